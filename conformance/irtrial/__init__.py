@@ -1,0 +1,1 @@
+"""A harness that settles tensor IR design reviews with evidence."""

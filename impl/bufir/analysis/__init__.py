@@ -1,0 +1,1 @@
+"""Questions about programs. Nothing here rewrites one."""

@@ -1,0 +1,12 @@
+"""Sizes past which a program is refused with `limit-exceeded`."""
+
+import sys
+
+MAX_DEPTH = 1000
+"""Levels of statements and expressions, from a function down to its deepest operand."""
+
+MAX_LANES = 1024
+MAX_RANK = 32
+
+# Every walk over a tree recurses, with a handful of Python frames to a level.
+sys.setrecursionlimit(max(sys.getrecursionlimit(), 25 * MAX_DEPTH))

@@ -1,0 +1,88 @@
+"""What a pass is, and running passes in order."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from functools import wraps
+from typing import NamedTuple, TypeAlias
+
+from bufir.analysis.verifier import verify
+from bufir.errors import IRError
+from bufir.ir import Function, Module, updated
+from bufir.registry import Registry
+
+Pass: TypeAlias = Callable[[Module], Module]
+"""Accepts every valid module, and returns a valid one with the same meaning: the same object if idle."""
+
+_BUILT_IN = (
+    "simplify",
+    "lower-init",
+    "lower-match-buffer",
+    "lower-views",
+    "lower-blocks",
+    "compact-buffers",
+    "flatten",
+    "vectorize",
+    "unroll",
+    "partition-loops",
+    "hoist-invariants",
+    "interchange",
+    "cse",
+    "inline-lets",
+    "forward-stores",
+    "remove-dead-stores",
+    "remove-no-op",
+    "reuse-storage",
+)
+
+PASSES: Registry[Pass] = Registry(
+    "pass", "bufir.passes", {name: "bufir.passes.{0}:{0}".format(name.replace("-", "_")) for name in _BUILT_IN}
+)
+
+
+def function_pass(rewrite: Callable[[Function], Function]) -> Pass:
+    """Make a pass that rewrites each function of a module on its own."""
+
+    @wraps(rewrite)
+    def run(module: Module) -> Module:
+        return updated(module, functions=tuple(map(rewrite, module.functions)))
+
+    return run
+
+
+class Step(NamedTuple):
+    """One pass as it ran."""
+
+    name: str
+    before: Module
+    after: Module
+    seconds: float
+
+
+def trace_passes(module: Module, names: Iterable[str], *, verify_each: bool = False) -> Iterator[Step]:
+    """Run passes one at a time, so that the caller can print, time or judge each."""
+    for name in names:
+        rewrite = PASSES[name]
+        start = time.perf_counter()
+        after = rewrite(module)
+        step = Step(name, module, after, time.perf_counter() - start)
+        if not isinstance(after, Module):
+            raise IRError("broken-pass", f"pass `{name}` returned {type(after).__name__}, not a Module")
+        if verify_each and after is not module:
+            _verify_step(step)
+        yield step
+        module = after
+
+
+def run_passes(module: Module, names: Iterable[str], *, verify_each: bool = False) -> Module:
+    for step in trace_passes(module, names, verify_each=verify_each):
+        module = step.after
+    return module
+
+
+def _verify_step(step: Step) -> None:
+    try:
+        verify(step.after)
+    except IRError as error:
+        # A code of its own, so that a case that expects `error.code` cannot pass on a pass's fault.
+        message = f"pass `{step.name}` made an invalid program: [{error.code}] {error.message}"
+        raise IRError("broken-pass", message, error.span, error.hint) from error
