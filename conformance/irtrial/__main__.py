@@ -1,0 +1,5 @@
+import sys
+
+from irtrial.cli import main
+
+sys.exit(main())

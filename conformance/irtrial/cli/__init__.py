@@ -1,0 +1,88 @@
+"""The `irtrial` command. Each subcommand is a module here with `configure(parser)` and `execute(args)`."""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+
+from irtrial.cli.common import FAILED, INTERRUPTED, MISUSED, UsageError
+
+COMMANDS = {
+    "run": "judge cases: every encoding, compiled, against the oracle",
+    "list": "list the cases that a selection holds",
+    "show": "print a case's program after any pass, its node tree, or its C",
+    "opt": "run passes over a TVMScript file and print the result",
+    "diff": "compare two result files of `irtrial run --json`",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    # NumPy's BLAS starts a thread for each core when it is imported, and nothing here calls it.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    words = list(sys.argv[1:] if argv is None else argv)
+    try:
+        status = _execute(words)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        print("interrupted", file=sys.stderr)
+        return INTERRUPTED
+    except BrokenPipeError:
+        # The reader has left, as `head` does. Python would try to flush again on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return FAILED
+    except Exception as error:
+        message = _explain(error)
+        if message is None:
+            raise
+        print(message, file=sys.stderr)
+        return MISUSED
+    return status
+
+
+def _execute(words: list[str]) -> int:
+    if not words or words[0] not in COMMANDS:
+        parser = _main_parser()
+        parser.parse_args(words[:1])
+        parser.print_help(sys.stderr)
+        return MISUSED
+    name, *rest = words
+    command = importlib.import_module(f"irtrial.cli.{name.replace('-', '_')}")
+    parser = argparse.ArgumentParser(f"irtrial {name}", description=command.__doc__, allow_abbrev=False)
+    command.configure(parser)
+    status: int = command.execute(parser.parse_args(rest))
+    return status
+
+
+def _main_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "irtrial",
+        description="Settle tensor IR design reviews with evidence.",
+        epilog="Exit status: 0, all passed; 1, something failed or is unsupported; 2, bad usage or a malformed file.",
+    )
+    parser.add_argument("--version", action=_PrintVersion, nargs=0, help="print the version and exit")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    return parser
+
+
+class _PrintVersion(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print("irtrial", version("irtrial"))
+        parser.exit()
+
+
+def _explain(error: Exception) -> str | None:
+    """The message for an error that is the user's to fix, or nothing for a fault of ours."""
+    from bufir.errors import IRError
+
+    if isinstance(error, IRError):
+        return str(error)
+    if isinstance(error, UsageError):
+        return f"error: {error}"
+    if isinstance(error, OSError):
+        return f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}"
+    return None

@@ -1,0 +1,115 @@
+"""What commands share: exit statuses and options. Importing this costs nothing."""
+
+from __future__ import annotations
+
+import argparse
+import math
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from irtrial.runner import Options
+
+PASSED, FAILED, MISUSED, INTERRUPTED = 0, 1, 2, 130
+
+
+class UsageError(Exception):
+    """The command line asks for something that cannot be done."""
+
+
+def positive_int(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"`{text}` is not a whole number above 0")
+    return int(text)
+
+
+def seconds(text: str) -> float:
+    if not 0 < float(text) < math.inf:
+        raise argparse.ArgumentTypeError(f"`{text}` is not a number of seconds above 0")
+    return float(text)
+
+
+def shard(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"(\d+)/(\d+)", text)
+    if not found or not 1 <= int(found[1]) <= int(found[2]):
+        raise argparse.ArgumentTypeError(f"`{text}` is not I/N with I from 1 to N")
+    return int(found[1]), int(found[2])
+
+
+def output_file(text: str) -> Path:
+    """A file to write. Refused now if it cannot be, and not after a long run."""
+    path = Path(text)
+    if path.is_dir():
+        raise argparse.ArgumentTypeError(f"`{text}` is a folder")
+    nearest = next(parent for parent in path.absolute().parents if parent.exists())
+    if not nearest.is_dir():
+        raise argparse.ArgumentTypeError(f"`{nearest}` is not a folder")
+    return path
+
+
+def comma_separated(text: str) -> list[str]:
+    return text.replace(",", " ").split()
+
+
+def add_jobs(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-j", "--jobs", type=positive_int, metavar="N", help="worker processes (default: the usable cores)"
+    )
+
+
+def add_selection(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "paths",
+        nargs="*",
+        type=Path,
+        metavar="PATH",
+        help="a case file, a TVMScript .py file, or a folder of them (default: the built-in suite)",
+    )
+    group = parser.add_argument_group("selection", "Repeat an option to allow more. Different options must all hold.")
+    for flag, name, metavar, what in (
+        ("-k", "keywords", "TEXT", "whose id contains TEXT"),
+        ("--id", "ids", "ID", "with exactly this id"),
+        ("--tag", "tags", "TAG", "with this tag"),
+        ("--clause", "clauses", "ANCHOR", "that cite this clause of the spec"),
+    ):
+        group.add_argument(flag, dest=name, action="append", default=[], metavar=metavar, help=f"cases {what}")
+    group.add_argument("--last-failed", "--lf", action="store_true", help="cases that did not pass when last run")
+    group.add_argument("--shard", type=shard, metavar="I/N", help="part I of N, counted from 1")
+
+
+def add_judging(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("judging")
+    group.add_argument(
+        "--encoding",
+        dest="encodings",
+        action="extend",
+        nargs="+",
+        metavar="NAME",
+        help="the encodings to compare (default: explicit unified)",
+    )
+    group.add_argument("--impl", default="bufir", metavar="NAME", help="the compiler to judge (default: bufir)")
+    group.add_argument(
+        "--target", dest="targets", action="append", metavar="TEXT", help='may be repeated (default: "c -O2")'
+    )
+    group.add_argument("--no-cache", action="store_true", help="neither read nor keep compiled objects")
+    group.add_argument("--timeout", type=seconds, metavar="SECONDS", help="for any one stage of a case (default: 60)")
+    group.add_argument("--max-steps", type=positive_int, metavar="N", help="the oracle's step limit for a case")
+    group.add_argument("--verify-each", action="store_true", help="also verify after each pass of the lowering")
+
+
+def options_from(args: argparse.Namespace) -> Options:
+    """The options of `add_judging`."""
+    from irtrial.runner import Options
+
+    default = Options()
+    encodings = comma_separated(",".join(args.encodings or default.encodings))
+    return Options(
+        encodings=tuple(dict.fromkeys(encodings)),
+        targets=tuple(args.targets or default.targets),
+        impl=args.impl,
+        cache=not args.no_cache,
+        timeout=args.timeout or default.timeout,
+        max_steps=args.max_steps,
+        verify_each=args.verify_each,
+    )
