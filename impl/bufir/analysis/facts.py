@@ -1,0 +1,305 @@
+"""What is known of the integers at a point in a function.
+
+Every answer about an expression holds where that expression is evaluated without undefined behaviour.
+Nothing is ever known of memory: a load is any value of its type.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from bufir import ir
+from bufir.analysis.atoms import Atoms
+from bufir.analysis.folding import wrap
+from bufir.analysis.linear import Interval, Linear
+from bufir.analysis.solver import Solver, operator_range
+from bufir.ir import Expr, Var
+
+# These keep the cost of a question constant. Past them a value is known only by its range.
+MAX_FORM_SIZE = 32
+MAX_LOOK_DEPTH = 24
+MAX_CLAUSES = 16
+
+NEGATED: dict[type[ir.Binary], type[ir.Binary]] = {
+    ir.LT: ir.GE, ir.LE: ir.GT, ir.EQ: ir.NE,
+    ir.GE: ir.LT, ir.GT: ir.LE, ir.NE: ir.EQ,
+}
+"""For integers only: with a NaN, both `a < b` and `a >= b` are false."""
+
+
+def is_integral(expr: Expr) -> bool:
+    return expr.dtype.kind in ("int", "uint", "bool")
+
+
+class Facts:
+    """Definitions last, since a variable has only one. Assumptions end with their `scope`."""
+
+    def __init__(self) -> None:
+        self._atoms = Atoms()
+        self._solver = Solver(self._atoms)
+        self._variables: dict[Var, Linear] = {}
+        self._forms: dict[Expr, Linear] = {}
+
+    # Definitions
+
+    def enter_function(self, function: ir.Function) -> None:
+        for var in (*function.params, *function.size_vars):
+            if isinstance(var, Var) and is_integral(var):
+                self.variable(var)
+        for buffer in function.buffer_params:
+            for extent in buffer.shape:
+                if not isinstance(extent, ir.IntImm):
+                    self.assume_nonnegative(self.linear(extent))
+
+    def bind(self, var: Var, value: Expr) -> None:
+        if is_integral(var) and var.dtype.lanes == 1:
+            form = self.linear(value)
+            if form.is_opaque:
+                form = Linear.of(self._atoms.variable(var, self._bounds_in(form, var.dtype)))
+            self._define(var, form)
+
+    def bind_loop(self, var: Var, start: Expr, stop: Expr) -> None:
+        first, last = self.linear(start), self.linear(stop) - 1
+        low, high = self._bounds_in(first, var.dtype).low, self._bounds_in(last + 1, var.dtype).high - 1
+        atom = self._atoms.variable(var, Interval(low, max(low, high)))
+        form = Linear.of(atom)
+        atom.constraints = tuple([c for c in (form - first, last - form) if len(c.terms) > 1 and not c.is_opaque])
+        self._define(var, form)
+
+    def _define(self, var: Var, form: Linear) -> None:
+        if var in self._variables:  # a pass is walking the same code again
+            self._forms = {}
+        self._variables[var] = form
+
+    # Assumptions
+
+    @contextmanager
+    def scope(self) -> Iterator[None]:
+        mark = self._solver.mark
+        try:
+            yield
+        finally:
+            if self._solver.mark != mark:
+                self._solver.retract(mark)
+                self._forms = {}
+
+    @contextmanager
+    def assuming(self, condition: Expr, holds: bool = True) -> Iterator[None]:
+        with self.scope():
+            self.assume(condition, holds)
+            yield
+
+    def assume(self, condition: Expr, holds: bool = True) -> None:
+        """Take in what can be used of a condition. One on vectors says nothing."""
+        pending = [(condition, holds)] if condition.dtype.lanes == 1 else []
+        for _ in range(2 * MAX_CLAUSES):
+            match pending.pop() if pending else None:
+                case None:
+                    return
+                case ir.Call("likely", (inner,)), truth:
+                    pending.append((inner, truth))
+                case ir.Not(inner), truth:
+                    pending.append((inner, not truth))
+                case (ir.And(a, b), True as truth) | (ir.Or(a, b), False as truth):
+                    pending += [(a, truth), (b, truth)]
+                case ir.Compare(a, b) as compare, truth if is_integral(a):
+                    op = type(compare) if truth else NEGATED[type(compare)]
+                    self._assume_sign(op, self.linear(a) - self.linear(b))
+                case Var() as flag, truth:
+                    self._assume_sign(ir.EQ, self.variable(flag) - int(truth))
+
+    def _assume_sign(self, op: type[ir.Binary], difference: Linear) -> None:
+        if op is not ir.NE:
+            for constraint in constraints_of(op, difference):
+                self.assume_nonnegative(constraint)
+        elif self.is_nonnegative(difference):
+            self.assume_nonnegative(difference - 1)
+        elif self.is_nonnegative(-difference):
+            self.assume_nonnegative(-difference - 1)
+
+    def assume_nonnegative(self, form: Linear) -> None:
+        mark = self._solver.mark
+        self._solver.assume_nonnegative(form)
+        if self._solver.mark != mark:
+            self._forms = {}
+
+    # Questions
+
+    def bounds(self, value: Expr | Linear) -> Interval:
+        if isinstance(value, Linear):
+            return self._solver.bounds(value)
+        return self._bounds_in(self.linear(value), value.dtype)
+
+    def _bounds_in(self, form: Linear, dtype: ir.DType) -> Interval:
+        return self._solver.bounds(form).narrowed(Interval.of(dtype))
+
+    def is_nonnegative(self, form: Linear) -> bool:
+        return self._solver.is_nonnegative(form)
+
+    def fits(self, form: Linear, dtype: ir.DType) -> bool:
+        return self.is_nonnegative(form - dtype.min_int) and self.is_nonnegative(-form + dtype.max_int)
+
+    def is_nonzero(self, form: Linear) -> bool:
+        step = Linear(form.terms).divisor
+        if step and form.constant % step:
+            return True
+        return self.is_nonnegative(form - 1) or self.is_nonnegative(-form - 1)
+
+    def in_bounds(self, access: ir.Access) -> bool:
+        """Whether each index, in every lane, lies within its own axis."""
+        for index, extent in zip(access.indices, access.buffer.shape, strict=True):
+            form = self.linear(index)
+            if not (self.is_nonnegative(form) and self.is_nonnegative(self.linear(extent) - form - 1)):
+                return False
+        return True
+
+    def proves(self, condition: Expr) -> bool:
+        return self.decide(condition) is True
+
+    def decide(self, condition: Expr) -> bool | None:
+        """The value of a bool expression, if it is known and the same in all lanes."""
+        value = self.linear(condition).value
+        return None if value is None else bool(value)
+
+    def decide_sign(self, op: type[ir.Binary], difference: Linear) -> bool | None:
+        """The value of `op(difference, 0)`, if it is known."""
+        if op is ir.NE:
+            equal = self.decide_sign(ir.EQ, difference)
+            return None if equal is None else not equal
+        constraints = constraints_of(op, difference)
+        if all(map(self.is_nonnegative, constraints)):
+            return True
+        refuted = self.is_nonzero(difference) if op is ir.EQ else self.is_nonnegative(-constraints[0] - 1)
+        return False if refuted else None
+
+    # Expressions as forms
+
+    def variable(self, var: Var) -> Linear:
+        if var.dtype.lanes > 1:
+            return self._atoms.opaque(Interval.of(var.dtype))
+        if var not in self._variables:
+            self._variables[var] = Linear.of(self._atoms.variable(var, Interval.of(var.dtype)))
+        return self._variables[var]
+
+    def product(self, a: Linear, b: Linear) -> Linear:
+        if not (a.terms and b.terms):
+            return a * b.constant if a.terms else b * a.constant
+        if a.is_opaque or b.is_opaque or a.size * b.size > MAX_FORM_SIZE:
+            return self._atoms.opaque(operator_range(ir.Mul, self.bounds(a), self.bounds(b)))
+        return self._atoms.product(a, b)
+
+    def linear(self, expr: Expr, _depth: int = 0) -> Linear:
+        """The value of an integer or bool expression; of a vector, the value of any one lane."""
+        if isinstance(expr, Var):
+            return self.variable(expr)
+        if isinstance(expr, ir.IntImm):
+            return Linear({}, expr.value)
+        if expr in self._forms:
+            return self._forms[expr]
+        form = self._translate(expr, _depth + 1) if _depth < MAX_LOOK_DEPTH else None
+        if isinstance(form, Linear) and form.size > MAX_FORM_SIZE:
+            form = self._solver.rough(form)
+        if not isinstance(form, Linear):
+            values = Interval.of(expr.dtype)
+            if form is not None and (form.within(values) or not expr.dtype.wraps):
+                values = form.narrowed(values)
+            form = Linear.of(values.low) if values.is_point else self._atoms.opaque(values, expr)
+        if not form.is_opaque:
+            self._forms[expr] = form
+        return form
+
+    def _translate(self, expr: Expr, depth: int) -> Linear | Interval | None:
+        """The form of `expr`, or failing that its range before any wrapping."""
+        match expr:
+            case ir.Compare(a, b) if is_integral(a):
+                answer = self.decide_sign(type(expr), self.linear(a, depth) - self.linear(b, depth))
+                return None if answer is None else Linear.of(int(answer))
+            case ir.Logical(a, b):
+                op = ir.Min if isinstance(expr, ir.And) else ir.Max
+                return operator_range(op, *[self._solver.rough(self.linear(each, depth)) for each in (a, b)])
+            case ir.Binary(a, b) if is_integral(a):
+                form = self.apply(type(expr), self.linear(a, depth), self.linear(b, depth), expr.dtype)
+                return self._wrapped(form, expr.dtype) if expr.dtype.wraps and isinstance(form, Linear) else form
+            case ir.Cast(value, dtype) if is_integral(value) and dtype.is_integer:
+                form = self.linear(value, depth)
+                return form if Interval.of(value.dtype).within(Interval.of(dtype)) else self._wrapped(form, dtype)
+            case ir.Broadcast(value) | ir.Call("likely", (value,)):
+                return self.linear(value, depth)
+            case ir.Not(value):
+                return -self.linear(value, depth) + 1
+            case ir.Ramp(base, stride, lanes):
+                lane = self._atoms.opaque(Interval(0, lanes - 1))
+                form = self.linear(base, depth) + self.product(lane, self.linear(stride, depth))
+                return self._wrapped(form, expr.dtype) if expr.dtype.wraps else form
+            case ir.Conditional(condition, then, otherwise):
+                if (chosen := self.linear(condition, depth).value) is not None:
+                    return self.linear(then if chosen else otherwise, depth)
+                arms = [self.bounds(self.linear(arm, depth)) for arm in (then, otherwise)]
+                return Interval.around(*arms[0], *arms[1])
+        return None
+
+    def _wrapped(self, form: Linear, dtype: ir.DType) -> Linear | None:
+        if form.value is not None:
+            return Linear.of(wrap(form.value, dtype))
+        return form if self.fits(form, dtype) else None
+
+    def apply(self, op: type[ir.Binary], a: Linear, b: Linear, dtype: ir.DType) -> Linear | Interval | None:
+        """The exact result of an arithmetic operator, which may not fit `dtype`, or its range, or nothing."""
+        match op:
+            case ir.Add:
+                return a + b
+            case ir.Sub:
+                return a - b
+            case ir.Mul if not (a.terms and b.terms and (a.is_opaque or b.is_opaque)):
+                return self.product(a, b)
+            case ir.Mul:
+                return operator_range(op, self.bounds(a), self.bounds(b))
+            case ir.Min | ir.Max:
+                return self._extreme(ir.Min if op is ir.Min else ir.Max, a, b)
+            case ir.FloorDiv | ir.FloorMod:
+                return self._divide(op, a, b)
+            case ir.Div | ir.Mod if self.is_nonnegative(a) and self.is_nonnegative(b):
+                return self._divide(ir.FloorDiv if op is ir.Div else ir.FloorMod, a, b)
+            case ir.ShiftRight if b.value is not None and 0 <= b.value < dtype.bits:
+                return self._divide(ir.FloorDiv, a, Linear.of(1 << b.value))
+            case ir.ShiftLeft if b.value is not None and 0 <= b.value < dtype.bits:
+                return self._wrapped(a * (1 << b.value), dtype)
+            case ir.BitAnd if b.value is not None and b.value >= 0:
+                is_mask = b.value & (b.value + 1) == 0
+                return self._divide(ir.FloorMod, a, b + 1) if is_mask else Interval(0, b.value)
+        return None
+
+    def _extreme(self, op: type[ir.Min | ir.Max], a: Linear, b: Linear) -> Linear | Interval:
+        for lesser, greater in ((a, b), (b, a)):
+            if self.is_nonnegative(greater - lesser):
+                return lesser if op is ir.Min else greater
+        if a.is_opaque or b.is_opaque:
+            return operator_range(op, self.bounds(a), self.bounds(b))
+        return self._atoms.extreme(op, a, b)
+
+    def _divide(self, op: type[ir.Binary], a: Linear, b: Linear) -> Linear | Interval:
+        divisor = b.value
+        if divisor is not None and divisor > 0:
+            # If `a` is `whole * step + rest` with `0 <= rest < step`, then `rest` cannot carry into the quotient.
+            for step in sorted({divisor, *[abs(k) for k in a.terms.values() if divisor % k == 0]} - {1})[::-1]:
+                whole, rest = a.split(step)
+                low, high = self._solver.rough(rest)
+                if low // step == high // step:
+                    whole, rest = whole + low // step, rest - low // step * step
+                    part = self._divide(op, whole, Linear.of(divisor // step))
+                    if isinstance(part, Linear):
+                        return part if op is ir.FloorDiv else part * step + rest
+            if divisor == 1:
+                return a if op is ir.FloorDiv else Linear.of(0)
+        if self.is_nonnegative(b - a - 1) and self.is_nonnegative(a):
+            return Linear.of(0) if op is ir.FloorDiv else a
+        if a.is_opaque or b.is_opaque:
+            return operator_range(op, self.bounds(a), self.bounds(b))
+        return self._atoms.quotient(a, b) if op is ir.FloorDiv else self._atoms.remainder(a, b)
+
+
+def constraints_of(op: type[ir.Binary], difference: Linear) -> tuple[Linear, ...]:
+    """Forms that are all non-negative just when `op(difference, 0)` holds. `op` is a comparison other than `NE`."""
+    if op is ir.EQ:
+        return difference, -difference
+    oriented = difference if op in (ir.GT, ir.GE) else -difference
+    return (oriented - 1 if op in (ir.GT, ir.LT) else oriented,)

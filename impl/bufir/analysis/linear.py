@@ -1,0 +1,158 @@
+"""Exact integers as sums of atoms. Nothing here overflows or wraps: types are the business of `Facts`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from math import gcd
+from typing import NamedTuple
+
+from bufir.ir import Binary, DType, Expr, Var
+
+
+class Interval(NamedTuple):
+    """The integers from `low` to `high`, both included."""
+
+    low: int
+    high: int
+
+    @staticmethod
+    def of(dtype: DType) -> Interval:
+        return Interval(dtype.min_int, dtype.max_int)
+
+    @staticmethod
+    def around(*values: int) -> Interval:
+        return Interval(min(values), max(values))
+
+    @property
+    def is_point(self) -> bool:
+        return self.low == self.high
+
+    def within(self, other: Interval) -> bool:
+        return other.low <= self.low and self.high <= other.high
+
+    def narrowed(self, other: Interval) -> Interval:
+        """The intersection. An empty one describes code that never runs, for which any answer is right."""
+        low, high = max(self.low, other.low), min(self.high, other.high)
+        return Interval(low, high) if low <= high else other
+
+
+@dataclass(slots=True, eq=False)
+class Atom:
+    """A term that is not a sum: a variable, an operator on other forms, or an opaque value."""
+
+    order: tuple[int, int]
+    """An atom is described in terms of those that sort before it."""
+    var: Var | None = None
+    op: type[Binary] | None = None
+    operands: tuple[Linear, ...] = ()
+    source: Expr | None = None
+    """The scalar expression that an opaque atom stands for."""
+    range: Interval | None = None
+    """Given for all but operators, whose range follows from their operands'."""
+    constraints: tuple[Linear, ...] = ()
+    """Forms that hold this atom and are never negative."""
+    multiple: Linear | None = None
+    """Of the remainder `a % b`: the form of `a // b * b`."""
+    variables: frozenset[Var] = frozenset()
+    size: int = 1
+
+    @property
+    def is_opaque(self) -> bool:
+        """Whether only its range is known, as of a load or a lane. It may differ at each evaluation."""
+        return self.var is None and self.op is None
+
+    def __repr__(self) -> str:
+        if self.op:
+            return f"{self.op.__name__}{self.operands}"
+        return self.var.name if self.var else f"?{self.order[1]}"
+
+
+class Linear:
+    """`constant` plus each atom of `terms` times its coefficient, which is never zero. Immutable."""
+
+    __slots__ = ("constant", "terms")
+
+    def __init__(self, terms: dict[Atom, int], constant: int = 0) -> None:
+        self.terms = terms
+        self.constant = constant
+
+    @staticmethod
+    def of(value: int | Atom) -> Linear:
+        return Linear({value: 1}) if isinstance(value, Atom) else Linear({}, value)
+
+    @property
+    def value(self) -> int | None:
+        return None if self.terms else self.constant
+
+    @property
+    def atom(self) -> Atom | None:
+        """The one term, if there is just one and its coefficient is 1. The constant may be anything."""
+        return next(iter(self.terms)) if list(self.terms.values()) == [1] else None
+
+    @property
+    def latest(self) -> Atom:
+        return max(self.terms, key=lambda atom: atom.order)
+
+    @property
+    def divisor(self) -> int:
+        """The greatest number that the value is plainly a multiple of, or 0 if the value is 0."""
+        return gcd(self.constant, *self.terms.values())
+
+    @property
+    def variables(self) -> frozenset[Var]:
+        return frozenset().union(*[atom.variables for atom in self.terms])
+
+    @property
+    def is_opaque(self) -> bool:
+        return any(atom.is_opaque for atom in self.terms)
+
+    @property
+    def size(self) -> int:
+        return sum([atom.size for atom in self.terms])
+
+    def without(self, atom: Atom) -> Linear:
+        return Linear({each: factor for each, factor in self.terms.items() if each is not atom}, self.constant)
+
+    def split(self, divisor: int) -> tuple[Linear, Linear]:
+        """`(whole, rest)` such that this is `whole * divisor + rest`, with all that divides in `whole`."""
+        whole = {atom: factor // divisor for atom, factor in self.terms.items() if factor % divisor == 0}
+        rest = {atom: factor for atom, factor in self.terms.items() if atom not in whole}
+        return Linear(whole, self.constant // divisor), Linear(rest, self.constant % divisor)
+
+    def __add__(self, other: Linear | int) -> Linear:
+        return Linear(self.terms, self.constant + other) if isinstance(other, int) else self._plus(other, 1)._rejoined()
+
+    def __sub__(self, other: Linear | int) -> Linear:
+        return self + -other if isinstance(other, int) else self._plus(other, -1)._rejoined()
+
+    def __mul__(self, scale: int) -> Linear:
+        terms = {atom: factor * scale for atom, factor in self.terms.items()} if scale else {}
+        return Linear(terms, self.constant * scale)
+
+    def __neg__(self) -> Linear:
+        return self * -1
+
+    def _plus(self, other: Linear, scale: int) -> Linear:
+        terms = dict(self.terms)
+        for atom, factor in other.terms.items():
+            terms[atom] = terms.get(atom, 0) + factor * scale
+            if not terms[atom]:
+                del terms[atom]
+        return Linear(terms, self.constant + other.constant * scale)
+
+    def _rejoined(self) -> Linear:
+        """With `a` for each `a // b * b + a % b`."""
+        for atom, factor in self.terms.items():
+            multiple = atom.multiple
+            if multiple and all(self.terms.get(each) == times * factor for each, times in multiple.terms.items()):
+                return self.without(atom)._plus(multiple, -factor)._plus(atom.operands[0], factor)._rejoined()
+        return self
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Linear) and self.constant == other.constant and self.terms == other.terms
+
+    def __hash__(self) -> int:
+        return hash((frozenset(self.terms.items()), self.constant))
+
+    def __repr__(self) -> str:
+        return " + ".join([*[f"{factor}*{atom}" for atom, factor in self.terms.items()], str(self.constant)])
