@@ -1,0 +1,14 @@
+"""Load and store hooks only."""
+
+from bufir.encodings.explicit import BufferLoad, BufferStore, ExplicitMutator, ExplicitVisitor
+from irtrial.study.traversal import PlainMutator
+
+__all__ = ["BufferLoad", "BufferStore", "Mutator", "Visitor"]
+
+
+class Visitor(ExplicitVisitor):
+    pass
+
+
+class Mutator(PlainMutator, ExplicitMutator):
+    pass

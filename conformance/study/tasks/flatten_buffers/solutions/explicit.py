@@ -1,0 +1,33 @@
+from functools import reduce
+from typing import TypeVar
+
+from arm_explicit import BufferLoad, BufferStore, Mutator
+
+from bufir.ir import INT32, Buffer, Expr, Function, Stmt, updated
+from irtrial.study.toolkit import add, const, mul
+
+LoadOrStore = TypeVar("LoadOrStore", BufferLoad, BufferStore)
+
+
+def flatten_buffers(function: Function) -> Function:
+    flat: dict[Buffer, Buffer] = {}
+
+    class Flattener(Mutator):
+        def visit_buffer_def(self, buffer: Buffer, alloc_data: bool) -> Buffer:
+            flat[buffer] = updated(buffer, shape=(reduce(mul, buffer.shape, const(1, INT32)),))
+            return flat[buffer]
+
+        def flatten(self, node: LoadOrStore) -> LoadOrStore:
+            node = node.mutate_children(self)
+            offset = const(0, INT32)
+            for index, extent in zip(node.indices, node.buffer.shape, strict=True):
+                offset = add(mul(offset, extent), index)
+            return updated(node, buffer=flat[node.buffer], indices=(offset,))
+
+        def visit_buffer_load(self, node: BufferLoad) -> Expr:
+            return self.flatten(node)
+
+        def visit_buffer_store(self, node: BufferStore) -> Stmt:
+            return self.flatten(node)
+
+    return Flattener().visit_function(function)

@@ -1,0 +1,27 @@
+from collections.abc import Mapping
+from typing import TypeVar
+
+from arm_explicit import BufferLoad, BufferStore, Mutator
+
+from bufir.ir import Buffer, Expr, Stmt, updated
+from irtrial.study.toolkit import add
+
+LoadOrStore = TypeVar("LoadOrStore", BufferLoad, BufferStore)
+
+
+def lower_views(body: Stmt, views: Mapping[Buffer, tuple[Buffer, tuple[Expr, ...]]]) -> Stmt:
+    class Lowerer(Mutator):
+        def lower(self, node: LoadOrStore) -> LoadOrStore:
+            node = node.mutate_children(self)
+            if node.buffer not in views:
+                return node
+            source, offsets = views[node.buffer]
+            return updated(node, buffer=source, indices=tuple(map(add, node.indices, offsets)))
+
+        def visit_buffer_load(self, node: BufferLoad) -> Expr:
+            return self.lower(node)
+
+        def visit_buffer_store(self, node: BufferStore) -> Stmt:
+            return self.lower(node)
+
+    return Lowerer().visit_stmt(body)

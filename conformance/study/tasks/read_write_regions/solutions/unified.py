@@ -1,0 +1,36 @@
+from arm_unified import AccessLoad, AccessStore, Visitor
+
+from bufir.ir import Buffer, For, Stmt
+from irtrial.study.toolkit import Interval, extents, interval
+
+
+def read_write_regions(body: Stmt) -> tuple[dict[Buffer, list[Interval]], dict[Buffer, list[Interval]]]:
+    loops: list[For] = []
+    reads: dict[Buffer, list[Interval]] = {}
+    writes: dict[Buffer, list[Interval]] = {}
+
+    class Detector(Visitor):
+        def visit_for(self, node: For) -> None:
+            loops.append(node)
+            super().visit_for(node)
+            loops.pop()
+
+        def record(self, node: AccessLoad | AccessStore, boxes: dict[Buffer, list[Interval]]) -> None:
+            node.visit_children(self)
+            box = [
+                interval(index, loops) or (0, extent - 1)
+                for index, extent in zip(node.access.indices, extents(node.access.buffer), strict=True)
+            ]
+            boxes[node.access.buffer] = [
+                (min(old[0], new[0]), max(old[1], new[1]))
+                for old, new in zip(boxes.get(node.access.buffer, box), box, strict=True)
+            ]
+
+        def visit_access_load(self, node: AccessLoad) -> None:
+            self.record(node, reads)
+
+        def visit_access_store(self, node: AccessStore) -> None:
+            self.record(node, writes)
+
+    Detector().visit_stmt(body)
+    return reads, writes
