@@ -13,6 +13,7 @@ from bufir.ir.access import Load, Store
 from bufir.ir.buffer import Buffer, MatchBuffer, Range, Region
 from bufir.ir.module import Function
 from bufir.ir.node import Expr, Node, Stmt
+from bufir.ir.views import constant_fault
 
 _Node = TypeVar("_Node", bound=Node)
 
@@ -186,12 +187,17 @@ class Mutator:
         return updated(node, value=self.visit_expr(node.value), var=self.define_var(node.var))
 
     def visit_view(self, node: s.View) -> Stmt:
-        return updated(
+        view = updated(
             node,
             source=self.visit_buffer_use(node.source),
             byte_shift=self.visit_expr(node.byte_shift),
             buffer=self.define_buffer(node.buffer, alloc_data=True),
         )
+        if view is node or constant_fault(view) is None:
+            return view
+        # A view that never runs may have any shift, but the verifier would refuse it as a constant.
+        shift = e.Var("shift", dtype=view.byte_shift.dtype)
+        return s.Seq((s.Bind(shift, view.byte_shift), replace(view, byte_shift=shift)))
 
     def visit_for(self, node: s.For) -> Stmt:
         start, stop = self.visit_expr(node.start), self.visit_expr(node.stop)

@@ -1,0 +1,115 @@
+"""The type rules of expressions and accesses. Each looks at one node and trusts its children."""
+
+from bufir import ir
+from bufir.errors import IRError
+from bufir.ir import BOOL, HANDLE, DType, Expr, Kind
+
+_INTEGER: tuple[Kind, ...] = ("int", "uint")
+_NUMBER: tuple[Kind, ...] = (*_INTEGER, "float")
+_VALUE: tuple[Kind, ...] = (*_NUMBER, "bool")
+
+_OPERAND_KINDS: dict[type[ir.Binary], tuple[Kind, ...]] = {
+    **dict.fromkeys((ir.Add, ir.Sub, ir.Mul, ir.Div), _NUMBER),
+    **dict.fromkeys((ir.Mod, ir.FloorDiv, ir.FloorMod, ir.ShiftLeft, ir.ShiftRight), _INTEGER),
+    **dict.fromkeys((ir.Min, ir.Max, ir.EQ, ir.NE, ir.LT, ir.LE, ir.GT, ir.GE), _VALUE),
+    **dict.fromkeys((ir.BitAnd, ir.BitOr, ir.BitXor), (*_INTEGER, "bool")),
+    **dict.fromkeys((ir.And, ir.Or), ("bool",)),
+}
+
+
+def mismatch(message: str) -> IRError:
+    return IRError("type-mismatch", message)
+
+
+def expect_type(expr: Expr, wanted: DType | None, role: str) -> None:
+    if expr.dtype is not wanted:
+        raise mismatch(f"{role} must be {wanted}, not {expr.dtype}")
+
+
+def expect_scalar_integer(expr: Expr, role: str) -> None:
+    if not expr.dtype.is_integer or expr.dtype.lanes != 1:
+        raise mismatch(f"{role} must be a scalar integer, not {expr.dtype}")
+
+
+def check_access(access: ir.Load | ir.Store) -> None:
+    buffer, indices, predicate = access.buffer, access.indices, access.predicate
+    if len(indices) != len(buffer.shape):
+        raise IRError("rank-mismatch", f"`{buffer.name}` has {len(buffer.shape)} axes, but {len(indices)} indices")
+    for position, index in enumerate(indices, 1):
+        if not index.dtype.is_integer:
+            raise mismatch(f"an index of `{buffer.name}` must be an integer, not {index.dtype}")
+        if index.dtype.lanes != 1 and position != len(indices):
+            raise mismatch(f"only the last index of `{buffer.name}` may be a vector")
+    dtype = ir.access_type(buffer, indices)
+    if predicate is not None:
+        expect_type(predicate, BOOL.with_lanes(dtype.lanes), "the predicate")
+    if isinstance(access, ir.Store):
+        expect_type(access.value, dtype, f"a value stored to `{buffer.name}`")
+
+
+def check_expr(node: Expr) -> None:
+    dtype = node.dtype
+    match node:
+        case ir.Binary():
+            left, right = node.a.dtype, node.b.dtype
+            if left is not right or left.kind not in _OPERAND_KINDS[type(node)]:
+                raise mismatch(f"`{node.symbol}` does not take {left} and {right}")
+        case ir.IntImm():
+            if dtype.lanes != 1 or dtype.is_float or dtype is HANDLE:
+                raise mismatch(f"an integer constant cannot be {dtype}")
+            if not dtype.min_int <= node.value <= dtype.max_int:
+                raise IRError("literal-out-of-range", f"{dtype} cannot hold {node.value}")
+        case ir.Load():
+            check_access(node)
+        case ir.FloatImm() if dtype.lanes != 1 or not dtype.is_float:
+            raise mismatch(f"a float constant cannot be {dtype}")
+        case ir.Cast(value) if HANDLE in (dtype, value.dtype) or dtype.lanes != value.dtype.lanes:
+            raise mismatch(f"cannot cast {value.dtype} to {dtype}")
+        case ir.Reinterpret(value):
+            if dtype.kind not in _NUMBER or value.dtype.kind not in _NUMBER or dtype.size != value.dtype.size:
+                raise mismatch(f"cannot reinterpret {value.dtype} as {dtype}")
+        case ir.Call():
+            _check_call(node)
+        case ir.Conditional(condition, then, otherwise):
+            if condition.dtype is not BOOL:
+                expect_type(condition, BOOL.with_lanes(dtype.lanes), "the condition")
+            if dtype is HANDLE or then.dtype is not otherwise.dtype:
+                raise mismatch(f"cannot choose between {then.dtype} and {otherwise.dtype}")
+        case ir.Not() if not dtype.is_bool:
+            raise mismatch(f"`not` does not take {dtype}")
+        case ir.Let(var, value):
+            expect_type(value, var.dtype, f"the value of `{var.name}`")
+            if HANDLE in (dtype, var.dtype):
+                raise mismatch("only a let statement can bind or yield a handle")
+        case ir.Ramp() | ir.Broadcast() | ir.Shuffle():
+            _check_vector(node)
+
+
+def _check_call(call: ir.Call) -> None:
+    if call.name not in ir.INTRINSICS:
+        raise IRError("unsupported-construct", f"there is no function `{call.name}`")
+    if call.name == "undef" and not call.args and call.dtype is not HANDLE:
+        return
+    operands = [arg.dtype for arg in call.args]
+    result = ir.result_type(call.name, operands)
+    if result is None:
+        raise mismatch(f"`{call.name}` does not take ({', '.join(map(str, operands))})")
+    expect_type(call, result, f"the result of `{call.name}`")
+
+
+def _check_vector(node: ir.Ramp | ir.Broadcast | ir.Shuffle) -> None:
+    if node.dtype.kind == "handle":
+        raise mismatch("there are no vectors of handles")
+    if isinstance(node, ir.Shuffle):
+        if any(vector.dtype.scalar is not node.dtype.scalar for vector in node.vectors):
+            raise mismatch("the vectors of a shuffle must have one element type")
+        lanes = sum(vector.dtype.lanes for vector in node.vectors)
+        if not all(0 <= pick < lanes for pick in node.picks):
+            raise mismatch(f"a shuffle of {lanes} lanes cannot pick {list(node.picks)}")
+    elif node.lanes < 2:
+        raise mismatch("a vector needs at least 2 lanes")
+    elif isinstance(node, ir.Broadcast):
+        expect_type(node.value, node.dtype.scalar, "a broadcast value")
+    else:
+        expect_scalar_integer(node.base, "the base of a ramp")
+        expect_type(node.stride, node.base.dtype, "the stride of this ramp")
