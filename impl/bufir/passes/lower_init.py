@@ -1,0 +1,39 @@
+"""Turn each block's `init` into a branch at the top of its body [pass-lower-init]."""
+
+from dataclasses import replace
+
+from bufir.ir import EMPTY, EQ, INT64, Axis, AxisKind, Block, Expr, Function, If, Mutator, Seq, Stmt, Store, substitute
+from bufir.ir.build import all_of, cast
+from bufir.ir.walk import statements
+from bufir.passes.manager import function_pass
+
+
+@function_pass
+def lower_init(function: Function) -> Function:
+    if any(isinstance(stmt, Block) and stmt.init.stmts for stmt in statements(function.body)):
+        return _InitLowerer().visit_function(function)
+    return function
+
+
+def without_init(block: Block) -> Block:
+    if not block.init.stmts:
+        return block
+    tests = [_is_at_start(axis) for axis in block.axes if axis.kind is AxisKind.REDUCE]
+    init = If(all_of(tests), block.init, span=block.span) if tests else block.init
+    return replace(block, init=EMPTY, body=Seq((init, block.body)))
+
+
+def _is_at_start(axis: Axis) -> Expr:
+    start = substitute(axis.domain.start, {})
+    dtype = start.dtype if start.dtype is axis.var.dtype else INT64
+    return EQ(cast(axis.var, dtype), cast(start, dtype), span=axis.span)
+
+
+class _InitLowerer(Mutator):
+    def visit_block(self, node: Block) -> Stmt:
+        block = without_init(node)
+        body = self.visit_seq(block.body)
+        return block if body is block.body else replace(block, body=body)
+
+    def visit_store(self, node: Store) -> Stmt:
+        return node  # no block is in there, and no name changes
