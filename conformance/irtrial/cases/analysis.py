@@ -1,0 +1,82 @@
+"""Asking the compiler's analyses what a case's `expect.analysis` asks."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from bufir import ir
+from bufir.ir.walk import statements
+from irtrial.cases.errors import CaseError, alternatives, quoted
+from irtrial.cases.model import Case, Query
+
+_Named = TypeVar("_Named")
+
+
+def analysis_mismatch(case: Case, after: ir.Module) -> str | None:
+    """The wrong answers about the entry function, or None."""
+    faults = []
+    for index, query in enumerate(case.expect.analysis):
+        try:
+            answer = _answer(query, after.entry)
+        except CaseError as error:
+            if not case.passes and not case.schedule:
+                raise case.error(f"expect.analysis.{index}", error.message, error.hint) from None
+            faults.append(f"after the passes, {error}")  # one of them may be at fault
+            continue
+        expected = query.answer if isinstance(query.answer, bool) else sorted(query.answer)
+        if answer != expected:
+            faults.append(f"{query.analysis} of {_subject(query)} is {_shown(answer)}, not {_shown(expected)}")
+    return "\n".join(faults) or None
+
+
+def _answer(query: Query, function: ir.Function) -> bool | list[str]:
+    if query.analysis == "may_alias":
+        from bufir.analysis.aliases import Aliases
+
+        finder = _Buffers()
+        finder.visit_function(function)
+        a, b = (_one("buffer", name, finder.found).data for name in query.buffers)
+        return Aliases(function).may_alias(a, b)
+    if query.analysis == "carries_dependence":
+        from bufir.analysis.dependence import Dependences
+
+        return not Dependences(function).is_independent(_loop(query.loop or "", function))
+    from bufir.analysis.undefined import undefined_vars
+
+    scope: ir.Stmt = function.body
+    if query.block is not None:
+        blocks = [(each.name, each) for each in statements(function.body) if isinstance(each, ir.Block)]
+        scope = _one("block", query.block, blocks)
+    elif query.loop is not None:
+        scope = _loop(query.loop, function).body
+    return sorted(var.name for var in undefined_vars(scope))
+
+
+class _Buffers(ir.Visitor):
+    def __init__(self) -> None:
+        self.found: list[tuple[str, ir.Buffer]] = []
+
+    def visit_buffer_def(self, buffer: ir.Buffer, alloc_data: bool) -> None:
+        self.found.append((buffer.name, buffer))
+
+
+def _loop(name: str, function: ir.Function) -> ir.For:
+    return _one("loop", name, [(each.var.name, each) for each in statements(function.body) if isinstance(each, ir.For)])
+
+
+def _one(noun: str, name: str, named: Sequence[tuple[str, _Named]]) -> _Named:
+    found = [each for key, each in named if key == name]
+    if not found:
+        raise CaseError(f"there is no {noun} {quoted(name)}", hint=alternatives(name, dict(named)))
+    if len(found) > 1:
+        raise CaseError(f"{len(found)} {noun}s are named {quoted(name)}", hint="rename all but one")
+    return found[0]
+
+
+def _subject(query: Query) -> str:
+    if query.buffers:
+        return " and ".join(quoted(name) for name in query.buffers)
+    return f"block {quoted(query.block)}" if query.block else f"loop {quoted(query.loop)}" if query.loop else "the body"
+
+
+def _shown(answer: bool | list[str]) -> str:
+    return str(answer).lower() if isinstance(answer, bool) else f"[{', '.join(answer)}]"
