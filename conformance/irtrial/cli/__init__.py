@@ -20,7 +20,7 @@ COMMANDS = {
 def main(argv: Sequence[str] | None = None) -> int:
     # NumPy's BLAS starts a thread for each core when it is imported, and nothing here calls it.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    words = list(sys.argv[1:] if argv is None else argv)
+    words = sys.argv[1:] if argv is None else argv
     try:
         status = _execute(words)
         sys.stdout.flush()
@@ -40,7 +40,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
-def _execute(words: list[str]) -> int:
+def _execute(words: Sequence[str]) -> int:
     if not words or words[0] not in COMMANDS:
         parser = _main_parser()
         parser.parse_args(words[:1])
@@ -78,8 +78,9 @@ class _PrintVersion(argparse.Action):
 def _explain(error: Exception) -> str | None:
     """The message for an error that is the user's to fix, or nothing for a fault of ours."""
     from bufir.errors import IRError
+    from irtrial.cases import CaseError
 
-    if isinstance(error, IRError):
+    if isinstance(error, (IRError, CaseError)):
         return str(error)
     if isinstance(error, UsageError):
         return f"error: {error}"

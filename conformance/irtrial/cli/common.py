@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import math
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +19,17 @@ PASSED, FAILED, MISUSED, INTERRUPTED = 0, 1, 2, 130
 
 class UsageError(Exception):
     """The command line asks for something that cannot be done."""
+
+
+@contextmanager
+def without_collections() -> Iterator[None]:
+    """For imports and loading, which make many objects and no garbage."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def positive_int(text: str) -> int:
@@ -65,6 +79,14 @@ def add_selection(parser: argparse.ArgumentParser) -> None:
         type=Path,
         metavar="PATH",
         help="a case file, a TVMScript .py file, or a folder of them (default: the built-in suite)",
+    )
+    parser.add_argument(
+        "--load-pass",
+        dest="own_passes",
+        action="append",
+        default=[],
+        metavar="FILE.py:NAME",
+        help="execute FILE.py, so that cases can name its pass",
     )
     group = parser.add_argument_group("selection", "Repeat an option to allow more. Different options must all hold.")
     for flag, name, metavar, what in (

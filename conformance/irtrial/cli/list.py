@@ -1,0 +1,20 @@
+"""List the ids of the selected cases, one a line, without running them."""
+
+import argparse
+
+from irtrial.cli import common
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    common.add_selection(parser)
+    parser.add_argument("-v", "--verbose", action="store_true", help="add each case's place, tags and clauses")
+
+
+def execute(args: argparse.Namespace) -> int:
+    from irtrial.cli.selection import selected_cases
+    from irtrial.runner.render import printable
+
+    for case in selected_cases(args):
+        details = [str(case.place), ",".join(case.tags), ",".join(case.clauses)] if args.verbose else []
+        print(printable("\t".join([case.id, *details])))
+    return common.PASSED

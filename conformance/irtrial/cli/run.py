@@ -1,0 +1,157 @@
+"""Compile each case in every encoding, run it, and hold it against the oracle and its own expectations."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import shlex
+import sys
+import time
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from irtrial.cli import common
+from irtrial.cli.progress import progress
+
+if TYPE_CHECKING:
+    from irtrial.cases import Case
+    from irtrial.runner import Options, Result
+
+_MAX_LISTED = 10
+"""Failures shown with their IR and C. Later ones give only the message, the place and the rerun command."""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    common.add_selection(parser)
+    common.add_judging(parser)
+    common.add_jobs(parser)
+    parser.add_argument(
+        "--known-failures",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="FILE",
+        help="case ids, one a line, that must fail",
+    )
+    parser.add_argument("--json", type=common.output_file, metavar="FILE", help="write the results as JSON")
+    parser.add_argument("--junit", type=common.output_file, metavar="FILE", help="write the results as JUnit XML")
+    parser.add_argument("-v", "--verbose", action="store_true", help="list every case, and every failure in full")
+
+
+def execute(args: argparse.Namespace) -> int:
+    began = time.perf_counter()
+    with common.without_collections():
+        from irtrial.cli.selection import selected_cases
+        from irtrial.runner import Kind, Status, history, stream_cases
+        from irtrial.runner.known import KnownFailures
+
+        options = common.options_from(args)
+        known = KnownFailures(args.known_failures)
+        cases = selected_cases(args)
+    _protect_inputs(args, cases)
+    finished: dict[int, Result] = {}
+    try:
+        with progress(len(cases), "case") as advance:
+            for index, result in stream_cases(cases, options, workers=args.jobs):
+                finished[index] = known.applied(result)
+                advance()
+    except KeyboardInterrupt:
+        # No report file is written: a part of a run must not be taken for the whole.
+        done = sorted(finished)
+        history.remember([finished[index] for index in done])
+        _print_results([cases[index] for index in done], [finished[index] for index in done], args)
+        print(f"{_summary(list(finished.values()))}; {len(cases) - len(done)} not run")
+        raise
+    results = [finished[index] for index in range(len(cases))]
+    history.remember(results)
+    try:
+        _write_reports(cases, results, options, args)
+    finally:
+        _print_results(cases, results, args)
+        print(f"{_summary(results)} in {time.perf_counter() - began:.1f} s")
+    if any(result.failure and result.failure.kind is Kind.MALFORMED for result in results):
+        return common.MISUSED
+    ran = any(result.status is not Status.SKIPPED for result in results)
+    return common.PASSED if ran and all(result.ok for result in results) else common.FAILED
+
+
+def _protect_inputs(args: argparse.Namespace, cases: Sequence[Case]) -> None:
+    reports = [path for path in (args.json, args.junit) if path]
+    if reports:
+        taken = {os.path.realpath(path) for path in {*args.known_failures, *(case.path for case in cases)}}
+        for path in reports:
+            if os.path.realpath(path) in taken:
+                raise common.UsageError(f"will not write a report over `{path}`, which this run also uses")
+            taken.add(os.path.realpath(path))
+
+
+def _write_reports(
+    cases: Sequence[Case], results: Sequence[Result], options: Options, args: argparse.Namespace
+) -> None:
+    if not (args.json or args.junit):
+        return
+    from irtrial.files import write_json, write_text
+    from irtrial.runner.reports import as_json, as_junit, environment
+
+    setting = environment(options)
+    if args.json:
+        write_json(args.json, as_json(cases, results, setting))
+    if args.junit:
+        write_text(args.junit, as_junit(cases, results, setting, partial(_rendered, args)))
+
+
+def _print_results(cases: Sequence[Case], results: Sequence[Result], args: argparse.Namespace) -> None:
+    from dataclasses import replace
+
+    from irtrial.runner import Kind
+    from irtrial.runner.render import printable
+
+    failed = [(case, result) for case, result in zip(cases, results, strict=True) if not result.ok]
+    for number, (case, result) in enumerate(failed):
+        assert result.failure is not None
+        stream = sys.stderr if result.failure.kind is Kind.MALFORMED else sys.stdout
+        if number >= _MAX_LISTED and not args.verbose:
+            result = replace(result, failure=replace(result.failure, listings=()))
+        print(_rendered(args, case, result), end="\n\n", file=stream, flush=True)
+    for result in results:
+        if args.verbose or not result.ok:
+            print(
+                printable(f"{result.status:<11} {result.id}" + (f" ({result.failure.code})" if result.failure else ""))
+            )
+
+
+def _summary(results: Sequence[Result]) -> str:
+    from irtrial.runner.result import tally
+
+    return ", ".join(f"{count} {status}" for status, count in tally(results).items() if count) or "none finished"
+
+
+def _rendered(args: argparse.Namespace, case: Case, result: Result) -> str:
+    from irtrial.runner import render_failure
+
+    return render_failure(case, result, _rerun_command(args, case))
+
+
+def _rerun_command(args: argparse.Namespace, case: Case) -> str:
+    """A shell command that runs this one case as it was run."""
+    words = ["irtrial", "run"]
+    if args.paths:
+        words.append(f"./{case.path}" if case.path.startswith("-") else case.path)
+    settings = [
+        ("--id", case.id),
+        *(("--encoding", name) for name in args.encodings or ()),
+        *(("--target", text) for text in args.targets or ()),
+        *(("--load-pass", reference) for reference in args.own_passes),
+        *(("--known-failures", path) for path in args.known_failures),
+        ("--impl", args.impl if args.impl != "bufir" else None),
+        ("--timeout", args.timeout),
+        ("--max-steps", args.max_steps),
+    ]
+    for flag, value in settings:
+        if value is not None:
+            words += [f"{flag}={value}"] if str(value).startswith("-") else [flag, str(value)]
+    words += ["--verify-each"] * args.verify_each + ["--no-cache"] * args.no_cache
+    compiler = os.environ.get("CC")
+    return (f"CC={shlex.quote(compiler)} " if compiler else "") + shlex.join(words)

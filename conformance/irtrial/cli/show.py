@@ -1,0 +1,70 @@
+"""Print a case's program as it is parsed or after any pass, as TVMScript, as a tree of nodes, or as C."""
+
+from __future__ import annotations
+
+import argparse
+from typing import TYPE_CHECKING
+
+from irtrial.cli import common, printing
+
+if TYPE_CHECKING:
+    from bufir.ir import Module
+    from irtrial.cases import Case
+    from irtrial.runner.stages import Cursor
+
+_MOMENTS = ("parse", "schedule", "passes", "lowering")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    common.add_selection(parser)
+    parser.add_argument(
+        "--after",
+        metavar="PASS",
+        help="a pass, or one of parse (the default), schedule, passes and lowering. A pass that neither the case nor "
+        "the lowering runs is run after the case's own",
+    )
+    printing.add_forms(parser)
+
+
+def execute(args: argparse.Namespace) -> int:
+    from irtrial.cli.loading import load_pass
+    from irtrial.cli.selection import selected_cases
+    from irtrial.runner.render import printable
+    from irtrial.runner.stages import Cursor
+
+    if args.c and args.after:
+        raise common.UsageError("--c prints the end of the lowering, so it does not go with --after")
+    lowering = printing.lowering(args)
+    after = args.after or ("lowering" if args.c else "parse")
+    if after not in _MOMENTS:
+        after = load_pass(after)
+    cases = selected_cases(args)
+    status = common.PASSED
+    for index, case in enumerate(cases):
+        cursor = Cursor(index, encoding=args.encoding)
+        try:
+            text = printing.printed(_program_after(after, case, lowering, cursor), args)
+        except Exception as error:
+            status = max(status, printing.report(case, cursor, error))
+            continue
+        heading = f"{'//' if args.c else '#'} case {printable(repr(case.id))}"
+        print(f"{heading}\n{text}\n" if len(cases) > 1 else text)
+    return status
+
+
+def _program_after(after: str, case: Case, lowering: tuple[str, ...], cursor: Cursor) -> Module:
+    from bufir.passes import run_passes
+    from irtrial.runner.front import front_of
+
+    if after == "parse":
+        return case.parse(cursor.encoding)
+    whole = (*case.passes, *lowering)
+    names = {"schedule": (), "passes": case.passes, "lowering": whole}.get(after)
+    if names is None:
+        names = whole[: whole.index(after) + 1] if after in whole else (*case.passes, after)
+    module = front_of(case, cursor, passes=False).scheduled
+    for name in names:
+        cursor.enter(name)
+        module = run_passes(module, [name], verify_each=True)
+    cursor.enter("codegen")
+    return module

@@ -1,0 +1,113 @@
+"""Spreading cases over workers, and giving each exactly one result whatever becomes of its worker."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from irtrial.cases import Case
+from irtrial.runner.batch import judge_batch
+from irtrial.runner.blame import blame, can_blame
+from irtrial.runner.implementation import Implementation, open_implementation
+from irtrial.runner.options import Options
+from irtrial.runner.pool import Lost, Pool, usable_cores
+from irtrial.runner.result import Result
+from irtrial.runner.stages import BATCH, Cursor
+
+_DEFAULTS = Options()
+_MAX_BATCH = 100
+"""Past this many kernels, the compiler's start-up is too small a share to be worth saving."""
+
+
+class _Job(NamedTuple):
+    """Cases to judge, or one whose failure is to be traced."""
+
+    indices: Sequence[int]
+    failed: Result | None = None
+
+
+def run_cases(cases: Sequence[Case], options: Options = _DEFAULTS, *, workers: int | None = None) -> list[Result]:
+    """A result for each case, in order. A crash or a hang costs one case."""
+    results = dict(stream_cases(cases, options, workers=workers))
+    return [results[index] for index in range(len(cases))]
+
+
+def stream_cases(
+    cases: Sequence[Case], options: Options = _DEFAULTS, *, workers: int | None = None
+) -> Iterator[tuple[int, Result]]:
+    """Like `run_cases`, but gives each result, with its case's index, as soon as it is known."""
+    with open_implementation(options) as impl:
+        needed = impl.environment()
+        if needed.items() <= os.environ.items() or os.environ.get("IRTRIAL_RELAY"):
+            yield from _dispatch(cases, impl, workers or usable_cores())
+        else:
+            from irtrial.runner.relay import relay
+
+            yield from relay(cases, options, workers, needed)
+
+
+def judge(cases: Sequence[Case], options: Options = _DEFAULTS) -> list[Result]:
+    """Like `run_cases`, in this very process: for a debugger, or a job that is already isolated."""
+    with open_implementation(options) as impl:
+        results = dict(judge_batch(enumerate(cases), impl))
+        return [
+            _blamed(case, results[index], impl) if can_blame(results[index].failure, impl) else results[index]
+            for index, case in enumerate(cases)
+        ]
+
+
+def batches(cases: Sequence[Case], workers: int) -> list[list[int]]:
+    """As few batches as keep every worker busy, and alike in cost as far as the length of a program tells."""
+    rounds = -(-len(cases) // (workers * _MAX_BATCH))
+    count = min(len(cases), rounds * workers)
+    dealt: list[list[int]] = [[] for _ in range(count)]
+    for turn, index in enumerate(sorted(range(len(cases)), key=lambda each: len(cases[each].program))):
+        lap, seat = divmod(turn, count)
+        dealt[-1 - seat if lap % 2 else seat].append(index)
+    return [sorted(batch) for batch in dealt]
+
+
+def _dispatch(cases: Sequence[Case], impl: Implementation, workers: int) -> Iterator[tuple[int, Result]]:
+    heard: set[int] = set()
+    with Pool(partial(_work, cases, impl), workers, impl.options.timeout) as pool:
+        for job, item in pool.run(map(_Job, batches(cases, workers))):
+            if job.failed:
+                yield (job.indices[0], job.failed) if isinstance(item, Lost) else item
+                continue
+            if isinstance(item, Lost):
+                left = [index for index in job.indices if index not in heard]
+                cursor = Cursor.of(item)
+                if len(left) == 1 and cursor.index == BATCH:
+                    cursor.index = left[0]
+                for part in _retries(left, cursor.index):
+                    pool.add(_Job(part))
+                if cursor.index not in left:
+                    continue
+                failure = cursor.failure_of(item)
+                item = cursor.index, Result(cases[cursor.index].id, failure.kind.status, failure)
+            index, result = item
+            heard.add(index)
+            if can_blame(result.failure, impl):
+                pool.add(_Job([index], result))  # a job of its own, so that the failure outlives its loss
+            else:
+                yield item
+
+
+def _retries(left: list[int], culprit: int) -> list[list[int]]:
+    if culprit == BATCH:  # each alone, since every step of a bisection could wait out the time limit
+        return [[index] for index in left]
+    # In halves, so that a batch full of crashes is not prepared again in full after each.
+    others = [index for index in left if index != culprit]
+    return [half for half in (others[::2], others[1::2]) if half]
+
+
+def _work(cases: Sequence[Case], impl: Implementation, job: _Job) -> Iterator[tuple[int, Result]]:
+    if job.failed:
+        return iter([(job.indices[0], _blamed(cases[job.indices[0]], job.failed, impl))])
+    return judge_batch(((index, cases[index]) for index in job.indices), impl)
+
+
+def _blamed(case: Case, result: Result, impl: Implementation) -> Result:
+    assert result.failure is not None
+    return replace(result, failure=blame(case, result.failure, impl))

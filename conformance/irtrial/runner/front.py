@@ -1,0 +1,49 @@
+"""A case's program in one encoding, from its text to the end of its own schedule and passes."""
+
+from typing import NamedTuple
+
+from bufir.analysis.verifier import verify
+from bufir.errors import IRError
+from bufir.ir import Module
+from bufir.passes import PASSES, run_passes
+from irtrial.cases import Case
+from irtrial.runner.stages import Cursor
+
+
+class Front(NamedTuple):
+    written: Module
+    judged: Module
+    """What the oracle runs: the program as written, unless a schedule step rearranged a parameter."""
+    scheduled: Module
+    final: Module
+
+
+def front_of(case: Case, cursor: Cursor, *, passes: bool = True) -> Front:
+    """Parse in the cursor's encoding, and run the case's steps. What each pass makes is verified."""
+    cursor.enter("parse")
+    written = judged = scheduled = case.parse(cursor.encoding)
+    for step in case.schedule:
+        cursor.enter("schedule")
+        before, scheduled = scheduled, _apply(scheduled, step)
+        # Inputs describe the scheduled program, so they no longer fit the one that was written.
+        if "transform_layout" in step and scheduled.entry.params != before.entry.params:
+            judged = scheduled
+    for name in case.passes:
+        PASSES.require(name)
+    final = scheduled
+    for name in case.passes if passes else ():
+        cursor.enter(name)
+        final = run_passes(final, [name], verify_each=True)
+    return Front(written, judged, scheduled, final)
+
+
+def _apply(module: Module, step: dict[str, object]) -> Module:
+    from bufir.schedule import apply_steps
+
+    scheduled = apply_steps(module, [step])
+    try:
+        verify(scheduled)
+    except IRError as error:
+        message = f"the schedule made an invalid program: [{error.code}] {error.message}"
+        raise IRError("broken-pass", message, error.span) from error
+    return scheduled

@@ -1,0 +1,21 @@
+"""How cases are judged."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Options:
+    encodings: tuple[str, ...] = ("explicit", "unified")
+    targets: tuple[str, ...] = ()
+    """Empty for the implementation's default."""
+    impl: str = "bufir"
+    cache: bool = True
+    """Whether compiled objects are reused. Verdicts never are."""
+    timeout: float = 60.0
+    """Seconds for any one stage of a case."""
+    max_steps: int | None = None
+    """The oracle's step limit, if not its own."""
+    verify_each: bool = False
+    """Whether the standard lowering is verified pass by pass, as a case's own passes always are."""
+    blame: bool = True
+    """Whether a wrong answer is traced to the stage that caused it."""

@@ -1,0 +1,96 @@
+"""Keeping track of where a case is, so that an exception or a dead worker can be laid at the right door."""
+
+import math
+import traceback
+from typing import Any, Self
+
+from bufir.errors import IRError
+from irtrial.cases import CaseError
+from irtrial.runner.implementation import Unsupported
+from irtrial.runner.pool import Lost, checkpoint
+from irtrial.runner.result import Failure, Kind, Listing
+
+BATCH = -1
+"""In place of a case's index, for work that several cases share."""
+
+_DOERS = {
+    "parse": "the parser",
+    "inputs": "binding the inputs",
+    "schedule": "the schedule",
+    "expect": "checking the expectations",
+    "oracle": "the oracle",
+    "codegen": "code generation",
+    "compile": "the compiler",
+    "run": "the kernel",
+}
+_LACKS = ("unsupported-construct", "unsupported-dtype", "limit-exceeded")
+
+
+class Stop(Exception):
+    """Ends the judging of a case."""
+
+    def __init__(self, failure: Failure) -> None:
+        super().__init__(failure)
+        self.failure = failure
+
+
+class Cursor:
+    """The stage that one case has reached. The parent process can read it after the worker is gone."""
+
+    def __init__(self, index: int, stage: str = "parse", encoding: str = "", target: str = "") -> None:
+        self.index = index
+        self.stage = stage
+        self.encoding = encoding
+        self.target = target
+
+    @classmethod
+    def of(cls, lost: Lost) -> Self:
+        index, *rest = lost.label.split("\0")
+        return cls(int(index or BATCH), *rest)
+
+    def enter(self, stage: str, limit: float = math.inf) -> None:
+        self.stage = stage
+        checkpoint(f"{self.index}\0{stage}\0{self.encoding}\0{self.target}", limit)
+
+    def failure(self, kind: Kind, message: str, code: str = "", **details: Any) -> Failure:
+        return Failure(kind, code or kind.value, message, self.stage, self.encoding, self.target, **details)
+
+    def failure_of(self, error: Exception | Lost) -> Failure:
+        doer = _DOERS.get(self.stage, f"pass `{self.stage}`")
+        match error:
+            case Stop():
+                return error.failure
+            case Lost():
+                listings = (Listing("standard error", error.output),) if error.output.strip() else ()
+                kind = Kind.TIMEOUT if error.timed_out else Kind.CRASH
+                return self.failure(kind, f"{doer} did not finish: {error.reason}", listings=listings)
+            case MemoryError():
+                return self.failure(Kind.CRASH, f"{doer} did not finish: it passed the memory limit")
+            case CaseError():
+                return self.failure(Kind.MALFORMED, error.message, hint=error.hint, place=error.place)
+            case Unsupported():
+                return self.failure(Kind.UNSUPPORTED, str(error))
+            case IRError():
+                message, _, detail = error.message.partition("\n")
+                listings = (Listing("details", detail),) if detail else ()
+                kind = self._kind_of(error)
+                return self.failure(kind, message, error.code, span=error.span, hint=error.hint, listings=listings)
+        kind = Kind.INTERNAL_ERROR if self.stage in _DOERS else Kind.BROKEN_PASS
+        trace = Listing("innermost calls", "".join(traceback.format_tb(error.__traceback__, limit=-3)))
+        return self.failure(kind, f"{doer} raised {type(error).__name__}: {error}", listings=(trace,))
+
+    def _kind_of(self, error: IRError) -> Kind:
+        if error.code in _LACKS:
+            return Kind.UNSUPPORTED
+        if error.code == "broken-pass":
+            return Kind.BROKEN_PASS
+        match self.stage:
+            case "parse" | "inputs" | "schedule" | "expect":
+                return Kind.REFUSED
+            case "oracle":
+                return Kind.UNDEFINED
+            case "codegen" | "compile":
+                return Kind.COMPILE_FAILED
+            case "run":
+                return Kind.WRONG_OUTPUT
+        return Kind.BROKEN_PASS
