@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from bufir.ir.access import Load
 from bufir.ir.buffer import Buffer
-from bufir.ir.build import add, broadcast, cast, is_const, mul, sub
+from bufir.ir.build import add, broadcast, cast, const, is_const, mul, sub
 from bufir.ir.dtype import INT32, INT64, DType
 from bufir.ir.expr import IntImm, Let, Max, Ramp, Var
 from bufir.ir.node import Expr
@@ -42,7 +42,7 @@ def group_strides(buffer: Buffer, group: range, dtype: DType) -> list[Expr]:
 
 def physical_shape(buffer: Buffer, dtype: DType) -> tuple[Expr, ...]:
     """The extent of each physical axis, with room for the offset and for the gaps that strides leave."""
-    offset, one = cast(buffer.elem_offset, dtype), IntImm(1, dtype=dtype)
+    offset, one = cast(buffer.elem_offset, dtype), const(1, dtype)
     shape = []
     for group in axis_groups(buffer):
         extents = [cast(buffer.shape[axis], dtype) for axis in group]

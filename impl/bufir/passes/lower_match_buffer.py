@@ -67,7 +67,7 @@ class _MatchLowerer(ir.Mutator):
         strides = strides[dropped:]
         actual = (*extents, *(strides if target.strides else ()), offset)
         stmts += [Bind(var, cast(actual[target.layout.index(var)], var.dtype)) for var in match.binds]
-        alias = self.aliases[target] = replace(
+        self.aliases[target] = replace(
             target,
             data=source.data,
             strides=() if len(strides) == 1 and is_const(strides[0], 1) else tuple(strides),
