@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from irtrial.cases import Tolerance
-from irtrial.runner.memory import Array
+from irtrial.cases.values import Array
 
 Outputs: TypeAlias = Mapping[str, Array]
 

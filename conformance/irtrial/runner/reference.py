@@ -1,5 +1,6 @@
 """The oracle's answer to a case, and holding another answer against it."""
 
+import hashlib
 import time
 from collections.abc import Callable
 from functools import cached_property, partial
@@ -28,7 +29,7 @@ class Answer(NamedTuple):
     @property
     def sha256(self) -> str:
         # Memory is unspecified after a stop, so the stop itself is the output.
-        return output_hash({self.error.code: self.memory.block[:0]} if self.error else self.outputs)
+        return hashlib.sha256(self.error.code.encode()).hexdigest() if self.error else output_hash(self.outputs)
 
 
 class Reference:
@@ -37,8 +38,7 @@ class Reference:
     def __init__(self, case: Case, module: Module, options: Options, cursor: Cursor) -> None:
         cursor.enter("inputs")
         self.module = module
-        self.binding = bind(case, module.entry)
-        self.start = Memory.holding(self.binding.arguments())
+        self.binding = bind(case, module)
         self._max_steps = options.max_steps or oracle.MAX_STEPS
         cursor.enter("oracle")
         began = time.perf_counter()
@@ -49,7 +49,7 @@ class Reference:
         return self.run(lambda *arguments: oracle.interpret(module, arguments, max_steps=self._max_steps))
 
     def run(self, kernel: Callable[..., Any]) -> Answer:
-        memory = self.start.copy()
+        memory = Memory(self.binding)
         try:
             returned = kernel(*memory.arguments)
         except IRError as error:
@@ -65,6 +65,10 @@ class Reference:
         if wanted.error and not got.error:
             message = f"ran to the end, but the oracle stops with `{wanted.error.code}`: {wanted.error.message}"
             return cursor.failure(Kind.MISSING_ERROR, message, span=wanted.error.span)
+        if got.error:
+            return None  # memory is unspecified after a failed assert
+        if missing := wanted.outputs.keys() - got.outputs.keys():
+            return wrong(f"gave no `{min(missing)}` value")
         found = exact_difference(got.outputs, wanted.outputs)
         if found and not exact:
             try:
@@ -74,7 +78,7 @@ class Reference:
                 return cursor.failure(Kind.UNSUPPORTED, message, error.code, span=error.span)
         if found:
             return wrong(found.describe("the oracle computes"), span=self.span_of(found.name))
-        if stray := got.memory.stray_write(wanted.memory, self.binding.names):
+        if stray := got.memory.stray_write(wanted.memory):
             return cursor.failure(Kind.STRAY_WRITE, f"wrote {stray}")
         return None
 
@@ -86,7 +90,7 @@ class Reference:
 
     @cached_property
     def _bounds(self) -> dict[str, Any]:
-        return oracle.math_bounds(self.module, self.start.arguments, max_steps=self._max_steps)
+        return oracle.math_bounds(self.module, self.binding.arguments(), max_steps=self._max_steps)
 
     def _beyond_bounds(self, got: Outputs) -> Difference | None:
         for name, wanted in self.answer.outputs.items():

@@ -68,7 +68,7 @@ class Failure:
     """The code of the error behind it, if there is one, or else the kind."""
     message: str
     stage: str
-    """What is to blame: parse, schedule, oracle, a pass, codegen, compile or run. After blame, `c` is the last three."""
+    """To blame: parse, schedule, expect, oracle, a pass, codegen, compile, run, or `c` if no pass is."""
     encoding: str = ""
     target: str = ""
     span: Span | None = None

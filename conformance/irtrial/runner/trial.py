@@ -53,7 +53,7 @@ class Trial:
 
     @property
     def held_bytes(self) -> int:
-        return 2 * self._reference.start.block.size if self._reference else 0
+        return 2 * sum(block.size for block in self._reference.binding.blocks) if self._reference else 0
 
     def prepare(self) -> None:
         self._attempt(self._prepare)
@@ -102,10 +102,12 @@ class Trial:
         if expected not in (None, ASSERTION_FAILED) and not self.impl.uses_passes:
             raise self._stop(Kind.NOT_APPLICABLE, f"a program that must be refused with `{expected}` is not compiled")
         fronts = {}
-        for self.cursor.encoding in self._encodings:
+        for encoding in self._encodings:
+            self.cursor.encoding = encoding
             if front := self._admit():
-                fronts[self.cursor.encoding] = front
-        for self.cursor.target in self.impl.targets if fronts else ():
+                fronts[encoding] = front
+        for target in self.impl.targets if fronts else ():
+            self.cursor.target = target
             self._translate(fronts)
 
     def _admit(self) -> Front | None:
