@@ -4,7 +4,7 @@ from itertools import count
 from math import gcd
 
 from bufir.analysis.linear import Atom, Interval, Linear
-from bufir.ir import Binary, Expr, FloorDiv, FloorMod, Max, Min, Mul, Var
+from bufir.ir import Binary, FloorDiv, FloorMod, Max, Min, Mul, Var
 
 
 class Atoms:
@@ -18,9 +18,9 @@ class Atoms:
         serial = next(self._serials)
         return Atom((serial, serial), var=var, range=values, variables=frozenset((var,)))
 
-    def opaque(self, values: Interval, source: Expr | None = None) -> Linear:
+    def opaque(self, values: Interval) -> Linear:
         serial = next(self._serials)
-        return Linear.of(Atom((serial, serial), source=source, range=values))
+        return Linear.of(Atom((serial, serial), range=values))
 
     def product(self, a: Linear, b: Linear) -> Linear:
         total = a * b.constant + Linear(b.terms) * a.constant

@@ -5,13 +5,14 @@ Nothing is ever known of memory: a load is any value of its type.
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from typing import TypeAlias
 
 from bufir import ir
 from bufir.analysis.atoms import Atoms
 from bufir.analysis.folding import wrap
 from bufir.analysis.linear import Interval, Linear
-from bufir.analysis.solver import Solver, operator_range
+from bufir.analysis.solver import Assumptions, Solver, operator_range
 from bufir.ir import Expr, Var
 
 # These keep the cost of a question constant. Past them a value is known only by its range.
@@ -19,9 +20,15 @@ MAX_FORM_SIZE = 32
 MAX_LOOK_DEPTH = 24
 MAX_CLAUSES = 16
 
+Checkpoint: TypeAlias = Assumptions | None
+
 NEGATED: dict[type[ir.Binary], type[ir.Binary]] = {
-    ir.LT: ir.GE, ir.LE: ir.GT, ir.EQ: ir.NE,
-    ir.GE: ir.LT, ir.GT: ir.LE, ir.NE: ir.EQ,
+    ir.LT: ir.GE,
+    ir.LE: ir.GT,
+    ir.EQ: ir.NE,
+    ir.GE: ir.LT,
+    ir.GT: ir.LE,
+    ir.NE: ir.EQ,
 }
 """For integers only: with a NaN, both `a < b` and `a >= b` are false."""
 
@@ -72,15 +79,26 @@ class Facts:
 
     # Assumptions
 
+    def checkpoint(self) -> Checkpoint:
+        return self._solver.assumptions
+
     @contextmanager
-    def scope(self) -> Iterator[None]:
-        mark = self._solver.mark
+    def at(self, checkpoint: Checkpoint) -> Iterator[None]:
+        """Answer with the assumptions of an earlier place, then go back to the present ones."""
+        present = self.checkpoint()
+        self._restore(checkpoint)
         try:
             yield
         finally:
-            if self._solver.mark != mark:
-                self._solver.retract(mark)
-                self._forms = {}
+            self._restore(present)
+
+    def scope(self) -> AbstractContextManager[None]:
+        return self.at(self.checkpoint())
+
+    def _restore(self, checkpoint: Checkpoint) -> None:
+        if checkpoint is not self.checkpoint():
+            self._solver.restore(checkpoint)
+            self._forms = {}
 
     @contextmanager
     def assuming(self, condition: Expr, holds: bool = True) -> Iterator[None]:
@@ -117,9 +135,9 @@ class Facts:
             self.assume_nonnegative(-difference - 1)
 
     def assume_nonnegative(self, form: Linear) -> None:
-        mark = self._solver.mark
+        before = self.checkpoint()
         self._solver.assume_nonnegative(form)
-        if self._solver.mark != mark:
+        if self.checkpoint() is not before:
             self._forms = {}
 
     # Questions
@@ -128,6 +146,10 @@ class Facts:
         if isinstance(value, Linear):
             return self._solver.bounds(value)
         return self._bounds_in(self.linear(value), value.dtype)
+
+    def rough(self, form: Linear) -> Interval:
+        """Bounds from the range of each atom alone: quicker than `bounds`, and less sharp."""
+        return self._solver.rough(form)
 
     def _bounds_in(self, form: Linear, dtype: ir.DType) -> Interval:
         return self._solver.bounds(form).narrowed(Interval.of(dtype))
@@ -202,7 +224,7 @@ class Facts:
             values = Interval.of(expr.dtype)
             if form is not None and (form.within(values) or not expr.dtype.wraps):
                 values = form.narrowed(values)
-            form = Linear.of(values.low) if values.is_point else self._atoms.opaque(values, expr)
+            form = Linear.of(values.low) if values.is_point else self._atoms.opaque(values)
         if not form.is_opaque:
             self._forms[expr] = form
         return form

@@ -4,13 +4,15 @@ from bufir import ir
 from bufir.analysis.facts import Facts
 from bufir.ir import Expr, Seq, Stmt, updated
 
+_JUMPS = (ir.Break, ir.Continue, ir.Return)
+
 
 class InformedMutator(ir.Mutator):
     """At every hook, `facts` holds what is known there, in terms of the rewritten code."""
 
-    def __init__(self) -> None:
+    def __init__(self, facts: Facts | None = None) -> None:
         super().__init__()
-        self.facts = Facts()
+        self.facts = facts or Facts()
 
     def visit_function(self, function: ir.Function) -> ir.Function:
         with self.facts.scope():
@@ -25,6 +27,8 @@ class InformedMutator(ir.Mutator):
         new = super().visit_stmt(node)
         if isinstance(new, ir.Assert):
             self.facts.assume(new.condition)
+        elif isinstance(new, ir.If) and new.then.stmts and isinstance(new.then.stmts[-1], _JUMPS):
+            self.facts.assume(new.condition, holds=False)
         return new
 
     def define_as(self, var: ir.Var, value: Expr) -> ir.Var:

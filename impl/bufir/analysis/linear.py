@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from math import gcd
 from typing import NamedTuple
 
-from bufir.ir import Binary, DType, Expr, Var
+from bufir.ir import Binary, DType, Var
 
 
 class Interval(NamedTuple):
@@ -45,8 +46,6 @@ class Atom:
     var: Var | None = None
     op: type[Binary] | None = None
     operands: tuple[Linear, ...] = ()
-    source: Expr | None = None
-    """The scalar expression that an opaque atom stands for."""
     range: Interval | None = None
     """Given for all but operators, whose range follows from their operands'."""
     constraints: tuple[Linear, ...] = ()
@@ -112,6 +111,16 @@ class Linear:
 
     def without(self, atom: Atom) -> Linear:
         return Linear({each: factor for each, factor in self.terms.items() if each is not atom}, self.constant)
+
+    def partition(self, is_chosen: Callable[[Atom], bool]) -> tuple[Linear, Linear]:
+        """The sum of the chosen terms, and the rest with the constant."""
+        chosen = {atom: factor for atom, factor in self.terms.items() if is_chosen(atom)}
+        others = {atom: factor for atom, factor in self.terms.items() if atom not in chosen}
+        return Linear(chosen), Linear(others, self.constant)
+
+    def reduced(self) -> Linear:
+        """The form with the least coefficients that is negative just when this one is."""
+        return self.split(gcd(*self.terms.values()) or 1)[0]
 
     def split(self, divisor: int) -> tuple[Linear, Linear]:
         """`(whole, rest)` such that this is `whole * divisor + rest`, with all that divides in `whole`."""

@@ -1,7 +1,10 @@
 """Bounds of linear forms, under assumptions that can be taken back."""
 
+from __future__ import annotations
+
+from dataclasses import dataclass
 from functools import reduce
-from math import gcd
+from typing import TypeAlias
 
 from bufir.analysis.atoms import Atoms, divided
 from bufir.analysis.linear import Atom, Interval, Linear
@@ -13,36 +16,52 @@ MAX_ASSUMPTIONS = 6
 """Kept for each atom, newest first, so that a thousand asserts do not slow each other down."""
 
 
+_Assumed: TypeAlias = tuple[Interval, tuple[Linear, ...]]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Assumptions:
+    """The newest assumption, which changed what is known of `atom`, on top of the `earlier` ones."""
+
+    earlier: Assumptions | None
+    count: int
+    atom: Atom
+    before: _Assumed | None
+    after: _Assumed
+
+
 class Solver:
     """Eliminates atoms from the latest to the earliest, each by its range or by a constraint that holds it."""
 
     def __init__(self, atoms: Atoms) -> None:
+        self.assumptions: Assumptions | None = None
         self._atoms = atoms
-        self._assumed: dict[Atom, tuple[Interval, tuple[Linear, ...]]] = {}
-        self._trail: list[tuple[Atom, tuple[Interval, tuple[Linear, ...]] | None]] = []
+        self._assumed: dict[Atom, _Assumed] = {}
         self._ranges: dict[Atom, Interval] = {}
         self._steps = 0
 
     # Assumptions
 
-    @property
-    def mark(self) -> int:
-        return len(self._trail)
-
-    def retract(self, mark: int) -> None:
-        """Forget what was assumed since `mark` was read."""
-        while len(self._trail) > mark:
-            atom, before = self._trail.pop()
-            if before is None:
-                del self._assumed[atom]
-            else:
-                self._assumed[atom] = before
-        self._ranges = {}
+    def restore(self, target: Assumptions | None) -> None:
+        """Undo assumptions back to those shared with `target`, then redo the rest of its."""
+        here, there, redo = self.assumptions, target, []
+        while here is not there:
+            if here and (not there or here.count >= there.count):
+                if here.before is None:
+                    del self._assumed[here.atom]
+                else:
+                    self._assumed[here.atom] = here.before
+                here = here.earlier
+            elif there:
+                redo.append(there)
+                there = there.earlier
+        self._assumed.update([(each.atom, each.after) for each in reversed(redo)])
+        self.assumptions, self._ranges = target, {}
 
     def assume_nonnegative(self, form: Linear) -> None:
         if not form.terms or form.is_opaque or self.rough(form).low >= 0:
             return
-        form = form.split(gcd(*form.terms.values()))[0]
+        form = form.reduced()
         atom = form.latest
         before, values = self._assumed.get(atom), self._range(atom)
         constraints = before[1] if before else ()
@@ -50,8 +69,9 @@ class Solver:
             constraints = (form, *constraints)[:MAX_ASSUMPTIONS]
         factor, most = form.terms[atom], self.rough(form.without(atom)).high
         allowed = Interval(-(most // factor), values.high) if factor > 0 else Interval(values.low, most // -factor)
-        self._trail.append((atom, before))
-        self._assumed[atom] = allowed.narrowed(values), constraints
+        after = self._assumed[atom] = allowed.narrowed(values), constraints
+        count = self.assumptions.count + 1 if self.assumptions else 1
+        self.assumptions = Assumptions(self.assumptions, count, atom, before, after)
         self._ranges = {}
         if (undivided := without_quotient(form, atom)) is not None:
             self.assume_nonnegative(undivided)

@@ -50,8 +50,7 @@ def cannot_fail(expr: Expr, facts: Facts) -> bool:
 
 class _Check(InformedMutator):
     def __init__(self, facts: Facts, can_load: Callable[[ir.Load], bool]) -> None:
-        super().__init__()
-        self.facts = facts
+        super().__init__(facts)
         self.can_load = can_load
         self.is_safe = True
 
