@@ -2,7 +2,8 @@
 
 from bufir import ir
 from bufir.errors import IRError
-from bufir.ir import BOOL, HANDLE, DType, Expr, Kind
+from bufir.ir import BOOL, HANDLE, DType, Expr
+from bufir.ir.dtype import Kind
 
 _INTEGER: tuple[Kind, ...] = ("int", "uint")
 _NUMBER: tuple[Kind, ...] = (*_INTEGER, "float")
