@@ -193,7 +193,7 @@ class _Binder:
         if not left_out:
             return {}
         known |= {_variable(param): _range(array) for param, array in given.items()}
-        wanted = {_variable(p): (slots[p] if p in slots else p).dtype.scalar for p in left_out}
+        wanted = {_variable(p): slots.get(p, p).dtype.scalar for p in left_out}
         return recipes(self.module, self.function, known, wanted)
 
     def fill(self, param: Param, view: Array, values: Array) -> None:

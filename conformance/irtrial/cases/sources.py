@@ -1,9 +1,12 @@
 """Finding cases: in YAML files, in TVMScript files, in folders, and in the spec's examples."""
 
+from __future__ import annotations
+
 import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from bufir.errors import IRError
 from irtrial import shipped
@@ -11,6 +14,9 @@ from irtrial.cases.document import parse_yaml, read_bytes, read_text
 from irtrial.cases.errors import CaseError, Place, quoted
 from irtrial.cases.model import Case, Origin
 from irtrial.cases.reader import case_fields, read_case
+
+if TYPE_CHECKING:
+    from bufir.ir import Module
 
 YAML_SUFFIXES = (".yaml", ".yml")
 
@@ -33,8 +39,11 @@ def load_file(path: str | Path) -> list[Case]:
     suffix = Path(path).suffix.lower()
     if suffix == ".md":
         return require_unique_ids(_examples(path))
-    if suffix != ".py":
-        return loads(read_text(path), str(path))
+    return load_kernels(path) if suffix == ".py" else loads(read_text(path), str(path))
+
+
+def load_kernels(path: str | Path) -> list[Case]:
+    """The definitions of a TVMScript file, whatever its name ends in."""
     if cases := _kernels(path):
         return require_unique_ids(cases)
     hint = "a kernel is a top-level `@T.prim_func` function or `@I.ir_module` class"
@@ -43,6 +52,18 @@ def load_file(path: str | Path) -> list[Case]:
 
 def loads(text: str, path: str = "<text>", first_line: int = 1) -> list[Case]:
     return require_unique_ids([read_case(field) for field in case_fields(parse_yaml(text, path, first_line))])
+
+
+def parse_or_refuse(case: Case) -> Module:
+    """For commands that can do nothing with an invalid program."""
+    try:
+        return case.parse()
+    except IRError as error:
+        raise _malformed(case, error) from None
+
+
+def _malformed(case: Case, error: IRError) -> CaseError:
+    return CaseError(f"error[{error.code}]: {error.message}", case.locate(error.span), error.hint)
 
 
 def case_files(folder: str | Path) -> list[Path]:
@@ -115,8 +136,7 @@ def _kernels(path: str | Path) -> list[Case]:
     try:
         names = definitions(text)
     except IRError as error:
-        whole = Case("", text, origin=Origin(Place(str(path)), parts, verbatim))
-        raise CaseError(f"[{error.code}] {error.message}", whole.locate(error.span), error.hint) from None
+        raise _malformed(Case("", text, origin=Origin(Place(str(path)), parts, verbatim)), error) from None
     lines: dict[str, list[int]] = {}
     for number, line in enumerate(text.split("\n"), 1):
         if header := _DEFINITION.match(line):

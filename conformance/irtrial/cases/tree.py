@@ -42,7 +42,7 @@ Node: TypeAlias = str | Items | Entries
 LINE = 1 << 32
 """A position is `line * LINE + column`, both from 0: an object for each would dwarf the values."""
 
-_Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _CORE = "tag:yaml.org,2002:"
 _PLAIN_TAGS = {f"{_CORE}{name}" for name in ("int", "float", "bool", "null", "seq", "map", "merge")}
 _TEXT_TAGS = {"!", f"{_CORE}str"}
@@ -79,7 +79,7 @@ class Builder:
         return filled[0]
 
     def _documents(self) -> Items:
-        next_event = _Loader(self.text).get_event
+        next_event = Loader(self.text).get_event
         intern = self.interned.setdefault
         items = _new_items()
         # For each open collection: its parent's items, its first event, and the three measures before it.

@@ -13,6 +13,10 @@ COMMANDS = {
     "list": "list the cases that a selection holds",
     "show": "print a case's program after any pass, its node tree, or its C",
     "opt": "run passes over a TVMScript file and print the result",
+    "equiv": "look for an input on which two TVMScript files differ",
+    "init": "write a starter case file",
+    "record": "write the oracle's outputs, or the IR, into cases",
+    "schema": "print the JSON Schema of case files, for editors",
     "diff": "compare two result files of `irtrial run --json`",
 }
 

@@ -1,0 +1,67 @@
+"""Write a starter case file. An existing file is never overwritten."""
+
+import argparse
+import shlex
+from pathlib import Path
+
+from irtrial.cli import common
+
+STARTER = """\
+# `irtrial run` compiles each program, runs it, and holds it against the oracle and against `expect`.
+# `irtrial schema` gives your editor completion for this format.
+cases:
+  - id: {name}/row-sums
+    description: Each element of B is the sum of one row of A.
+    tags: [example]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((2, 3), "float32"), B: T.Buffer((2,), "float32")):
+          for i in range(2):
+              B[i] = T.float32(0)
+              for k in range(3):
+                  B[i] = B[i] + A[i, k]
+    inputs:  # one that is left out gets small seeded values
+      A: [[1, 2, 3], [0.5, 0.25, -4]]
+    passes: [simplify]  # run ahead of the standard lowering
+    expect:  # `irtrial record` can fill this in
+      outputs:
+        B: [6, -3.25]
+"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", nargs="?", type=Path, default=Path("cases.yaml"), help="default: cases.yaml")
+    parser.add_argument("--from", dest="kernels", metavar="KERNEL.py", help="make a case of each kernel in this file")
+
+
+def execute(args: argparse.Namespace) -> int:
+    path: Path = args.file
+    if path.suffix.lower() not in (".yaml", ".yml") and (path.is_dir() or not path.suffix):
+        path /= "cases.yaml"
+    if path.suffix.lower() not in (".yaml", ".yml"):
+        raise common.UsageError(f"{path} does not end in .yaml; to start from a kernel, use --from {path}")
+    # Ids are unique in a run, so two starters in one folder must differ.
+    name = "".join(each if each.isalnum() else "-" for each in path.stem).strip("-") or "cases"
+    text = _from_kernels(args.kernels, name) if args.kernels else STARTER.format(name=name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except FileExistsError:
+        raise common.UsageError(f"{path} already exists; name another file") from None
+    print(f"wrote {path}; now try: irtrial run {shlex.quote(str(path))}")
+    return common.PASSED
+
+
+def _from_kernels(source: str, name: str) -> str:
+    from dataclasses import replace
+
+    from irtrial.cases import dumps
+    from irtrial.cases.sources import load_kernels, parse_or_refuse
+
+    cases = load_kernels(source)
+    programs = [f"{str(parse_or_refuse(case)).rstrip()}\n" for case in cases]
+    return dumps(
+        replace(case, id=f"{name}/{case.definition}", program=program, definition=None)
+        for case, program in zip(cases, programs, strict=True)
+    )

@@ -1,0 +1,112 @@
+"""Write the oracle's outputs, or the IR after a case's passes, into its `expect`. The rest of the file stays as it is."""
+
+from __future__ import annotations
+
+import argparse
+import codecs
+import sys
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from irtrial.cli import common
+from irtrial.cli.progress import progress
+
+if TYPE_CHECKING:
+    from irtrial.cases import Case, CaseError
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    common.add_selection(parser)
+    common.add_jobs(parser)
+    parser.add_argument("--ir", action="store_true", help="record the IR after the case's passes, not its outputs")
+    parser.add_argument("--dry-run", action="store_true", help="print a diff and write nothing")
+    parser.add_argument("--max-steps", type=common.positive_int, metavar="N", help="the oracle's step limit for a case")
+
+
+def execute(args: argparse.Namespace) -> int:
+    from irtrial.cases import CaseError
+    from irtrial.cases.document import read_bytes
+    from irtrial.cli.selection import selected_cases
+    from irtrial.runner.pool import Lost, map_jobs
+    from irtrial.runner.render import printable
+
+    if not args.paths:
+        raise common.UsageError("name the case files or folders to record")
+    selected = [case for case in selected_cases(args) if Path(case.path).suffix.lower() not in (".py", ".md")]
+    if not selected:
+        raise common.UsageError("only a YAML case file can hold values; `irtrial init --from KERNEL.py` makes one")
+    cases = [case for case in selected if not case.expect.error]
+    contents = {path: read_bytes(path) for path in dict.fromkeys(case.path for case in cases)}
+    outcomes = {}
+    with progress(len(cases), "case") as advance:
+        for index, outcome in map_jobs(partial(_change, cases, args), range(len(cases)), workers=args.jobs):
+            outcomes[index] = outcome
+            advance()
+    changes: dict[str, dict[str, Any]] = {}
+    failed = 0
+    for index, case in enumerate(cases):
+        outcome = outcomes[index]
+        if isinstance(outcome, CaseError):
+            raise outcome
+        if isinstance(outcome, str | Lost):
+            failed += 1
+            reason = outcome if isinstance(outcome, str) else f"{case.place}: {outcome.reason} (case {case.id})"
+            print(printable(reason), file=sys.stderr)
+        elif outcome:
+            changes.setdefault(case.path, {})[case.id] = outcome
+    # Every file is prepared before any is written.
+    texts = {path: _edited(path, contents[path], by_id) for path, by_id in changes.items()}
+    for path, text in texts.items():
+        _write(path, contents[path], text, args.dry_run)
+        for case_id, change in changes[path].items():
+            print(f"{'would record' if args.dry_run else 'recorded'} {case_id}: {_names(change)}")
+    recorded = sum(map(len, changes.values()))
+    counts = {
+        "to record" if args.dry_run else "recorded": recorded,
+        "left as they were": len(selected) - recorded - failed,
+        "could not be recorded": failed,
+    }
+    print(", ".join(f"{count} {label}" for label, count in counts.items() if count))
+    return common.FAILED if failed else common.PASSED
+
+
+def _change(cases: list[Case], args: argparse.Namespace, index: int) -> dict[str, Any] | str | CaseError:
+    from bufir.errors import IRError
+    from irtrial.cases import CaseError
+    from irtrial.recording import ir_change, outputs_change
+
+    case = cases[index]
+    try:
+        return ir_change(case) if args.ir else outputs_change(case, args.max_steps)
+    except IRError as error:
+        return f"{case.locate(error.span)}: error[{error.code}]: {error.message} (case {case.id})"
+    except CaseError as error:
+        return error
+
+
+def _edited(path: str, content: bytes, changes: dict[str, Any]) -> str:
+    from irtrial.cases.editing import with_changes
+
+    if b"\0" in content:
+        raise common.UsageError(f"{path} is UTF-16; save it as UTF-8 to record into it")
+    mark = "\ufeff" if content.startswith(codecs.BOM_UTF8) else ""
+    return mark + with_changes(content.decode("utf-8-sig"), path, changes)
+
+
+def _write(path: str, content: bytes, text: str, dry_run: bool) -> None:
+    from difflib import unified_diff
+
+    from irtrial.files import write_text
+
+    if dry_run:
+        print(*unified_diff(content.decode().splitlines(), text.splitlines(), path, path, lineterm=""), sep="\n")
+    elif Path(path).read_bytes() != content:
+        raise common.UsageError(f"{path} changed during the run, so nothing was written to it")
+    else:
+        write_text(Path(path), text)
+
+
+def _names(change: dict[str, Any]) -> str:
+    inputs = f" (and the seeded inputs {', '.join(change['inputs'])})" if "inputs" in change else ""
+    return ", ".join(change["expect"].get("outputs", ["the IR"])) + inputs

@@ -1,0 +1,21 @@
+"""Print the JSON Schema of case files, which gives an editor completion and checks."""
+
+import argparse
+import json
+
+from irtrial.cli import common
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--out", type=common.output_file, metavar="FILE", help="write it here instead")
+
+
+def execute(args: argparse.Namespace) -> int:
+    from irtrial.cases.schema import schema
+    from irtrial.files import write_json
+
+    if args.out:
+        write_json(args.out, schema())
+    else:
+        print(json.dumps(schema(), indent=1))
+    return common.PASSED

@@ -1,0 +1,141 @@
+"""The inputs to try: ordinary ones first, then other sizes, ties, extremes and the programs' own constants."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from bufir import ir
+from irtrial.cases import Binding, Case, CaseError, bind
+from irtrial.cases.memory import Slot
+from irtrial.cases.sizes import variables
+from irtrial.cases.values import Array, numpy_type
+
+_SIZES = (0, 1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 64, 65)
+_LARGEST_SIZE = 1100
+_MOST_POINTS = 2200
+
+
+class _Constants(ir.Visitor):
+    def __init__(self) -> None:
+        self.found: set[int | float] = set()
+
+    def visit_expr(self, node: ir.Expr) -> None:
+        if isinstance(node, ir.IntImm | ir.FloatImm) and math.isfinite(node.value):
+            self.found.add(node.value)
+        super().visit_expr(node)
+
+
+class Inputs:
+    """Input number `n` depends on nothing but the programs, the seed and `n`."""
+
+    def __init__(self, case: Case, before: ir.Module, after: ir.Module, seed: int, overlap: bool) -> None:
+        self.case, self.module, self.seed, self.overlap = case, before, seed, overlap
+        constants = _Constants()
+        for function in (*before.functions, *after.functions):
+            constants.visit_function(function)
+        self.constants = sorted(constants.found)
+        whole = [int(each) for each in self.constants if 2 < each <= _LARGEST_SIZE]
+        self.sizes = sorted({*_SIZES, *(n * times + step for n in whole for times in (1, 2) for step in (-1, 0, 1))})
+        buffers = before.entry.buffer_params
+        self.extents = [var.name for var in variables(each for buffer in buffers for each in buffer.shape)]
+        self.layout = [var.name for var in variables(each for buffer in buffers for each in buffer.layout)]
+        self.strides = [var.name for var in before.entry.size_vars if var.name not in self.extents]
+        self.ordinary = bind(case, before, seed=seed)
+        self._edges: dict[ir.DType, Array] = {}
+
+    def __getitem__(self, number: int) -> Binding:
+        if number == 0:
+            return self.ordinary
+        rng = np.random.default_rng([self.seed, number])
+        binding = self._sized(rng, number)
+        params = self.module.entry.params
+        free = [index for index, name in enumerate(binding.names) if name not in self.layout]
+        if not free or (number > 1 and rng.random() < 0.15):
+            return binding
+        # An extreme integer often makes the whole run undefined, so most inputs change only some parameters.
+        floats = [index for index in free if params[index].dtype.is_float]
+        groups = [floats or free, free, [int(rng.choice(free))], [int(rng.choice(free))]]
+        slots, style = list(binding.slots), 0 if number == 1 else int(rng.integers(6))
+        for index in groups[0 if number == 1 else rng.integers(len(groups))]:
+            slot = slots[index]
+            if isinstance(slot, Slot):
+                view = slot.view(binding.blocks)
+                view[...] = self._varied(view.ravel(), slot.dtype.scalar, style, rng).reshape(view.shape)
+            else:
+                dtype = params[index].dtype
+                slots[index] = self._varied(np.array([slot], numpy_type(dtype)), dtype, style, rng).item()
+        return replace(binding, slots=tuple(slots))
+
+    def _sized(self, rng: np.random.Generator, number: int) -> Binding:
+        seed = (self.seed << 32) + number
+        inputs: dict[str, object] = {}
+        if self.extents and rng.random() < 0.85:
+            room, same = _MOST_POINTS, rng.random() < 0.2  # a program may need two sizes to agree
+            for name in rng.permutation(self.extents).tolist():
+                size = int(rng.choice([each for each in self.sizes if each <= max(room, 3)]))
+                inputs[name], room = size, room // max(size, 1)
+            if same:
+                inputs = dict.fromkeys(inputs, min(inputs.values()))  # type: ignore[type-var]
+        if self.overlap and rng.random() < 0.5:
+            inputs |= _overlapping(self.module.entry.buffer_params, rng)
+        try:
+            binding = bind(replace(self.case, inputs=inputs), self.module, seed=seed)
+            if self.strides and rng.random() < 0.5:
+                inputs |= {name: 2 * binding.sizes[name] for name in self.strides if name in binding.sizes}
+                binding = bind(replace(self.case, inputs=inputs), self.module, seed=seed)
+        except CaseError:  # these sizes make a shape negative, or the alias does not fit
+            return bind(self.case, self.module, seed=seed)
+        return binding
+
+    def _varied(self, values: Array, dtype: ir.DType, style: int, rng: np.random.Generator) -> Array:
+        count = values.size
+        if dtype not in self._edges:
+            self._edges[dtype] = edge_values(dtype, self.constants)
+        edges = self._edges[dtype]
+        match style:
+            case 0:  # a few edge values, so that a NaN does not flood every output
+                chosen = rng.random(count) * count < max(1, math.log2(count + 1))
+                return np.where(chosen, rng.choice(edges, count), values)
+            case 1:
+                return rng.choice(edges, count)
+            case 2:
+                return np.full(count, rng.choice(edges))
+            case 3:  # ties and zeros
+                low = -2 if dtype.kind in ("int", "float") else 0
+                return rng.integers(low, 2 if dtype.is_bool else 3, count).astype(values.dtype)
+            case 4:  # one edge value, once
+                return np.where(np.arange(count) == rng.integers(max(count, 1)), rng.choice(edges), values)
+        if dtype.is_float:
+            top = rng.choice([4, np.finfo(values.dtype).maxexp - 1])
+            return (rng.uniform(-1, 1, count) * 2.0 ** rng.integers(-top, top, count)).astype(values.dtype)
+        top = min(dtype.max_int, 1 << int(rng.integers(1, dtype.bits + 1)))
+        return rng.integers(max(dtype.min_int, -top), top, count, values.dtype, endpoint=True)
+
+
+def edge_values(dtype: ir.DType, constants: Sequence[int | float]) -> Array:
+    """The type's extremes, and each constant with its neighbours."""
+    wanted = numpy_type(dtype)
+    if not dtype.is_float:
+        powers = [1 << bits for bits in (7, 8, 15, 16, 24, 30, 31, 32, 53, 62, 63)]
+        centres = [0, dtype.min_int, dtype.max_int, dtype.bits, *powers, *map(int, constants)]
+        near = {sign * centre + step for centre in centres for sign in (1, -1) for step in (-1, 0, 1)}
+        inside = sorted(each for each in near if dtype.min_int <= each <= dtype.max_int)
+        return np.array(inside + [0, 1, dtype.min_int, dtype.max_int] * 2, wanted)
+    info = np.finfo(wanted)
+    special = [0.0, math.inf, math.nan, info.max, info.tiny, info.smallest_subnormal, info.eps]
+    with np.errstate(all="ignore"):
+        centre = np.array([0.5, 1, 1.5, 2.5, 2.0 ** (info.nmant + 1), 2.0**31, *constants], np.float64).astype(wanted)
+        beside = [np.nextafter(centre, wanted.type(way)) for way in (math.inf, -math.inf)]
+    common = np.tile(np.array(special, wanted), 1 + len(centre) // 4)
+    positive = np.concatenate([common, centre, centre, *beside])
+    return np.concatenate([positive, np.where(np.isnan(positive), positive, -positive)])
+
+
+def _overlapping(buffers: Sequence[ir.Buffer], rng: np.random.Generator) -> dict[str, object]:
+    pairs = [(a, b) for a in buffers for b in buffers if a is not b and a.dtype is b.dtype]
+    if not pairs:
+        return {}
+    alias, owner = pairs[rng.integers(len(pairs))]
+    return {alias.name: {"alias": owner.name, "byte_offset": int(rng.choice([0, 0, 1])) * alias.dtype.size}}
