@@ -1,0 +1,195 @@
+"""Expressions as C, one lane at a time.
+
+A vector is computed by a loop over its lanes, which the C compiler turns back into vector instructions. So any
+lane count works, and `?:`, `&&` and `||` are lazy lane by lane.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple, TypeAlias
+
+from bufir import ir
+from bufir.codegen.operators import Operators, negated
+from bufir.codegen.scope import Memory, Variable, Writer
+from bufir.codegen.support import Support
+from bufir.codegen.syntax import UNARY, Code, cast, choice, floating, infix, integer, value_type
+from bufir.ir import Buffer, Expr, Var
+
+Lane: TypeAlias = "int | Code"
+
+
+class _LetLane(NamedTuple):
+    """A vector that a `Let` binds. Only one lane is held; any other is computed where it is asked for."""
+
+    value: Expr
+    lane: Lane | None
+    held: Variable | None
+
+
+class Expressions:
+    def __init__(self, writer: Writer, support: Support) -> None:
+        self.writer = writer
+        self.support = support
+        self.operators = Operators(support)
+        self.variables: dict[Var, Variable] = {}
+        self.buffers: dict[Buffer, Variable] = {}
+        self._lets: dict[Var, _LetLane] = {}
+
+    def code(self, node: Expr, lane: Lane = 0) -> Code:
+        """One lane of `node`. A scalar stands for all lanes."""
+        if node.dtype.lanes == 1:
+            lane = 0
+        if isinstance(node, Var):
+            return self._var(node, lane)
+        if isinstance(node, ir.Binary):
+            return self.operators.binary(node, self.code(node.a, lane), self.code(node.b, lane))
+        if isinstance(node, ir.IntImm):
+            return integer(node.value, node.dtype)
+        if isinstance(node, ir.Load):
+            return self._load(node, lane)
+        if isinstance(node, ir.FloatImm):
+            return floating(node.value, node.dtype)
+        if isinstance(node, ir.Cast):
+            return self.operators.convert(self.code(node.value, lane), node.value.dtype.scalar, node.dtype.scalar)
+        if isinstance(node, ir.Broadcast):
+            return self.code(node.value)
+        if isinstance(node, ir.Ramp):
+            return self._ramp(node, lane)
+        if isinstance(node, ir.Conditional):
+            return choice(self.code(node.condition, lane), self.code(node.then, lane), self.code(node.otherwise, lane))
+        if isinstance(node, ir.Call):
+            if node.name == "undef":
+                return cast(value_type(node.dtype), Code("0"))
+            args = [self.code(arg, lane) for arg in node.args]
+            return self.operators.intrinsic(node.name, node.args[0].dtype.scalar, args)
+        if isinstance(node, ir.Not):
+            return negated(self.code(node.value, lane))
+        if isinstance(node, ir.Let):
+            return self._let(node, lane)
+        if isinstance(node, ir.Shuffle):
+            return self._shuffle(node, lane)
+        if isinstance(node, ir.Reinterpret):
+            return self._reinterpret(node, lane)
+        raise TypeError(f"{type(node).__name__} cannot be compiled")
+
+    def address(self, handle: Expr) -> tuple[Code, Memory]:
+        """A handle as a pointer, and the memory that it points into."""
+        if isinstance(handle, ir.Call):
+            base, memory = self.address(handle.args[0])
+            return infix(cast("char *", base), "+", self.code(handle.args[1])), memory
+        assert isinstance(handle, Var)
+        variable = self.variables[handle]
+        assert variable.memory is not None
+        name = self.writer.use(variable)
+        return (Code(name) if variable.is_array else Code(f"&{name}", UNARY)), variable.memory
+
+    def memory(self, buffer: Buffer) -> Memory:
+        memory = self.buffers[buffer].memory
+        assert memory is not None
+        return memory
+
+    def element(self, access: ir.Access, lane: Lane) -> str:
+        """The C lvalue of one lane of an access."""
+        buffer, indices = access.buffer, access.indices
+        variable = self.buffers[buffer]
+        is_read = isinstance(access, ir.Load) or not variable.is_storage
+        name = self.writer.use(variable, is_read)
+        if not variable.is_array:
+            return name
+        width = buffer.dtype.lanes
+        outer, inner = _split(lane, width) if indices and indices[-1].dtype.lanes > 1 else (0, lane)
+        offset = self.code(indices[0], outer) if indices else None
+        if offset and (len(indices) > 1 or width > 1):
+            offset = cast("int64_t", offset)
+            for extent, index in zip(buffer.shape[1:], indices[1:], strict=True):
+                row = infix(offset, "*", cast("int64_t", self.code(extent)))
+                offset = infix(row, "+", cast("int64_t", self.code(index, outer)))
+            if width > 1:
+                offset = infix(infix(offset, "*", integer(width)), "+", _code(inner))
+        return f"{name}[{(offset or _code(inner)).text}]"
+
+    def _var(self, node: Var, lane: Lane) -> Code:
+        if bound := self._lets.get(node):
+            if bound.held is None or bound.lane != lane:
+                return self.code(bound.value, lane)
+            return Code(self.writer.use(bound.held))
+        variable = self.variables[node]
+        name = self.writer.use(variable)
+        if not variable.is_array:
+            return Code(name)
+        return self.operators.from_memory(Code(f"{name}[{_code(lane).text}]"), node.dtype.scalar)
+
+    def _load(self, node: ir.Load, lane: Lane) -> Code:
+        value = self.operators.from_memory(Code(self.element(node, lane)), node.dtype.scalar)
+        return value if node.predicate is None else choice(self.code(node.predicate, lane), value, Code("0"))
+
+    def _ramp(self, node: ir.Ramp, lane: Lane) -> Code:
+        dtype, base = node.dtype.scalar, self.code(node.base)
+        if lane == 0:
+            return base
+        if isinstance(node.stride, ir.IntImm) and dtype.bits >= 32 and abs(node.stride.value) < 1 << 20:
+            step = _code(lane) if node.stride.value == 1 else infix(_code(lane), "*", self.code(node.stride))
+            return infix(base, "+", cast(value_type(dtype), step) if dtype.wraps else step)
+        # The lane can be in range although `lane * stride` is not.
+        step = infix(cast("uint64_t", _code(lane)), "*", cast("uint64_t", self.code(node.stride)))
+        return cast(value_type(dtype), infix(cast("uint64_t", base), "+", step))
+
+    def _let(self, node: ir.Let, lane: Lane) -> Code:
+        var = node.var
+        if var.dtype.lanes not in (1, node.dtype.lanes):
+            self._lets[var] = _LetLane(node.value, None, None)
+            return self.code(node.body, lane)
+        value = self.code(node.value, lane)
+        with self.writer.scope():
+            held = self.writer.variable(var.name, value_type(var.dtype))
+            self._lets[var] = _LetLane(node.value, lane if var.dtype.lanes > 1 else 0, held)
+            body = self.code(node.body, lane)
+        return _with_local(held, value, body)
+
+    def _shuffle(self, node: ir.Shuffle, lane: Lane) -> Code:
+        if isinstance(lane, int):
+            pick = node.picks[lane]
+            for vector in node.vectors:
+                if pick < vector.dtype.lanes:
+                    break
+                pick -= vector.dtype.lanes
+            return self.code(vector, pick)
+        with self.writer.scope():
+            held = self.writer.variable("pick", "int")
+            end = sum(vector.dtype.lanes for vector in node.vectors)
+            result = None
+            for vector in reversed(node.vectors):
+                start = end - vector.dtype.lanes
+                value = self.code(vector, infix(Code(held.name), "-", integer(start)) if start else Code(held.name))
+                result = choice(infix(Code(held.name), "<", integer(end)), value, result) if result else value
+                end = start
+        assert result is not None
+        table = Code(f"(const int[]){{{', '.join(map(str, node.picks))}}}[{lane.text}]")
+        return _with_local(held, table, result)
+
+    def _reinterpret(self, node: ir.Reinterpret, lane: Lane) -> Code:
+        source, target = node.value.dtype.scalar, node.dtype.scalar
+        if source.bits >= target.bits:
+            whole, part = _split(lane, source.bits // target.bits)
+            return self.operators.reinterpret([self.code(node.value, whole)], source, target, _code(part).text)
+        count = target.bits // source.bits
+        first = lane * count if isinstance(lane, int) else infix(lane, "*", integer(count))
+        lanes = [first + k if isinstance(first, int) else infix(first, "+", integer(k)) for k in range(count)]
+        return self.operators.reinterpret([self.code(node.value, each) for each in lanes], source, target, "0")
+
+
+def _with_local(local: Variable, value: Code, body: Code) -> Code:
+    unused = "" if local.is_read else f" (void){local.name};"
+    return Code(f"({{ {local.ctype} {local.name} = {value.text};{unused} {body.text}; }})")
+
+
+def _code(lane: Lane) -> Code:
+    return integer(lane) if isinstance(lane, int) else lane
+
+
+def _split(lane: Lane, width: int) -> tuple[Lane, Lane]:
+    if width == 1:
+        return lane, 0
+    if isinstance(lane, int):
+        return divmod(lane, width)
+    return infix(lane, "/", integer(width)), infix(lane, "%", integer(width))

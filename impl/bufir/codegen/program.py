@@ -1,0 +1,81 @@
+"""Generated C, and what the runtime has to know to call it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from bufir.errors import Span
+from bufir.ir import Buffer, DType, Var
+
+ENTRY = "kernel"
+"""The name of the one function that a program exports."""
+
+
+class Parameter(NamedTuple):
+    """A parameter of the entry. The last two fields describe the memory behind a buffer or a handle."""
+
+    declared: Var | Buffer
+    written: bool = False
+    alignment: int = 1
+
+
+class Failure(NamedTuple):
+    """Why a kernel stopped. Messages stay here and never enter the C."""
+
+    code: str
+    message: str
+    span: Span | None
+
+
+@dataclass(frozen=True, eq=False)
+class Signature:
+    """The C function takes the parameters, then the sizes, then a pointer to the result if there is one."""
+
+    name: str
+    parameters: tuple[Parameter, ...]
+    sizes: tuple[Var, ...]
+    returns: DType | None
+    noalias: bool
+    failures: tuple[Failure, ...]
+    """The function returns 0, or else 1 + an index into these."""
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    """One module as C, in parts, so that many can share a translation unit."""
+
+    support: tuple[str, ...]
+    """Declarations and support functions, each after those that it uses."""
+    functions: str
+    defined: tuple[str, ...]
+    """The names that `functions` defines at file scope."""
+    signature: Signature = field(repr=False)
+    epilogue: str = ""
+    """Support code that needs system headers. It comes last, so that their macros cannot meet a program's names."""
+
+    @cached_property
+    def source(self) -> str:
+        """The complete C text."""
+        return _joined([*self.support, self.functions, self.epilogue])
+
+    @property
+    def uses_threads(self) -> bool:
+        return bool(self.epilogue)
+
+
+def translation_unit(programs: Mapping[str, Program]) -> str:
+    """One C text for all of `programs`, each of which exports its entry under its key."""
+    parts = list(dict.fromkeys(part for program in programs.values() for part in program.support))
+    for symbol, program in programs.items():
+        names = {name: symbol if name == ENTRY else f"{symbol}_{name}" for name in program.defined}
+        parts.append("\n".join(f"#define {name} {unique}" for name, unique in names.items()))
+        parts.append(program.functions)
+        parts.append("\n".join(f"#undef {name}" for name in names))
+    return _joined([*parts, *dict.fromkeys(program.epilogue for program in programs.values())])
+
+
+def _joined(parts: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, parts)) + "\n"

@@ -1,0 +1,146 @@
+"""The C declarations and support functions that programs share. A program gets only those that it uses."""
+
+import re
+from functools import cache
+
+from bufir.codegen.syntax import value_type
+from bufir.ir import DType
+
+_PREAMBLE = """\
+/* Compile with -std=c11 -ffp-contract=off -fno-builtin -fno-strict-aliasing. */
+#include <stdint.h>"""
+
+# {name} is the function's name, {T} its type and {U} the unsigned type of the same width.
+_TEMPLATES = {
+    "min": "static inline {T} {name}({T} a, {T} b) {{ return a < b ? a : b; }}",
+    "max": "static inline {T} {name}({T} a, {T} b) {{ return a > b ? a : b; }}",
+    "abs": "static inline {T} {name}({T} a) {{ return ({T})(a < 0 ? -a : a); }}",
+    "div": "static inline {T} {name}({T} a, {T} b) {{ return ({T})(a / b); }}",
+    "umod": "static inline {T} {name}({T} a, {T} b) {{ return ({T})(a % b); }}",
+    "mod": "static inline {T} {name}({T} a, {T} b) {{ return ({T})(b == -1 ? 0 : a % b); }}",
+    "floordiv": "static inline {T} {name}({T} a, {T} b) {{ return ({T})(a / b - (a % b != 0 && (a ^ b) < 0)); }}",
+    "floormod": """\
+static inline {T} {name}({T} a, {T} b) {{
+  {T} rest = ({T})(b == -1 ? 0 : a % b);
+  return ({T})(rest != 0 && (rest ^ b) < 0 ? rest + b : rest);
+}}""",
+    "shl": "static inline {T} {name}({T} a, {T} count) {{ return ({T})(({U})a << count); }}",
+    "shr": "static inline {T} {name}({T} a, {T} count) {{ return ({T})(a >> count); }}",
+    "clz": "static inline {T} {name}({T} a) {{ return ({T})(a ? __builtin_clzll(({U})a) + {bits} - 64 : {bits}); }}",
+    "popcount": "static inline {T} {name}({T} a) {{ return ({T})__builtin_popcountll(({U})a); }}",
+    # Written in line, gcc folds `0.0 - (double)i` to a negation, which gives -0.0.
+    "add": "static inline {T} {name}({T} a, {T} b) {{ return a + b; }}",
+    "sub": "static inline {T} {name}({T} a, {T} b) {{ return a - b; }}",
+}
+
+_FIXED = {
+    "ir_bits_of": "static inline uint32_t ir_bits_of(float x) { return (union { float f; uint32_t u; }){.f = x}.u; }",
+    "ir_float_of": "static inline float ir_float_of(uint32_t x) { return (union { float f; uint32_t u; }){.u = x}.f; }",
+    "ir_unpack_half": """\
+/* A float16 is 16 bits in memory and a float in a variable. Not every compiler has _Float16. */
+static inline float ir_unpack_half(uint16_t half) {
+  uint32_t size = half & 0x7fffu;
+  uint32_t normal = (size << 13) + (size >= 0x7c00u ? 0x70000000u : 0x38000000u);
+  uint32_t subnormal = ir_bits_of((float)(int32_t)size * 0x1p-24f);
+  return ir_float_of((half & 0x8000u) << 16 | (size < 0x400u ? subnormal : normal));
+}""",
+    "ir_pack_half": """\
+static inline uint16_t ir_pack_half(float x) {
+  uint32_t size = ir_bits_of(x) & 0x7fffffffu;
+  uint32_t normal = (size - 0x38000000u + 0xfffu + (size >> 13 & 1)) >> 13;
+  uint32_t subnormal = ir_bits_of(ir_float_of(size) + 0.5f) - 0x3f000000u;
+  uint32_t payload = size >> 13 & 0x3ffu;
+  uint32_t beyond = 0x7c00u | (size > 0x7f800000u ? (payload ? payload : 0x200u) : 0);
+  uint32_t half = size >= 0x47800000u ? beyond : size < 0x38800000u ? subnormal : normal;
+  return (uint16_t)((ir_bits_of(x) >> 16 & 0x8000u) | half);
+}""",
+    "ir_half": "static inline float ir_half(float x) { return ir_unpack_half(ir_pack_half(x)); }",
+    "ir_half_of_double": """\
+/* Rounds to odd on the way through float, so that the second rounding is the only one that shows. */
+static inline float ir_half_of_double(double x) {
+  float near = (float)x;
+  uint32_t towards_zero = ir_bits_of(near) - (__builtin_fabs(near) > __builtin_fabs(x));
+  return ir_half(ir_float_of(towards_zero | (near != x)));
+}""",
+    "ir_allocate": """\
+int posix_memalign(void **, __SIZE_TYPE__, __SIZE_TYPE__);
+__attribute__((malloc, noinline)) static void *ir_allocate(uint64_t count, uint64_t size) {
+  void *memory;
+  if (count > ((uint64_t)1 << 40) / size) return 0;
+  return posix_memalign(&memory, 64, count ? count * size : 1) ? 0 : memory;
+}""",
+    "ir_release": """\
+void free(void *);
+static inline void ir_release(void *variable) { free(*(void **)variable); }""",
+    "ir_parallel": """\
+typedef int ir_task(const void *shared, int64_t begin, int64_t end);
+static int ir_parallel(ir_task *task, const void *shared, int64_t begin, int64_t end, double work, int threads);""",
+    "comparisons": """\
+/* The source program may hold comparisons that are always true. */
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wtautological-compare"
+#else
+#pragma GCC diagnostic ignored "-Wtautological-compare"
+#pragma GCC diagnostic ignored "-Wtype-limits"
+#pragma GCC diagnostic ignored "-Wbool-compare"
+#endif
+#pragma GCC diagnostic ignored "-Wsign-compare\"""",
+    "allocations": """\
+/* The compiler cannot always tell which accesses to an allocation are reached, or in what order. */
+#pragma GCC diagnostic ignored "-Warray-bounds"
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#pragma GCC diagnostic ignored "-Wstringop-overflow"
+#pragma GCC diagnostic ignored "-Waggressive-loop-optimizations"
+#endif""",
+    "IR_VECTOR_MATH": """\
+#if defined(__x86_64__) && !defined(__clang__) && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 235
+#define IR_VECTOR_MATH __attribute__((simd("notinbranch")))
+#else
+#define IR_VECTOR_MATH
+#endif""",
+}
+
+_IN_LIBMVEC = frozenset(
+    ["acos", "acosh", "asin", "asinh", "atan", "atan2", "atanh", "cos", "cosh", "erf", "exp", "exp10", "exp2", "hypot", "log", "log10", "log1p", "log2", "pow", "sin", "sinh", "tan", "tanh"]
+)
+
+
+class Support:
+    """Collects what one program needs. Each method returns the name to call."""
+
+    def __init__(self, vector_math: bool) -> None:
+        self.vector_math = vector_math
+        self.parts = {"": _PREAMBLE}
+
+    def fixed(self, name: str) -> str:
+        if name not in self.parts:
+            for needed in _needed_by(name):
+                self.fixed(needed)
+            self.parts[name] = _FIXED[name]
+        return name
+
+    def typed(self, operation: str, dtype: DType) -> str:
+        ctype = value_type(dtype)
+        name = f"ir_{operation}_{ctype.removesuffix('_t').strip('_').lower()}"
+        if name not in self.parts:
+            self.parts[name] = _TEMPLATES[operation].format(
+                name=name, T=ctype, U=f"uint{dtype.bits}_t", bits=dtype.bits
+            )
+        return name
+
+    def libm(self, function: str, dtype: DType, arity: int) -> str:
+        """Declared here, since <math.h> takes longer to compile than most kernels."""
+        ctype = value_type(dtype)
+        name = function if ctype == "double" else f"{function}f"
+        if name not in self.parts:
+            operands = f"{ctype}, int" if function == "ldexp" else ", ".join([ctype] * arity)
+            simd = f" {self.fixed('IR_VECTOR_MATH')}" if self.vector_math and function in _IN_LIBMVEC else ""
+            self.parts[name] = f"{ctype} {name}({operands}) __attribute__((const)){simd};"
+        return name
+
+
+@cache
+def _needed_by(name: str) -> list[str]:
+    return [other for other in re.findall(r"\bir_\w+", _FIXED[name]) if other != name and other in _FIXED]

@@ -1,0 +1,79 @@
+"""How C spells types, constants and operators."""
+
+import math
+from typing import NamedTuple
+
+from bufir.ir import FLOAT16, FLOAT64, INT32, DType
+
+ATOM, UNARY, PRODUCT, SUM, LOOSE = range(5)
+"""Precedence. All that binds more loosely than a sum is bracketed when it is an operand, as readers expect."""
+
+
+class Code(NamedTuple):
+    """A C expression."""
+
+    text: str
+    precedence: int = ATOM
+
+    def at(self, precedence: int) -> str:
+        """The text, in brackets unless it binds at least this tightly."""
+        return self.text if self.precedence <= precedence else f"({self.text})"
+
+
+def value_type(dtype: DType) -> str:
+    """The type of one lane in a variable. A float16 is a `float` that has been rounded to half precision."""
+    if dtype.is_float:
+        return "double" if dtype.bits == 64 else "float"
+    return "_Bool" if dtype.is_bool else f"{dtype.kind}{dtype.bits}_t"
+
+
+def memory_type(dtype: DType) -> str:
+    """The type of one lane in memory."""
+    return f"uint{dtype.bits}_t" if dtype.is_bool or dtype.scalar is FLOAT16 else value_type(dtype)
+
+
+def integer(value: int, dtype: DType = INT32) -> Code:
+    if dtype.bits >= 32 and dtype.kind == "int" and value == dtype.min_int:
+        return Code(f"INT{dtype.bits}_MIN")
+    suffix = {"uint32": "u", "int64": "LL", "uint64": "uLL"}.get(dtype.name, "")
+    return Code(f"{value}{suffix}", UNARY if value < 0 else ATOM)
+
+
+def floating(value: float, dtype: DType) -> Code:
+    """The shortest decimal that reads back as `value`."""
+    suffix = "" if dtype is FLOAT64 else "f"
+    if math.isnan(value):
+        text = f'__builtin_nan{suffix}("")'
+    elif math.isinf(value):
+        text = f"__builtin_inf{suffix}()"
+    else:
+        text = (repr(abs(value)) if dtype is FLOAT64 else _shortest_float32(abs(value))) + suffix
+    return Code(f"-{text}", UNARY) if math.copysign(1, value) < 0 else Code(text)
+
+
+def _shortest_float32(value: float) -> str:
+    # Only a decimal well inside the rounding interval is taken, so C's one rounding cannot land elsewhere.
+    margin = 0.24 * max(math.ulp(value) * 2**29, 2.0**-149)
+    decimals = (float(f"{value:.{digits}g}") for digits in (1, 2, 3, 4, 5, 6, 7, 8, 9, 17))
+    return repr(next(each for each in decimals if abs(each - value) < margin))
+
+
+def cast(ctype: str, value: Code) -> Code:
+    return Code(f"({ctype}){value.at(UNARY)}", UNARY)
+
+
+def call(function: str, *args: Code) -> Code:
+    return Code(f"{function}({', '.join([arg.text for arg in args])})")
+
+
+def infix(a: Code, symbol: str, b: Code) -> Code:
+    if symbol in ("+", "-"):
+        return Code(f"{a.at(SUM)} {symbol} {b.at(PRODUCT)}", SUM)
+    if symbol in ("*", "/", "%"):
+        return Code(f"{a.at(PRODUCT)} {symbol} {b.at(UNARY)}", PRODUCT)
+    operand = SUM if symbol in ("==", "!=", "<", "<=", ">", ">=") else UNARY
+    return Code(f"{a.at(operand)} {symbol} {b.at(operand)}", LOOSE)
+
+
+def choice(condition: Code, then: Code, otherwise: Code) -> Code:
+    return Code(f"{condition.at(UNARY)} ? {then.at(SUM)} : {otherwise.at(SUM)}", LOOSE)

@@ -1,0 +1,134 @@
+"""Running the C compiler."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import os
+import shlex
+import signal
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from bufir.errors import IRError
+from bufir.runtime.identity import fingerprint, processor
+from bufir.target import Target
+
+TIME_LIMIT = 120.0
+"""Seconds for one run of the compiler."""
+
+# These come after the target's options, since the meaning of programs rests on them.
+_REQUIRED = ["-std=c11", "-D_GNU_SOURCE", "-ffp-contract=off", "-fno-builtin", "-fno-strict-aliasing", "-fno-math-errno", "-fno-trapping-math", "-fopenmp-simd", "-fPIC", "-shared", "-pipe"]
+_INSTALL = (
+    "install one (`apt install gcc`, `dnf install gcc` or `xcode-select --install`), or set CC to the command of one"
+)
+
+
+@dataclass(frozen=True)
+class Compiler:
+    """A compiler that has been found to run, with the flags for one target."""
+
+    command: tuple[str, ...]
+    version: str
+    flags: tuple[str, ...]
+    identity: str
+    """A digest that differs between any two compilers that could turn one C text into different code."""
+
+    @staticmethod
+    def of(target: Target) -> Compiler:
+        digest = fingerprint(target.compiler)
+        version = _version(target.compiler, digest)
+        flags = _flags(target, _is_clang(version))
+        cpu = processor() if any(flag.endswith("native") for flag in (*target.compiler, *flags)) else ""
+        identity = hashlib.sha256(repr((digest, version, flags, cpu, os.uname().machine)).encode()).hexdigest()
+        return Compiler(target.compiler, version, flags, identity)
+
+    @property
+    def is_clang(self) -> bool:
+        return _is_clang(self.version)
+
+    def compile(self, source: str) -> bytes:
+        """A shared library."""
+        try:
+            with tempfile.TemporaryDirectory(prefix="irtrial-") as folder:
+                text, library = Path(folder, "kernels.c"), Path(folder, "kernels.so")
+                text.write_text(source, encoding="ascii")
+                threads = ["-pthread"] if "<pthread.h>" in source else []
+                status, output = run([*self.command, *self.flags, *threads, str(text), "-o", str(library), "-lm"])
+                if status == 0 and library.is_file():
+                    return library.read_bytes()
+                report = "\n".join(output.replace(folder + os.sep, "").splitlines()[:20])
+        except OSError as error:
+            raise IRError(
+                "compile-failed", f"cannot compile: {error}", hint="set TMPDIR to a folder with room"
+            ) from None
+        outcome = f"ended with status {status}" if status else "wrote no library"
+        raise IRError("compile-failed", f"`{shlex.join(self.command)}` {outcome}\n{report}".rstrip())
+
+
+def compiler_identity(target: Target | str) -> str:
+    """Raises `no-compiler` if the target's compiler cannot be run."""
+    return Compiler.of(Target.of(target)).identity
+
+
+def _is_clang(version: str) -> bool:
+    return "clang" in version.partition("\n")[0].lower()
+
+
+def _flags(target: Target, is_clang: bool) -> tuple[str, ...]:
+    defaults = []
+    if is_clang:
+        defaults += ["-fbracket-depth=8192", "-Wno-pass-failed"]
+    if target.level == 3 and os.uname().machine == "x86_64":
+        defaults += ["-mprefer-vector-width=512"]
+    if target.sanitizers:
+        defaults += ["-g", "-fno-sanitize-recover=all", *(["-shared-libsan"] if is_clang else [])]
+    if "undefined" in target.sanitizers:
+        defaults += ["-fsanitize=float-cast-overflow"]
+    return (*defaults, *target.flags, *_REQUIRED)
+
+
+@cache
+def _version(command: tuple[str, ...], fingerprint: str) -> str:
+    """`fingerprint` is here to make a changed compiler a new key."""
+    try:
+        status, output = run([*command, "--version"])
+    except OSError as error:
+        message = f"cannot run the C compiler `{shlex.join(command)}`: {error.strerror}"
+        raise IRError("no-compiler", message, hint=_INSTALL) from None
+    if status:
+        message = f"`{shlex.join(command)} --version` ended with status {status}, so it is no working C compiler"
+        raise IRError("no-compiler", f"{message}\n{output[:500]}".rstrip(), hint=_INSTALL)
+    return output
+
+
+def run(command: Sequence[str]) -> tuple[int, str]:
+    """The exit status and all output. The command stays in our process group, so that Ctrl-C reaches it."""
+    # A worker for a sanitizer target preloads a run-time library that the compiler should not get.
+    environment = {name: value for name, value in os.environ.items() if not (name == "LD_PRELOAD" and "san" in value)}
+    with subprocess.Popen(
+        command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, env=environment
+    ) as process:
+        try:
+            output, _ = process.communicate(timeout=TIME_LIMIT)
+        except subprocess.TimeoutExpired:
+            raise IRError("compile-failed", f"`{command[0]}` did not finish within {TIME_LIMIT:g} s") from None
+        finally:
+            if process.returncode is None:
+                _kill_tree(process.pid)
+    return process.returncode, output.decode(errors="replace")
+
+
+def _kill_tree(pid: int) -> None:
+    """A compiler driver leaves the work to its children, which would outlive it."""
+    children: list[str] = []
+    with contextlib.suppress(OSError):
+        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+    with contextlib.suppress(ProcessLookupError):
+        os.kill(pid, signal.SIGKILL)
+    for child in children:
+        _kill_tree(int(child))

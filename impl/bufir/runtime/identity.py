@@ -1,0 +1,69 @@
+"""Telling compilers apart, so that one is never served the objects of another."""
+
+import hashlib
+import os
+import re
+import shutil
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+_COMPILER_VARIABLES = (
+    ["CCC_OVERRIDE_OPTIONS", "COMPILER_PATH", "CPATH", "C_INCLUDE_PATH", "GCC_EXEC_PREFIX", "LD_RUN_PATH", "LIBRARY_PATH", "SDKROOT"]
+)
+_SCRIPT_SUFFIXES = (".awk", ".bash", ".cfg", ".conf", ".env", ".h", ".pl", ".py", ".sed", ".sh", ".specs")
+_WORD = re.compile(r"[\w./+-]+")
+_LARGEST_SCRIPT = 1 << 20
+
+
+def fingerprint(command: tuple[str, ...]) -> str:
+    """A digest of all that is known to decide what `command` does, found without running it.
+
+    A wrapper's path and version prove nothing, so it is known by its text, by the environment variables that the
+    text names, and by the programs and scripts that it names in turn.
+    """
+    facts = [command, *[(name, os.environ.get(name)) for name in _COMPILER_VARIABLES]]
+    words = [*command, *_WORD.findall(" ".join(command))]
+    # Any file on the command line counts: `python wrapper`, or `@options`.
+    files = [*filter(os.path.isfile, words[1:]), *_programs(words, ".")]
+    return hashlib.sha256(repr([*facts, *_describe(files, set())]).encode()).hexdigest()
+
+
+def _describe(paths: Iterable[str], seen: set[str]) -> Iterator[object]:
+    for path in map(os.path.realpath, paths):
+        if path in seen or not os.access(path, os.R_OK):
+            continue
+        seen.add(path)
+        with open(path, "rb") as file:
+            status = os.fstat(file.fileno())
+            content = file.read(_LARGEST_SCRIPT) if status.st_size <= _LARGEST_SCRIPT else b"\0"
+        yield path, hashlib.sha256(content).digest()
+        if b"\0" in content:
+            yield status.st_size, status.st_mtime_ns, status.st_ctime_ns
+            continue
+        words = list(dict.fromkeys(_WORD.findall(os.fsdecode(content))))
+        names = dict.fromkeys(re.findall(r"\w+", " ".join(words)))
+        values = {name: os.environ[name] for name in names if name in os.environ and name != "_"}
+        # A variable that holds the path of a log says nothing about the compiler; one that names a program is followed.
+        yield [(name, value) for name, value in values.items() if not os.path.isabs(value)]
+        named = _programs([*words, *values.values(), *" ".join(values.values()).split()], os.path.dirname(path))
+        yield from _describe(named, seen)
+
+
+def _programs(words: Iterable[str], folder: str) -> Iterator[str]:
+    for word in dict.fromkeys(words):
+        if found := shutil.which(word):
+            yield found
+        for path in (word, os.path.join(folder, word.lstrip("/"))):
+            if os.path.isfile(path) and (path.endswith(_SCRIPT_SUFFIXES) or os.access(path, os.X_OK)):
+                yield path
+
+
+@cache
+def processor() -> str:
+    """What `-march=native` depends on. Where the system does not say, the host stands for it."""
+    try:
+        with open("/proc/cpuinfo") as file:
+            first = file.read(1 << 14).partition("\n\n")[0]
+    except OSError:
+        return repr(os.uname())
+    return repr(re.findall(r"^(?:vendor_id|cpu family|model|flags|Features|CPU \w+|isa).*", first, re.MULTILINE))

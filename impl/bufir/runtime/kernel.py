@@ -1,0 +1,138 @@
+"""Loading compiled code, and calling it."""
+
+from __future__ import annotations
+
+import os
+from functools import lru_cache
+from typing import Any
+
+import _cffi_backend
+import numpy as np
+
+from bufir import ir
+from bufir.codegen.program import Program
+from bufir.codegen.syntax import value_type
+from bufir.errors import IRError
+from bufir.ir.walk import subexpressions
+from bufir.runtime.arguments import Layout, layout_of, refused, scalar
+from bufir.runtime.batch import Compiled
+
+# cffi's ABI mode, through the layer that its precompiled modules use: `cffi.FFI` would import a C parser first.
+_ffi: Any = _cffi_backend.FFI()
+_BYTES, _ADDRESS = _ffi.typeof("char[]"), _ffi.typeof("uintptr_t")
+_LAYOUTS_KEPT = 64
+
+
+class Kernel:
+    """A compiled entry function. It takes NumPy arrays, which it updates in place, and scalars, in parameter order."""
+
+    def __init__(self, program: Program, compiled: Compiled) -> None:
+        self.source = program.source
+        self.signature = signature = program.signature
+        self.target = compiled.target
+        self._declared = [parameter.declared for parameter in signature.parameters]
+        self._is_scalar = [_is_scalar(each) for each in self._declared]
+        in_layouts = {var for each in self._declared if isinstance(each, ir.Buffer) for var in _variables(each)}
+        self._sets_layout = [each in in_layouts for each in self._declared]
+        self._layouts: dict[tuple[object, ...], Layout] = {}
+
+        types = [value_type(each.dtype) if _is_scalar(each) else "uintptr_t" for each in self._declared]
+        types += [value_type(size.dtype) for size in signature.sizes]
+        types += ["void *"] if signature.returns else []
+        if "address" in self.target.sanitizers and "asan" not in os.environ.get("LD_PRELOAD", ""):
+            message = f"a kernel for `{self.target}` needs the sanitizer's library loaded before Python starts"
+            raise IRError("bad-target", message, hint="start it with the variables of `sanitizer_environment(target)`")
+        try:
+            self._library = _open(compiled.library, program.uses_threads)
+            self._function = self._library.load_function(_ffi.typeof(f"int(*)({','.join(types)})"), compiled.symbol)
+        except (OSError, AttributeError) as error:
+            raise IRError("compile-failed", f"the compiled code does not load: {error}") from None
+
+    def __call__(self, *args: Any) -> Any:
+        values = list(args)
+        layout = self._layout(values)
+        for position, size, alignment, offset, is_written in layout.extents:
+            array = args[position]
+            try:
+                address = int(_ffi.cast(_ADDRESS, _ffi.from_buffer(_BYTES, array, is_written)))
+            except (ValueError, BufferError):
+                if is_written and not array.flags.writeable:
+                    raise refused(self._declared[position].name, "is read-only, and the kernel writes to it") from None
+                address = array.ctypes.data
+            if address % alignment and size:
+                raise refused(self._declared[position].name, f"must be aligned to {alignment} bytes", "pass a copy")
+            values[position] = address - offset
+        for a, b in layout.exclusive:
+            if -a.size < values[a.position] + a.offset - values[b.position] - b.offset < b.size:
+                self._check_overlap(a.position, b.position, args)
+
+        returns = self.signature.returns
+        if returns is None:
+            result, status = None, self._function(*values, *layout.sizes)
+        else:
+            # The C holds a scalar float16 in a float.
+            result = np.zeros(returns.lanes, "float32" if returns is ir.FLOAT16 else returns.scalar.name)
+            status = self._function(*values, *layout.sizes, _ffi.from_buffer(result))
+        if status:
+            raise self._failure(status)
+        return result if result is None or result.size > 1 else result.item()
+
+    def _layout(self, values: list[Any]) -> Layout:
+        """Check `values`, and put each scalar in the form that the C takes."""
+        if len(values) != len(self._declared):
+            names = ", ".join(each.name for each in self._declared)
+            message = f"`{self.signature.name}` takes {len(self._declared)} arguments ({names}), not {len(values)}"
+            raise IRError("bad-argument", message)
+        facts: list[object] = []
+        for position, value in enumerate(values):
+            if self._is_scalar[position]:
+                declared = self._declared[position]
+                assert isinstance(declared, ir.Var)
+                values[position] = scalar(declared, value)
+                if self._sets_layout[position]:
+                    facts.append(values[position])
+            elif isinstance(value, np.ndarray):
+                facts += value.dtype, value.shape, value.strides
+            else:
+                raise refused(self._declared[position].name, f"must be a NumPy array, not {type(value).__name__}")
+        key = tuple(facts)
+        layout = self._layouts.get(key)
+        if layout is None:
+            if len(self._layouts) >= _LAYOUTS_KEPT:
+                self._layouts.clear()
+            layout = self._layouts[key] = layout_of(self.signature, values)
+        return layout
+
+    def _check_overlap(self, a: int, b: int, args: tuple[Any, ...]) -> None:
+        # Strided arrays can interleave without sharing a byte.
+        if np.shares_memory(args[a], args[b]):
+            names = f"`{self._declared[a].name}` and `{self._declared[b].name}`"
+            message = f"arguments {names} overlap and one is written, but `{self.signature.name}` is declared noalias"
+            raise IRError("forbidden-alias", message, hint="pass a copy, or drop the `noalias` attribute")
+
+    def _failure(self, status: int) -> IRError:
+        if 0 < status <= len(self.signature.failures):
+            return IRError(*self.signature.failures[status - 1])
+        return IRError("compile-failed", f"the compiled code returned {status}, which its C never does")
+
+    def __repr__(self) -> str:
+        names = ", ".join(each.name for each in self._declared)
+        return f"<Kernel {self.signature.name}({names}) for {self.target.text!r}>"
+
+
+def load(program: Program, compiled: Compiled) -> Kernel:
+    return Kernel(program, compiled)
+
+
+@lru_cache(maxsize=64)
+def _open(path: str, uses_threads: bool) -> Any:
+    """A library is unloaded with its last kernel, unless helper threads may still be running in it."""
+    return _cffi_backend.load_library(path, os.RTLD_NOW | (os.RTLD_NODELETE if uses_threads else 0))
+
+
+def _is_scalar(declared: ir.Var | ir.Buffer) -> bool:
+    return isinstance(declared, ir.Var) and declared.dtype is not ir.HANDLE and declared.dtype.lanes == 1
+
+
+def _variables(buffer: ir.Buffer) -> list[ir.Var]:
+    return [var for each in buffer.layout for var in subexpressions(each) if isinstance(var, ir.Var)]

@@ -1,0 +1,31 @@
+"""What a process needs in order to load kernels that were compiled with a sanitizer."""
+
+import os
+
+from bufir.errors import IRError
+from bufir.runtime.compiler import Compiler, run
+from bufir.target import Target
+
+
+def sanitizer_environment(target: Target | str) -> dict[str, str]:
+    """Variables that the process must be started with. A finding is then reported on stderr, and ends it."""
+    target = Target.of(target)
+    if not target.sanitizers:
+        return {}
+    compiler = Compiler.of(target)
+    # Python itself leaks at exit, and an allocation that fails is the kernel's to report.
+    variables = {"ASAN_OPTIONS": "detect_leaks=0:allocator_may_return_null=1", "UBSAN_OPTIONS": "halt_on_error=1"}
+    if compiler.is_clang:
+        runtime = "asan" if "address" in target.sanitizers else "ubsan_standalone"
+        variables["LD_PRELOAD"] = _library(compiler, f"libclang_rt.{runtime}-{os.uname().machine}.so", target)
+    elif "address" in target.sanitizers:
+        variables["LD_PRELOAD"] = _library(compiler, "libasan.so", target)
+    return variables
+
+
+def _library(compiler: Compiler, name: str, target: Target) -> str:
+    path = run([*compiler.command, f"-print-file-name={name}"])[1].strip()
+    if not os.path.isfile(path):
+        message = f"the target `{target}` needs `{name}`, which `{compiler.command[0]}` does not have"
+        raise IRError("bad-target", message, hint="install its sanitizer libraries, such as libasan or libclang-rt-dev")
+    return os.path.realpath(path)

@@ -1,0 +1,142 @@
+"""What to compile for, and a map that finds a target by its text."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+from collections.abc import Iterable, Iterator, Mapping, MutableMapping, Sequence
+from typing import TypeVar
+
+from bufir.errors import IRError, suggestion
+
+DEFAULT_TARGET = "c -O2"
+MAX_THREADS = 256
+
+_Value = TypeVar("_Value")
+_LEVELS = {"-O": "-O1", "-O0": "-O0", "-O1": "-O1", "-O2": "-O2", "-O3": "-O3", "-Os": "-Os", "-Og": "-Og"}
+_SANITIZERS = ("address", "undefined")
+_COMPILER_OPTION = re.compile(r"-([fmgW][\w=+.,-]*|w|pedantic(-errors)?)", re.ASCII)
+_CHANGES_RESULTS = re.compile(
+    r"-Ofast|-ffp-contract=(?!off$).*|-ffp-model=.*|-fdenormal-fp-math.*|-fexcess-precision=fast|-mfpmath=(?!sse$).*"
+    r"|-f(fast-math|unsafe-math-optimizations|associative-math|reciprocal-math|finite-math-only|no-signed-zeros"
+    r"|no-honor-nans|no-honor-infinities|approx-func|single-precision-constant|strict-aliasing|builtin"
+    r"|allow-store-data-races)|-m(recip.*|daz-ftz|low-precision-.*)"
+)
+
+
+class Target:
+    """A compiler, its options and a number of threads, as in `c -O3 -march=native -threads=4`.
+
+    Whether two targets mean the same is not well defined, so they compare by identity. Use a `TargetMap`.
+    """
+
+    def __init__(self, text: str = DEFAULT_TARGET, compiler: str | Sequence[str] | None = None) -> None:
+        kind, *words = text.split() or [""]
+        if kind != "c":
+            raise _refused(text, "it must start with `c`, the only kind", "write, for example, `c -O2`")
+        self.compiler = _command(compiler)
+        self.threads: int | None = None
+        """The most threads that a kernel may use. None stands for the cores that the process may run on."""
+        level = "-O2"
+        sanitizers: set[str] = set()
+        options: list[str] = []
+        for word in words:
+            name, _, value = word.partition("=")
+            if _CHANGES_RESULTS.fullmatch(word):
+                raise _refused(text, f"`{word}` would change what programs compute", "leave it out")
+            if word in _LEVELS:
+                level = _LEVELS[word]
+            elif name == "-threads":
+                if not re.fullmatch(r"[0-9]{1,9}", value) or not 1 <= int(value) <= MAX_THREADS:
+                    raise _refused(text, f"`-threads` takes a number from 1 to {MAX_THREADS}")
+                self.threads = int(value)
+            elif name == "-fsanitize":
+                sanitizers.update(value.split(","))
+            elif _COMPILER_OPTION.fullmatch(word):
+                options.append(word)
+            else:
+                hint = suggestion(word, [*_LEVELS, "-threads=N"]) or "a target takes -O, -threads, -m, -f, -g and -W"
+                raise _refused(text, f"there is no option `{word}`", hint)
+        if unknown := sorted(sanitizers.difference(_SANITIZERS)):
+            raise _refused(text, f"there is no sanitizer `{unknown[0]}`", "choose from address, undefined")
+
+        self.level = {"s": 2, "g": 1}.get(level[2]) or int(level[2])
+        self.sanitizers = tuple(sorted(sanitizers))
+        checks = [f"-fsanitize={','.join(self.sanitizers)}"] if sanitizers else []
+        # Compiler options keep their order, since a later one can undo an earlier one.
+        self.flags = (level, *options, *checks)
+        self.text = " ".join(["c", *self.flags, *([f"-threads={self.threads}"] if self.threads else [])])
+        """The canonical text, which parses back to itself."""
+
+    @staticmethod
+    def of(target: Target | str) -> Target:
+        if isinstance(target, Target):
+            return target
+        if isinstance(target, str):
+            return Target(target)
+        raise IRError("bad-target", f"a target is a text such as `c -O2`, not {type(target).__name__}")
+
+    @property
+    def vector_math(self) -> bool:
+        """Whether math functions may come from a vector library, which is within 4 ulp and not exact."""
+        return self.level == 3
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __repr__(self) -> str:
+        return f"Target({self.text!r}, compiler={shlex.join(self.compiler)!r})"
+
+
+class TargetMap(MutableMapping[Target | str, _Value]):
+    """Finds an entry from any target with the same canonical text and compiler command. Iterates over targets."""
+
+    def __init__(self, items: Mapping[Target | str, _Value] | Iterable[tuple[Target | str, _Value]] = ()) -> None:
+        self._entries: dict[tuple[str, ...], tuple[Target, _Value]] = {}
+        self.update(items)
+
+    def __getitem__(self, target: Target | str) -> _Value:
+        return self._entries[_key(target)][1]
+
+    def __setitem__(self, target: Target | str, value: _Value) -> None:
+        self._entries[_key(target)] = (Target.of(target), value)
+
+    def __delitem__(self, target: Target | str) -> None:
+        del self._entries[_key(target)]
+
+    def __iter__(self) -> Iterator[Target]:
+        return (target for target, _ in self._entries.values())
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, TargetMap):
+            return NotImplemented
+        return len(self) == len(other) and all(key in other and other[key] == value for key, value in self.items())
+
+    def __repr__(self) -> str:
+        return f"TargetMap({list(self._entries.values())!r})"
+
+
+def _key(target: Target | str) -> tuple[str, ...]:
+    target = Target.of(target)
+    return (target.text, *target.compiler)
+
+
+def _command(compiler: str | Sequence[str] | None) -> tuple[str, ...]:
+    if compiler is None:
+        compiler = os.environ.get("CC", "")
+    if not isinstance(compiler, str):
+        return tuple(compiler) or ("cc",)
+    if os.path.isfile(compiler):  # a path with spaces in it
+        return (compiler,)
+    try:
+        return tuple(shlex.split(compiler)) or ("cc",)
+    except ValueError as error:
+        raise IRError("no-compiler", f"cannot read the compiler command `{compiler}`: {error}") from None
+
+
+def _refused(text: str, reason: str, hint: str = "") -> IRError:
+    return IRError("bad-target", f"cannot use the target `{text}`: {reason}", hint=hint)
