@@ -1,0 +1,7 @@
+format: 1
+module: arm_explicit
+encoding: explicit
+load: {hook: visit_buffer_load, node: BufferLoad}
+store: {hook: visit_buffer_store, node: BufferStore}
+fixed_cost:
+  bufir.encodings.explicit: [BufferLoad, BufferStore, ExplicitVisitor, ExplicitMutator]

@@ -1,0 +1,9 @@
+from irtrial.study.programs import Arguments, Given, Program
+
+
+def arguments(program: Program, given: Given) -> Arguments:
+    return (program.body,)
+
+
+def examples(program: Program) -> list[Arguments]:
+    return [(program.body,)] if program.has_constant_shapes else []

@@ -1,0 +1,13 @@
+from irtrial.study.programs import Arguments, Given, Program
+
+
+def arguments(program: Program, given: Given) -> Arguments:
+    return (program.function,)
+
+
+def examples(program: Program) -> list[Arguments]:
+    return [(program.function,)] if program.has_constant_shapes else []
+
+
+def observe(program: Program) -> object:
+    return program.shapes

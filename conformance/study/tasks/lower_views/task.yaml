@@ -1,0 +1,5 @@
+format: 1
+number: 3
+kind: both-same
+returns: program
+stands_for: MatchBufferLower

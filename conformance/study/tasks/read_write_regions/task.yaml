@@ -1,0 +1,5 @@
+format: 1
+number: 6
+kind: both-differ
+returns: answer
+stands_for: BlockReadWriteDetector
