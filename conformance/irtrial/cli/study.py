@@ -1,0 +1,153 @@
+"""Measure what passes cost to write against each encoding, and which slips each lets through."""
+
+from __future__ import annotations
+
+import argparse
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from irtrial.cli.common import FAILED, PASSED, UsageError, add_jobs, output_file
+
+if TYPE_CHECKING:
+    from irtrial.study.model import Solution, Study
+
+RECORDS = Path("irtrial-study")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    _add_folders(parser, "folders")
+    parser.add_argument(
+        "--corpus",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="PATH",
+        help="cases on which the arms' solutions must agree; may be repeated",
+    )
+    parser.add_argument("--slips", action="store_true", help="list every mutant, and the equivalent ones with reasons")
+    parser.add_argument("--json", type=output_file, metavar="FILE", help="write the whole result")
+    parser.add_argument("--chart", type=output_file, metavar="FILE", help="write the chart, as SVG")
+    add_jobs(parser)
+    parser.set_defaults(action=_run, more_folders=[])
+    actions = parser.add_subparsers(title="instead of running the study", metavar="[COMMAND]")
+
+    summary = "score solutions of your own, and record the attempt"
+    attempt = actions.add_parser("try", help=summary, description=summary, allow_abbrev=False)
+    attempt.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a solution, or a folder of them")
+    attempt.add_argument("--task", help="default: the file's name, or else the function that it defines")
+    attempt.add_argument("--arm", help="default: the arm whose module the file imports")
+    attempt.add_argument("--author", type=_author, default="anonymous", metavar="NAME")
+    attempt.add_argument("--written-by", choices=("person", "model"), help="default: person")
+    attempt.add_argument(
+        "--blind",
+        action="store_true",
+        help="the author saw only the packet, so first attempts count towards the verdicts",
+    )
+    attempt.add_argument(
+        "--record",
+        type=Path,
+        default=RECORDS,
+        metavar="DIR",
+        help=f"the study folder that keeps the attempt (default: {RECORDS})",
+    )
+    attempt.add_argument("--json", type=output_file, default=argparse.SUPPRESS, metavar="FILE", help="write the scores")
+    _add_folders(attempt, "more_folders")
+    attempt.set_defaults(action=_try)
+
+    summary = "print all that an author gets: instructions, one arm's guide and the statements"
+    packet = actions.add_parser("packet", help=summary, description=summary, allow_abbrev=False)
+    packet.add_argument("arm", metavar="ARM")
+    _add_folders(packet, "more_folders")
+    packet.set_defaults(action=_packet)
+
+
+def execute(args: argparse.Namespace) -> int:
+    from irtrial.study import load_study
+
+    status: int = args.action(load_study([*args.folders, *args.more_folders]), args)
+    return status
+
+
+def _add_folders(parser: argparse.ArgumentParser, name: str) -> None:
+    purpose = "a folder with more tasks, arms, slips or attempts, whose code is run; may be repeated"
+    parser.add_argument("--with", dest=name, action="append", default=[], type=Path, metavar="DIR", help=purpose)
+
+
+def _author(text: str) -> str:
+    if not re.fullmatch(r"[^\W_][\w .@+-]{0,63}", text):
+        raise argparse.ArgumentTypeError(f"`{text}` cannot name a folder; use letters, digits and hyphens")
+    return text
+
+
+def _run(study: Study, args: argparse.Namespace) -> int:
+    from irtrial.files import write_json, write_text
+    from irtrial.study import render_chart, render_text, run_study
+
+    result = run_study(study, args.corpus, args.jobs)
+    if args.json:
+        write_json(args.json, result)
+    if args.chart:
+        write_text(args.chart, render_chart(result))
+    print(render_text(result, every_slip=args.slips), end="")
+    return PASSED if result["ok"] else FAILED
+
+
+def _packet(study: Study, args: argparse.Namespace) -> int:
+    print(study.packet(_one_of("arm", args.arm, list(study.arms))), end="")
+    return PASSED
+
+
+def _try(study: Study, args: argparse.Namespace) -> int:
+    from irtrial.files import write_json
+    from irtrial.study.judge import judge
+    from irtrial.study.measures import effort
+    from irtrial.study.report import references_of
+    from irtrial.study.tables import render_attempt
+    from irtrial.study.trial import attempt_record, keep
+
+    files = [file for path in args.paths for file in (sorted(path.glob("*.py")) if path.is_dir() else [path])]
+    if not files:
+        raise UsageError(f"there is no .py file in {', '.join(map(str, args.paths))}")
+    solutions = [_solution(study, file, args.task, args.arm) for file in files]
+    kept = [keep(args.record, each, args.author, args.written_by, args.blind) for each in solutions]
+    failures = judge(study, solutions, args.jobs)
+    attempts, texts = [], []
+    for solution, (path, number) in zip(solutions, kept, strict=True):
+        task = study.tasks[solution.task]
+        references = {each.arm: effort(each.source)._asdict() for each in references_of(study, task)}
+        attempt = attempt_record(task, solution, failures[solution])
+        attempts.append(attempt | {"arm": solution.arm, "attempt": number, "file": str(path), "references": references})
+        texts.append(f"{render_attempt(attempt, solution.arm, references)}\n  attempt {number}, kept as {path}\n")
+    if args.json:
+        write_json(args.json, {"format": 1, "author": args.author, "attempts": attempts})
+    passed = sum(attempt["passed"] for attempt in attempts)
+    print(*texts, f"{passed} of {len(attempts)} passed", sep="\n")
+    return PASSED if passed == len(attempts) else FAILED
+
+
+def _solution(study: Study, file: Path, task: str | None, arm: str | None) -> Solution:
+    from irtrial.cases.document import read_text
+    from irtrial.study.model import Solution
+
+    source = read_text(file)
+
+    def only(noun: str, found: list[str]) -> str:
+        if len(found) != 1:
+            raise UsageError(f"{file}: cannot tell which {noun} this is for; give --{noun}")
+        return found[0]
+
+    # By the text, since a file with a syntax error is an attempt too.
+    defined, imported = (re.findall(rf"^{word} +(\w+)", source, re.MULTILINE) for word in ("def", "from"))
+    stem = file.name.partition(".")[0]
+    task = task or (stem if stem in study.tasks else only("task", [each for each in study.tasks if each in defined]))
+    arm = arm or only("arm", [name for name, each in study.arms.items() if each.module.__name__ in imported])
+    return Solution(_one_of("task", task, list(study.tasks)), _one_of("arm", arm, list(study.arms)), source)
+
+
+def _one_of(noun: str, name: str, known: list[str]) -> str:
+    from irtrial.cases.errors import alternatives
+
+    if name not in known:
+        raise UsageError(f"there is no {noun} `{name}`; {alternatives(name, known)}")
+    return name

@@ -1,0 +1,48 @@
+"""The study's figures beside what happened in TVM."""
+
+from collections import Counter
+from statistics import median
+
+from irtrial.study.model import BLIND, EXPLICIT, UNIFIED, Json
+
+
+def history(census: Json, tasks: list[Json], kinds: Json, arms: Json) -> Json:
+    patch = census["pr_9391"]
+    shorter, longer = patch["shorter"], patch["longer"]
+    figures = {
+        "classes_shortened": len(shorter),
+        "lines_saved": -sum(each["net"] for each in shorter),
+        "median_saving": median([-each["net"] / each["before"] for each in shorter]),
+        "median_class_lines": median([each["before"] for each in shorter]),
+        "classes_lengthened": len(longer),
+        "lines_added": sum(each["net"] for each in longer),
+        "fixed_lines": patch["ir_change"]["net"],
+        "pass_files": patch["all_pass_files_against_base"]["files"],
+        "pass_files_net": patch["all_pass_files_against_base"]["net"],
+        "cpp_net": patch["cpp_net_against_base"],
+        "slips": dict(Counter(slip["kind"] for slip in census["slips"]).most_common()),
+    }
+    # At the patch's own saving for each file of passes that it touched.
+    figures["break_even_files"] = figures["fixed_lines"] / (-figures["pass_files_net"] / figures["pass_files"])
+    return figures | {"notes": _notes(figures, tasks, kinds, arms)}
+
+
+def _notes(real: Json, tasks: list[Json], kinds: Json, arms: Json) -> list[str]:
+    saving, passes = kinds[BLIND]["median_saving"][UNIFIED], arms[UNIFIED]["break_even_passes"]
+    lines = [t["arms"][EXPLICIT]["lines"] for t in tasks if t["kind"] == BLIND and EXPLICIT in t["arms"]]
+    extra = arms[UNIFIED]["fixed_tokens"] - arms[EXPLICIT]["fixed_tokens"]
+    slips = ", ".join(f"{count} {kind}" for kind, count in real["slips"].items())
+    return [
+        f"The RFC's own patch shortened {real['classes_shortened']} classes by {real['lines_saved']} lines, "
+        f"{real['median_saving']:.1%} at the median, against {saving:.1%} of tokens here. The node saves one hook however "
+        f"long the pass is, and those classes had {real['median_class_lines']:.0f} lines at the median, where the "
+        f"solutions here have {median(lines):.0f}: a task is a pass with little left but its hooks.",
+        f"The patch still grew the C++ by {real['cpp_net']} lines. The node and its traversal took {real['fixed_lines']}, "
+        f"and {real['pass_files']} files of passes gave back {-real['pass_files_net']}; at that rate it would have broken even "
+        f"at about {real['break_even_files']:.0f} files. Here the node costs {extra} tokens and "
+        + (f"is repaid after {passes} passes." if passes is not None else "is never repaid.")
+        + f" The patch also lengthened {real['classes_lengthened']} classes by {real['lines_added']} lines, as a pass that keeps "
+        "its load or store hook has two nodes to take apart and rebuild.",
+        f"TVM's history has these slips: {slips}. None took a load node for a store node, but TVM never merged a shared "
+        "node, so its history cannot test T1.",
+    ]

@@ -1,0 +1,204 @@
+"""Judging solutions by behaviour: their answers, and what the programs that they make compute."""
+
+import ast
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from bufir import ir
+from bufir.analysis.verifier import verify
+from bufir.errors import IRError
+from irtrial.cases import Case, CaseError, Expect, bind
+from irtrial.oracle import interpret
+from irtrial.runner import Options, check_options, run_cases
+from irtrial.runner.compare import expected_difference
+from irtrial.runner.pool import Lost, Pool, checkpoint
+from irtrial.study.code import describe, execute, line_in
+from irtrial.study.model import DIRECTION, PROBES, Arm, Solution, Study, Task, TaskCase
+from irtrial.study.programs import Arguments, Program
+from irtrial.study.rules import Refused, check_source, sealed
+
+TIME_LIMIT = 10.0
+"""Seconds for one solution on one case. A reference solution takes about a millisecond."""
+
+MAX_STEPS = 1_000_000
+REFUSED, CRASH, VERIFIER, RESULT, COMPILED = "refused", "crash", "verifier", "result", "compiled"
+_FILE = "<solution>"
+
+
+class Failure(NamedTuple):
+    case: str
+    stage: str
+    message: str
+
+
+class Stopped(Exception):
+    """A solution went wrong on one program."""
+
+    def __init__(self, stage: str, message: str) -> None:
+        super().__init__(stage, message)
+        self.stage = stage
+        self.message = re.sub(r" at 0x[0-9a-f]+", "", message)[:500]
+
+
+def judge(
+    study: Study, solutions: Sequence[Solution], workers: int | None = None, time_limit: float = TIME_LIMIT
+) -> dict[Solution, list[Failure]]:
+    """The cases that each solution fails. One that crashes or hangs costs only itself."""
+    distinct = list(dict.fromkeys(solutions))
+    examiner = _Examiner(study, distinct)
+    failures: dict[Solution, dict[str, Failure]] = {solution: {} for solution in distinct}
+    rewritten: dict[tuple[str, str, str], tuple[Case, list[Solution]]] = {}
+    with Pool(examiner.examine, workers, time_limit) as pool:
+        for solution, outcomes in pool.run(distinct):
+            cases = study.tasks[solution.task].cases
+            if isinstance(outcomes, Lost):
+                where = f"on case {outcomes.label}" if outcomes.label else "while loading"
+                outcomes = [Failure(case.id, CRASH, f"{outcomes.reason}, {where}") for case in cases]
+            for case, outcome in zip(cases, outcomes, strict=True):
+                if isinstance(outcome, Failure):
+                    failures[solution][case.id] = outcome
+                elif outcome is not None:
+                    rewritten.setdefault((solution.task, case.id, outcome.program), (outcome, []))[1].append(solution)
+    # Solutions that are right mostly make the same programs, so few are left to compile.
+    if rewritten:
+        check_options(options := Options(encodings=("explicit",), blame=False))
+        programs = [replace(case, id=str(number)) for number, (case, _) in enumerate(rewritten.values())]
+        for (case, makers), result in zip(
+            rewritten.values(), run_cases(programs, options, workers=workers), strict=True
+        ):
+            for solution in () if result.ok else makers:
+                failures[solution][case.id] = Failure(case.id, COMPILED, result.message)
+    return {s: [found[c.id] for c in study.tasks[s.task].cases if c.id in found] for s, found in failures.items()}
+
+
+def classify(task: Task, failures: Sequence[Failure]) -> str | None:
+    """The kind of mistake that fails just these cases, by the rule in the trial's protocol."""
+    if any(failure.stage == REFUSED for failure in failures):
+        return REFUSED
+    ids = {failure.case for failure in failures}
+    failed = [case for case in task.cases if case.id in ids]
+    if any(case.probe == DIRECTION and ids.isdisjoint(case.controls) for case in failed):
+        return DIRECTION
+    return min([case.probe for case in failed if case.probe != DIRECTION], key=PROBES.index, default=None)
+
+
+def load_solution(solution: Solution, arm: Arm) -> Callable[..., object]:
+    try:
+        tree = ast.parse(solution.source, _FILE)
+        check_source(tree, arm)
+        function = getattr(execute(tree, "irtrial_solution", _FILE), solution.task, None)
+    except (Exception, SystemExit, Refused) as error:
+        raise Stopped(REFUSED, _located(error)) from None
+    if not callable(function):
+        raise Stopped(REFUSED, f"the file does not define the function `{solution.task}`")
+    return function  # type: ignore[no-any-return]
+
+
+def call(function: Callable[..., object], arm: Arm, arguments: Arguments) -> Any:
+    try:
+        with sealed(arm):
+            return function(*arguments)
+    except (Exception, SystemExit, Refused) as error:
+        raise Stopped(REFUSED if isinstance(error, Refused) else CRASH, _located(error)) from None
+
+
+def rewritten_module(module: ir.Module, program: Program, arguments: Arguments, result: object) -> ir.Module:
+    """`module` with a solution's result for its entry, verified. A solution returns what it was first given."""
+    wanted = ir.Function if isinstance(arguments[0], ir.Function) else ir.Stmt
+    if not isinstance(result, wanted):
+        raise Stopped(VERIFIER, f"the result is a {type(result).__name__}, not a {wanted.__name__}")
+    try:
+        function = result if isinstance(result, ir.Function) else replace(program.function, body=ir.as_seq(result))  # type: ignore[arg-type]
+        entry = module.entry
+        module = ir.Module(tuple(function if each is entry else each for each in module.functions))
+        verify(module)
+    except IRError as error:
+        raise Stopped(VERIFIER, f"[{error.code}] {error.message}") from None
+    except Exception as error:  # a field that holds no node at all
+        raise Stopped(VERIFIER, f"the result is not a tree of nodes ({describe(error)})") from None
+    return module
+
+
+def _located(error: BaseException) -> str:
+    line = line_in(error, _FILE)
+    message = str(error) if isinstance(error, Refused) else describe(error)
+    return f"line {line}: {message}" if line else message
+
+
+class _Examiner:
+    """Made before the workers are forked, so that each program is parsed once in each encoding."""
+
+    def __init__(self, study: Study, solutions: Sequence[Solution]) -> None:
+        self.study = study
+        self.programs: dict[tuple[str, str, str], tuple[ir.Module, Program]] = {}
+        self.computed: dict[tuple[str, str, str], Case | Failure] = {}
+        for task, encoding in dict.fromkeys((each.task, study.arms[each.arm].encoding) for each in solutions):
+            for case in study.tasks[task].cases:
+                self.programs[task, encoding, case.id] = _prepared(study.tasks[task], case, encoding)
+
+    def examine(self, solution: Solution) -> Iterator[list[Case | Failure | None]]:
+        """For each case a failure, or else the rewritten program if there is one."""
+        task, arm = self.study.tasks[solution.task], self.study.arms[solution.arm]
+        try:
+            function = load_solution(solution, arm)
+        except Stopped as stop:
+            yield [Failure(case.id, stop.stage, stop.message) for case in task.cases]
+        else:
+            yield [self.outcome(function, task, arm, case) for case in task.cases]
+
+    def outcome(self, function: Callable[..., object], task: Task, arm: Arm, case: TaskCase) -> Case | Failure | None:
+        checkpoint(case.id)
+        module, program = self.programs[task.id, arm.encoding, case.id]
+        arguments = task.driver.arguments(program, case.arguments)
+        try:
+            result = call(function, arm, arguments)
+            if task.rewrites:
+                module = rewritten_module(module, program, arguments, result)
+                result = program = Program(module.entry)
+            if case.answer is not None and (answer := observed(task, program, result)) != case.answer:
+                raise Stopped(RESULT, f"the answer is {answer}, not {case.answer}")
+        except Stopped as stop:
+            return Failure(case.id, stop.stage, stop.message)
+        if not task.rewrites:
+            return None
+        key = task.id, case.id, str(module)
+        if key not in self.computed:
+            self.computed[key] = _interpreted(case.case, module, key[-1])
+        return self.computed[key]
+
+
+def observed(task: Task, program: Program, result: object) -> str:
+    try:
+        return program.spell(task.driver.observe(result) if hasattr(task.driver, "observe") else result)
+    except Exception as error:
+        raise Stopped(RESULT, f"the result does not have the form that the task asks for ({describe(error)})") from None
+
+
+def _prepared(task: Task, case: TaskCase, encoding: str) -> tuple[ir.Module, Program]:
+    try:
+        module = case.case.parse(encoding)
+        program = Program(module.entry)
+        task.driver.arguments(program, case.arguments)
+    except IRError as error:
+        raise CaseError(f"[{error.code}] {error.message}", case.case.locate(error.span), error.hint) from None
+    except Exception as error:
+        raise case.case.error("arguments", f"the driver cannot make the arguments: {describe(error)}") from None
+    return module, program
+
+
+def _interpreted(case: Case, module: ir.Module, text: str) -> Case | Failure:
+    buffers = [buffer.name for buffer in module.entry.buffer_params]
+    unchanged = {name: case.inputs[name] for name in buffers if not isinstance(case.inputs.get(name, {}), Mapping)}
+    case = Case(case.id, text, inputs=case.inputs, expect=Expect(outputs={**unchanged, **case.expect.outputs}))
+    try:
+        binding = bind(case, module)
+        arguments = binding.arguments()
+        outputs = binding.outputs(arguments, interpret(module, arguments, max_steps=MAX_STEPS))
+    except CaseError as error:
+        return Failure(case.id, RESULT, f"the case does not fit the rewritten program: {error.message}")
+    except IRError as error:
+        return Failure(case.id, RESULT, f"[{error.code}] {error.message}")
+    difference = expected_difference(outputs, binding.expected, None)
+    return Failure(case.id, RESULT, difference.describe("the case expects")) if difference else case
