@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from bufir import ir
-from bufir.analysis.facts import NEGATED, Facts, constraints_of
+from bufir.analysis.arithmetic import constraints_of
+from bufir.analysis.facts import NEGATED, Facts
 from bufir.analysis.informed import InformedMutator
 from bufir.analysis.linear import Interval, Linear
 from bufir.analysis.solver import without_quotient

@@ -43,7 +43,7 @@ def cannot_fail(expr: Expr, facts: Facts) -> bool:
             return not (value.dtype.is_float and dtype.is_integer)
         case ir.Reinterpret(value):
             return not value.dtype.is_float  # the bits of a NaN are unspecified
-        case ir.Load() | ir.Call("undef" | "handle_add_byte_offset"):
+        case ir.Load() | ir.Call("undef" | "handle_add_byte_offset" | "copysign"):
             return False
     return True
 

@@ -66,11 +66,8 @@ class Temporaries(InformedMutator, LevelledMutator):
         if box is None:
             return False
         filling = [nest for nest in first.path[depth:] if isinstance(nest.owner, For)][:1]
-        for use in later:
-            if isinstance(use.access, ir.Load) and use.indices != first.indices:
-                if any(nest in use.path for nest in filling) or not self._lies_in(use, box):
-                    return False
-        return True
+        others = [use for use in later if isinstance(use.access, ir.Load) and use.indices != first.indices]
+        return all(self._lies_in(use, box) and not any(nest in use.path for nest in filling) for use in others)
 
     def _filled_box(self, store: Use, depth: int) -> list[tuple[Linear, Linear]] | None:
         """The first and last index on each axis of a box whose every element in bounds is sure to be written."""
