@@ -6,29 +6,30 @@ from typing import Any
 from bufir.analysis.effects import written_params
 from bufir.errors import IRError
 from bufir.ir import Buffer, Module
+from bufir.passes.manager import run_passes
+from bufir.schedule import apply_steps
 from irtrial import oracle
 from irtrial.cases import UNCHANGED, Binding, Case, CaseError, Expect, bind, ir_mismatch
 from irtrial.cases.model import RETURN
 from irtrial.cases.values import Array
 from irtrial.runner.compare import as_expected, exact_difference
-from irtrial.runner.front import front_of
-from irtrial.runner.stages import Cursor
 
 
 def ir_change(case: Case) -> dict[str, Any]:
-    front = front_of(case, Cursor(encoding="explicit"))
+    written = case.parse()
+    final = run_passes(apply_steps(written, case.schedule), case.passes, verify_each=True)
     try:
-        if case.expect.ir and not ir_mismatch(case, front.written, front.final):
+        if case.expect.ir and not ir_mismatch(case, written, final):
             return {}
     except CaseError:
         pass  # what is there does not parse, and is about to be replaced
-    idle = (case.passes or case.schedule) and front.written == front.final
-    return {"expect": {"ir": UNCHANGED if idle else f"{str(front.final).rstrip()}\n"}}
+    idle = (case.passes or case.schedule) and written == final
+    return {"expect": {"ir": UNCHANGED if idle else f"{str(final).rstrip()}\n"}}
 
 
 def outputs_change(case: Case, max_steps: int | None) -> dict[str, Any]:
     """New values for the outputs that the case lists, or else for all that its program writes."""
-    module = front_of(case, Cursor(encoding="explicit"), passes=False).judged
+    module = case.parse()
     try:
         binding = bind(case, module)
     except CaseError:  # the old values may be of an old shape

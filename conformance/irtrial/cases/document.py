@@ -181,7 +181,7 @@ class Field:
             raise self._not("`true` or `false`")
         return value
 
-    def _scalar(self) -> object:
+    def _scalar(self) -> Any:
         return _data(self.node) if isinstance(self.node, str) else None
 
     def data(self) -> Any:

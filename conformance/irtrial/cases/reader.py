@@ -5,6 +5,7 @@ from typing import Any
 from irtrial.cases.codes import ERROR_CODES
 from irtrial.cases.document import Field
 from irtrial.cases.errors import quoted
+from irtrial.cases.limits import MAX_CASES
 from irtrial.cases.model import UNCHANGED, Case, Expect, Origin, Query, Tolerance
 
 FORMAT = 1
@@ -28,7 +29,10 @@ def case_fields(root: Field) -> list[Field]:
     if "format" in entries and entries["format"].integer() != FORMAT:
         raise entries["format"].error(f"this release reads only format {FORMAT}", "upgrade irtrial")
     anchor_holders = [key for key in entries if key.startswith("x-")]
-    return root.mapping(("cases",), dict.fromkeys(["format", *anchor_holders]))["cases"].items()
+    cases = root.mapping(("cases",), dict.fromkeys(["format", *anchor_holders]))["cases"]
+    if cases.is_list and len(cases.node) > MAX_CASES:
+        raise cases.error(f"the file is past the limit of {MAX_CASES:,} cases", "split it")
+    return cases.items()
 
 
 def read_case(field: Field) -> Case:

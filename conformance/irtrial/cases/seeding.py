@@ -13,6 +13,8 @@ from irtrial.cases.values import Array, numpy_type
 
 _FLOAT_RANGES: list[Interval] = [(-4.0, 4.0), (0.01, 4.0), (-0.99, 0.99), (0.01, 2.0), (0.01, 0.99), (1.0, 4.0)]
 _TOPS = (63, 31, 20, 15, 11, 9, 7, 6, 5, 4, 3, 2, 1)
+_PERIOD = 1_000_003
+"""Larger buffers repeat their values. It is prime, so that no two rows are alike."""
 
 
 def noise(seed: str, count: int) -> Array:
@@ -29,11 +31,14 @@ class Recipe(NamedTuple):
     multiple: int = 1
 
     def draw(self, seed: str, count: int) -> Array:
+        return np.resize(self._distinct(seed, min(count, _PERIOD)), count)
+
+    def _distinct(self, seed: str, count: int) -> Array:
         low, high = self.range
         if self.dtype.is_float:
             # Thousandths are short to print but inexact in binary, so rounding twice or in another order shows.
             thousandths = round(low * 1000) + noise(seed, count) % (round((high - low) * 1000) + 1)
-            return (np.where(thousandths == 0, 1, thousandths) / 1000).astype(numpy_type(self.dtype))
+            return np.asarray(np.where(thousandths == 0, 1, thousandths) / 1000, numpy_type(self.dtype))
         choices = [each for each in range(int(low), int(high) + 1) if each % self.multiple == 0]
         choices = [each for each in choices if each or not self.nonzero] or [int(self.nonzero)]
         return np.array(choices, numpy_type(self.dtype))[noise(seed, count) % len(choices)]

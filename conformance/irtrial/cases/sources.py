@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -51,7 +52,14 @@ def load_kernels(path: str | Path) -> list[Case]:
 
 
 def loads(text: str, path: str = "<text>", first_line: int = 1) -> list[Case]:
-    return require_unique_ids([read_case(field) for field in case_fields(parse_yaml(text, path, first_line))])
+    # Reading makes no cyclic garbage, and collections that walk a growing tree cost more than linear time.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return require_unique_ids([read_case(field) for field in case_fields(parse_yaml(text, path, first_line))])
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def parse_or_refuse(case: Case) -> Module:

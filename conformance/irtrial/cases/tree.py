@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 import yaml
 
 from irtrial.cases.errors import CaseError, Place, quoted
-from irtrial.cases.limits import MAX_COLLECTIONS, MAX_FILE_BYTES, MAX_NESTING, MAX_VALUES
+from irtrial.cases.limits import MAX_FILE_BYTES, MAX_NESTING, MAX_STRUCTURES, MAX_VALUES
 
 
 class Quoted(str):
@@ -46,14 +46,14 @@ Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _CORE = "tag:yaml.org,2002:"
 _PLAIN_TAGS = {f"{_CORE}{name}" for name in ("int", "float", "bool", "null", "seq", "map", "merge")}
 _TEXT_TAGS = {"!", f"{_CORE}str"}
+_TOO_DEEP = f"nesting is past the limit of {MAX_NESTING} levels"
 
 
 class Builder:
     def __init__(self, text: str, path: str, first_line: int) -> None:
         self.text, self.path, self.first_line = text, path, first_line
         self.anchors: dict[str, tuple[Node, int, int, int]] = {}
-        self.interned: dict[str, str] = {}
-        self.collections = 0
+        self.structures = 0
 
     def place(self, position: int) -> Place:
         line, column = divmod(position, LINE)
@@ -80,7 +80,7 @@ class Builder:
 
     def _documents(self) -> Items:
         next_event = Loader(self.text).get_event
-        intern = self.interned.setdefault
+        interned: dict[str, str] = {}
         items = _new_items()
         # For each open collection: its parent's items, its first event, and the three measures before it.
         stack: list[tuple[Items, Any, int, int, int]] = []
@@ -91,10 +91,13 @@ class Builder:
             kind, mark = type(event), event.start_mark
             position = mark.line * LINE + mark.column
             if kind is yaml.ScalarEvent:
-                node = event.value
+                node = text = event.value
                 values += 1
-                size += len(node)
-                node = self._styled(event, position) if event.style or event.tag else intern(event.value, event.value)
+                size += len(text)
+                if event.style or event.tag:
+                    node = self._styled(event, position)
+                elif len(text) < 7:  # short numbers repeat
+                    node = interned.setdefault(text, text)
                 if event.anchor:
                     self.anchors[event.anchor] = node, 1, len(node), 0
             elif kind is yaml.SequenceStartEvent or kind is yaml.MappingStartEvent:
@@ -103,7 +106,7 @@ class Builder:
                 items, values, deepest = _new_items(), values + 1, len(stack)
                 continue
             elif kind is yaml.SequenceEndEvent or kind is yaml.MappingEndEvent:
-                node = items if kind is yaml.SequenceEndEvent else self._entries(items)
+                node = items if kind is yaml.SequenceEndEvent else self._entries(items, position)
                 items, start, values_before, size_before, deepest_before = stack.pop()
                 position = start.start_mark.line * LINE + start.start_mark.column
                 if start.anchor:
@@ -139,14 +142,18 @@ class Builder:
     def _check_collection(self, event: Any, position: int, depth: int) -> None:
         self._check_tag(event.tag, position)
         self.anchors.pop(event.anchor, None)
-        self.collections += 1
+        self._count_structures(1, position)
         if depth >= MAX_NESTING:
-            raise self.error(position, f"nesting is past the limit of {MAX_NESTING} levels")
-        if self.collections > MAX_COLLECTIONS:
-            raise self.error(position, f"the file is past the limit of {MAX_COLLECTIONS:,} lists and mappings")
+            raise self.error(position, _TOO_DEEP)
 
-    def _entries(self, items: Items) -> Entries:
+    def _count_structures(self, more: int, position: int) -> None:
+        self.structures += more
+        if self.structures > MAX_STRUCTURES:
+            raise self.error(position, f"the file is past the limit of {MAX_STRUCTURES:,} lists, mappings and keys")
+
+    def _entries(self, items: Items, end: int) -> Entries:
         """Pair up keys and values, and fill in what `<<` brings."""
+        self._count_structures(len(items) // 2, end)
         entries = Entries()
         positions = entries.positions = {}
         merged: list[Node] = []
@@ -164,6 +171,7 @@ class Builder:
         for source in merged:
             if not isinstance(source, Entries):
                 raise self.error(positions["<<"], "`<<` takes a mapping or a list of mappings, such as `<<: *base`")
+            self._count_structures(len(source), positions["<<"])
             for key, value in source.items():
                 if key not in entries:
                     entries[key], positions[key] = value, source.positions[key]
@@ -172,6 +180,8 @@ class Builder:
     def _syntax_error(self, error: yaml.MarkedYAMLError) -> CaseError:
         mark = error.problem_mark or error.context_mark
         line, column = (mark.line, mark.column) if mark else (0, 0)
+        if "nesting depth" in (error.problem or ""):  # libyaml looks ahead, and can meet its own limit first
+            return self.error(line * LINE + column, _TOO_DEEP)
         context = ""
         if error.context and error.context_mark:
             context = f", {error.context} that starts on line {self.first_line + error.context_mark.line}"

@@ -1,4 +1,4 @@
-"""Write the oracle's outputs, or the IR after a case's passes, into its `expect`. The rest of the file stays as it is."""
+"""Write the oracle's outputs, or the IR after a case's passes, into its `expect`. Nothing else changes."""
 
 from __future__ import annotations
 
