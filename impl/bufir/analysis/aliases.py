@@ -28,7 +28,7 @@ class Aliases:
         self._disjoint = set(buffers if function.noalias else ())
         # A raw handle may overlap any parameter, which puts even `noalias` buffers in its region.
         overlapping = handles + buffers if handles or not function.noalias else []
-        self._regions = dict.fromkeys(overlapping, overlapping[0])
+        self._regions = dict.fromkeys(overlapping, overlapping[0]) if overlapping else {}
 
     def root(self, handle: Expr) -> Var:
         data = base_handle(handle)
