@@ -1,0 +1,152 @@
+"""What a name or a phrase can stand for while a program is read, besides nodes and Python's constants."""
+
+from __future__ import annotations
+
+import ast
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+from bufir import ir
+from bufir.errors import IRError
+from bufir.ir import DType, Expr
+
+Value: TypeAlias = object
+Number: TypeAlias = int | float
+"""A bare literal. It has no type until it meets an operand that has one."""
+
+
+@dataclass(slots=True)
+class Symbol:
+    """A dotted name from outside the program, such as `T.axis.spatial`."""
+
+    path: str
+
+
+@dataclass(slots=True)
+class Scalar:
+    """A mutable scalar: its name reads it, and assigning to its name writes it."""
+
+    buffer: ir.Buffer
+
+
+@dataclass(slots=True)
+class Method:
+    owner: Value
+    name: str
+
+
+@dataclass(slots=True)
+class Inlined:
+    """An expression that is copied to each use of its name."""
+
+    value: Expr
+    is_used: bool = False
+
+
+@dataclass(slots=True)
+class Macro:
+    definition: ast.FunctionDef
+    position: int
+    closure: dict[str, Value] | None
+    """The local names it sees. With None, it sees its caller's."""
+
+
+@dataclass(slots=True)
+class Callee:
+    definition: ast.FunctionDef
+    position: int
+
+
+@dataclass(slots=True)
+class Namespace:
+    """The members of an `@I.ir_module` class."""
+
+    name: str
+    members: dict[str, Value]
+
+
+class Slice(NamedTuple):
+    start: Value
+    stop: Value
+    step: Value
+
+
+class TypeVariable:
+    """`TypeVar("n")`, which is an int64 size variable in each function that names it."""
+
+
+def describe(value: Value) -> str:
+    match value:
+        case Symbol(path):
+            return f"`{path}`"
+        case ir.Buffer(name) | Scalar(ir.Buffer(name)):
+            return f"the buffer `{name}`"
+        case Expr():
+            return f"a value of type {value.dtype}"
+        case None | bool() | int() | float() | str():
+            return f"`{value!r:.60}`"
+    return f"a {type(value).__name__}"
+
+
+def unsupported(what: str, hint: str = "") -> IRError:
+    return IRError("unsupported-construct", f"{what} is not supported", hint=hint)
+
+
+def expected(wanted: str, value: Value) -> IRError:
+    return IRError("type-mismatch", f"expected {wanted}, not {describe(value)}")
+
+
+_SHORT_TYPES = {"f": "float", "i": "int", "u": "uint"}
+
+
+def type_name(path: str) -> str | None:
+    """The type that a name such as `T.float32x4` or `T.i32` spells, supported or not."""
+    name = path.removeprefix("T.")
+    if name == path:
+        return None
+    if name[:1] in _SHORT_TYPES and name[1:2].isdigit():
+        return _SHORT_TYPES[name[0]] + name[1:]
+    if name in ("bool", "boolean", "handle"):
+        return name.removesuffix("ean")
+    stem = name.rstrip("x0123456789").partition("8_")[0]
+    is_type = stem != name and (stem in ("int", "uint", "bool", "bf") or stem.startswith(("float", "bfloat")))
+    return name if is_type else None
+
+
+def as_dtype(value: Value) -> DType:
+    if isinstance(value, DType):
+        return value
+    if isinstance(value, str):
+        return ir.dtype({"float": "float32", "int": "int32"}.get(value, value))
+    if isinstance(value, Symbol) and (name := type_name(value.path)):
+        return ir.dtype(name)
+    if isinstance(value, ir.Var):
+        return value.dtype  # an annotation such as `T.handle("float32")` or `T.int32()`
+    raise expected("a type", value)
+
+
+def as_int(value: Value) -> int:
+    if isinstance(value, ir.IntImm):
+        return value.value
+    if isinstance(value, int):
+        return int(value)
+    raise expected("a constant integer", value)
+
+
+def as_str(value: Value) -> str:
+    if isinstance(value, str):
+        return value
+    raise expected("a string", value)
+
+
+def as_buffer(value: Value) -> ir.Buffer:
+    if isinstance(value, ir.Buffer):
+        return value
+    if isinstance(value, Scalar):
+        return value.buffer
+    raise expected("a buffer", value)
+
+
+def as_items(value: Value) -> tuple[Value, ...]:
+    """The items of a tuple or list. Anything else stands for a tuple of one, and None for an empty one."""
+    return value if type(value) is tuple else () if value is None else (value,)
