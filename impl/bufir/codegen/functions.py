@@ -13,22 +13,56 @@ from bufir.ir.walk import statements
 from bufir.target import DEFAULT_TARGET, Target
 
 
-def emit(module: Module, target: Target | str = DEFAULT_TARGET) -> Program:
-    """C for a module that is already lowered. Functions that the entry never reaches are left out."""
+def emit(module: Module, target: Target | str = DEFAULT_TARGET, if_disjoint: Module | None = None) -> Program:
+    """C for a module that is already lowered. Functions that the entry never reaches are left out.
+
+    `if_disjoint` is the same module with a noalias entry. It runs instead when the arguments allow.
+    """
     target, entry = Target.of(target), module.entry
     unit = Unit(target, Support(target.vector_math))
-    for function in _callees_first(module):
-        name = ENTRY if function is entry else f"{ENTRY}_{identifier(function.name)}_{len(unit.defined)}"
-        _emit_function(function, name, unit)
+    if if_disjoint is None:
+        versions = [_emit_module(module, ENTRY, unit)]
+    else:
+        versions = [
+            _emit_module(module, f"{ENTRY}_overlapping", unit),
+            _emit_module(if_disjoint, f"{ENTRY}_disjoint", unit),
+        ]
+        _emit_choice(versions[0], versions[1], unit)
 
-    parameters = tuple(
-        Parameter(declared, each.memory.written, each.memory.alignment) if each.memory else Parameter(declared)
-        for declared, each in zip(entry.params, unit.callees[entry.name].params, strict=True)
+    parameters = []
+    for declared, *variables in zip(entry.params, *[version.params for version in versions], strict=True):
+        uses = [each.memory for each in variables if each.memory]
+        alignment = max((use.alignment for use in uses), default=1)
+        parameters.append(Parameter(declared, any(use.written for use in uses), alignment))
+    signature = Signature(
+        entry.name,
+        tuple(parameters),
+        entry.size_vars,
+        entry.returns,
+        entry.noalias,
+        len(versions) > 1,
+        tuple(unit.failures),
     )
-    signature = Signature(entry.name, parameters, entry.size_vars, entry.returns, entry.noalias, tuple(unit.failures))
     support = unit.support.parts
     pool = POOL if "ir_parallel" in support else ""
     return Program(tuple(support.values()), "\n\n".join(unit.definitions), tuple(unit.defined), signature, pool)
+
+
+def _emit_module(module: Module, name: str, unit: Unit) -> Callee:
+    *callees, entry = _callees_first(module)
+    for function in callees:
+        _emit_function(function, f"{ENTRY}_{identifier(function.name)}_{len(unit.defined)}", unit)
+    _emit_function(entry, name, unit)
+    return unit.callees[entry.name]
+
+
+def _emit_choice(overlapping: Callee, disjoint: Callee, unit: Unit) -> None:
+    variables = [*overlapping.params, *overlapping.extras]
+    params = ", ".join(f"{'void *' if each.is_array else each.ctype + ' '}{each.name}" for each in variables)
+    args = ", ".join(each.name for each in variables)
+    body = f"return ir_overlap ? {overlapping.name}({args}) : {disjoint.name}({args});"
+    unit.definitions.append(f"int {ENTRY}({params}, int ir_overlap) {{\n  {body}\n}}")
+    unit.defined.append(ENTRY)
 
 
 def _callees_first(module: Module) -> list[Function]:
@@ -69,7 +103,7 @@ def _emit_function(function: Function, name: str, unit: Unit) -> None:
     heading = f"{'' if name == ENTRY else 'static '}int {name}({declarations}) {{"
     unit.definitions.append("\n".join([heading, *([f"  {unused}"] if unused else []), *writer.lines, "}"]))
     unit.defined.append(name)
-    unit.callees[function.name] = Callee(name, params, returns)
+    unit.callees[function.name] = Callee(name, params, extras, returns)
 
 
 def _parameter(param: Var | Buffer, body: Statements, exclusive: bool) -> Variable:

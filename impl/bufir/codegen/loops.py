@@ -2,22 +2,146 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 from bufir import ir
+from bufir.codegen.threads import MIN_WORK
+from bufir.ir import FLOAT64, Expr, FloatImm, For, IntImm, LoopKind, Stmt, Var
+from bufir.ir.walk import statements, subexpressions
 from bufir.target import Target
+
+if TYPE_CHECKING:
+    from bufir.analysis.dependence import Dependences
+
+MIN_HINTED_WORK = 20_000
+"""Operations in a nest below which -O2 leaves its loops to the C compiler: proofs would cost more than they save."""
+_UNKNOWN_TRIPS = 1024
+_CALL_WORK = 20
+_REORDERED = (LoopKind.PARALLEL, LoopKind.VECTORIZED)
+_MAX_UNROLLED = 32
 
 
 class Plan(NamedTuple):
     pragma: str = ""
-    work: ir.Expr | None = None
+    work: Expr | None = None
     """Set if the loop is shared among threads: roughly how many operations it does, as a float64."""
 
 
 class LoopPlanner:
+    """`-O0` and `-O1` ignore loop kinds, `-O2` follows them, and `-O3` also gives threads to large serial loops."""
+
     def __init__(self, function: ir.Function, target: Target) -> None:
         self.function = function
         self.target = target
+        self._work: dict[Stmt, float] = {}
 
-    def plan(self, loop: ir.For, may_thread: bool) -> Plan:
-        return Plan()
+    @cached_property
+    def dependences(self) -> Dependences:
+        from bufir.analysis.dependence import Dependences
+
+        return Dependences(self.function)
+
+    def plan(self, loop: For, outermost: For, may_thread: bool) -> Plan:
+        level = self.target.level
+        if level < 2 or (level == 2 and (loop.kind is LoopKind.SERIAL or self.work(outermost) < MIN_HINTED_WORK)):
+            return Plan()
+        pragma = ""
+        if loop.kind is LoopKind.VECTORIZED and self.can_vectorize(loop):
+            pragma = "omp simd"
+        elif loop.kind is LoopKind.UNROLLED and 1 < (count := _trips(loop) or 0) <= _MAX_UNROLLED:
+            pragma = f"GCC unroll {count}"
+        elif may_thread and self.wants_threads(loop) and self.can_reorder(loop):
+            return Plan(work=self.work_at_run_time(loop))
+        return Plan(pragma)
+
+    def has_heavy_loops(self) -> bool:
+        """Whether any loop is worth the proofs at this level."""
+        level, body = self.target.level, self.function.body
+        is_hinted = (each.kind in _REORDERED for each in statements(body) if isinstance(each, For))
+        is_dynamic = (_trips(each) is None for each in statements(body) if isinstance(each, For))
+        return (level == 3 or (level == 2 and any(is_hinted))) and (
+            any(is_dynamic) or self.work(body) >= MIN_HINTED_WORK
+        )
+
+    def wants_threads(self, loop: For) -> bool:
+        if self.target.threads == 1 or loop.var.dtype is ir.UINT64 or self.work(loop) < MIN_WORK * bool(_trips(loop)):
+            return False
+        return _trips(loop) not in (0, 1) and (loop.kind is LoopKind.PARALLEL or self.target.level == 3)
+
+    def can_reorder(self, loop: For) -> bool:
+        # Which assertion fails first depends on the order, and a later iteration may be undefined if it is reached.
+        is_total = not any(isinstance(each, (ir.Assert, ir.Invoke)) for each in statements(loop.body))
+        return is_total and self.dependences.is_independent(loop)
+
+    def can_vectorize(self, loop: For) -> bool:
+        # An array or a `return` has no place in the body of an OpenMP loop.
+        allocates = any(isinstance(each, ir.AllocBuffer) and each.buffer.shape for each in statements(loop.body))
+        has_loops = any(isinstance(each, (For, ir.While)) for each in statements(loop.body))
+        return not allocates and not has_loops and self.can_reorder(loop)
+
+    def work(self, stmt: Stmt) -> float:
+        """A rough count of operations."""
+        if stmt not in self._work:
+            self._work[stmt] = self._count(stmt)
+        return self._work[stmt]
+
+    def _count(self, stmt: Stmt) -> float:
+        if isinstance(stmt, ir.Seq):
+            return sum([self.work(each) for each in stmt.stmts])
+        if isinstance(stmt, For):
+            count = _trips(stmt)
+            return min((_UNKNOWN_TRIPS if count is None else count) * self.work(stmt.body), 1e30)
+        if isinstance(stmt, ir.While):
+            return min(_UNKNOWN_TRIPS * self.work(stmt.body), 1e30)
+        if isinstance(stmt, ir.If):
+            return max(self.work(stmt.then), self.work(stmt.otherwise))
+        if isinstance(stmt, ir.Attr):
+            return self.work(stmt.body)
+        if isinstance(stmt, (ir.Store, ir.Bind)):
+            parts = subexpressions(stmt.value)
+            cost = sum(_CALL_WORK if isinstance(each, ir.Call) else isinstance(each, ir.Load) for each in parts)
+            return (1 + cost) * stmt.value.dtype.lanes
+        return 0
+
+    def work_at_run_time(self, loop: For) -> Expr:
+        """Like `work`, but with the true extent of each loop whose bounds are known outside `loop`."""
+        inner = {each.var for each in statements(loop) if isinstance(each, (For, ir.Bind))}
+        total: Expr = FloatImm(self.work(loop), dtype=FLOAT64)
+        each: For | None = loop
+        while each is not None:
+            if _trips(each) is None and (extent := _extent(each, inner)) is not None:
+                total = ir.Mul(total, ir.Div(extent, FloatImm(_UNKNOWN_TRIPS, dtype=FLOAT64)))
+            each = max([s for s in _outer_statements(each.body) if isinstance(s, For)], key=self.work, default=None)
+        return total
+
+
+def _outer_statements(body: ir.Seq) -> list[Stmt]:
+    return [
+        inner for stmt in body.stmts for inner in (_outer_statements(stmt.then) if isinstance(stmt, ir.If) else [stmt])
+    ]
+
+
+def _trips(loop: For) -> int | None:
+    if isinstance(loop.start, IntImm) and isinstance(loop.stop, IntImm):
+        return max(loop.stop.value - loop.start.value, 0)
+    return None
+
+
+def _extent(loop: For, unknown: set[Var]) -> Expr | None:
+    start, stop = _estimate(loop.start, unknown), _estimate(loop.stop, unknown)
+    return None if start is None or stop is None else ir.Sub(stop, start)
+
+
+def _estimate(bound: Expr, unknown: set[Var]) -> Expr | None:
+    """`bound` in float arithmetic, which is never undefined."""
+    if isinstance(bound, IntImm):
+        return FloatImm(bound.value, dtype=FLOAT64)
+    if isinstance(bound, Var):
+        return None if bound in unknown else ir.Cast(bound, dtype=FLOAT64)
+    if isinstance(bound, ir.Cast):
+        return _estimate(bound.value, unknown)
+    if isinstance(bound, (ir.Add, ir.Sub, ir.Mul, ir.Min, ir.Max, ir.FloorDiv)):
+        a, b = _estimate(bound.a, unknown), _estimate(bound.b, unknown)
+        return None if a is None or b is None else (ir.Div if isinstance(bound, ir.FloorDiv) else type(bound))(a, b)
+    return None

@@ -39,6 +39,8 @@ class Signature:
     sizes: tuple[Var, ...]
     returns: DType | None
     noalias: bool
+    takes_overlap: bool
+    """Whether a last argument says if any buffer that is written overlaps another."""
     failures: tuple[Failure, ...]
     """The function returns 0, or else 1 + an index into these."""
 

@@ -27,6 +27,8 @@ _STACK_BUDGET = 256 << 10
 class Callee:
     name: str
     params: list[Variable]
+    extras: list[Variable]
+    """The sizes and the result, which follow the parameters."""
     returns: ir.DType | None
 
 
@@ -57,6 +59,7 @@ class Statements:
         self.planner = LoopPlanner(function, unit.target)
         self.tasks = Tasks(self.writer, unit.support, unit.definitions, unit.defined)
         self.result: Variable | None = None
+        self.loops: list[ir.For] = []
 
     def seq(self, node: ir.Seq) -> None:
         for stmt in node.stmts:
@@ -244,13 +247,15 @@ class Statements:
             stop = Var(f"{node.var.name}_stop", dtype=stop.dtype)
             self.bind(stop, node.stop)
         bounds = start.text, self.exprs.code(stop).text
-        plan = self.planner.plan(node, may_thread=writer.captured is None)
+        self.loops.append(node)
+        plan = self.planner.plan(node, self.loops[0], may_thread=writer.captured is None)
         if plan.work is not None:
             work = self.exprs.code(plan.work).text
             with self.tasks.outlined(*bounds, work, self.unit.target.threads) as (begin, end):
                 self.plain_loop(node, ctype, f"({ctype}){begin}", f"({ctype}){end}", plan.pragma)
         else:
             self.plain_loop(node, ctype, *bounds, plan.pragma)
+        self.loops.pop()
 
     def plain_loop(self, node: ir.For, ctype: str, start: str, stop: str, pragma: str) -> None:
         if pragma:

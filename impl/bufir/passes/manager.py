@@ -32,6 +32,11 @@ _BUILT_IN = (
     "remove-dead-stores",
     "remove-no-op",
     "reuse-storage",
+    "split-fused-loops",
+    "fuse-loops",
+    "sink-reductions",
+    "jam-loops",
+    "promote-accumulators",
 )
 
 PASSES: Registry[Pass] = Registry(

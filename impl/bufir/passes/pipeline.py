@@ -4,11 +4,29 @@ from bufir.ir import Module
 from bufir.passes.manager import run_passes
 from bufir.target import DEFAULT_TARGET, Target
 
-STANDARD_LOWERING = ("lower-init", "lower-match-buffer", "lower-views", "lower-blocks", "flatten")
+_UNBLOCK = ("lower-init", "lower-match-buffer", "lower-views", "lower-blocks")
+STANDARD_LOWERING = (*_UNBLOCK, "flatten")
+OPTIMISED_LOWERING = (
+    *_UNBLOCK,
+    "inline-lets",
+    "split-fused-loops",
+    "inline-lets",
+    "simplify",
+    "sink-reductions",
+    "fuse-loops",
+    "jam-loops",
+    "simplify",
+    "compact-buffers",
+    "partition-loops",
+    "promote-accumulators",
+    "flatten",
+    "simplify",
+    "remove-no-op",
+)
 
 
 def pass_names(target: Target | str = DEFAULT_TARGET) -> tuple[str, ...]:
-    return STANDARD_LOWERING
+    return OPTIMISED_LOWERING if Target.of(target).level == 3 else STANDARD_LOWERING
 
 
 def lower(module: Module, target: Target | str = DEFAULT_TARGET) -> Module:

@@ -77,7 +77,11 @@ def layout_of(signature: Signature, args: Sequence[Any]) -> Layout:
             if not arg.flags.c_contiguous or arg.dtype.hasobject:
                 raise refused(declared.name, "must be a contiguous array of numbers")
             extents.append(Extent(position, arg.nbytes, alignment, 0, is_written))
-    pairs = combinations([each for each in of_buffers if each.size], 2) if signature.noalias else ()
+    pairs = (
+        combinations([each for each in of_buffers if each.size], 2)
+        if signature.noalias or signature.takes_overlap
+        else ()
+    )
     exclusive = tuple((a, b) for a, b in pairs if a.is_written or b.is_written)
     return Layout(tuple(extents), tuple(values[size] for size in signature.sizes), exclusive)
 

@@ -22,7 +22,19 @@ TIME_LIMIT = 120.0
 """Seconds for one run of the compiler."""
 
 # These come after the target's options, since the meaning of programs rests on them.
-_REQUIRED = ["-std=c11", "-D_GNU_SOURCE", "-ffp-contract=off", "-fno-builtin", "-fno-strict-aliasing", "-fno-math-errno", "-fno-trapping-math", "-fopenmp-simd", "-fPIC", "-shared", "-pipe"]
+_REQUIRED = [
+    "-std=c11",
+    "-D_GNU_SOURCE",
+    "-ffp-contract=off",
+    "-fno-builtin",
+    "-fno-strict-aliasing",
+    "-fno-math-errno",
+    "-fno-trapping-math",
+    "-fopenmp-simd",
+    "-fPIC",
+    "-shared",
+    "-pipe",
+]
 _INSTALL = (
     "install one (`apt install gcc`, `dnf install gcc` or `xcode-select --install`), or set CC to the command of one"
 )

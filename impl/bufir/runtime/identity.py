@@ -7,9 +7,16 @@ import shutil
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-_COMPILER_VARIABLES = (
-    ["CCC_OVERRIDE_OPTIONS", "COMPILER_PATH", "CPATH", "C_INCLUDE_PATH", "GCC_EXEC_PREFIX", "LD_RUN_PATH", "LIBRARY_PATH", "SDKROOT"]
-)
+_COMPILER_VARIABLES = [
+    "CCC_OVERRIDE_OPTIONS",
+    "COMPILER_PATH",
+    "CPATH",
+    "C_INCLUDE_PATH",
+    "GCC_EXEC_PREFIX",
+    "LD_RUN_PATH",
+    "LIBRARY_PATH",
+    "SDKROOT",
+]
 _SCRIPT_SUFFIXES = (".awk", ".bash", ".cfg", ".conf", ".env", ".h", ".pl", ".py", ".sed", ".sh", ".specs")
 _WORD = re.compile(r"[\w./+-]+")
 _LARGEST_SCRIPT = 1 << 20

@@ -39,6 +39,7 @@ class Kernel:
         types = [value_type(each.dtype) if _is_scalar(each) else "uintptr_t" for each in self._declared]
         types += [value_type(size.dtype) for size in signature.sizes]
         types += ["void *"] if signature.returns else []
+        types += ["int"] if signature.takes_overlap else []
         if "address" in self.target.sanitizers and "asan" not in os.environ.get("LD_PRELOAD", ""):
             message = f"a kernel for `{self.target}` needs the sanitizer's library loaded before Python starts"
             raise IRError("bad-target", message, hint="start it with the variables of `sanitizer_environment(target)`")
@@ -62,17 +63,20 @@ class Kernel:
             if address % alignment and size:
                 raise refused(self._declared[position].name, f"must be aligned to {alignment} bytes", "pass a copy")
             values[position] = address - offset
+        overlap = False
         for a, b in layout.exclusive:
             if -a.size < values[a.position] + a.offset - values[b.position] - b.offset < b.size:
-                self._check_overlap(a.position, b.position, args)
+                overlap = overlap or self._overlaps(a.position, b.position, args)
 
-        returns = self.signature.returns
-        if returns is None:
-            result, status = None, self._function(*values, *layout.sizes)
-        else:
+        signature, result = self.signature, None
+        values += layout.sizes
+        if returns := signature.returns:
             # The C holds a scalar float16 in a float.
             result = np.zeros(returns.lanes, "float32" if returns is ir.FLOAT16 else returns.scalar.name)
-            status = self._function(*values, *layout.sizes, _ffi.from_buffer(result))
+            values.append(_ffi.from_buffer(result))
+        if signature.takes_overlap:
+            values.append(overlap)
+        status = self._function(*values)
         if status:
             raise self._failure(status)
         return result if result is None or result.size > 1 else result.item()
@@ -103,12 +107,14 @@ class Kernel:
             layout = self._layouts[key] = layout_of(self.signature, values)
         return layout
 
-    def _check_overlap(self, a: int, b: int, args: tuple[Any, ...]) -> None:
+    def _overlaps(self, a: int, b: int, args: tuple[Any, ...]) -> bool:
         # Strided arrays can interleave without sharing a byte.
-        if np.shares_memory(args[a], args[b]):
+        is_shared = np.shares_memory(args[a], args[b])
+        if is_shared and self.signature.noalias:
             names = f"`{self._declared[a].name}` and `{self._declared[b].name}`"
             message = f"arguments {names} overlap and one is written, but `{self.signature.name}` is declared noalias"
             raise IRError("forbidden-alias", message, hint="pass a copy, or drop the `noalias` attribute")
+        return is_shared
 
     def _failure(self, status: int) -> IRError:
         if 0 < status <= len(self.signature.failures):
