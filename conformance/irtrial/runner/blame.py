@@ -36,16 +36,16 @@ def blame(case: Case, failure: Failure, impl: Implementation) -> Failure:
 
 
 def _steps(case: Case, front: Front, target: str, impl: Implementation) -> Iterator[Step]:
-    if front.scheduled is not front.judged:
-        yield Step("schedule", front.judged, front.scheduled, 0.0)
+    if front.scheduled is not front.written:
+        yield Step("schedule", front.written, front.scheduled, 0.0)
     yield from trace_passes(front.scheduled, [*case.passes, *(impl.lowering(target) if target else ())])
 
 
 def _first_change(case: Case, failure: Failure, impl: Implementation) -> Failure:
     cursor = Cursor(BATCH, encoding=failure.encoding)
     front = front_of(case, cursor, passes=False)
-    reference = Reference(case, front.judged, impl.options, cursor)
-    lowered = front.judged
+    reference = Reference(case, front.written, impl.options, cursor)
+    lowered = front.written
     for name, before, lowered, _ in _steps(case, front, failure.target, impl):
         if lowered is before:
             continue

@@ -11,7 +11,8 @@ from bufir.errors import IRError
 from bufir.ir import Module
 from bufir.passes import PASSES, run_passes
 from bufir.passes.pipeline import pass_names
-from bufir.runtime import Cache, Compiled, compile_programs, compiler_identity, load, sanitizer_environment
+from bufir.runtime import Cache, Compiled, compile_programs, load, sanitizer_environment
+from bufir.runtime.compiler import Compiler
 from bufir.target import Target, TargetMap
 from irtrial.cases import Case
 from irtrial.runner.implementation import Implementation, Kernel
@@ -28,8 +29,7 @@ class Bufir(Implementation):
             distinct.setdefault(target, target)
         self._targets = {target.text: target for target in distinct.values()}
         self.targets = tuple(self._targets)
-        self._first = self._targets[self.targets[0]]
-        self._compiler = compiler_identity(self._first)
+        self._compiler = Compiler.of(self._targets[self.targets[0]])
         for text in self.targets:
             for name in self.lowering(text):
                 PASSES[name]
@@ -40,7 +40,8 @@ class Bufir(Implementation):
         self._cleanup.close()
 
     def describe(self) -> dict[str, str]:
-        return {"compiler": shlex.join(self._first.compiler), "compiler_version": self._compiler}
+        version = self._compiler.version.partition("\n")[0]
+        return {"compiler": shlex.join(self._compiler.command), "compiler_version": version}
 
     def lowering(self, target: str) -> Sequence[str]:
         return pass_names(self._targets[target])

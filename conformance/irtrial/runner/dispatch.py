@@ -1,6 +1,7 @@
 """Spreading cases over workers, and giving each exactly one result whatever becomes of its worker."""
 
 import os
+import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -70,7 +71,10 @@ def batches(cases: Sequence[Case], workers: int) -> list[list[int]]:
 
 def _dispatch(cases: Sequence[Case], impl: Implementation, workers: int) -> Iterator[tuple[int, Result]]:
     heard: set[int] = set()
-    with Pool(partial(_work, cases, impl), workers, impl.options.timeout) as pool:
+    with (
+        tempfile.TemporaryDirectory(prefix="irtrial-", ignore_cleanup_errors=True) as scratch,
+        Pool(partial(_work, cases, impl, scratch), workers, impl.options.timeout) as pool,
+    ):
         for job, item in pool.run(map(_Job, batches(cases, workers))):
             if job.failed:
                 yield (job.indices[0], job.failed) if isinstance(item, Lost) else item
@@ -102,7 +106,8 @@ def _retries(left: list[int], culprit: int) -> list[list[int]]:
     return [half for half in (others[::2], others[1::2]) if half]
 
 
-def _work(cases: Sequence[Case], impl: Implementation, job: _Job) -> Iterator[tuple[int, Result]]:
+def _work(cases: Sequence[Case], impl: Implementation, scratch: str, job: _Job) -> Iterator[tuple[int, Result]]:
+    os.environ["TMPDIR"] = tempfile.tempdir = scratch  # a killed compiler leaves its files behind
     if job.failed:
         return iter([(job.indices[0], _blamed(cases[job.indices[0]], job.failed, impl))])
     return judge_batch(((index, cases[index]) for index in job.indices), impl)

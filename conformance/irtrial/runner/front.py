@@ -12,35 +12,30 @@ from irtrial.runner.stages import Cursor
 
 class Front(NamedTuple):
     written: Module
-    judged: Module
-    """What the oracle runs: the program as written, unless a schedule step rearranged a parameter."""
     scheduled: Module
     final: Module
 
 
 def front_of(case: Case, cursor: Cursor, *, passes: bool = True) -> Front:
-    """Parse in the cursor's encoding, and run the case's steps. What each pass makes is verified."""
+    """Parse in the cursor's encoding, and run the case's steps. What each of them makes is verified."""
     cursor.enter("parse")
-    written = judged = scheduled = case.parse(cursor.encoding)
-    for step in case.schedule:
+    written = scheduled = case.parse(cursor.encoding)
+    if case.schedule:
         cursor.enter("schedule")
-        before, scheduled = scheduled, _apply(scheduled, step)
-        # Inputs describe the scheduled program, so they no longer fit the one that was written.
-        if "transform_layout" in step and scheduled.entry.params != before.entry.params:
-            judged = scheduled
+        scheduled = _scheduled(case, written)
     for name in case.passes:
         PASSES.require(name)
     final = scheduled
     for name in case.passes if passes else ():
         cursor.enter(name)
         final = run_passes(final, [name], verify_each=True)
-    return Front(written, judged, scheduled, final)
+    return Front(written, scheduled, final)
 
 
-def _apply(module: Module, step: dict[str, object]) -> Module:
+def _scheduled(case: Case, module: Module) -> Module:
     from bufir.schedule import apply_steps
 
-    scheduled = apply_steps(module, [step])
+    scheduled = apply_steps(module, case.schedule)
     try:
         verify(scheduled)
     except IRError as error:

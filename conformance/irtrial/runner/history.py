@@ -30,4 +30,4 @@ def remember(results: Sequence[Result]) -> None:
 def _file() -> Path:
     from bufir.runtime import Cache
 
-    return Cache.default().path / "last-failed" / f"{hashlib.sha256(os.getcwdb()).hexdigest()[:32]}.json"
+    return Path(Cache.default().folder, "last-failed", f"{hashlib.sha256(os.getcwdb()).hexdigest()[:32]}.json")

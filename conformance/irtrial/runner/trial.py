@@ -126,7 +126,7 @@ class Trial:
         if self._reference and not expected:
             return front  # if the encodings give the same C, one oracle run speaks for all
         try:
-            self._reference = reference = Reference(case, front.judged, self.impl.options, cursor)
+            self._reference = reference = Reference(case, front.written, self.impl.options, cursor)
         except IRError as error:
             if error.code != expected:
                 raise self._unexpected(error) from error
@@ -138,7 +138,7 @@ class Trial:
             raise self._unexpected(stop)
         if stop and stop.code != ASSERTION_FAILED:
             return None
-        if front.final is not front.judged and self.impl.uses_passes:
+        if front.final is not front.written and self.impl.uses_passes:
             self._check_meaning(reference, front)
         return front
 
@@ -176,7 +176,7 @@ class Trial:
         cursor, variants = self.cursor, []
         for cursor.encoding, front in fronts.items():
             cursor.enter("codegen")
-            module = front.final if self.impl.uses_passes else front.judged
+            module = front.final if self.impl.uses_passes else front.written
             translation = self.impl.translate(self.case, module, cursor.target, cursor.enter)
             variants.append(Variant(cursor.encoding, cursor.target, translation))
         self.variants += variants
