@@ -1,33 +1,36 @@
 """Functions and modules as C."""
 
+from dataclasses import replace
+
 from bufir import ir
+from bufir.codegen.loops import LoopPlanner
 from bufir.codegen.names import identifier
+from bufir.codegen.pool import POOL
 from bufir.codegen.program import ENTRY, Parameter, Program, Signature
 from bufir.codegen.scope import Memory, Variable
 from bufir.codegen.statements import Callee, Statements, Unit
 from bufir.codegen.support import Support
 from bufir.codegen.syntax import memory_type, value_type
-from bufir.codegen.threads import POOL
 from bufir.ir import Buffer, Function, Module, Var
 from bufir.ir.walk import statements
+from bufir.passes.specialise_disjoint import could_be_noalias, disjoint_version
 from bufir.target import DEFAULT_TARGET, Target
 
 
-def emit(module: Module, target: Target | str = DEFAULT_TARGET, if_disjoint: Module | None = None) -> Program:
-    """C for a module that is already lowered. Functions that the entry never reaches are left out.
-
-    `if_disjoint` is the same module with a noalias entry. It runs instead when the arguments allow.
-    """
+def emit(module: Module, target: Target | str = DEFAULT_TARGET) -> Program:
+    """C for a module that is already lowered. Functions that the entry never reaches are left out."""
     target, entry = Target.of(target), module.entry
     unit = Unit(target, Support(target.vector_math))
-    if if_disjoint is None:
-        versions = [_emit_module(module, ENTRY, unit)]
-    else:
+    # Callers seldom pass overlapping arrays, but a loop can be reordered only where that is known.
+    if could_be_noalias(entry) and LoopPlanner(entry, target).may_reorder_loops():
+        disjoint = disjoint_version(module) or replace(entry, noalias=True)
         versions = [
-            _emit_module(module, f"{ENTRY}_overlapping", unit),
-            _emit_module(if_disjoint, f"{ENTRY}_disjoint", unit),
+            _emit_with_callees(entry, f"{ENTRY}_overlapping", module, unit),
+            _emit_with_callees(disjoint, f"{ENTRY}_disjoint", module, unit),
         ]
         _emit_choice(versions[0], versions[1], unit)
+    else:
+        versions = [_emit_with_callees(entry, ENTRY, module, unit)]
 
     parameters = []
     for declared, *variables in zip(entry.params, *[version.params for version in versions], strict=True):
@@ -48,12 +51,13 @@ def emit(module: Module, target: Target | str = DEFAULT_TARGET, if_disjoint: Mod
     return Program(tuple(support.values()), "\n\n".join(unit.definitions), tuple(unit.defined), signature, pool)
 
 
-def _emit_module(module: Module, name: str, unit: Unit) -> Callee:
-    *callees, entry = _callees_first(module)
-    for function in callees:
-        _emit_function(function, f"{ENTRY}_{identifier(function.name)}_{len(unit.defined)}", unit)
-    _emit_function(entry, name, unit)
-    return unit.callees[entry.name]
+def _emit_with_callees(function: Function, name: str, module: Module, unit: Unit) -> Callee:
+    for stmt in statements(function.body) if len(module.functions) > 1 else ():
+        if isinstance(stmt, ir.Invoke) and stmt.callee not in unit.callees:
+            position = [each.name for each in module.functions].index(stmt.callee)
+            unique = f"{ENTRY}_{position}_{identifier(stmt.callee)}"
+            unit.callees[stmt.callee] = _emit_with_callees(module.functions[position], unique, module, unit)
+    return _emit_function(function, name, unit)
 
 
 def _emit_choice(overlapping: Callee, disjoint: Callee, unit: Unit) -> None:
@@ -65,23 +69,7 @@ def _emit_choice(overlapping: Callee, disjoint: Callee, unit: Unit) -> None:
     unit.defined.append(ENTRY)
 
 
-def _callees_first(module: Module) -> list[Function]:
-    if len(module.functions) == 1:
-        return [module.entry]
-    by_name = {function.name: function for function in module.functions}
-    order: dict[str, Function] = {}
-
-    def add(function: Function) -> None:
-        for stmt in statements(function.body):
-            if isinstance(stmt, ir.Invoke) and stmt.callee not in order:
-                add(by_name[stmt.callee])
-        order[function.name] = function
-
-    add(module.entry)
-    return list(order.values())
-
-
-def _emit_function(function: Function, name: str, unit: Unit) -> None:
+def _emit_function(function: Function, name: str, unit: Unit) -> Callee:
     body = Statements(function, unit)
     writer = body.writer
     # A raw handle may overlap anything, whatever the function promises of its buffers.
@@ -103,7 +91,7 @@ def _emit_function(function: Function, name: str, unit: Unit) -> None:
     heading = f"{'' if name == ENTRY else 'static '}int {name}({declarations}) {{"
     unit.definitions.append("\n".join([heading, *([f"  {unused}"] if unused else []), *writer.lines, "}"]))
     unit.defined.append(name)
-    unit.callees[function.name] = Callee(name, params, extras, returns)
+    return Callee(name, params, extras, returns)
 
 
 def _parameter(param: Var | Buffer, body: Statements, exclusive: bool) -> Variable:

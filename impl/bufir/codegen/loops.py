@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from bufir import ir
-from bufir.codegen.threads import MIN_WORK
+from bufir.analysis.work import UNKNOWN_TRIPS, WorkTable, trips
+from bufir.codegen.pool import MIN_WORK
 from bufir.ir import FLOAT64, Expr, FloatImm, For, IntImm, LoopKind, Stmt, Var
-from bufir.ir.walk import statements, subexpressions
+from bufir.ir.walk import statements
 from bufir.target import Target
 
 if TYPE_CHECKING:
     from bufir.analysis.dependence import Dependences
 
-MIN_HINTED_WORK = 20_000
-"""Operations in a nest below which -O2 leaves its loops to the C compiler: proofs would cost more than they save."""
-_UNKNOWN_TRIPS = 1024
-_CALL_WORK = 20
 _REORDERED = (LoopKind.PARALLEL, LoopKind.VECTORIZED)
 _MAX_UNROLLED = 32
 
@@ -34,7 +31,8 @@ class LoopPlanner:
     def __init__(self, function: ir.Function, target: Target) -> None:
         self.function = function
         self.target = target
-        self._work: dict[Stmt, float] = {}
+        self.work = WorkTable()
+        self.is_heavy = cache(self.work.may_be_heavy)
 
     @cached_property
     def dependences(self) -> Dependences:
@@ -44,30 +42,31 @@ class LoopPlanner:
 
     def plan(self, loop: For, outermost: For, may_thread: bool) -> Plan:
         level = self.target.level
-        if level < 2 or (level == 2 and (loop.kind is LoopKind.SERIAL or self.work(outermost) < MIN_HINTED_WORK)):
+        if level < 2 or (level == 2 and (loop.kind is LoopKind.SERIAL or not self.is_heavy(outermost))):
             return Plan()
         pragma = ""
         if loop.kind is LoopKind.VECTORIZED and self.can_vectorize(loop):
             pragma = "omp simd"
-        elif loop.kind is LoopKind.UNROLLED and 1 < (count := _trips(loop) or 0) <= _MAX_UNROLLED:
+        elif loop.kind is LoopKind.UNROLLED and 1 < (count := trips(loop) or 0) <= _MAX_UNROLLED:
             pragma = f"GCC unroll {count}"
         elif may_thread and self.wants_threads(loop) and self.can_reorder(loop):
             return Plan(work=self.work_at_run_time(loop))
         return Plan(pragma)
 
-    def has_heavy_loops(self) -> bool:
+    def may_reorder_loops(self) -> bool:
         """Whether any loop is worth the proofs at this level."""
         level, body = self.target.level, self.function.body
-        is_hinted = (each.kind in _REORDERED for each in statements(body) if isinstance(each, For))
-        is_dynamic = (_trips(each) is None for each in statements(body) if isinstance(each, For))
-        return (level == 3 or (level == 2 and any(is_hinted))) and (
-            any(is_dynamic) or self.work(body) >= MIN_HINTED_WORK
+        loops = (each for each in statements(body) if isinstance(each, For))
+        return (
+            level >= 2
+            and any((level == 3 or each.kind in _REORDERED) for each in loops)
+            and self.work.may_be_heavy(body)
         )
 
     def wants_threads(self, loop: For) -> bool:
-        if self.target.threads == 1 or loop.var.dtype is ir.UINT64 or self.work(loop) < MIN_WORK * bool(_trips(loop)):
+        if self.target.threads == 1 or loop.var.dtype is ir.UINT64 or self.work[loop] < MIN_WORK * bool(trips(loop)):
             return False
-        return _trips(loop) not in (0, 1) and (loop.kind is LoopKind.PARALLEL or self.target.level == 3)
+        return trips(loop) not in (0, 1) and (loop.kind is LoopKind.PARALLEL or self.target.level == 3)
 
     def can_reorder(self, loop: For) -> bool:
         # Which assertion fails first depends on the order, and a later iteration may be undefined if it is reached.
@@ -80,39 +79,17 @@ class LoopPlanner:
         has_loops = any(isinstance(each, (For, ir.While)) for each in statements(loop.body))
         return not allocates and not has_loops and self.can_reorder(loop)
 
-    def work(self, stmt: Stmt) -> float:
-        """A rough count of operations."""
-        if stmt not in self._work:
-            self._work[stmt] = self._count(stmt)
-        return self._work[stmt]
-
-    def _count(self, stmt: Stmt) -> float:
-        if isinstance(stmt, ir.Seq):
-            return sum([self.work(each) for each in stmt.stmts])
-        if isinstance(stmt, For):
-            count = _trips(stmt)
-            return min((_UNKNOWN_TRIPS if count is None else count) * self.work(stmt.body), 1e30)
-        if isinstance(stmt, ir.While):
-            return min(_UNKNOWN_TRIPS * self.work(stmt.body), 1e30)
-        if isinstance(stmt, ir.If):
-            return max(self.work(stmt.then), self.work(stmt.otherwise))
-        if isinstance(stmt, ir.Attr):
-            return self.work(stmt.body)
-        if isinstance(stmt, (ir.Store, ir.Bind)):
-            parts = subexpressions(stmt.value)
-            cost = sum(_CALL_WORK if isinstance(each, ir.Call) else isinstance(each, ir.Load) for each in parts)
-            return (1 + cost) * stmt.value.dtype.lanes
-        return 0
-
     def work_at_run_time(self, loop: For) -> Expr:
-        """Like `work`, but with the true extent of each loop whose bounds are known outside `loop`."""
+        """The estimate of `work`, but with the true extent of each loop whose bounds are known outside `loop`."""
         inner = {each.var for each in statements(loop) if isinstance(each, (For, ir.Bind))}
-        total: Expr = FloatImm(self.work(loop), dtype=FLOAT64)
+        total: Expr = FloatImm(self.work[loop], dtype=FLOAT64)
         each: For | None = loop
         while each is not None:
-            if _trips(each) is None and (extent := _extent(each, inner)) is not None:
-                total = ir.Mul(total, ir.Div(extent, FloatImm(_UNKNOWN_TRIPS, dtype=FLOAT64)))
-            each = max([s for s in _outer_statements(each.body) if isinstance(s, For)], key=self.work, default=None)
+            if trips(each) is None and (extent := _extent(each, inner)) is not None:
+                total = ir.Mul(total, ir.Div(extent, FloatImm(UNKNOWN_TRIPS, dtype=FLOAT64)))
+            each = max(
+                [s for s in _outer_statements(each.body) if isinstance(s, For)], key=self.work.__getitem__, default=None
+            )
         return total
 
 
@@ -120,12 +97,6 @@ def _outer_statements(body: ir.Seq) -> list[Stmt]:
     return [
         inner for stmt in body.stmts for inner in (_outer_statements(stmt.then) if isinstance(stmt, ir.If) else [stmt])
     ]
-
-
-def _trips(loop: For) -> int | None:
-    if isinstance(loop.start, IntImm) and isinstance(loop.stop, IntImm):
-        return max(loop.stop.value - loop.start.value, 0)
-    return None
 
 
 def _extent(loop: For, unknown: set[Var]) -> Expr | None:

@@ -12,6 +12,7 @@ from typing import NamedTuple, TypeVar
 
 from bufir import ir
 from bufir.analysis.dependence import Dependences
+from bufir.analysis.work import trips
 from bufir.ir import Buffer, Expr, For, Function, IntImm, LoopKind, Seq, Stmt, Store, Var, instantiate
 from bufir.ir.build import add, const, mul, sub
 from bufir.ir.layout import fits_layout
@@ -26,7 +27,6 @@ from bufir.passes.nests import (
     has_loops,
     has_nested_loops,
     shares_a_load,
-    trips,
     variables,
     widest_stride,
 )

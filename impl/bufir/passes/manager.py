@@ -32,6 +32,7 @@ _BUILT_IN = (
     "remove-dead-stores",
     "remove-no-op",
     "reuse-storage",
+    "specialise-disjoint",
     "split-fused-loops",
     "fuse-loops",
     "sink-reductions",

@@ -9,7 +9,7 @@ from bufir.analysis.facts import Facts
 from bufir.analysis.footprints import Footprints
 from bufir.analysis.size import LevelledMutator, depth, size
 from bufir.analysis.speculation import can_speculate
-from bufir.ir import Expr, For, IntImm, Load, Seq, Stmt, Store, Var
+from bufir.ir import Expr, For, Load, Seq, Stmt, Store, Var
 from bufir.ir.layout import fits_layout
 from bufir.ir.walk import statements, subexpressions
 
@@ -68,12 +68,6 @@ def has_nested_loops(root: Stmt) -> bool:
 
 def has_loops(root: Stmt) -> bool:
     return any(isinstance(each, For) for each in statements(root))
-
-
-def trips(loop: For) -> int | None:
-    if isinstance(loop.start, IntImm) and isinstance(loop.stop, IntImm):
-        return max(loop.stop.value - loop.start.value, 0)
-    return None
 
 
 def perfect_nest(loop: For) -> list[For]:

@@ -8,6 +8,7 @@ _UNBLOCK = ("lower-init", "lower-match-buffer", "lower-views", "lower-blocks")
 STANDARD_LOWERING = (*_UNBLOCK, "flatten")
 OPTIMISED_LOWERING = (
     *_UNBLOCK,
+    "specialise-disjoint",
     "inline-lets",
     "split-fused-loops",
     "inline-lets",

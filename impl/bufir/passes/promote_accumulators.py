@@ -4,6 +4,7 @@ from math import prod
 
 from bufir import ir
 from bufir.analysis.dependence import Dependences
+from bufir.analysis.work import trips
 from bufir.ir import Expr, For, Function, IntImm, Load, Seq, Stmt, Store, instantiate, structural_equal
 from bufir.ir.build import all_of, is_const, new_buffer
 from bufir.ir.layout import fits_layout
@@ -17,7 +18,6 @@ from bufir.passes.nests import (
     loads,
     nested,
     perfect_nest,
-    trips,
     variables,
 )
 

@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from bufir import ir
+from bufir.analysis.work import trips
 from bufir.ir import For, Function, IntImm, LoopKind, Seq, Stmt, Var
 from bufir.ir.build import is_const
 from bufir.ir.walk import subexpressions
 from bufir.passes.manager import function_pass
-from bufir.passes.nests import NestMutator, trips
+from bufir.passes.nests import NestMutator
 
 
 @function_pass
