@@ -9,10 +9,8 @@ from typing import NamedTuple
 
 from bufir.analysis.distances import distances
 from bufir.analysis.effects import EffectTable
-from bufir.analysis.facts import Checkpoint
 from bufir.analysis.footprints import Footprints, Touch
-from bufir.analysis.linear import Linear
-from bufir.analysis.locations import Location
+from bufir.analysis.grouping import clusters, merged
 from bufir.ir import For, Function, Var
 
 MAX_PAIRS = 400
@@ -51,7 +49,9 @@ class Dependences:
             return
         regions = self._shared_touches(loop)
         for touches in regions.values() if only is None else [regions.get(self.footprints.aliases.region(only), [])]:
-            yield from self._among(touches, loop)
+            is_large = _pair_count(touches) > MAX_PAIRS
+            for group in clusters(touches, loop, self.footprints) if is_large else [touches]:
+                yield from self._among(group, loop)
 
     def _shared_touches(self, loop: For) -> dict[Var, list[Touch]]:
         """By region, less the memory that each iteration allocates for itself."""
@@ -67,7 +67,7 @@ class Dependences:
         footprints = self.footprints
         for gap in (0, inf):
             if _pair_count(touches) > MAX_PAIRS:
-                touches = _merged(touches, gap, footprints.iterations[loop.var].place)
+                touches = merged(touches, gap, footprints.iterations[loop.var].place)
         if _pair_count(touches) > MAX_PAIRS:
             anywhere = Touch(touches[0].root, True, None, touches[0].place)
             yield Dependence(anywhere, anywhere, {})
@@ -97,32 +97,3 @@ def _pairs(touches: list[Touch]) -> Iterator[tuple[Touch, Touch]]:
 
 def _question(touch: Touch) -> Hashable:
     return touch.root, touch.location, touch.place, touch.access and touch.access.buffer, touch.indices
-
-
-def _merged(touches: list[Touch], gap: float, outside: Checkpoint) -> list[Touch]:
-    """Fewer touches that reach no fewer bytes. Those that are a constant distance of at most `gap` apart are one.
-
-    The result has no `access`, and its order means nothing.
-    """
-    rows: dict[Hashable, list[tuple[Location, Touch]]] = {}
-    anywhere: dict[Var, Touch] = {}
-    for touch in touches:
-        if touch.location is None:
-            anywhere[touch.root] = touch
-        else:
-            key = touch.root, touch.is_write, Linear(touch.location.start.terms)
-            rows.setdefault(key, []).append((touch.location, touch))
-    merged = list(anywhere.values())
-    for row in rows.values():
-        row.sort(key=lambda pair: pair[0].start.constant)
-        (run, first), *others = row
-        place = first.place if all(touch.place == first.place for _, touch in others) else outside
-        runs = [run]
-        for location, _ in others:
-            offset = location.start.constant - runs[-1].start.constant
-            if offset <= runs[-1].size + gap:
-                runs[-1] = runs[-1]._replace(size=max(runs[-1].size, offset + location.size))
-            else:
-                runs.append(location)
-        merged += [Touch(first.root, first.is_write, run, place) for run in runs]
-    return merged

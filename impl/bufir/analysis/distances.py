@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from bufir.analysis.footprints import Footprints, Touch, Varies
 from bufir.analysis.linear import Atom, Interval, Linear
-from bufir.analysis.polynomials import ONE, Digit, as_digit, divide, divides, leading, strides
+from bufir.analysis.polynomials import ONE, Digit, as_digit, divide, divides, leading, strides, unfolded
 from bufir.ir import Var
 
 MAX_ROUNDS = 12
@@ -40,11 +40,12 @@ def distances(first: Touch, second: Touch, footprints: Footprints, varies: Varie
     if first.location is None or second.location is None or first.root is not second.root:
         return {}
     gap = Interval(1 - second.location.size, first.location.size - 1)
-    equations = [Equation(first.location.start, second.location.start, gap)]
+    starts, facts = (first.location.start, second.location.start), footprints.facts
+    equations = [Equation(*starts, gap), Equation(unfolded(starts[0], facts), unfolded(starts[1], facts), gap)]
     if _share_axes(first, second, footprints, varies):
         equations = [Equation(*pair) for pair in zip(first.indices, second.indices, strict=True)] + equations
     try:
-        return _System(first, second, footprints, varies).solve(equations, goal)
+        return _System(first, second, footprints, varies).solve(list(dict.fromkeys(equations)), goal)
     except _NeverMeet:
         return None
 
@@ -123,7 +124,8 @@ class _System:
     def learn(self, atom: Atom, distance: int) -> list[Equation]:
         if atom.var is None:
             if distance == 0:
-                self.equal_atoms[atom] = as_digit(atom, self.facts)
+                with self.facts.at(self.places[0]):
+                    self.equal_atoms[atom] = as_digit(atom, self.facts)
             return []
         self.distances[atom.var] = distance
         loop = self.iterations.get(atom.var)
@@ -188,15 +190,16 @@ class _System:
     # Joining digits again
 
     def rejoined(self) -> list[Equation]:
-        digits = [digit for digit in self.equal_atoms.values() if digit and digit.base not in self.equal_bases]
+        digits = [digit for digit in self.equal_atoms.values() if digit]
         digits = [digit for digit in digits if self.is_equal(digit.low) and self.is_equal(digit.high or ONE)]
-        bases = dict.fromkeys(digit.base for digit in digits)
-        whole = [base for base in bases if self.determine(base, [each for each in digits if each.base == base])]
+        bases = dict.fromkeys(digit.base for digit in digits if digit.base not in self.equal_bases)
+        whole = [base for base in bases if self.determine(base, digits)]
         self.equal_bases.update(whole)
         return [Equation(base, base) for base in whole]
 
     def determine(self, base: Linear, digits: list[Digit]) -> bool:
-        """Whether two values of `base` that agree in these digits are equal."""
+        """Whether two values of `base` that agree in those of `digits` that are its own are equal."""
+        digits = [digit for digit in digits if digit.is_of(base, self.facts)]
         modulus = ONE
         for _ in digits:
             for digit in digits:

@@ -12,6 +12,9 @@ from bufir.analysis.facts import Checkpoint
 from bufir.analysis.linear import Linear
 from bufir.analysis.locations import LocatingMutator, Location
 from bufir.ir import Buffer, Expr, For, Load, Seq, Stmt, Store, Var
+from bufir.ir.build import all_of
+
+MAX_MASKS = 4
 
 Varies: TypeAlias = Callable[[Var | Buffer], bool]
 
@@ -47,6 +50,7 @@ class Footprints(LocatingMutator):
         self._touches: list[Touch] = []
         self._slices: dict[Stmt | Var, slice] = {}
         self._positions: dict[Var | Buffer, int] = {}
+        self._masks: tuple[Expr, ...] = ()
         self.function = self.visit_function(function)
 
     def touches(self, stmt: Stmt) -> list[Touch]:
@@ -110,14 +114,31 @@ class Footprints(LocatingMutator):
         self._touches += [Touch(self.aliases.root(handle), True, None, place) for handle in handles_passed(node)]
         return node
 
+    def visit_expr(self, node: Expr) -> Expr:
+        outer = self._masks
+        if isinstance(node, ir.IfThenElse) and node.condition.dtype.lanes > 1:
+            self.visit_expr(node.condition)
+            for mask, arm in ((node.condition, node.then), (ir.Not(node.condition), node.otherwise)):
+                self._masks = (*outer[-MAX_MASKS:], mask)
+                self.visit_expr(arm)
+        else:
+            if isinstance(node, (ir.Shuffle, ir.Reinterpret, ir.Let)):
+                self._masks = ()  # these may evaluate lanes that were not chosen
+            super().visit_expr(node)
+        self._masks = outer
+        return node
+
     def _record(self, access: Load | Store) -> None:
-        if access.predicate is None or access.buffer.dtype.lanes > 1:
-            self._add(access, self.locate(access), access.indices)
+        lanes = access.indices[-1].dtype.lanes if access.indices else 1
+        masks = [mask for mask in (*self._masks, access.predicate) if mask and mask.dtype.lanes == lanes]
+        location = self.locate(access)
+        if lanes == 1 or access.buffer.dtype.lanes > 1 or not (masks or location.start.is_opaque):
+            self._add(access, location, access.indices)
             return
-        # One lane at a time, so that the predicate can bound the index.
+        # One lane at a time, so that the index is a formula, which the masks can bound.
         lane = Var("lane", dtype=ir.INT32)
-        self.facts.bind_loop(lane, ir.IntImm(0), ir.IntImm(access.predicate.dtype.lanes))
-        with self.facts.assuming(self.lane_of(access.predicate, lane)):
+        self.facts.bind_loop(lane, ir.IntImm(0), ir.IntImm(lanes))
+        with self.facts.assuming(all_of([self.lane_of(mask, lane) for mask in masks])):
             indices = tuple([self.lane_of(index, lane) for index in access.indices])
             self._add(access, self.locate_element(access.buffer, indices), indices)
 

@@ -83,19 +83,21 @@ class LocatingMutator(InformedMutator):
     def is_row_major(self, buffer: Buffer) -> bool:
         return self._layouts[buffer].is_row_major
 
-    def lane_of(self, vector: Expr, lane: Var, depth: int = 8) -> Expr:
+    def lane_of(self, vector: Expr, lane: Var, depth: int = 20) -> Expr:
         """A scalar that is lane `lane` of `vector`, or else a new variable, of which nothing is known."""
-        match vector if depth else None:
+        match vector if depth > 0 else None:
             case Expr(dtype=dtype) if dtype.lanes == 1:
                 return vector
             case Var() as var if var in self._vectors:
-                return self.lane_of(self._vectors[var], lane, depth - 1)
+                return self.lane_of(self._vectors[var], lane, depth - 4)
             case ir.Broadcast(value):
                 return value
             case ir.Ramp(base, stride):
                 return ir.Add(base, ir.Mul(ir.Cast(lane, dtype=base.dtype), stride))
             case ir.Binary(a, b) as binary:
                 return type(binary)(self.lane_of(a, lane, depth - 1), self.lane_of(b, lane, depth - 1))
+            case ir.Not(value):
+                return ir.Not(self.lane_of(value, lane, depth - 1))
             case ir.Cast(value, dtype):
                 return ir.Cast(self.lane_of(value, lane, depth - 1), dtype=dtype.scalar)
             case ir.Conditional(condition, then, otherwise):

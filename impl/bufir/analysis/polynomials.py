@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterable
 from functools import reduce
 from typing import NamedTuple
 
+from bufir.analysis.atoms import divided
 from bufir.analysis.facts import Facts
-from bufir.analysis.linear import Atom, Linear
-from bufir.ir import FloorDiv, FloorMod, Mul
+from bufir.analysis.linear import Atom, Interval, Linear
+from bufir.ir import INT64, FloorDiv, FloorMod, Mul
 
 ONE = Linear.of(1)
 
@@ -53,12 +54,39 @@ def strides(form: Linear, is_fixed: Callable[[Atom], bool], facts: Facts) -> lis
     return list(found.values())
 
 
+def unfolded(form: Linear, facts: Facts) -> Linear:
+    """With `a - a // b * b` for each `a % b`, at any depth. All the digits of a number then add up to it."""
+    total = Linear.of(form.constant)
+    for atom, coefficient in form.terms.items():
+        value = Linear.of(atom)
+        if atom.op in (FloorDiv, FloorMod):
+            dividend, divisor = unfolded(atom.operands[0], facts), atom.operands[1]
+            if isinstance(quotient := _quotient(dividend, divisor, facts), Linear):
+                value = quotient if atom.op is FloorDiv else dividend - facts.product(quotient, divisor)
+        total += (Linear.of(atom) if value.is_opaque else value) * coefficient
+    return total
+
+
+def _quotient(dividend: Linear, divisor: Linear, facts: Facts) -> Linear | Interval | None:
+    """As one division where it can be: `(a + b // c) // d` is `(a * c + b) // (c * d)`."""
+    for atom, coefficient in dividend.terms.items():
+        if coefficient == 1 and (divisor.value or 0) > 0 and (inner := divided(atom, FloorDiv)):
+            return _quotient(dividend.without(atom) * inner[1] + inner[0], divisor * inner[1], facts)
+    return facts.apply(FloorDiv, dividend, divisor, INT64)
+
+
 class Digit(NamedTuple):
     """`base % high // low`, where `low` divides `high` and both are positive. With no `high`, `base // low`."""
 
     base: Linear
     low: Linear
     high: Linear | None
+
+    def is_of(self, number: Linear, facts: Facts) -> bool:
+        """Whether `number` has this digit too, as `f % 18 * 4 + j` has the last digits of `f * 4 + j` in base 6."""
+        if number == self.base:
+            return True
+        return self.high is not None and divides(self.high, unfolded(number - self.base, facts), facts)
 
 
 def as_digit(atom: Atom, facts: Facts) -> Digit | None:
