@@ -1,0 +1,155 @@
+"""The entry function's arguments. Arrays are copied into storage of the oracle's own, and back at the end."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bufir import ir
+from bufir.errors import IRError
+from irtrial.oracle import floats
+from irtrial.oracle.definitions import bind_layout, layout_of
+from irtrial.oracle.expressions import Expressions
+from irtrial.oracle.memory import Layout, Pointer, Storage
+
+Param = ir.Var | ir.Buffer
+Array = NDArray[Any]
+
+
+class Arguments:
+    """Checks `args` against the parameters, and gives the size variables their values."""
+
+    def __init__(self, function: ir.Function, args: Sequence[Any], exprs: Expressions) -> None:
+        if len(args) != len(function.params):
+            message = f"`{function.name}` takes {len(function.params)} arguments, not {len(args)}"
+            raise IRError("bad-argument", message, function.span)
+        given = dict(zip(function.params, args, strict=True))
+        self.arrays = {param: _array(param, arg) for param, arg in given.items() if _is_memory(param)}
+        self.pointers = _pointers(self.arrays)
+        self.values = [self.pointers.get(param) or _value(param, arg) for param, arg in given.items()]
+        for param, value in zip(function.params, self.values, strict=True):
+            if isinstance(param, ir.Var):
+                exprs.cells[param][0] = value
+        self._check_layouts(function, exprs)
+        for param, array in self.arrays.items():
+            self.held(param)[...] = array
+            self._lanes(param, self.pointers[param].storage.marks, f"u{array.itemsize}")[...] = 0
+
+    def held(self, param: Param) -> Array:
+        """The oracle's copy of an array."""
+        return self._lanes(param, self.pointers[param].storage.data, self.arrays[param].dtype)
+
+    def loose(self, param: Param) -> Iterator[tuple[tuple[int, ...], float]]:
+        """The elements that have no definite bits. Each must be a whole float of the array's own type."""
+        array, pointer = self.arrays[param], self.pointers[param]
+        if not pointer.storage.loose:
+            return
+        dtype = ir.dtype(array.dtype.name)
+        for index in np.argwhere(self._lanes(param, pointer.storage.marks, f"u{array.itemsize}")).tolist():
+            address = pointer.address + sum([i * stride for i, stride in zip(index, array.strides, strict=True)])
+            yield tuple(index), pointer.storage.read(address, dtype, f"the output `{param.name}`".__str__, param)
+
+    def copy_back(self) -> None:
+        for param in self.arrays:
+            list(self.loose(param))
+        for param, array in self.arrays.items():
+            if array.flags.writeable:
+                array[...] = self.held(param)
+
+    def _lanes(self, param: Param, memory: bytearray, dtype: Any) -> Array:
+        array = self.arrays[param]
+        if not array.size:
+            return np.empty(array.shape, dtype)
+        return np.ndarray(array.shape, dtype, memory, self.pointers[param].address, array.strides)
+
+    def _check_layouts(self, function: ir.Function, exprs: Expressions) -> None:
+        actual = {buffer: _layout(buffer, self.arrays[buffer]) for buffer in function.buffer_params}
+        unbound = list(function.size_vars)
+        for buffer, layout in actual.items():
+            bind_layout(buffer, layout, [var for var in unbound if var in buffer.layout], exprs, "bad-argument")
+            unbound = [var for var in unbound if var not in buffer.layout]
+        for buffer, layout in actual.items():
+            declared = layout_of(buffer, exprs)()
+            if declared.shape != layout.shape:
+                raise _refusal(buffer, f"must have shape {declared.shape}, not {layout.shape}")
+            if not declared.steps_like(layout):
+                raise _refusal(buffer, f"must have strides {declared.strides} in elements, not {layout.strides}")
+
+
+def _is_memory(param: Param) -> bool:
+    return isinstance(param, ir.Buffer) or param.dtype is ir.HANDLE
+
+
+def _refusal(param: Param, reason: str) -> IRError:
+    return IRError("bad-argument", f"`{param.name}` {reason}", param.span)
+
+
+def _array(param: Param, arg: Any) -> Array:
+    if not isinstance(arg, np.ndarray):
+        raise _refusal(param, f"must be a NumPy array, not {type(arg).__name__}")
+    if param.dtype is ir.HANDLE:
+        if not arg.flags.c_contiguous or arg.dtype not in [scalar.name for scalar in ir.SCALAR_TYPES]:
+            raise _refusal(param, "must be a contiguous array of numbers")
+    elif arg.dtype != param.dtype.scalar.name:
+        raise _refusal(param, f"must have dtype {param.dtype.scalar}, not {arg.dtype}")
+    if not arg.flags.aligned:
+        raise _refusal(param, f"is not aligned for {arg.dtype}")
+    return arg
+
+
+def _layout(buffer: ir.Buffer, array: Array) -> Layout:
+    rank, lanes = len(buffer.shape), buffer.dtype.lanes
+    if array.ndim < rank or array.shape[rank:] != ((lanes,) if lanes > 1 else ()):
+        lane_axis = f" and a last one of {lanes} lanes" if lanes > 1 else ""
+        raise _refusal(buffer, f"must have {rank} axes{lane_axis}, but has shape {array.shape}")
+    split = lanes > 1 and array.strides[-1] != array.itemsize
+    axes = list(zip(array.shape[:rank], array.strides[:rank], strict=True))
+    if array.size and (split or any(extent > 1 and stride % buffer.dtype.size for extent, stride in axes)):
+        raise _refusal(buffer, f"must have whole elements, which strides of {array.strides} bytes split")
+    return Layout(array.shape[:rank], tuple([stride // buffer.dtype.size for _, stride in axes]), 0)
+
+
+def _value(param: Param, arg: Any) -> Any:
+    dtype = param.dtype
+    if dtype.lanes == 1:
+        return _scalar(param, arg)
+    if _array(param, arg).shape != (dtype.lanes,):
+        raise _refusal(param, f"must have shape ({dtype.lanes},), not {arg.shape}")
+    return [_scalar(param, lane) for lane in arg]
+
+
+def _scalar(param: Param, arg: Any) -> Any:
+    dtype = param.dtype.scalar
+    if dtype.is_float and isinstance(arg, int | float | np.integer | np.floating):
+        with np.errstate(all="ignore"):
+            return floats.from_bytes(np.array(arg).astype(dtype.name).tobytes(), dtype)
+    if (
+        dtype.is_float
+        or not isinstance(arg, int | np.integer | np.bool_)
+        or not dtype.min_int <= int(arg) <= dtype.max_int
+    ):
+        raise _refusal(param, f"must be a value of type {dtype}, not {arg!r}")
+    return int(arg)
+
+
+def _pointers(arrays: dict[Param, Array]) -> dict[Param, Pointer]:
+    """Arrays that overlap share a storage, and each keeps its alignment."""
+    places = []
+    for param, array in arrays.items():
+        address = array.__array_interface__["data"][0]
+        low, high = Layout(array.shape, array.strides, address).reach()
+        places.append((low, high + array.itemsize - 1 if array.size else low, address, param))
+    groups: list[list[tuple[int, int, int, Param]]] = []
+    for place in sorted(places, key=lambda place: place[0]):
+        if not groups or place[0] >= max([high for _, high, _, _ in groups[-1]]):
+            groups.append([])
+        groups[-1].append(place)
+    pointers = {}
+    for group in groups:
+        base = group[0][0] - group[0][0] % 8
+        storage = Storage(max([high for _, high, _, _ in group]) - base)
+        for low, high, address, param in group:
+            ban = None if arrays[param].flags.writeable else ("bad-argument", f"`{param.name}` is a read-only array")
+            pointers[param] = Pointer(storage, address - base, low - base, high - base, param.name, ban)
+    return pointers

@@ -1,0 +1,46 @@
+"""How much work and memory a run may take."""
+
+from bufir import ir
+from bufir.errors import IRError
+
+MAX_STEPS = 200_000_000
+"""A step is one lane of one node in the body of a loop, on each iteration, or of a function, on each call."""
+
+MAX_MEMORY = 256 << 20
+"""Bytes in the latest instances of all of a program's allocations together."""
+
+FOR_STEPS = 4
+WHILE_STEPS = 40
+"""More than an iteration costs, so that an endless loop is given up in seconds."""
+DEFINITION_STEPS = 60
+BYTES_PER_STEP = 256
+_GRACE_STEPS = 1_000_000
+
+
+class Budget:
+    def __init__(self, max_steps: int) -> None:
+        self.max_steps = self.steps_left = max_steps
+        self._sizes: dict[ir.Buffer, int] = {}
+        self._allocated = 0
+
+    def spend(self, steps: int, node: ir.Node) -> None:
+        self.steps_left -= steps
+        if self.steps_left < 0:
+            raise self.exhausted(node)
+
+    def foresee(self, steps: int) -> None:
+        """These steps are certain to come. If they are too many, go on only far enough to find an early fault."""
+        if steps > self.steps_left:
+            self.steps_left = min(self.steps_left, _GRACE_STEPS)
+
+    def exhausted(self, node: ir.Node) -> IRError:
+        message = f"the program takes more than the oracle's limit of {self.max_steps:,} steps"
+        return IRError("limit-exceeded", message, node.span, "use smaller sizes, or raise `--max-steps`")
+
+    def allocate(self, buffer: ir.Buffer, size: int) -> None:
+        self._allocated += size - self._sizes.get(buffer, 0)
+        self._sizes[buffer] = size
+        if self._allocated > MAX_MEMORY:
+            message = f"`{buffer.name}`, of {size:,} bytes, takes the program past the limit of {MAX_MEMORY:,} bytes"
+            raise IRError("limit-exceeded", message, buffer.span, "use smaller sizes")
+        self.spend(size // BYTES_PER_STEP, buffer)
