@@ -50,6 +50,7 @@ def as_expected(got: Array, wanted: Array, tolerance: Tolerance | None) -> Array
     if tolerance is None:
         # People write 0 for either zero. Nobody writes -0.0 without meaning it.
         return np.asarray(agree | ((got == wanted) & ~np.signbit(wanted)))
+    error: Array
     with np.errstate(all="ignore"):
         if got.dtype.kind == "f":
             error = abs(got.astype(np.float64) - wanted)

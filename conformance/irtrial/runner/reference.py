@@ -71,10 +71,11 @@ class Reference:
             return wrong(f"gave no `{min(missing)}` value")
         found = exact_difference(got.outputs, wanted.outputs)
         if found and not exact:
+            mismatch = found.describe("the oracle computes")
             try:
                 found = self._beyond_bounds(got.outputs)
             except IRError as error:
-                message = f"{found.describe('the oracle computes')}, and the spec sets no bound: {error.message}"
+                message = f"{mismatch}, and the spec sets no bound: {error.message}"
                 return cursor.failure(Kind.UNSUPPORTED, message, error.code, span=error.span)
         if found:
             return wrong(found.describe("the oracle computes"), span=self.span_of(found.name))

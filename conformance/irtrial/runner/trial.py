@@ -203,6 +203,9 @@ class Trial:
         cursor.enter("run", limit=_KERNEL_SECONDS + reference.seconds)
         answer = reference.run(kernel)
         cursor.enter("run")
+        if answer.error and answer.error.code == "compile-failed":  # as when the library does not load
+            cursor.enter("compile")
+            raise answer.error
         self._answers[variant.key] = answer.sha256
         exact = self.impl.is_exact(variant.target)
         if fault := reference.fault_in(answer, cursor, exact=exact):
