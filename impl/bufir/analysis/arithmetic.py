@@ -64,6 +64,8 @@ class Arithmetic:
                 return operator_range(op, self._solver.bounds(a), self._solver.bounds(b))
             case ir.Min | ir.Max:
                 return self._extreme(ir.Min if op is ir.Min else ir.Max, a, b)
+            case ir.Div | ir.Mod | ir.FloorDiv | ir.FloorMod if b.value == 0:
+                return None
             case ir.FloorDiv | ir.FloorMod:
                 return self._divide(op, a, b)
             case ir.Div | ir.Mod if self.is_nonnegative(a) and self.is_nonnegative(b):

@@ -83,16 +83,17 @@ class Facts(Arithmetic):
     def at(self, checkpoint: Checkpoint) -> Iterator[None]:
         """Answer with the assumptions of an earlier place, then go back to the present ones."""
         present = self.checkpoint()
-        self._restore(checkpoint)
+        self.restore(checkpoint)
         try:
             yield
         finally:
-            self._restore(present)
+            self.restore(present)
 
     def scope(self) -> AbstractContextManager[None]:
         return self.at(self.checkpoint())
 
-    def _restore(self, checkpoint: Checkpoint) -> None:
+    def restore(self, checkpoint: Checkpoint) -> None:
+        """Go to another place and stay. It costs as much as the assumptions there differ from the present ones."""
         if checkpoint is not self.checkpoint():
             self._solver.restore(checkpoint)
             self._forms = {}

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bufir import ir
 from bufir.analysis.aliases import Aliases
+from bufir.analysis.effects import EffectTable
 from bufir.analysis.facts import Checkpoint
 from bufir.analysis.informed import InformedMutator
 from bufir.analysis.linear import Linear
@@ -47,6 +48,7 @@ class Temporaries(InformedMutator, LevelledMutator):
     def __init__(self, function: ir.Function) -> None:
         super().__init__()
         self.found: dict[Buffer, Temporary] = {}
+        self._effects = EffectTable()
         self._aliases = Aliases(function)
         self._depths: dict[Var, int] = {}
         self._path: tuple[Nest, ...] = ()
@@ -60,7 +62,7 @@ class Temporaries(InformedMutator, LevelledMutator):
         )
 
     def is_filled_first(self, temporary: Temporary, depth: int) -> bool:
-        """Whether the body at this depth, if it has no jumps, starts by writing every element that it reads."""
+        """Whether the body at this depth starts by writing every element that it reads."""
         first, *later = temporary.uses
         box = self._filled_box(first, depth) if isinstance(first.access, ir.Store) else None
         if box is None:
@@ -95,7 +97,9 @@ class Temporaries(InformedMutator, LevelledMutator):
         return box if all((trips.value or 0) > 0 for _, trips in loops.values()) else None
 
     def _runs_if_in_bounds(self, store: Use, depth: int) -> bool:
-        """Whether the conditions around a store do no more than keep it within its buffer."""
+        """Whether the conditions around a store do no more than keep it within its buffer, and no jump skips it."""
+        if any(self._effects[nest.body].jumps for nest in store.path[depth - 1 :]):
+            return False
         with self.facts.at(store.path[depth - 1].place):
             for index, extent in zip(store.indices, store.access.buffer.shape, strict=True):
                 self.facts.assume_nonnegative(index)

@@ -7,7 +7,6 @@ from typing import NamedTuple, TypeVar
 
 from bufir import ir
 from bufir.analysis.dependence import Dependences
-from bufir.analysis.effects import EffectTable
 from bufir.analysis.linear import Linear
 from bufir.analysis.size import depth
 from bufir.analysis.spelling import express
@@ -63,13 +62,13 @@ class _Planner:
         self.temporaries = Temporaries(function)
         self.facts = self.temporaries.facts
         self.dependences = Dependences(function)
-        self.effects = EffectTable()
 
     def plan(self, temporary: Temporary) -> Plan:
+        self.facts.restore(temporary.uses[0].path[temporary.depth - 1].place)
         best = Plan(None, self.windows(temporary, temporary.depth))
         loops = list(_loops_around_all_uses(temporary))
         # What one iteration fills before reading depends on no earlier iteration, of any loop around it.
-        filled = max([level for level, loop in loops if self.fills(loop, temporary, level)], default=0)
+        filled = max([level for level, _ in loops if self.temporaries.is_filled_first(temporary, level)], default=0)
         for level, loop in loops:
             if level > filled and not self.dependences.is_independent(loop, only=temporary.buffer.data):
                 break
@@ -78,10 +77,6 @@ class _Planner:
             if frees_threads or plan.elements <= max(SMALL, best.elements // 2):
                 best = plan
         return best
-
-    def fills(self, loop: For, temporary: Temporary, level: int) -> bool:
-        body = self.effects[loop.body]
-        return not body.jumps and self.temporaries.is_filled_first(temporary, level)
 
     def windows(self, temporary: Temporary, level: int) -> list[Window]:
         whole: list[Expr | None] = [None] * len(temporary.uses)
