@@ -10,13 +10,16 @@ from typing import TYPE_CHECKING
 from irtrial.cli.common import FAILED, PASSED, UsageError, add_jobs, output_file
 
 if TYPE_CHECKING:
-    from irtrial.study.model import Solution, Study
+    from irtrial.study.model import Json, Solution, Study
 
 RECORDS = Path("irtrial-study")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     _add_folders(parser, "folders")
+    parser.add_argument(
+        "--only", action="append", default=[], metavar="TASK", help="run this task alone; may be repeated"
+    )
     parser.add_argument(
         "--corpus",
         action="append",
@@ -84,6 +87,8 @@ def _run(study: Study, args: argparse.Namespace) -> int:
     from irtrial.files import write_json, write_text
     from irtrial.study import render_chart, render_text, run_study
 
+    if args.only:
+        study = study.only([_one_of("task", task, list(study.tasks)) for task in args.only])
     result = run_study(study, args.corpus, args.jobs)
     if args.json:
         write_json(args.json, result)
@@ -112,7 +117,8 @@ def _try(study: Study, args: argparse.Namespace) -> int:
     solutions = [_solution(study, file, args.task, args.arm) for file in files]
     kept = [keep(args.record, each, args.author, args.written_by, args.blind) for each in solutions]
     failures = judge(study, solutions, args.jobs)
-    attempts, texts = [], []
+    attempts: list[Json] = []
+    texts = []
     for solution, (path, number) in zip(solutions, kept, strict=True):
         task = study.tasks[solution.task]
         references = {each.arm: effort(each.source)._asdict() for each in references_of(study, task)}

@@ -86,7 +86,7 @@ def _results(task: Task, arm: Arm, solution: Solution, module: ir.Module, progra
     def result(arguments: Arguments, function: Callable[..., object]) -> str:
         value = call(function, arm, arguments)
         if not task.rewrites:
-            return observed(task, program, value)
+            return observed(task, program, value, {})
         return generate(rewritten_module(module, program, arguments, value), "c -O0").source
 
     texts = []

@@ -61,7 +61,7 @@ def _sizes(tasks: Sequence[Json], arm: Arm) -> dict[str, int]:
 
 
 def _weighted_means(tasks: Sequence[Json], weights: Mapping[str, float], a: Arm, b: Arm) -> tuple[float, float] | None:
-    """Each arm's tokens for a pass drawn from the census, over the tasks that both solve. They must cover every kind."""
+    """Each arm's tokens for a pass drawn from the census, if the tasks that both solve cover every kind."""
     first, second = _sizes(tasks, a), _sizes(tasks, b)
     common = {
         kind: [t["id"] for t in tasks if t["kind"] == kind and t["id"] in first and t["id"] in second]

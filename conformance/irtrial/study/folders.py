@@ -120,7 +120,9 @@ def _arm(folder: Path, fields: dict[str, Field], base: Arm | None) -> Arm:
         load=load,
         store=store,
         access=hook("access"),
-        location_field=fields["location_field"].text() if "location_field" in fields else base and base.location_field,
+        location_field=fields["location_field"].text()
+        if "location_field" in fields
+        else getattr(base, "location_field", None),
         allows=(base.allows if base else ()) + (fields["allows"].texts() if "allows" in fields else ()),
         fixed_tokens=(base.fixed_tokens if base else 0) + sum(_cost(*each) for each in costs.items()),
         extends=base,

@@ -30,19 +30,21 @@ def history(census: Json, tasks: list[Json], kinds: Json, arms: Json) -> Json:
 def _notes(real: Json, tasks: list[Json], kinds: Json, arms: Json) -> list[str]:
     saving, passes = kinds[BLIND]["median_saving"][UNIFIED], arms[UNIFIED]["break_even_passes"]
     lines = [t["arms"][EXPLICIT]["lines"] for t in tasks if t["kind"] == BLIND and EXPLICIT in t["arms"]]
+    if saving is None or not lines:
+        return []
     extra = arms[UNIFIED]["fixed_tokens"] - arms[EXPLICIT]["fixed_tokens"]
     slips = ", ".join(f"{count} {kind}" for kind, count in real["slips"].items())
+    repaid = "is never repaid" if passes is None else f"is repaid after {passes} passes"
     return [
         f"The RFC's own patch shortened {real['classes_shortened']} classes by {real['lines_saved']} lines, "
-        f"{real['median_saving']:.1%} at the median, against {saving:.1%} of tokens here. The node saves one hook however "
-        f"long the pass is, and those classes had {real['median_class_lines']:.0f} lines at the median, where the "
-        f"solutions here have {median(lines):.0f}: a task is a pass with little left but its hooks.",
-        f"The patch still grew the C++ by {real['cpp_net']} lines. The node and its traversal took {real['fixed_lines']}, "
-        f"and {real['pass_files']} files of passes gave back {-real['pass_files_net']}; at that rate it would have broken even "
-        f"at about {real['break_even_files']:.0f} files. Here the node costs {extra} tokens and "
-        + (f"is repaid after {passes} passes." if passes is not None else "is never repaid.")
-        + f" The patch also lengthened {real['classes_lengthened']} classes by {real['lines_added']} lines, as a pass that keeps "
-        "its load or store hook has two nodes to take apart and rebuild.",
-        f"TVM's history has these slips: {slips}. None took a load node for a store node, but TVM never merged a shared "
-        "node, so its history cannot test T1.",
+        f"{real['median_saving']:.1%} at the median, against {saving:.1%} of tokens here. The node saves one hook "
+        f"however long the pass is, and those classes had {real['median_class_lines']:.0f} lines at the median, where "
+        f"the solutions here have {median(lines):.0f}: a task is a pass with little left but its hooks.",
+        f"The patch still grew the C++ by {real['cpp_net']} lines. The node and its traversal took "
+        f"{real['fixed_lines']}, and {real['pass_files']} files of passes gave back {-real['pass_files_net']}; at that "
+        f"rate it would have broken even at about {real['break_even_files']:.0f} files. Here the node costs {extra} "
+        f"tokens and {repaid}. The patch also lengthened {real['classes_lengthened']} classes by "
+        f"{real['lines_added']} lines, one of them since each of its hooks had two nodes to rebuild.",
+        f"TVM's history has these slips: {slips}. None took a load node for a store node, but TVM never merged a "
+        "shared node, so its history cannot test T1.",
     ]

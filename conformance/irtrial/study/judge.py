@@ -15,16 +15,15 @@ from irtrial.runner import Options, check_options, run_cases
 from irtrial.runner.compare import expected_difference
 from irtrial.runner.pool import Lost, Pool, checkpoint
 from irtrial.study.code import describe, execute, line_in
-from irtrial.study.model import DIRECTION, PROBES, Arm, Solution, Study, Task, TaskCase
-from irtrial.study.programs import Arguments, Program
-from irtrial.study.rules import Refused, check_source, sealed
+from irtrial.study.model import DIRECTION, EXPLICIT, PROBES, Arm, Solution, Study, Task, TaskCase
+from irtrial.study.programs import Arguments, Given, Program
+from irtrial.study.rules import SOLUTION_FILE, Refused, check_source, sealed
 
 TIME_LIMIT = 10.0
 """Seconds for one solution on one case. A reference solution takes about a millisecond."""
 
 MAX_STEPS = 1_000_000
 REFUSED, CRASH, VERIFIER, RESULT, COMPILED = "refused", "crash", "verifier", "result", "compiled"
-_FILE = "<solution>"
 
 
 class Failure(NamedTuple):
@@ -62,15 +61,19 @@ def judge(
                 elif outcome is not None:
                     rewritten.setdefault((solution.task, case.id, outcome.program), (outcome, []))[1].append(solution)
     # Solutions that are right mostly make the same programs, so few are left to compile.
-    if rewritten:
-        check_options(options := Options(encodings=("explicit",), blame=False))
-        programs = [replace(case, id=str(number)) for number, (case, _) in enumerate(rewritten.values())]
-        for (case, makers), result in zip(
-            rewritten.values(), run_cases(programs, options, workers=workers), strict=True
-        ):
-            for solution in () if result.ok else makers:
-                failures[solution][case.id] = Failure(case.id, COMPILED, result.message)
+    compiled = _compiled([program for program, _ in rewritten.values()], workers)
+    for failure, (_, makers) in zip(compiled, rewritten.values(), strict=True):
+        for solution in makers:
+            failures[solution] |= {failure.case: failure} if failure else {}
     return {s: [found[c.id] for c in study.tasks[s.task].cases if c.id in found] for s, found in failures.items()}
+
+
+def _compiled(cases: Sequence[Case], workers: int | None) -> list[Failure | None]:
+    if not cases:
+        return []
+    check_options(options := Options(encodings=(EXPLICIT,), blame=False))
+    results = run_cases([replace(case, id=str(at)) for at, case in enumerate(cases)], options, workers=workers)
+    return [None if r.ok else Failure(c.id, COMPILED, r.message) for c, r in zip(cases, results, strict=True)]
 
 
 def classify(task: Task, failures: Sequence[Failure]) -> str | None:
@@ -86,14 +89,16 @@ def classify(task: Task, failures: Sequence[Failure]) -> str | None:
 
 def load_solution(solution: Solution, arm: Arm) -> Callable[..., object]:
     try:
-        tree = ast.parse(solution.source, _FILE)
+        tree = ast.parse(solution.source, SOLUTION_FILE)
         check_source(tree, arm)
-        function = getattr(execute(tree, "irtrial_solution", _FILE), solution.task, None)
+        function: Callable[..., object] | None = getattr(
+            execute(tree, "irtrial_solution", SOLUTION_FILE), solution.task, None
+        )
     except (Exception, SystemExit, Refused) as error:
         raise Stopped(REFUSED, _located(error)) from None
     if not callable(function):
         raise Stopped(REFUSED, f"the file does not define the function `{solution.task}`")
-    return function  # type: ignore[no-any-return]
+    return function
 
 
 def call(function: Callable[..., object], arm: Arm, arguments: Arguments) -> Any:
@@ -107,10 +112,10 @@ def call(function: Callable[..., object], arm: Arm, arguments: Arguments) -> Any
 def rewritten_module(module: ir.Module, program: Program, arguments: Arguments, result: object) -> ir.Module:
     """`module` with a solution's result for its entry, verified. A solution returns what it was first given."""
     wanted = ir.Function if isinstance(arguments[0], ir.Function) else ir.Stmt
-    if not isinstance(result, wanted):
+    if not isinstance(result, ir.Function | ir.Stmt) or not isinstance(result, wanted):
         raise Stopped(VERIFIER, f"the result is a {type(result).__name__}, not a {wanted.__name__}")
     try:
-        function = result if isinstance(result, ir.Function) else replace(program.function, body=ir.as_seq(result))  # type: ignore[arg-type]
+        function = result if isinstance(result, ir.Function) else replace(program.function, body=ir.as_seq(result))
         entry = module.entry
         module = ir.Module(tuple(function if each is entry else each for each in module.functions))
         verify(module)
@@ -122,7 +127,7 @@ def rewritten_module(module: ir.Module, program: Program, arguments: Arguments, 
 
 
 def _located(error: BaseException) -> str:
-    line = line_in(error, _FILE)
+    line = line_in(error, SOLUTION_FILE)
     message = str(error) if isinstance(error, Refused) else describe(error)
     return f"line {line}: {message}" if line else message
 
@@ -157,7 +162,7 @@ class _Examiner:
             if task.rewrites:
                 module = rewritten_module(module, program, arguments, result)
                 result = program = Program(module.entry)
-            if case.answer is not None and (answer := observed(task, program, result)) != case.answer:
+            if case.answer is not None and (answer := observed(task, program, result, case.arguments)) != case.answer:
                 raise Stopped(RESULT, f"the answer is {answer}, not {case.answer}")
         except Stopped as stop:
             return Failure(case.id, stop.stage, stop.message)
@@ -169,9 +174,9 @@ class _Examiner:
         return self.computed[key]
 
 
-def observed(task: Task, program: Program, result: object) -> str:
+def observed(task: Task, program: Program, result: object, given: Given) -> str:
     try:
-        return program.spell(task.driver.observe(result) if hasattr(task.driver, "observe") else result)
+        return program.spell(task.driver.observe(result, given) if hasattr(task.driver, "observe") else result)
     except Exception as error:
         raise Stopped(RESULT, f"the result does not have the form that the task asks for ({describe(error)})") from None
 
@@ -201,4 +206,11 @@ def _interpreted(case: Case, module: ir.Module, text: str) -> Case | Failure:
     except IRError as error:
         return Failure(case.id, RESULT, f"[{error.code}] {error.message}")
     difference = expected_difference(outputs, binding.expected, None)
-    return Failure(case.id, RESULT, difference.describe("the case expects")) if difference else case
+    if difference:
+        return Failure(case.id, RESULT, difference.describe("the case expects"))
+    # The printer renames a parameter whose name is reserved, such as `I`.
+    printed = {old.name: new.name for old, new in zip(module.entry.params, case.parse().entry.params, strict=True)}
+    inputs, wanted = (
+        {printed.get(name, name): v for name, v in part.items()} for part in (case.inputs, case.expect.outputs)
+    )
+    return replace(case, inputs=inputs, expect=Expect(outputs=wanted))

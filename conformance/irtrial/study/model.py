@@ -1,7 +1,7 @@
 """What a study is made of."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple, TypeAlias
@@ -95,6 +95,15 @@ class Study:
     authors: tuple[Author, ...]
     census: Json
     instructions: str
+
+    def only(self, ids: Collection[str]) -> "Study":
+        """The study of just these tasks."""
+        tasks = {name: task for name, task in self.tasks.items() if name in ids}
+        authors = [
+            author._replace(first_attempts={task: path for task, path in author.first_attempts.items() if task in ids})
+            for author in self.authors
+        ]
+        return replace(self, tasks=tasks, authors=tuple(author for author in authors if author.first_attempts))
 
     def packet(self, arm: str) -> str:
         """All that an author in a blind trial gets to see."""

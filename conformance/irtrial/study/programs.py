@@ -48,7 +48,7 @@ class Program:
         self.buffers, self.accesses = contents.buffers, contents.accesses
         self.loads = [access for access in self.accesses if isinstance(access, ir.Load)]
         self.stores = [access for access in self.accesses if isinstance(access, ir.Store)]
-        self.statements = [stmt for stmt in statements(self.body) if not isinstance(stmt, ir.Seq)]
+        self.statements = list(statements(self.body))
         self.loops = [stmt for stmt in self.statements if isinstance(stmt, ir.For)]
 
     def with_body(self, body: ir.Stmt) -> "Program":
@@ -113,8 +113,8 @@ class Program:
     def _names(self) -> dict[ir.Node, str]:
         names: dict[ir.Node, str] = {}
         seen = Counter[str]()
-        for node in (*self.buffers, *self.loops):
-            name = node.var.name if isinstance(node, ir.For) else node.name
+        written: dict[ir.Node, str] = {buffer: buffer.name for buffer in self.buffers}
+        for node, name in (written | {loop: loop.var.name for loop in self.loops}).items():
             seen[name] += 1
             names[node] = name if seen[name] == 1 else f"{name}#{seen[name]}"
         return names

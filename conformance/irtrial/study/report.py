@@ -15,7 +15,7 @@ from irtrial.study.history import history
 from irtrial.study.judge import Failure, judge
 from irtrial.study.measures import port_tokens
 from irtrial.study.model import EXPLICIT, UNIFIED, Json, Solution, Study, Task
-from irtrial.study.slips import Mutant, mutants, slip_record, slip_totals
+from irtrial.study.slips import Mutant, classifier_check, mutants, slip_record, slip_totals
 from irtrial.study.trial import scored, submissions, trial_record
 from irtrial.study.typecheck import type_checking
 
@@ -24,11 +24,11 @@ CATCH_RATE = 0.95
 
 LIMITS = (
     "The reference solutions, the cases and the census labels are model-written.",
-    "The shipped trial's authors are fresh contexts of one model family, so they are less independent than people, and "
-    "they err in other ways.",
-    "The tasks are few and reduced. Savings are shares of short passes, and would be smaller shares of real ones.",
-    "Python is not C++. The references write each hook as a method, as C++ must; Python could bind one function to both "
-    "hooks, which would shrink what `explicit` pays.",
+    "The shipped trial's authors are fresh contexts of one model family, so they are less independent than people, "
+    "and they err in other ways.",
+    "The tasks are few and reduced. Savings are shares of short passes, and would be less of real ones.",
+    "Python is not C++. The references write each hook as a method, as C++ must; Python could bind one function to "
+    "both hooks, which would shrink what `explicit` pays.",
     "`explicit+util` has its helper in the base classes, and `unified` has no shortcut such as `load.buffer`. Other "
     "choices would move the figures.",
     'Possible slips show what can go wrong, not what does. "Nothing" grades the cases, not the design.',
@@ -79,7 +79,7 @@ def run_study(study: Study, corpus: Iterable[str | Path] = (), workers: int | No
         "history": history(study.census, tasks, kinds, arms),
         "limits": LIMITS,
         "tasks": tasks,
-        "trial": trial,
+        "trial": trial | {"classifier": classifier_check(tasks)},
     }
     return dict(_rounded(result))
 
@@ -117,7 +117,7 @@ def _task_record(
     type_errors: Mapping[str, Sequence[str]],
     problems: list[str],
 ) -> Json:
-    arms = {}
+    arms: Json = {}
     for reference in [each for each in made if each.task == task.id]:
         faults = [f"fails case {failure.case}: {failure.message}" for failure in failures[reference][:1]]
         faults += [f"is not clean under mypy --strict: {error}" for error in type_errors[reference.source][:1]]

@@ -1,9 +1,9 @@
 """Keeping a solution to its own arm, and away from the layer that is neutral between encodings."""
 
 import ast
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from typing import NoReturn
 
 from bufir import ir
 from bufir.encodings import ENCODINGS
@@ -25,6 +25,7 @@ STANDARD = (
 NEUTRAL_CLASSES = ("Access", "Encoding", "Load", "Mutator", "Store", "Visitor")
 NEUTRAL_METHODS = ("relocated", "visit_load", "visit_store")
 RESERVED = (*NEUTRAL_METHODS, "encoding", "visit_buffer_use", "define_buffer")
+SOLUTION_FILE = "<solution>"
 _LOCATION = ("buffer", "indices", "predicate")
 
 
@@ -68,12 +69,16 @@ def sealed(arm: Arm) -> Iterator[None]:
                         stack.callback(setattr, cls, name, vars(cls)[name])
                     else:
                         stack.callback(delattr, cls, name)
-                    setattr(cls, name, _refusal(f"the arm `{arm.name}` does not have `{cls.__name__}.{name}`"))
+                    setattr(cls, name, _guarded(cls, name, arm))
         yield
 
 
-def _refusal(message: str) -> property:
-    def refuse(_: object) -> NoReturn:
-        raise Refused(message)
+def _guarded(cls: type, name: str, arm: Arm) -> property:
+    original = getattr(cls, name)
 
-    return property(refuse)
+    def get(node: object) -> object:
+        if sys._getframe(1).f_code.co_filename == SOLUTION_FILE:
+            raise Refused(f"the arm `{arm.name}` does not have `{cls.__name__}.{name}`")
+        return original.__get__(node)
+
+    return property(get)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from irtrial.cases import CaseError, Place
 from irtrial.study.code import describe, line_in
 from irtrial.study.judge import REFUSED, VERIFIER, Failure, classify
-from irtrial.study.model import Json, Solution, Study, Task
+from irtrial.study.model import BLIND, DIRECTION, Json, Solution, Study, Task
 from irtrial.study.mutation import Source
 
 TYPE_CHECKER, CASE, NOTHING = "type-checker", "case", "nothing"
@@ -81,6 +81,15 @@ def slip_record(
         )
     caught = sum(each["first_stop"] != NOTHING for each in tried)
     return {"tried": len(tried), "caught": caught, "mutants": tried, "equivalent": equivalent}, problems
+
+
+def classifier_check(tasks: Iterable[Json]) -> Json:
+    """How the trial's rule classes the well-typed mutants, whose mistakes are known."""
+    solutions = [solution for task in tasks if task["kind"] != BLIND for solution in task["arms"].values()]
+    made = [m for solution in solutions for m in solution["slips"]["mutants"] if m["first_stop"] != TYPE_CHECKER]
+    groups = {"direction": ("ignore-direction", "swap-direction"), "other": ("skip-recursion", "drop-predicate")}
+    classes = {name: [m["classed_as"] for m in made if m["kind"] in kinds] for name, kinds in groups.items()}
+    return {name: {"slips": len(each), "classed_as_direction": each.count(DIRECTION)} for name, each in classes.items()}
 
 
 def slip_totals(records: Iterable[Json], kinds: Iterable[str]) -> Json:

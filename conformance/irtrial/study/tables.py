@@ -124,7 +124,9 @@ def _trial(trial: Json) -> list[str]:
         for author in trial["authors"]
         if not author["blind"]
     ]
-    return (table(rows) if arms else []) + others
+    counts = [f"{each['classed_as_direction']} of {each['slips']}" for each in trial["classifier"].values()]
+    check = "Tried on well-typed mutants, the rule classes as `direction` {} slips of direction and {} others."
+    return ([*table(rows), check.format(*counts)] if arms else []) + others
 
 
 def _agreement(found: Json | None) -> list[str]:

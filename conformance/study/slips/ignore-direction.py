@@ -12,7 +12,10 @@ def slips(source: Source) -> Iterator[Slip]:
         both = {twin.tree: copied} if twin else {method.tree: ast.Module([method.tree, copied], [])}
         yield Slip(f"{method.name}-copied", f"`{other.name}` is a copy of `{method.name}`", both)
 
-        if (access := source.arm.access) and not source.sibling(method, access):
+        access = source.arm.access
+        if source.sibling(method, access) and not twin:
+            yield Slip(f"{method.name}-omitted", f"`{method.name}` is left to the access hook", {method.tree: "pass"})
+        elif access and not source.sibling(method, access):
             moved = source.as_hook(method, access, unwrapped(source, method))
             edits = {method.tree: moved} | ({twin.tree: ast.Pass()} if twin else {})
             yield Slip(f"{method.name}-shared", f"`{method.name}` is written as `{access.name}`", edits)

@@ -143,7 +143,7 @@ cases:
           B: T.Buffer((4,), "int32"),
           M: T.Buffer((4,), "bool"),
       ):
-          B[T.Ramp(0, 1, 4)] = X.vload([T.Ramp(0, 1, 4)], predicate=M[T.Ramp(0, 1, 4)])
+          B[T.Ramp(0, 1, 4)] = X.vload([0], "int32x4", predicate=M[T.Ramp(0, 1, 4)])
     arguments: {buffer: X, cache: N}
     inputs: {X: 0, N: [1, 2, 3, 0], B: 0, M: [true, false, true, false]}
     expect:

@@ -10,5 +10,5 @@ def examples(program: Program) -> list[Arguments]:
     return [(program.function, buffer, FLOAT64) for buffer in program.buffers]
 
 
-def observe(program: Program) -> object:
+def observe(program: Program, given: Given) -> object:
     return {buffer: buffer.dtype.name for buffer in program.buffers}

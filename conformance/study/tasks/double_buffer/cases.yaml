@@ -177,8 +177,8 @@ cases:
           M: T.Buffer((4,), "bool"),
       ):
           for i in range(1):
-              B[T.Ramp(0, 1, 4)] = X.vload([T.Ramp(0, 1, 4)], predicate=M[T.Ramp(0, 1, 4)])
-              X.vstore([T.Ramp(0, 1, 4)], A[T.Ramp(0, 1, 4)], predicate=M[T.Ramp(0, 1, 4)])
+              B[T.Ramp(0, 1, 4)] = X.vload([0], "int32x4", predicate=M[T.Ramp(0, 1, 4)])
+              X.vstore([0], A[T.Ramp(0, 1, 4)], predicate=M[T.Ramp(0, 1, 4)])
     arguments: {buffer: X, loop: i}
     inputs: {X: [[1, 2, 3, 0], [0, 0, 1, 2]], A: [10, 20, 30, 40], B: 0, M: [true, false, true, false]}
     expect:

@@ -19,5 +19,5 @@ def examples(program: Program) -> list[Arguments]:
     ]
 
 
-def observe(program: Program) -> object:
+def observe(program: Program, given: Given) -> object:
     return program.shapes

@@ -9,5 +9,5 @@ def examples(program: Program) -> list[Arguments]:
     return [(program.function,)] if program.has_constant_shapes else []
 
 
-def observe(program: Program) -> object:
+def observe(program: Program, given: Given) -> object:
     return program.shapes

@@ -37,7 +37,7 @@ cases:
 
   - id: read-after-write
     probe: direction
-    controls: [two-updates, not-shared, different-buffers]
+    controls: [not-shared, different-buffers]
     program: |
       @T.prim_func
       def main(S: T.Buffer((4,), "int32", scope="shared"), B: T.Buffer((4,), "int32")):
@@ -50,7 +50,7 @@ cases:
 
   - id: write-after-read
     probe: direction
-    controls: [two-updates, not-shared, different-buffers]
+    controls: [not-shared, different-buffers]
     program: |
       @T.prim_func
       def main(S: T.Buffer((4,), "int32", scope="shared"), B: T.Buffer((4,), "int32")):
@@ -63,7 +63,7 @@ cases:
 
   - id: read-after-read
     probe: direction
-    controls: [two-updates, not-shared, different-buffers]
+    controls: [not-shared, different-buffers]
     program: |
       @T.prim_func
       def main(S: T.Buffer((4,), "int32", scope="shared"), B: T.Buffer((4,), "int32")):
@@ -76,7 +76,7 @@ cases:
 
   - id: write-after-write
     probe: direction
-    controls: [two-updates, not-shared, different-buffers]
+    controls: [not-shared, different-buffers]
     program: |
       @T.prim_func
       def main(S: T.Buffer((4,), "int32", scope="shared")):
@@ -89,7 +89,7 @@ cases:
 
   - id: index-of-store-is-read
     probe: direction
-    controls: [two-updates, not-shared, different-buffers]
+    controls: [not-shared, different-buffers]
     program: |
       @T.prim_func
       def main(S: T.Buffer((4,), "int32", scope="shared"), B: T.Buffer((4,), "int32")):
@@ -102,7 +102,7 @@ cases:
 
   - id: predicate-of-store-is-read
     probe: direction
-    controls: [two-updates, not-shared, different-buffers]
+    controls: [not-shared, different-buffers]
     program: |
       @T.prim_func
       def main(S: T.Buffer((4,), "int32", scope="shared"), B: T.Buffer((4,), "int32")):

@@ -6,7 +6,7 @@ def arguments(program: Program, given: Given) -> Arguments:
     return (program.body,)
 
 
-def observe(program: Program) -> object:
+def observe(program: Program, given: Given) -> object:
     """Where the barriers stand among the statements of the result."""
     return [at for at, stmt in enumerate(program.body.stmts) if isinstance(stmt, Barrier) and stmt.scope == "shared"]
 

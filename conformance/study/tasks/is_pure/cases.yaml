@@ -62,6 +62,19 @@ cases:
     expect:
       answer: true
 
+  - id: parameter-read-outside-a-store
+    probe: direction
+    controls: [updates-a-parameter, updates-an-allocation]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((4,), "int32")):
+          Tmp = T.alloc_buffer((4,), "int32")
+          for i in range(A[0]):
+              if A[1] > 0:
+                  Tmp[0] = 1
+    expect:
+      answer: true
+
   - id: masked
     probe: predicate
     program: |

@@ -103,8 +103,8 @@ cases:
           B: T.Buffer((4,), "int32"),
           M: T.Buffer((4,), "bool"),
       ):
-          B[T.Ramp(0, 1, 4)] = X.vload([T.Ramp(0, 1, 4)], predicate=M[T.Ramp(0, 1, 4)])
-          X.vstore([T.Ramp(0, 1, 4)], A[T.Ramp(0, 1, 4)], predicate=M[T.Ramp(0, 1, 4)])
+          B[T.Ramp(0, 1, 4)] = X.vload([0], "int32x4", predicate=M[T.Ramp(0, 1, 4)])
+          X.vstore([0], A[T.Ramp(0, 1, 4)], predicate=M[T.Ramp(0, 1, 4)])
     arguments: {views: {X: {source: N, offsets: [1]}}}
     inputs: {X: 0, N: [9, 1, 2, 3, 0], A: [10, 20, 30, 40], B: 0, M: [true, false, true, false]}
     expect:

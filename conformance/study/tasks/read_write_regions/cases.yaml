@@ -6,8 +6,9 @@ cases:
       def main(A: T.Buffer((4,), "int32")):
           for i in range(1, 3):
               A[i] = A[i] + 1
+    arguments: {either: true}
     expect:
-      answer: {reads: {A: [[1, 2]]}, writes: {A: [[1, 2]]}}
+      answer: {A: [[1, 2]]}
 
   - id: union
     probe: basic
@@ -50,8 +51,9 @@ cases:
       def main(B: T.Buffer((8,), "int32"), I: T.Buffer((4,), "int32")):
           I[1] = I[1] + 1
           B[I[1]] = B[I[1]] + 1
+    arguments: {either: true}
     expect:
-      answer: {reads: {B: [[0, 7]], I: [[1, 1]]}, writes: {B: [[0, 7]], I: [[1, 1]]}}
+      answer: {B: [[0, 7]], I: [[1, 1]]}
 
   - id: index-of-store-is-read
     probe: direction
@@ -70,8 +72,9 @@ cases:
       @T.prim_func
       def main(A: T.Buffer((4,), "int32"), k: T.int32):
           A.vstore([1], A.vload([1], predicate=k > 0), predicate=k > 0)
+    arguments: {either: true}
     expect:
-      answer: {reads: {A: [[1, 1]]}, writes: {A: [[1, 1]]}}
+      answer: {A: [[1, 1]]}
 
   - id: predicate-of-store-is-read
     probe: direction

@@ -6,7 +6,7 @@ def arguments(program: Program, given: Given) -> Arguments:
     return (program.body,)
 
 
-def observe(program: Program) -> object:
+def observe(program: Program, given: Given) -> object:
     """The statements that are left."""
     return [
         f"store {stmt.buffer.name}" if isinstance(stmt, Store) else type(stmt).__name__ for stmt in program.statements

@@ -152,7 +152,7 @@ cases:
           B: T.Buffer((4,), "int32"),
           M: T.Buffer((4,), "bool"),
       ):
-          A.vstore([T.Ramp(0, 1, 4)], A.vload([T.Ramp(0, 1, 4)], predicate=M[T.Ramp(0, 1, 4)]), predicate=M[T.Ramp(0, 1, 4)])
+          A.vstore([0], A.vload([0], "int32x4", predicate=M[T.Ramp(0, 1, 4)]), predicate=M[T.Ramp(0, 1, 4)])
           B[0] = 1
     arguments: {table: K, values: [1, 2, 3, 7]}
     inputs: {K: 0, A: [10, 20, 30, 40], B: 0, M: [true, false, true, false]}

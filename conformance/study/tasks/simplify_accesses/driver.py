@@ -17,6 +17,6 @@ def examples(program: Program) -> list[Arguments]:
     ]
 
 
-def observe(program: Program) -> object:
+def observe(program: Program, given: Given) -> object:
     """The buffers of the stores that are left."""
     return [store.buffer for store in program.stores]

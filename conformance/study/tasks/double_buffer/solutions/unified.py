@@ -1,4 +1,4 @@
-from arm_unified import AccessLoad, AccessStore, BufferAccess, Mutator
+from arm_unified import AccessStore, BufferAccess, Mutator
 
 from bufir.ir import Buffer, Expr, For, Function, IntImm, Stmt, updated
 from irtrial.study.toolkit import add, floormod
@@ -11,16 +11,13 @@ def double_buffer(function: Function, buffer: Buffer, loop: For) -> Function:
         def visit_buffer_def(self, old: Buffer, alloc_data: bool) -> Buffer:
             return doubled if old is buffer else old
 
-        def in_slot(self, node: BufferAccess, step: Expr) -> BufferAccess:
+        def visit_access(self, node: BufferAccess, step: Expr = loop.var) -> BufferAccess:
             node = node.mutate_children(self)
             if node.buffer is not buffer:
                 return node
             return updated(node, buffer=doubled, indices=(floormod(step, 2), *node.indices))
 
-        def visit_access_load(self, node: AccessLoad) -> Expr:
-            return AccessLoad(self.in_slot(node.access, loop.var))
-
         def visit_access_store(self, node: AccessStore) -> Stmt:
-            return AccessStore(self.in_slot(node.access, add(loop.var, 1)), self.visit_expr(node.value))
+            return AccessStore(self.visit_access(node.access, add(loop.var, 1)), self.visit_expr(node.value))
 
     return Injector().visit_function(function)

@@ -1,4 +1,4 @@
-from arm_unified import AccessLoad, AccessStore, Visitor
+from arm_unified import AccessStore, BufferAccess, Visitor
 
 from bufir.ir import Buffer, For, Stmt
 from irtrial.study.toolkit import Interval, extents, interval
@@ -15,22 +15,20 @@ def read_write_regions(body: Stmt) -> tuple[dict[Buffer, list[Interval]], dict[B
             super().visit_for(node)
             loops.pop()
 
-        def record(self, node: AccessLoad | AccessStore, boxes: dict[Buffer, list[Interval]]) -> None:
+        def visit_access(self, node: BufferAccess, boxes: dict[Buffer, list[Interval]] = reads) -> None:
             node.visit_children(self)
             box = [
                 interval(index, loops) or (0, extent - 1)
-                for index, extent in zip(node.access.indices, extents(node.access.buffer), strict=True)
+                for index, extent in zip(node.indices, extents(node.buffer), strict=True)
             ]
-            boxes[node.access.buffer] = [
+            boxes[node.buffer] = [
                 (min(old[0], new[0]), max(old[1], new[1]))
-                for old, new in zip(boxes.get(node.access.buffer, box), box, strict=True)
+                for old, new in zip(boxes.get(node.buffer, box), box, strict=True)
             ]
-
-        def visit_access_load(self, node: AccessLoad) -> None:
-            self.record(node, reads)
 
         def visit_access_store(self, node: AccessStore) -> None:
-            self.record(node, writes)
+            self.visit_expr(node.value)
+            self.visit_access(node.access, writes)
 
     Detector().visit_stmt(body)
     return reads, writes
