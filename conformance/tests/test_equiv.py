@@ -52,7 +52,6 @@ def test_equal_programs(equiv, before, after, dtype):
         ("T.Select(A[i] > 1000, 1, 0)", "T.Select(A[i] >= 1000, 1, 0)", "int32", "1000"),
         ("T.if_then_else(B[i] == 0, 0, 7 // B[i])", "T.Select(B[i] == 0, 0, 7 // B[i])", "int32", "division-by-zero"),
         ("A[i] - A[i]", "T.float32(0)", "float32", "nan"),
-        ("A[i] + T.float32(0)", "A[i]", "float32", "-0.0"),
         ("T.max(A[i], B[i])", "T.max(B[i], A[i])", "float32", "different"),
         ("(A[i] + B[i]) + C[i]", "A[i] + (B[i] + C[i])", "float64", "different"),
     ],
@@ -63,6 +62,11 @@ def test_different_programs(equiv, before, after, dtype, words):
     assert status == 1
     assert words in output and "inputs:\n  A: [" in output
     assert main(["run", "found.yaml"]) == 1
+
+
+def test_the_sign_of_zero(equiv):
+    status, output = equiv(kernel("C[i] = A[i] + T.float32(0)", "float32"), kernel("C[i] = A[i]", "float32"))
+    assert (status, "is -0.0, but in BEFORE it is 0.0" in output, "only signs of zeros" in output) == (1, True, True)
 
 
 def test_dynamic_sizes(equiv):

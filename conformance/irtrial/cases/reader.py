@@ -1,10 +1,11 @@
 """The case format: from a YAML document to cases, refusing whatever would leave a check undone."""
 
+import re
 from typing import Any
 
 from irtrial.cases.codes import ERROR_CODES
 from irtrial.cases.document import Field
-from irtrial.cases.errors import quoted
+from irtrial.cases.errors import CaseError, quoted
 from irtrial.cases.limits import MAX_CASES
 from irtrial.cases.model import UNCHANGED, Case, Expect, Origin, Query, Tolerance
 
@@ -17,6 +18,10 @@ ANALYSIS_KEYS = {
     "carries_dependence": (("loop",), ()),
 }
 """For each analysis, the required and the optional keys that go beside its answer."""
+
+_SWALLOWED_KEY = re.compile(
+    rf"^({'|'.join(('inputs', 'schedule', 'passes', 'expect', *EXPECT_KEYS))}):\s", re.MULTILINE
+)
 
 
 def case_fields(root: Field) -> list[Field]:
@@ -55,7 +60,7 @@ class _CaseReader:
         return Case(
             id=_name(fields["id"]),
             program=self.script("program", fields["program"]),
-            description=fields["description"].text(allow_empty=True).strip() if "description" in fields else "",
+            description=_description(fields["description"]) if "description" in fields else "",
             tags=tuple([_name(item) for item in _items(fields.get("tags"))]),
             clauses=tuple([_name(item) for item in _items(fields.get("clauses"))]),
             inputs=self.values("inputs", fields["inputs"].entries(allow_empty=True)) if "inputs" in fields else {},
@@ -96,6 +101,7 @@ class _CaseReader:
 
     def script(self, part: str, field: Field) -> str:
         text, start = field.text(), field.text_start()
+        _refuse_swallowed_key(field, text)
         self.parts[part] = (start or field.place)[1:]
         if start:
             self.verbatim.append(part)
@@ -108,6 +114,21 @@ class _CaseReader:
         if part == "inputs":
             return {name: _input(field) for name, field in fields.items()}
         return {name: field.data() for name, field in fields.items()}
+
+
+def _refuse_swallowed_key(field: Field, text: str) -> None:
+    """Indented too far, `expect: {...}` would be a line of text, and valid Python that the parser skips."""
+    if found := _SWALLOWED_KEY.search(text):
+        start = field.text_start()
+        place = start._replace(line=start.line + text.count("\n", 0, found.start())) if start else field.place
+        raise CaseError(f"`{found[1]}:` is inside the text of {field.name}", place, "indent it less")
+
+
+def _description(field: Field) -> str:
+    text = field.text(allow_empty=True)
+    if found := re.search(r"\s(?=(inputs|schedule|passes|expect):\s+([\[{-]|\w+:))", text):
+        _refuse_swallowed_key(field, f"{text[: found.start()]}\n{text[found.end() :]}")
+    return text.strip()
 
 
 def _items(field: Field | None) -> list[Field]:

@@ -185,8 +185,11 @@ class Builder:
         context = ""
         if error.context and error.context_mark:
             context = f", {error.context} that starts on line {self.first_line + error.context_mark.line}"
-        source = "".join(self.text.split("\n", line + 1)[line : line + 1])
-        return self.error(line * LINE + column, f"not valid YAML: {error.problem}{context}", _advice(source, error))
+        lines = self.text.split("\n", line + 1)[: line + 1]
+        advice = _advice(lines[-1], error)
+        if ":\xa0" in "".join(lines[-2:]):
+            advice = "a colon on this line or the one above is followed by a no-break space (U+00A0): type a space"
+        return self.error(line * LINE + column, f"not valid YAML: {error.problem}{context}", advice)
 
 
 def _new_items() -> Items:
@@ -199,6 +202,8 @@ def _advice(line: str, error: yaml.MarkedYAMLError) -> str:
     indentation = line[: len(line) - len(line.lstrip())]
     if indentation.strip(" "):
         return f"indent with spaces, not {'tabs' if chr(9) in indentation else quoted(indentation.strip(' '))}"
+    if line.lstrip().startswith("```"):
+        return "remove the Markdown fence"
     if line.lstrip().startswith("@") or "prim_func" in line:
         return "start a program with `program: |`, and indent it below that"
     if "mapping values are not allowed" in (error.problem or ""):

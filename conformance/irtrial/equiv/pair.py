@@ -17,6 +17,7 @@ from irtrial.cases.values import Array, with_lanes
 from irtrial.runner.compare import exact_difference, expected_difference
 
 ASSERTION_FAILED = "assertion-failed"
+_ONLY_ZEROS = "only signs of zeros differ here, which --atol allows, as does a case that expects 0.0"
 
 
 class Verdict(StrEnum):
@@ -97,7 +98,8 @@ class Pair:
             return Outcome(Verdict.AFTER_TOO_LONG if got.code == "limit-exceeded" else Verdict.DIFFER, message, wanted)
         found = expected_difference(got, wanted, self.tolerance) if self.tolerance else exact_difference(got, wanted)
         if found:
-            return Outcome(Verdict.DIFFER, f"in AFTER, {found.describe('in BEFORE it is')}", wanted)
+            note = "" if expected_difference(got, wanted, self.tolerance) else f"\n{_ONLY_ZEROS}"
+            return Outcome(Verdict.DIFFER, f"in AFTER, {found.describe('in BEFORE it is')}{note}", wanted)
         return Outcome(Verdict.AGREE if all(each.size for each in wanted.values()) else Verdict.EMPTY)
 
 
