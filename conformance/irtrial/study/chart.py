@@ -30,7 +30,7 @@ _STYLE = """
 def render_chart(result: Json) -> str:
     arms = dict(zip(result["arms"], cycle(range(len(_MARKS)))))
     tasks = result["tasks"]
-    left = max(190, 40 + 7 * max(len(task["id"]) for task in tasks))
+    left = max(208, 40 + 7 * max(len(task["id"]) for task in tasks))
     column = max(_COLUMN, 8 + 7 * max(map(len, arms)))
     columns = {arm: left + _PLOT + column * (at + 1) for at, arm in enumerate(arms)}
     width, bottom = max(columns.values()) + 16, _TOP + _ROW * (len(tasks) + len(result["kinds"]))

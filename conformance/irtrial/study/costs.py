@@ -23,11 +23,14 @@ def by_kind(study: Study, tasks: Sequence[Json]) -> Json:
     for kind, weight in census_weights(study).items():
         own = [task for task in tasks if task["kind"] == kind]
         sizes = {name: _sizes(own, arm) for name, arm in study.arms.items()}
+        filled = [
+            {"arms": {arm: {"tokens": each[t["id"]]} for arm, each in sizes.items() if t["id"] in each}} for t in own
+        ]
         kinds[kind] = {
             "tasks": len(own),
             "weight": weight,
             "tokens": {name: sum(each.values()) if len(each) == len(own) else None for name, each in sizes.items()},
-            "median_saving": {name: median_saving(own, name, EXPLICIT) for name in study.arms if name != EXPLICIT},
+            "median_saving": {name: median_saving(filled, name, EXPLICIT) for name in study.arms if name != EXPLICIT},
         }
     return kinds
 

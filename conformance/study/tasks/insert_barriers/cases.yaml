@@ -40,26 +40,26 @@ cases:
     controls: [not-shared, different-buffers]
     program: |
       @T.prim_func
-      def main(S: T.Buffer((4,), "int32", scope="shared"), B: T.Buffer((4,), "int32")):
+      def main(S: T.Buffer((4,), "int32", scope="shared")):
           S[0] = 5
-          B[0] = S[0]
-    inputs: {S: [1, 2, 3, 0], B: 0}
+          T.evaluate(S[0])
+    inputs: {S: [1, 2, 3, 0]}
     expect:
       answer: [1]
-      outputs: {S: [5, 2, 3, 0], B: [5, 0, 0, 0]}
+      outputs: {S: [5, 2, 3, 0]}
 
   - id: write-after-read
     probe: direction
     controls: [not-shared, different-buffers]
     program: |
       @T.prim_func
-      def main(S: T.Buffer((4,), "int32", scope="shared"), B: T.Buffer((4,), "int32")):
-          B[0] = S[0]
+      def main(S: T.Buffer((4,), "int32", scope="shared")):
+          T.evaluate(S[0])
           S[0] = 5
-    inputs: {S: [1, 2, 3, 0], B: 0}
+    inputs: {S: [1, 2, 3, 0]}
     expect:
       answer: [1]
-      outputs: {S: [5, 2, 3, 0], B: [1, 0, 0, 0]}
+      outputs: {S: [5, 2, 3, 0]}
 
   - id: read-after-read
     probe: direction
@@ -112,6 +112,19 @@ cases:
     expect:
       answer: []
       outputs: {B: [1, 7, 0, 0]}
+
+  - id: in-value-of-store
+    probe: nesting
+    program: |
+      @T.prim_func
+      def main(S: T.Buffer((4,), "int32", scope="shared"), B: T.Buffer((4,), "int32")):
+          B[0] = S[0]
+          S[0] = 5
+          B[1] = S[0]
+    inputs: {S: [1, 2, 3, 0], B: 0}
+    expect:
+      answer: [1, 3]
+      outputs: {S: [5, 2, 3, 0], B: [1, 5, 0, 0]}
 
   - id: in-index-of-load
     probe: nesting

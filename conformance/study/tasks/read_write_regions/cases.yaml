@@ -29,7 +29,8 @@ cases:
       @T.prim_func
       def main(A: T.Buffer((8,), "int32"), B: T.Buffer((4,), "int32")):
           for i in range(4):
-              B[i] = A[i + 1]
+              T.evaluate(A[i + 1])
+              B[i] = 0
     expect:
       answer: {reads: {A: [[1, 4]]}, writes: {B: [[0, 3]]}}
 
@@ -40,7 +41,8 @@ cases:
       @T.prim_func
       def main(A: T.Buffer((8,), "int32")):
           for i in range(4):
-              A[i] = A[i + 4]
+              T.evaluate(A[i + 4])
+              A[i] = 0
     expect:
       answer: {reads: {A: [[4, 7]]}, writes: {A: [[0, 3]]}}
 
@@ -86,6 +88,16 @@ cases:
           T.evaluate(P[2])
     expect:
       answer: {reads: {P: [[2, 2]]}, writes: {B: [[1, 1]]}}
+
+  - id: in-value-of-store
+    probe: nesting
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((8,), "int32")):
+          for i in range(4):
+              A[i] = A[i + 4]
+    expect:
+      answer: {reads: {A: [[4, 7]]}, writes: {A: [[0, 3]]}}
 
   - id: in-indices
     probe: nesting
