@@ -386,3 +386,73 @@ cases:
     expect:
       ir: unchanged
       outputs: {A: [0, 0]}
+
+  - id: passes/forward-stores/block-with-init
+    description: A value that reads what the block's init wrote cannot be computed ahead of the block.
+    clauses: [pass-forward-stores-holds-back]
+    program: |
+      @T.prim_func(s_tir=True)
+      def main(A: T.Buffer((1,), "int32"), B: T.Buffer((1,), "int32")):
+          T.func_attr({"tirx.noalias": True})
+          with T.sblock("A"):
+              v = T.axis.reduce(1, 0)
+              with T.init():
+                  A[0] = 1
+              A[0] = A[0] + 2
+          B[0] = A[0]
+    inputs: {A: [50]}
+    passes: [forward-stores]
+    expect:
+      ir: unchanged
+      outputs: {B: [3]}
+
+  - id: passes/forward-stores/block-with-a-match
+    description: A value that reads a match cannot be written outside its block.
+    clauses: [pass-forward-stores-holds-back]
+    program: |
+      @T.prim_func(s_tir=True)
+      def main(A: T.Buffer((2,), "int32"), B: T.Buffer((1,), "int32")):
+          T.func_attr({"tirx.noalias": True})
+          with T.sblock("A"):
+              S = T.match_buffer(A[1:2], (1,), "int32")
+              A[0] = S[0] + 1
+          B[0] = A[0]
+    inputs: {A: [0, 4]}
+    passes: [forward-stores]
+    expect:
+      ir: unchanged
+      outputs: {B: [5]}
+
+  - id: passes/forward-stores/block-of-two-stores
+    description: The second value of a block cannot be computed ahead of its first store.
+    clauses: [pass-forward-stores-holds-back]
+    program: |
+      @T.prim_func(s_tir=True)
+      def main(A: T.Buffer((2,), "int32"), B: T.Buffer((1,), "int32"), k: T.int32):
+          T.func_attr({"tirx.noalias": True})
+          with T.sblock("A"):
+              A[k] = 7
+              A[0] = A[1] + 1
+          B[0] = A[0]
+    inputs: {A: 0, k: 1}
+    passes: [forward-stores]
+    expect:
+      ir: unchanged
+      outputs: {B: [8]}
+
+  - id: passes/forward-stores/block-of-a-branch
+    description: The one statement of a block may be a branch.
+    clauses: [pass-forward-stores-holds-back]
+    program: |
+      @T.prim_func(s_tir=True)
+      def main(A: T.Buffer((1,), "int32"), B: T.Buffer((1,), "int32"), k: T.int32):
+          T.func_attr({"tirx.noalias": True})
+          with T.sblock("A"):
+              if k > 0:
+                  A[0] = 1
+          B[0] = A[0]
+    inputs: {A: [9], k: 0}
+    passes: [forward-stores]
+    expect:
+      ir: unchanged
+      outputs: {B: [9]}

@@ -180,6 +180,7 @@ cases:
       @T.prim_func
       def main(B: T.Buffer((1,), "int32"), n: T.int32, d: T.int32):
           for i in range(n):
+              B[i] = i
               B[i] = 6 // d
     inputs: {B: [9], n: 0, d: 0}
     passes: [hoist-invariants]
@@ -323,3 +324,76 @@ cases:
     expect:
       ir: unchanged
       outputs: {B: [9]}
+
+  - id: passes/hoist-invariants/init-asserts
+    description: An assertion in a block's init comes before its body.
+    clauses: [pass-hoist-invariants-holds-back]
+    program: |
+      @T.prim_func(s_tir=True)
+      def main(B: T.Buffer((2,), "int32"), d: T.int32):
+          for i in range(2):
+              with T.sblock("B"):
+                  v = T.axis.reduce(2, i)
+                  with T.init():
+                      assert v < d, "no divisor"
+                  B[v] = 6 // d
+    inputs: {d: 2}
+    passes: [hoist-invariants]
+    expect:
+      ir: unchanged
+      outputs: {B: [3, 3]}
+
+  - id: passes/hoist-invariants/vectors
+    description: A vector of floats leaves, and a vector of indices stays in its access.
+    clauses: [pass-hoist-invariants]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((2,), "float32"), B: T.Buffer((2, 2), "float32")):
+          T.func_attr({"tirx.noalias": True})
+          for i in range(2):
+              B[i, T.Ramp(0, 1, 2)] = A[T.Ramp(0, 1, 2)] * A[T.Ramp(0, 1, 2)]
+    inputs: {A: [2, 3]}
+    passes: [hoist-invariants]
+    expect:
+      ir: |
+        @T.prim_func
+        def main(A: T.Buffer((2,), "float32"), B: T.Buffer((2, 2), "float32")):
+            T.func_attr({"tirx.noalias": True})
+            squares: T.let = A[T.Ramp(0, 1, 2)] * A[T.Ramp(0, 1, 2)]
+            for i in range(2):
+                B[i, T.Ramp(0, 1, 2)] = squares
+      outputs: {B: [[4, 9], [4, 9]]}
+
+  - id: passes/hoist-invariants/let-expression
+    description: Part of a let expression cannot leave the variable behind.
+    clauses: [pass-hoist-invariants-holds-back]
+    program: |
+      @T.prim_func
+      def main(B: T.Buffer((2,), "int32")):
+          for i in range(2):
+              x = T.int32()
+              B[i] = T.Let(x * x, where={x: i + 1})
+    passes: [hoist-invariants]
+    expect:
+      ir: unchanged
+      outputs: {B: [1, 4]}
+
+  - id: passes/hoist-invariants/handle
+    description: A handle is only ever offset in place.
+    clauses: [pass-hoist-invariants-holds-back]
+    program: |
+      @I.ir_module
+      class M:
+          @T.prim_func(private=True)
+          def bump(X: T.Buffer((1,), "int32")):
+              X[0] = X[0] + 1
+
+          @T.prim_func
+          def main(A: T.Buffer((2,), "int32")):
+              for i in range(2):
+                  M.bump(T.handle_add_byte_offset(A.data, 4))
+    inputs: {A: 0}
+    passes: [hoist-invariants]
+    expect:
+      ir: unchanged
+      outputs: {A: [0, 2]}

@@ -423,3 +423,257 @@ cases:
     expect:
       ir: unchanged
       outputs: {A: [[0, 1, 2, 3], [0, 1, 2, 3]]}
+
+  - id: passes/interchange/guarded-init
+    description: A guard on the whole body goes with the init too.
+    clauses: [pass-interchange]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((2, 4), "int32"), B: T.Buffer((4,), "int32"), n: T.int32):
+          T.func_attr({"tirx.noalias": True})
+          for j, k in T.grid(4, 2):
+              if j < n:
+                  if k == 0:
+                      B[j] = 0
+                  B[j] = B[j] + A[k, j]
+    inputs: {A: [[1, 2, 3, 4], [10, 20, 30, 40]], B: 9, n: 3}
+    passes: [interchange]
+    expect:
+      ir: |
+        @T.prim_func
+        def main(A: T.Buffer((2, 4), "int32"), B: T.Buffer((4,), "int32"), n: T.int32):
+            T.func_attr({"tirx.noalias": True})
+            for j in range(4):
+                if j < n:
+                    B[j] = 0
+            for k, j in T.grid(2, 4):
+                if j < n:
+                    B[j] = B[j] + A[k, j]
+      outputs: {B: [11, 22, 33, 9]}
+
+  - id: passes/interchange/guard-reads-memory
+    description: A guard that the init could change is not evaluated a second time.
+    clauses: [pass-interchange]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((2, 4), "int32"), B: T.Buffer((4,), "int32")):
+          T.func_attr({"tirx.noalias": True})
+          for j, k in T.grid(4, 2):
+              if B[j] != 0:
+                  if k == 0:
+                      B[j] = 0
+                  B[j] = B[j] + A[k, j]
+    inputs: {A: [[1, 2, 3, 4], [10, 20, 30, 40]], B: 9}
+    passes: [interchange]
+    expect:
+      ir: |
+        @T.prim_func
+        def main(A: T.Buffer((2, 4), "int32"), B: T.Buffer((4,), "int32")):
+            T.func_attr({"tirx.noalias": True})
+            for k, j in T.grid(2, 4):
+                if B[j] != 0:
+                    if k == 0:
+                        B[j] = 0
+                    B[j] = B[j] + A[k, j]
+      outputs: {B: [11, 22, 33, 44]}
+
+  - id: passes/interchange/let-before-the-init
+    description: A let that reads what the init writes keeps the init behind it.
+    clauses: [pass-interchange]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((2, 4), "int32"), B: T.Buffer((4,), "int32")):
+          T.func_attr({"tirx.noalias": True})
+          for j, k in T.grid(4, 2):
+              old: T.let = B[j]
+              if k == 0:
+                  B[j] = 0
+              B[j] = B[j] + A[k, j] * old
+    inputs: {A: 1, B: [1, 2, 3, 4]}
+    passes: [interchange]
+    expect:
+      ir: |
+        @T.prim_func
+        def main(A: T.Buffer((2, 4), "int32"), B: T.Buffer((4,), "int32")):
+            T.func_attr({"tirx.noalias": True})
+            for k, j in T.grid(2, 4):
+                old: T.let = B[j]
+                if k == 0:
+                    B[j] = 0
+                B[j] = B[j] + A[k, j] * old
+      outputs: {B: [2, 4, 6, 8]}
+
+  - id: passes/interchange/where-reads-memory
+    description: A block whose predicate reads memory keeps its init.
+    clauses: [pass-interchange]
+    program: |
+      @T.prim_func(s_tir=True)
+      def main(A: T.Buffer((2, 4), "int32"), B: T.Buffer((4,), "int32")):
+          T.func_attr({"tirx.noalias": True})
+          for j, k in T.grid(4, 2):
+              with T.sblock("B"):
+                  v, r = T.axis.remap("SR", [j, k])
+                  T.where(B[j] != 0)
+                  with T.init():
+                      B[v] = 0
+                  B[v] = B[v] + A[r, v]
+    inputs: {A: 1, B: 9}
+    passes: [interchange]
+    expect:
+      ir: |
+        @T.prim_func(s_tir=True)
+        def main(A: T.Buffer((2, 4), "int32"), B: T.Buffer((4,), "int32")):
+            T.func_attr({"tirx.noalias": True})
+            for k, j in T.grid(2, 4):
+                with T.sblock("B"):
+                    v, r = T.axis.remap("SR", [j, k])
+                    T.where(B[j] != 0)
+                    with T.init():
+                        B[v] = 0
+                    B[v] = B[v] + A[r, v]
+      outputs: {B: [2, 2, 2, 2]}
+
+  - id: passes/interchange/init-shares-an-allocation
+    description: An init stays with a body that reads what it put in the block's allocation.
+    clauses: [pass-interchange]
+    program: |
+      @T.prim_func(s_tir=True)
+      def main(A: T.Buffer((2, 4), "int32")):
+          for j, k in T.grid(4, 2):
+              with T.sblock("A"):
+                  v, r = T.axis.remap("SR", [j, k])
+                  S = T.sblock_alloc_buffer((4,), "int32")
+                  with T.init():
+                      S[v] = v
+                  A[r, v] = T.if_then_else(r == 0, S[v], 7)
+    passes: [interchange]
+    expect:
+      ir: |
+        @T.prim_func(s_tir=True)
+        def main(A: T.Buffer((2, 4), "int32")):
+            for k, j in T.grid(2, 4):
+                with T.sblock("A"):
+                    v, r = T.axis.remap("SR", [j, k])
+                    S = T.sblock_alloc_buffer((4,), "int32")
+                    with T.init():
+                        S[v] = v
+                    A[r, v] = T.if_then_else(r == 0, S[v], 7)
+      outputs: {A: [[0, 1, 2, 3], [7, 7, 7, 7]]}
+
+  - id: passes/interchange/diagonal-branch
+    description: A branch on two equal counters is taken again after the first iteration.
+    clauses: [pass-interchange]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((2, 4), "int32"), B: T.Buffer((4,), "int32")):
+          T.func_attr({"tirx.noalias": True})
+          for j, r, s in T.grid(4, 2, 2):
+              if r == s:
+                  B[j] = 0
+              B[j] = B[j] + A[s, j]
+    inputs: {A: [[1, 2, 3, 4], [10, 20, 30, 40]]}
+    passes: [interchange]
+    expect:
+      ir: |
+        @T.prim_func
+        def main(A: T.Buffer((2, 4), "int32"), B: T.Buffer((4,), "int32")):
+            T.func_attr({"tirx.noalias": True})
+            for r, s, j in T.grid(2, 2, 4):
+                if r == s:
+                    B[j] = 0
+                B[j] = B[j] + A[s, j]
+      outputs: {B: [10, 20, 30, 40]}
+
+  - id: passes/interchange/init-of-an-inner-nest
+    description: An init leaves only the loops that hold nothing else.
+    clauses: [pass-interchange]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((2, 4), "int32"), B: T.Buffer((4,), "int32")):
+          T.func_attr({"tirx.noalias": True})
+          for j, r in T.grid(4, 2):
+              for s in range(2):
+                  if r == 0 and s == 0:
+                      B[j] = 0
+                  B[j] = B[j] + A[s, j]
+              B[j] = B[j] * 2
+    inputs: {A: [[1, 2, 3, 4], [0, 0, 0, 0]]}
+    passes: [interchange]
+    expect:
+      ir: |
+        @T.prim_func
+        def main(A: T.Buffer((2, 4), "int32"), B: T.Buffer((4,), "int32")):
+            T.func_attr({"tirx.noalias": True})
+            for r in range(2):
+                for s, j in T.grid(2, 4):
+                    if r == 0 and s == 0:
+                        B[j] = 0
+                    B[j] = B[j] + A[s, j]
+                for j in range(4):
+                    B[j] = B[j] * 2
+      outputs: {B: [6, 12, 18, 24]}
+
+  - id: passes/interchange/symbolic-bounds
+    description: A bound that is always defined may leave a loop that could be empty.
+    clauses: [pass-interchange]
+    program: |
+      @T.prim_func
+      def main(a: T.handle):
+          m, n = T.int64(), T.int64()
+          A = T.match_buffer(a, (m, n), "int64")
+          for j, i in T.grid(n, m):
+              A[i, j] = i - j
+    inputs: {m: 2, n: 2}
+    passes: [interchange]
+    expect:
+      ir: |
+        @T.prim_func
+        def main(a: T.handle):
+            m, n = T.int64(), T.int64()
+            A = T.match_buffer(a, (m, n), "int64")
+            for i, j in T.grid(m, n):
+                A[i, j] = i - j
+      outputs: {A: [[0, -1], [1, 0]]}
+
+  - id: passes/interchange/distance-unknown
+    description: A dependence at an unknown distance in the inner loop could be reversed.
+    clauses: [pass-interchange-holds-back]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((3, 5), "int32"), N: T.Buffer((1,), "int32")):
+          T.func_attr({"tirx.noalias": True})
+          for j, i in T.grid(4, 2):
+              A[i, j + 1] = A[i + N[0], j] + 1
+    inputs: {A: 0, N: [1]}
+    passes: [interchange]
+    expect:
+      ir: unchanged
+      outputs: {A: [[0, 1, 2, 2, 2], [0, 1, 1, 1, 1], [0, 0, 0, 0, 0]]}
+
+  - id: passes/interchange/vectorized
+    description: A vectorized loop stays inside.
+    clauses: [pass-interchange-holds-back]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((2, 4), "int32")):
+          for j in range(4):
+              for i in T.vectorized(2):
+                  A[i, j] = i
+    passes: [interchange]
+    expect:
+      ir: unchanged
+
+  - id: passes/interchange/own-bound-from-memory
+    description: The moved loop's bound would be read again for each inner iteration.
+    clauses: [pass-interchange-holds-back]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((2, 4), "int32")):
+          for j in range(A[0, 0]):
+              for i in range(2):
+                  A[i, j] = 1
+    inputs: {A: [[4, 0, 0, 0], [0, 0, 0, 0]]}
+    passes: [interchange]
+    expect:
+      ir: unchanged
+      outputs: {A: [[1, 1, 1, 1], [1, 1, 1, 1]]}

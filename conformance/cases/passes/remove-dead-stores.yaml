@@ -357,3 +357,51 @@ cases:
     expect:
       ir: unchanged
       outputs: {A: [6]}
+
+  - id: passes/remove-dead-stores/next-iteration-returns
+    description: A later iteration may return before the store after the loop.
+    clauses: [pass-remove-dead-stores-holds-back]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((1,), "int32")):
+          for i in range(2):
+              if i == 1:
+                  return
+              A[0] = 1
+          A[0] = 2
+    inputs: {A: [0]}
+    passes: [remove-dead-stores]
+    expect:
+      ir: unchanged
+      outputs: {A: [1]}
+
+  - id: passes/remove-dead-stores/overwritten-under-a-predicate
+    description: A store of one element may be masked off.
+    clauses: [pass-remove-dead-stores-holds-back]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((1,), "int32"), k: T.int32):
+          A[0] = 1
+          T.masked_store(A, 2, 0, k > 0)
+    inputs: {k: 0}
+    passes: [remove-dead-stores]
+    expect:
+      ir: unchanged
+      outputs: {A: [1]}
+
+  - id: passes/remove-dead-stores/while-may-not-run
+    description: A while loop may not run.
+    clauses: [pass-remove-dead-stores-holds-back]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((1,), "int32"), B: T.Buffer((1,), "int32")):
+          T.func_attr({"tirx.noalias": True})
+          A[0] = 1
+          while B[0] > 0:
+              A[0] = 2
+              B[0] = 0
+    inputs: {B: [0]}
+    passes: [remove-dead-stores]
+    expect:
+      ir: unchanged
+      outputs: {A: [1]}

@@ -310,3 +310,64 @@ cases:
     expect:
       ir: unchanged
       outputs: {A: [3, 4]}
+
+  - id: passes/reuse-storage/offset
+    description: A buffer with an offset takes more room than its elements.
+    clauses: [pass-reuse-storage-holds-back]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((2,), "int32")):
+          P = T.alloc_buffer((2,), "int32")
+          Q = T.alloc_buffer((2,), "int32", elem_offset=8)
+          P[0] = 3
+          A[0] = P[0]
+          Q[1] = 4
+          A[1] = Q[1]
+    passes: [reuse-storage]
+    expect:
+      ir: unchanged
+      outputs: {A: [3, 4]}
+
+  - id: passes/reuse-storage/scalars
+    description: A scalar keeps its own storage, which can be a register.
+    clauses: [pass-reuse-storage-holds-back]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((2,), "int32")):
+          P = T.alloc_buffer((), "int32")
+          Q = T.alloc_buffer((), "int32")
+          P[()] = 3
+          A[0] = P[()]
+          Q[()] = 4
+          A[1] = Q[()]
+    passes: [reuse-storage]
+    expect:
+      ir: unchanged
+      outputs: {A: [3, 4]}
+
+  - id: passes/reuse-storage/used-out-of-order
+    description: The host may be allocated after its guest, and an unused buffer is left alone.
+    clauses: [pass-reuse-storage]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((2,), "int32")):
+          P = T.alloc_buffer((1,), "int32")
+          Unused = T.alloc_buffer((1,), "int32")
+          Q = T.alloc_buffer((2,), "int32")
+          Q[1] = 4
+          A[1] = Q[1]
+          P[0] = 3
+          A[0] = P[0]
+    passes: [reuse-storage]
+    expect:
+      ir: |
+        @T.prim_func
+        def main(A: T.Buffer((2,), "int32")):
+            Q = T.alloc_buffer((2,), "int32")
+            P = T.decl_buffer((1,), "int32", data=Q.data)
+            Unused = T.alloc_buffer((1,), "int32")
+            Q[1] = 4
+            A[1] = Q[1]
+            P[0] = 3
+            A[0] = P[0]
+      outputs: {A: [3, 4]}

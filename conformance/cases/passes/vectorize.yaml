@@ -359,3 +359,194 @@ cases:
     expect:
       ir: unchanged
       outputs: {B: [0, 1]}
+
+  - id: passes/vectorize/narrow-sum-wraps
+    description: A sum in a type that wraps is taken lane by lane, and a widened index stays a ramp.
+    clauses: [pass-vectorize]
+    program: |
+      @T.prim_func
+      def main(B: T.Buffer((2,), "int32")):
+          for i in T.vectorized(2):
+              B[T.Cast("int64", i)] = T.Cast("int32", T.Cast("int8", i) + T.int8(127))
+    passes: [vectorize]
+    expect:
+      ir: |
+        @T.prim_func
+        def main(B: T.Buffer((2,), "int32")):
+            B[T.Ramp(T.int64(0), T.int64(1), 2)] = T.Cast("int32x2", T.Cast("int8x2", T.Ramp(0, 1, 2)) + T.Broadcast(T.int8(127), 2))
+      outputs: {B: [127, -128]}
+
+  - id: passes/vectorize/lazy-operand
+    description: The right operand of a lazy operator is as lazy as an arm, at any depth.
+    clauses: [pass-vectorize]
+    program: |
+      @T.prim_func
+      def main(B: T.Buffer((2,), "int32"), x: T.int32):
+          for i in T.vectorized(-1, 1):
+              B[i + 1] = T.Cast("int32", i >= 0 and i + x < 0)
+    inputs: {x: -2147483648}
+    passes: [vectorize]
+    expect:
+      ir: |
+        @T.prim_func
+        def main(B: T.Buffer((2,), "int32"), x: T.int32):
+            B[T.Ramp(0, 1, 2)] = T.Cast("int32x2", T.Ramp(-1, 1, 2) >= T.Broadcast(0, 2) and T.Ramp(-1, 1, 2) + T.Broadcast(x, 2) < T.Broadcast(0, 2))
+      outputs: {B: [0, 1]}
+
+  - id: passes/vectorize/masked-let
+    description: A let that is zero in masked-off lanes gives no bounds to what uses it.
+    clauses: [pass-vectorize]
+    program: |
+      @T.prim_func
+      def main(D: T.Buffer((2,), "int32")):
+          for i in T.vectorized(2):
+              if i > 0:
+                  d: T.let = D[i] % 4 + 1
+                  D[i] = 8 // d
+    inputs: {D: [5, 5]}
+    passes: [vectorize]
+    expect:
+      ir: |
+        @T.prim_func
+        def main(D: T.Buffer((2,), "int32")):
+            mask: T.let = T.Ramp(0, 1, 2) > T.Broadcast(0, 2)
+            d: T.let = T.if_then_else(mask, D[T.Ramp(0, 1, 2)] % T.Broadcast(4, 2) + T.Broadcast(1, 2), T.Broadcast(0, 2))
+            T.masked_store(D, T.if_then_else(mask, T.Broadcast(8, 2) // d, T.Broadcast(0, 2)), T.Ramp(0, 1, 2), mask)
+      outputs: {D: [5, 4]}
+
+  - id: passes/vectorize/one-element
+    description: All lanes may store to one element, and the last remains.
+    clauses: [pass-vectorize]
+    program: |
+      @T.prim_func
+      def main(B: T.Buffer((1,), "int32")):
+          for i in T.vectorized(3):
+              B[0] = i
+    passes: [vectorize]
+    expect:
+      ir: |
+        @T.prim_func
+        def main(B: T.Buffer((1,), "int32")):
+            B[T.Broadcast(0, 3)] = T.Ramp(0, 1, 3)
+      outputs: {B: [2]}
+
+  - id: passes/vectorize/nested
+    description: Of two vectorized loops, the inner one gets the lanes.
+    clauses: [pass-vectorize]
+    program: |
+      @T.prim_func
+      def main(B: T.Buffer((4,), "int32")):
+          for o in T.vectorized(2):
+              for i in T.vectorized(2):
+                  B[o * 2 + i] = o
+    passes: [vectorize]
+    expect:
+      ir: |
+        @T.prim_func
+        def main(B: T.Buffer((4,), "int32")):
+            for o in T.vectorized(2):
+                B[T.Ramp(o * 2, 1, 2)] = T.Broadcast(o, 2)
+      outputs: {B: [0, 0, 1, 1]}
+
+  - id: passes/vectorize/no-iterations
+    description: A vector has at least one lane, and at most 1,024.
+    clauses: [pass-vectorize-holds-back]
+    program: |
+      @T.prim_func
+      def main(B: T.Buffer((1025,), "uint8")):
+          for i in T.vectorized(0):
+              B[i] = T.uint8(0)
+          for i in T.vectorized(1025):
+              B[i] = T.uint8(1)
+    passes: [vectorize]
+    expect:
+      ir: unchanged
+
+  - id: passes/vectorize/already-a-vector
+    description: There are no vectors of vectors.
+    clauses: [pass-vectorize-holds-back]
+    program: |
+      @T.prim_func
+      def main(B: T.Buffer((2, 2), "int32")):
+          for i in T.vectorized(2):
+              B[0, T.Ramp(0, 1, 2)] = T.Broadcast(i, 2)
+    inputs: {B: 0}
+    passes: [vectorize]
+    expect:
+      ir: unchanged
+      outputs: {B: [[1, 1], [0, 0]]}
+
+  - id: passes/vectorize/outer-scalar
+    description: A scalar that is defined outside the loop has no lanes.
+    clauses: [pass-vectorize-holds-back]
+    program: |
+      @T.prim_func
+      def main(B: T.Buffer((1,), "int32")):
+          S = T.alloc_buffer((), "int32")
+          for i in T.vectorized(2):
+              S[()] = i
+          B[0] = S[()]
+    passes: [vectorize]
+    expect:
+      ir: unchanged
+      outputs: {B: [1]}
+
+  - id: passes/vectorize/allocation-differs
+    description: An allocation whose size differs between lanes cannot gain an axis.
+    clauses: [pass-vectorize-holds-back]
+    program: |
+      @T.prim_func
+      def main(B: T.Buffer((2,), "int32")):
+          for i in T.vectorized(2):
+              S = T.alloc_buffer((i + 1,), "int32")
+              S[0] = i
+              B[i] = S[0]
+    passes: [vectorize]
+    expect:
+      ir: unchanged
+      outputs: {B: [0, 1]}
+
+  - id: passes/vectorize/strided-allocation
+    description: An allocation with strides of its own cannot gain an axis.
+    clauses: [pass-vectorize-holds-back]
+    program: |
+      @T.prim_func
+      def main(B: T.Buffer((2,), "int32")):
+          for i in T.vectorized(2):
+              S = T.alloc_buffer((2,), "int32", strides=(3,))
+              S[1] = i
+              B[i] = S[1]
+    passes: [vectorize]
+    expect:
+      ir: unchanged
+      outputs: {B: [0, 1]}
+
+  - id: passes/vectorize/match
+    description: A block with a match stays.
+    clauses: [pass-vectorize-holds-back]
+    program: |
+      @T.prim_func(s_tir=True)
+      def main(B: T.Buffer((2,), "int32")):
+          for i in T.vectorized(2):
+              with T.sblock("B"):
+                  S = T.match_buffer(B[0:2], (2,), "int32")
+                  S[i] = i
+    passes: [vectorize]
+    expect:
+      ir: unchanged
+      outputs: {B: [0, 1]}
+
+  - id: passes/vectorize/inner-start-differs
+    description: An inner loop must start at the same place in every lane.
+    clauses: [pass-vectorize-holds-back]
+    program: |
+      @T.prim_func
+      def main(B: T.Buffer((2,), "int32")):
+          for i in T.vectorized(2):
+              for k in range(i, 2):
+                  B[i] = B[i] + 1
+    inputs: {B: 0}
+    passes: [vectorize]
+    expect:
+      ir: unchanged
+      outputs: {B: [2, 1]}

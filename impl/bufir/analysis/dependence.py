@@ -47,6 +47,7 @@ class Dependences:
         """What `loop` may carry within one iteration of the loops round it, or at least one of unknown distance."""
         if self.footprints.iterations[loop.var].count.value in (0, 1):
             return
+        self.footprints.facts.restore(self.footprints.iterations[loop.var].place)
         regions = self._shared_touches(loop)
         for touches in regions.values() if only is None else [regions.get(self.footprints.aliases.region(only), [])]:
             is_large = _pair_count(touches) > MAX_PAIRS

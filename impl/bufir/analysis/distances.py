@@ -7,6 +7,7 @@ the quotients and remainders of a number are equal, so is the number, which is a
 
 from __future__ import annotations
 
+from contextlib import suppress
 from itertools import accumulate
 from math import gcd
 from typing import NamedTuple
@@ -35,19 +36,21 @@ class _NeverMeet(Exception):
 def distances(first: Touch, second: Touch, footprints: Footprints, varies: Varies, goal: Var) -> dict[Var, int] | None:
     """None if the two never meet. Else, for some variables, the value at `second` less that at `first`.
 
-    Variables that `varies` rejects are the same at both. The search ends once `goal` is at distance 0.
+    Variables that `varies` rejects are the same at both. The search ends once the loop variable `goal` is at distance 0.
     """
     if first.location is None or second.location is None or first.root is not second.root:
         return {}
     gap = Interval(1 - second.location.size, first.location.size - 1)
     starts, facts = (first.location.start, second.location.start), footprints.facts
-    equations = [Equation(*starts, gap), Equation(unfolded(starts[0], facts), unfolded(starts[1], facts), gap)]
-    if _share_axes(first, second, footprints, varies):
-        equations = [Equation(*pair) for pair in zip(first.indices, second.indices, strict=True)] + equations
-    try:
+    axes = zip(first.indices, second.indices, strict=True) if _share_axes(first, second, footprints, varies) else ()
+    with facts.at(footprints.iterations[goal].place), suppress(_NeverMeet):
+        equations = [
+            *[Equation(*pair) for pair in axes],
+            Equation(*starts, gap),
+            Equation(unfolded(starts[0], facts), unfolded(starts[1], facts), gap),
+        ]
         return _System(first, second, footprints, varies).solve(list(dict.fromkeys(equations)), goal)
-    except _NeverMeet:
-        return None
+    return None
 
 
 def _share_axes(first: Touch, second: Touch, footprints: Footprints, varies: Varies) -> bool:

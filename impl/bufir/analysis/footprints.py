@@ -42,7 +42,10 @@ class Iterations:
 
 
 class Footprints(LocatingMutator):
-    """Ask about the statements of `self.function`, in which no statement stands in two places, or about loops."""
+    """Ask about the statements of `self.function`, in which no statement stands in two places, or about loops.
+
+    After the walk, `facts` are left wherever they were last needed: ask them only inside `facts.at(place)`.
+    """
 
     def __init__(self, function: ir.Function) -> None:
         super().__init__(function)

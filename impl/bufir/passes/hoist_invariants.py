@@ -12,7 +12,6 @@ from bufir.analysis.effects import EffectTable
 from bufir.analysis.informed import InformedMutator
 from bufir.analysis.speculation import can_speculate
 from bufir.ir import Bind, Buffer, Expr, For, Function, Load, Module, Seq, Stmt, Var, While, updated
-from bufir.ir.layout import fits_layout
 from bufir.ir.walk import statements
 
 
@@ -164,7 +163,7 @@ class _Extractor(ir.Mutator):
 
     def visit_axis(self, node: ir.Axis) -> ir.Axis:
         """An axis whose value is invariant stays, but what uses it can leave."""
-        if fits_layout(node.value) and (value := self.movable(node.value, self.surveyed(node.value))):
+        if value := self.movable(node.value, self.surveyed(node.value)):
             self.outside.variables[node.var] = value
         else:
             self.define_var(node.var)

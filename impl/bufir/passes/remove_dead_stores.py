@@ -121,15 +121,15 @@ class _DeadStores:
         assert write.location
         if write.root not in self.observed:
             return True
-        with self.facts.at(write.place):
-            return any(each.covers(write.location, self.facts) for each in self.doomed.near(write.root))
+        self.facts.restore(write.place)
+        return any(each.covers(write.location, self.facts) for each in self.doomed.near(write.root))
 
     def note_read(self, touch: Touch) -> None:
         if touch.location is None:
             self.doomed.forget_aliases([touch.root])
         else:
-            with self.facts.at(touch.place):
-                self.doomed.forget_overlapping(touch.location)
+            self.facts.restore(touch.place)
+            self.doomed.forget_overlapping(touch.location)
 
 
 class _Remover(ir.Mutator):

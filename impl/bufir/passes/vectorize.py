@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from bufir.analysis.aliases import Aliases
 from bufir.analysis.dependence import Dependence, Dependences
 from bufir.analysis.informed import InformedMutator
 from bufir.ir import Expr, For, Function, LoopKind, Stmt
@@ -34,7 +33,6 @@ class _Vectorizer(InformedMutator):
     def __init__(self, function: Function) -> None:
         super().__init__()
         self.encoding = function.encoding
-        self.aliases = Aliases(function)
         self.dependences = Dependences(function)
 
     def visit_expr(self, node: Expr) -> Expr:
@@ -43,7 +41,7 @@ class _Vectorizer(InformedMutator):
     def visit_for(self, node: For) -> Stmt:
         if node.kind is LoopKind.VECTORIZED and (lanes := self.lanes_of(node)):
             with suppress(CannotWiden):
-                vector_code = Widener(node, lanes, self.facts, self.aliases, self.encoding).widen_loop()
+                vector_code = Widener(node, lanes, self.facts, self.encoding).widen_loop()
                 if self.is_legal(node):
                     return vector_code
         return super().visit_for(node)

@@ -11,7 +11,6 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from bufir import ir
-from bufir.analysis.aliases import Aliases
 from bufir.analysis.facts import Facts
 from bufir.analysis.speculation import can_speculate
 from bufir.ir import Bind, Buffer, Expr, For, IntImm, Load, Ramp, Seq, Stmt, Store, Var, updated
@@ -56,10 +55,10 @@ def _ramp_of(node: ir.Binary, a: Expr, b: Expr, lanes: int) -> Expr | None:
 class Widener(ir.Mutator):
     """`facts` are those ahead of the loop. They learn its definitions, but none of its conditions."""
 
-    def __init__(self, loop: For, lanes: int, facts: Facts, aliases: Aliases, encoding: ir.Encoding) -> None:
+    def __init__(self, loop: For, lanes: int, facts: Facts, encoding: ir.Encoding) -> None:
         super().__init__()
         self.loop, self.lanes = loop, lanes
-        self.facts, self.aliases, self.encoding = facts, aliases, encoding
+        self.facts, self.encoding = facts, encoding
         self.mask: Var | None = None
         self.is_lazy = False
         """Whether some lanes do not evaluate the expression that is being visited."""
@@ -173,7 +172,7 @@ class Widener(ir.Mutator):
         has_small_shape = len(buffer.shape) < MAX_RANK and all(
             isinstance(extent, IntImm) and extent.value >= 0 for extent in buffer.shape
         )
-        if not is_plain or not has_small_shape or self.aliases.is_aliased(buffer.data):
+        if not is_plain or not has_small_shape:
             raise CannotWiden
         self.private.add(buffer)
         wide = self.buffers[buffer] = replace(buffer, shape=(*buffer.shape, IntImm(self.lanes)))
