@@ -16,7 +16,7 @@ from bufir.passes import PASSES, function_pass
 from irtrial import oracle
 from irtrial.cases import Case, Expect
 from irtrial.runner import IMPLEMENTATIONS, Implementation, Kind, Options, Status, judge, render_failure, run_cases
-from irtrial.runner.dispatch import batches
+from irtrial.runner.dispatch import batches, stream_cases
 from irtrial.runner.implementation import Unsupported
 
 
@@ -282,6 +282,21 @@ def test_another_implementation_may_lack_die_or_hang():
     kinds = [None, "crash", "unsupported", "crash", "timeout", None, "not-applicable"]
     assert [result.failure and result.failure.kind for result in results] == kinds
     assert "SIGFPE" in results[1].message
+
+
+def test_cases_handed_back_by_a_slow_worker_get_one_result_each(monkeypatch):
+    monkeypatch.setattr("irtrial.runner.dispatch._SLICE_SECONDS", 0)
+    cases = [case(name=str(number), outputs={"B": [2, 3, -3, number]}) for number in range(7)]
+    results = sorted((index, result.id, result.ok) for index, result in stream_cases(cases, workers=2))
+    assert results == [(number, str(number), number == 5) for number in range(7)]
+
+
+def test_a_sanitizer_finding_fails_with_its_report(compiler):
+    compiler("sed -i 's/ - 777/ - 777 + 2147483647 + A[3] * 100 - 2147483647 - 800/' \"$f\"")
+    cases = [case("B[i] = A[i] - 777", "overflows"), case(name="clean")]
+    overflows, clean = run_cases(cases, Options(targets=("c -O0 -fsanitize=address,undefined",)))
+    assert (overflows.failure.kind, clean.ok) == (Kind.CRASH, True)
+    assert "signed integer overflow" in overflows.failure.listings[0].text
 
 
 def test_equal_targets_run_once():

@@ -3,6 +3,7 @@
 import argparse
 import importlib
 import os
+import signal
 import sys
 from collections.abc import Sequence
 
@@ -25,6 +26,8 @@ COMMANDS = {
 def main(argv: Sequence[str] | None = None) -> int:
     # NumPy's BLAS starts a thread for each core when it is imported, and nothing here calls it.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if argv is None:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a cancelled CI job cleans up too
     words = sys.argv[1:] if argv is None else argv
     try:
         status = _execute(words)

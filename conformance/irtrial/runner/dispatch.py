@@ -2,6 +2,8 @@
 
 import os
 import tempfile
+import time
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -19,6 +21,8 @@ from irtrial.runner.stages import BATCH, Cursor
 _DEFAULTS = Options()
 _MAX_BATCH = 100
 """Past this many kernels, the compiler's start-up is too small a share to be worth saving."""
+_SLICE_SECONDS = 3.0
+"""A worker that has spent this long on a batch takes no more of it, so that slow cases are shared out."""
 
 
 class _Job(NamedTuple):
@@ -26,6 +30,12 @@ class _Job(NamedTuple):
 
     indices: Sequence[int]
     failed: Result | None = None
+
+
+class _Rest(NamedTuple):
+    """The cases of its job that a worker hands back."""
+
+    indices: list[int]
 
 
 def run_cases(cases: Sequence[Case], options: Options = _DEFAULTS, *, workers: int | None = None) -> list[Result]:
@@ -76,6 +86,10 @@ def _dispatch(cases: Sequence[Case], impl: Implementation, workers: int) -> Iter
         Pool(partial(_work, cases, impl, scratch), workers, impl.options.timeout) as pool,
     ):
         for job, item in pool.run(map(_Job, batches(cases, workers))):
+            if isinstance(item, _Rest):
+                for part in _halves(item.indices):
+                    pool.add(_Job(part))
+                continue
             if job.failed:
                 yield (job.indices[0], job.failed) if isinstance(item, Lost) else item
                 continue
@@ -102,15 +116,29 @@ def _retries(left: list[int], culprit: int) -> list[list[int]]:
     if culprit == BATCH:  # each alone, since every step of a bisection could wait out the time limit
         return [[index] for index in left]
     # In halves, so that a batch full of crashes is not prepared again in full after each.
-    others = [index for index in left if index != culprit]
-    return [half for half in (others[::2], others[1::2]) if half]
+    return _halves([index for index in left if index != culprit])
 
 
-def _work(cases: Sequence[Case], impl: Implementation, scratch: str, job: _Job) -> Iterator[tuple[int, Result]]:
+def _halves(indices: list[int]) -> list[list[int]]:
+    return [half for half in (indices[::2], indices[1::2]) if half]
+
+
+def _work(cases: Sequence[Case], impl: Implementation, scratch: str, job: _Job) -> Iterator[tuple[int, Result] | _Rest]:
     os.environ["TMPDIR"] = tempfile.tempdir = scratch  # a killed compiler leaves its files behind
     if job.failed:
-        return iter([(job.indices[0], _blamed(cases[job.indices[0]], job.failed, impl))])
-    return judge_batch(((index, cases[index]) for index in job.indices), impl)
+        yield job.indices[0], _blamed(cases[job.indices[0]], job.failed, impl)
+        return
+    rest = deque(job.indices)
+    deadline = time.monotonic() + _SLICE_SECONDS
+
+    def drawn() -> Iterator[tuple[int, Case]]:
+        while rest:
+            yield rest[0], cases[rest.popleft()]
+            if time.monotonic() > deadline:
+                return
+
+    yield from judge_batch(drawn(), impl)
+    yield _Rest(list(rest))
 
 
 def _blamed(case: Case, result: Result, impl: Implementation) -> Result:

@@ -3,8 +3,8 @@
 import re
 
 from bufir.errors import Span
-from irtrial.cases import Case
-from irtrial.runner.result import Failure, Listing, Result
+from irtrial.cases import Case, CaseError
+from irtrial.runner.result import Failure, Kind, Listing, Result
 
 _MAX_LINES = 60
 _MAX_WIDTH = 160
@@ -20,6 +20,8 @@ def render_failure(case: Case, result: Result, rerun: str = "") -> str:
     failure = result.failure
     if failure is None:
         return ""
+    if failure.kind is Kind.MALFORMED:  # in the form of the faults that loading finds
+        return printable(str(CaseError(failure.message, failure.place or case.place, failure.hint)))
     where = [f"case {case.id}", f"stage {failure.stage}"]
     if failure.encoding:
         where.append(f"encoding {failure.encoding}")
@@ -58,7 +60,7 @@ def excerpt(case: Case, span: Span | None) -> list[str]:
 
 def _footnotes(case: Case, failure: Failure, rerun: str) -> list[str]:
     notes = [("note", note) for note in failure.notes]
-    notes += [("rule", " ".join(f"[{clause}]" for clause in case.clauses)), ("help", failure.hint), ("rerun", rerun)]
+    notes += [("cites", " ".join(f"[{clause}]" for clause in case.clauses)), ("help", failure.hint), ("rerun", rerun)]
     return [f"   = {label}: {text}" for label, text in notes if text]
 
 

@@ -1,6 +1,7 @@
 """Keeping track of where a case is, so that an exception or a dead worker can be laid at the right door."""
 
 import math
+import re
 import traceback
 from typing import Any, Self
 
@@ -23,6 +24,7 @@ _DOERS = {
     "compile": "the compiler",
     "run": "the kernel",
 }
+_DEEP_FRAME = re.compile(r"^ +#(?![0-2] )\d+ 0x.*\n?", re.MULTILINE)  # in a sanitizer's report, Python's own
 _LACKS = ("unsupported-construct", "unsupported-dtype", "limit-exceeded")
 
 
@@ -61,7 +63,8 @@ class Cursor:
             case Stop():
                 return error.failure
             case Lost():
-                listings = (Listing("standard error", error.output),) if error.output.strip() else ()
+                output = _DEEP_FRAME.sub("", error.output)
+                listings = (Listing("standard error", output),) if output.strip() else ()
                 kind = Kind.TIMEOUT if error.timed_out else Kind.CRASH
                 return self.failure(kind, f"{doer} did not finish: {error.reason}", listings=listings)
             case MemoryError():

@@ -78,7 +78,8 @@ class Trial:
             return Result(self.case.id, Status.PASSED, None, runs, self._seconds)
         first, *rest = sorted(self._failures, key=lambda each: _RANK.get(each.kind, 0))
         also = [f"also, {self._where(each)}{each.message}" for each in rest]
-        failure = replace(first, notes=(*first.notes, *also))
+        listings = dict.fromkeys(listing for each in (first, *rest) for listing in each.listings)
+        failure = replace(first, notes=(*first.notes, *also), listings=tuple(listings))
         return Result(self.case.id, failure.kind.status, failure, runs, self._seconds)
 
     def _where(self, failure: Failure) -> str:

@@ -23,7 +23,7 @@ MAX_MEMORY = 4 << 30
 """Bytes that a worker, or a compiler that it starts, may allocate."""
 
 TICK = 0.1  # seconds between looks at the clock, and at whether the parent is alive
-_LAST_WORDS = 4000  # bytes
+_LAST_WORDS = 30_000  # bytes
 _LENGTH = struct.Struct("Q")
 _CHECKPOINT = struct.Struct("dd240p")  # when, a time limit, and a label
 
@@ -141,6 +141,7 @@ def _cause_of_death(status: int) -> str:
 
 def _isolate(parent: int, native_stderr: int) -> None:
     os.setpgid(0, 0)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     signal.signal(signal.SIGTTOU, signal.SIG_IGN)  # a background group may still print
     sys.stderr = os.fdopen(os.dup(2), "w", buffering=1, errors="backslashreplace")
     os.dup2(native_stderr, 2)
