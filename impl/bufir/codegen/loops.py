@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cache, cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from bufir import ir
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 _REORDERED = (LoopKind.PARALLEL, LoopKind.VECTORIZED)
 _MAX_UNROLLED = 32
+SIMD = "omp simd"
 
 
 class Plan(NamedTuple):
@@ -44,14 +46,16 @@ class LoopPlanner:
         level = self.target.level
         if level < 2 or (level == 2 and (loop.kind is LoopKind.SERIAL or not self.is_heavy(outermost))):
             return Plan()
-        pragma = ""
+        if may_thread and self.wants_threads(loop) and self.can_reorder(loop):
+            return Plan(self.pragma(loop) if loop.kind is LoopKind.VECTORIZED else "", self.work_at_run_time(loop))
+        return Plan(self.pragma(loop))
+
+    def pragma(self, loop: For) -> str:
         if loop.kind is LoopKind.VECTORIZED and self.can_vectorize(loop):
-            pragma = "omp simd"
-        elif loop.kind is LoopKind.UNROLLED and 1 < (count := trips(loop) or 0) <= _MAX_UNROLLED:
-            pragma = f"GCC unroll {count}"
-        elif may_thread and self.wants_threads(loop) and self.can_reorder(loop):
-            return Plan(work=self.work_at_run_time(loop))
-        return Plan(pragma)
+            return SIMD
+        if loop.kind is LoopKind.UNROLLED and 1 < (count := trips(loop) or 0) <= _MAX_UNROLLED:
+            return f"GCC unroll {count}"
+        return ""
 
     def may_reorder_loops(self) -> bool:
         """Whether any loop is worth the proofs at this level."""
@@ -91,6 +95,17 @@ class LoopPlanner:
                 [s for s in _outer_statements(each.body) if isinstance(s, For)], key=self.work.__getitem__, default=None
             )
         return total
+
+
+def vector_pieces(loop: For) -> list[range]:
+    """A short loop cut at falling powers of two. The C compiler would finish it one element at a time."""
+    from bufir.passes.nests import widest_stride
+
+    count = trips(loop) or 0
+    if not isinstance(loop.start, IntImm) or not 0 < count < 128 or widest_stride(loop.body, loop.var) > 1:
+        return []
+    cuts = sorted({0, count, *[count // width * width for width in (16, 8, 4)]})
+    return [range(loop.start.value + a, loop.start.value + b) for a, b in pairwise(cuts)]
 
 
 def _outer_statements(body: ir.Seq) -> list[Stmt]:

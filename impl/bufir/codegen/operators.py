@@ -28,7 +28,7 @@ class Operators:
         if isinstance(node, (ir.Min, ir.Max)):
             return self._typed(node.symbol, dtype, a, b)
         if dtype.is_float:
-            if isinstance(node, (ir.Add, ir.Sub)) and not (_is_opaque(node.b) or _is_opaque(node.a)):
+            if isinstance(node, (ir.Add, ir.Sub)) and not (_is_safe_term(node.b) or _is_safe_term(node.a)):
                 return self.rounded(self._typed("add" if node.symbol == "+" else "sub", dtype, a, b), dtype)
             return self.rounded(infix(a, node.symbol, b), dtype)
         if isinstance(node, (ir.Add, ir.Sub, ir.Mul)):
@@ -103,7 +103,9 @@ class Operators:
         return call(self.support.libm(name, dtype, len(args)), *args)
 
     def rounded(self, value: Code, dtype: DType) -> Code:
-        return call(self.support.fixed("ir_half"), value) if dtype is FLOAT16 else value
+        if dtype is not FLOAT16:
+            return value
+        return call(self.support.fixed("ir_half"), value)._replace(unrounded=value.text)
 
     def from_memory(self, stored: Code, dtype: DType) -> Code:
         if dtype is FLOAT16:
@@ -111,7 +113,9 @@ class Operators:
         return infix(stored, "!=", Code("0")) if dtype is BOOL else stored
 
     def to_memory(self, value: Code, dtype: DType) -> Code:
-        return call(self.support.fixed("ir_pack_half"), value) if dtype is FLOAT16 else value
+        if dtype is not FLOAT16:
+            return value
+        return Code(f"{self.support.fixed('ir_pack_half')}({value.unrounded or value.text})")
 
     def reinterpret(self, pieces: list[Code], source: DType, target: DType, pick: str) -> Code:
         """Lane `pick` of `pieces`, when their bytes are read as `target`."""
@@ -144,8 +148,13 @@ def _constant(node: Expr) -> int | None:
     return node.value if isinstance(node, ir.IntImm) else None
 
 
+def _is_safe_term(node: Expr) -> bool:
+    """Whether a sum with this term is out of the reach of gcc's wrong fold of `0.0 - x`."""
+    return (isinstance(node, ir.FloatImm) and node.value != 0) or _is_opaque(node)
+
+
 def _is_opaque(node: Expr) -> bool:
     """Whether a C front end can neither fold this float to zero nor tell that it is not -0.0."""
     if isinstance(node, (ir.Add, ir.Sub, ir.Mul, ir.Div)):
         return _is_opaque(node.b) or _is_opaque(node.a)
-    return isinstance(node, (ir.Var, ir.Load))
+    return isinstance(node, (ir.Var, ir.Load, ir.Min, ir.Max))

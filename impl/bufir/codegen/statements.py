@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 
 from bufir import ir
 from bufir.codegen.expressions import Expressions, Lane
-from bufir.codegen.loops import LoopPlanner
+from bufir.codegen.loops import SIMD, LoopPlanner, vector_pieces
 from bufir.codegen.operators import negated
 from bufir.codegen.program import Failure
 from bufir.codegen.scope import Memory, Variable, Writer
 from bufir.codegen.support import Support
-from bufir.codegen.syntax import Code, cast, infix, memory_type, value_type
+from bufir.codegen.syntax import Code, cast, infix, integer, memory_type, value_type
 from bufir.codegen.threads import Tasks
 from bufir.ir import Buffer, Expr, Stmt, Var
 from bufir.ir.walk import subexpressions
@@ -187,12 +187,22 @@ class Statements:
         memory.written = True
         count = node.value.dtype.lanes
         if count == 1:
-            self.store_lane(node, 0, self.stored(node.value, 0))
+            self.store_lane(node, 0, self.dot_product_step(node) or self.stored(node.value, 0))
         elif not self.reads_other_lanes(node):
             with self.lanes(count, independent=_has_distinct_lanes(node)) as lane:
                 self.store_lane(node, lane, self.stored(node.value, lane))
         else:
             self.staged_store(node, count)
+
+    def dot_product_step(self, node: ir.Store) -> str | None:
+        """The value of `sum + int32(byte) * int32(byte)`, spelt so that its loop becomes vector dot products."""
+        match node.value if self.unit.target.level == 3 else None:
+            case ir.Add(ir.Load() as total, ir.Mul(ir.Cast(a, ir.INT32), ir.Cast(b))) if total.buffer is node.buffer:
+                rolled = [loop.kind for loop in self.loops if loop.kind is not ir.LoopKind.UNROLLED]
+                if {a.dtype, b.dtype} <= {ir.INT8, ir.UINT8} and rolled[-1:] == [ir.LoopKind.SERIAL]:
+                    code, widen = self.exprs.code, self.unit.support.fixed("ir_widen")
+                    return f"{code(total).text} + {widen}({code(a).text}) * {widen}({code(b).text})"
+        return None
 
     def store_lane(self, node: ir.Store, lane: Lane, value: str) -> None:
         guard = "" if node.predicate is None else f"if ({self.exprs.code(node.predicate, lane).text}) "
@@ -253,6 +263,10 @@ class Statements:
             work = self.exprs.code(plan.work).text
             with self.tasks.outlined(*bounds, work, self.unit.target.threads) as (begin, end):
                 self.plain_loop(node, ctype, f"({ctype}){begin}", f"({ctype}){end}", plan.pragma)
+        elif plan.pragma == SIMD and (pieces := vector_pieces(node)):
+            for piece in pieces:
+                first, last = (integer(end, node.var.dtype).text for end in (piece.start, piece.stop))
+                self.plain_loop(node, ctype, first, last, plan.pragma)
         else:
             self.plain_loop(node, ctype, *bounds, plan.pragma)
         self.loops.pop()

@@ -36,25 +36,26 @@ static inline {T} {name}({T} a, {T} b) {{
 _FIXED = {
     "ir_bits_of": "static inline uint32_t ir_bits_of(float x) { return (union { float f; uint32_t u; }){.f = x}.u; }",
     "ir_float_of": "static inline float ir_float_of(uint32_t x) { return (union { float f; uint32_t u; }){.u = x}.f; }",
+    "ir_pick": """\
+/* Without a branch, which would keep a loop from becoming vector code. */
+static inline uint32_t ir_pick(int first, uint32_t a, uint32_t b) { return b ^ ((a ^ b) & -(uint32_t)first); }""",
     "ir_unpack_half": """\
 /* A float16 is 16 bits in memory and a float in a variable. Not every compiler has _Float16. */
-static inline float ir_unpack_half(uint16_t half) {
-  uint32_t size = half & 0x7fffu;
-  uint32_t normal = (size << 13) + (size >= 0x7c00u ? 0x70000000u : 0x38000000u);
-  uint32_t subnormal = ir_bits_of((float)(int32_t)size * 0x1p-24f);
-  return ir_float_of((half & 0x8000u) << 16 | (size < 0x400u ? subnormal : normal));
+static inline float ir_unpack_half(uint32_t half) {
+  uint32_t size = half << 17 >> 4;
+  uint32_t subnormal = ir_bits_of(ir_float_of(size + 0x38800000u) - 0x1p-14f);
+  uint32_t finite = ir_pick(size < 0x800000u, subnormal, size + 0x38000000u);
+  return ir_float_of(half >> 15 << 31 | ir_pick(size < 0xf800000u, finite, size | 0x70000000u));
 }""",
     "ir_pack_half": """\
 static inline uint16_t ir_pack_half(float x) {
-  uint32_t size = ir_bits_of(x) & 0x7fffffffu;
+  uint32_t size = ir_bits_of(x) & 0x7fffffffu, payload = size >> 13 & 0x3ffu;
   uint32_t normal = (size - 0x38000000u + 0xfffu + (size >> 13 & 1)) >> 13;
-  uint32_t subnormal = ir_bits_of(ir_float_of(size) + 0.5f) - 0x3f000000u;
-  uint32_t payload = size >> 13 & 0x3ffu;
-  uint32_t beyond = 0x7c00u | (size > 0x7f800000u ? (payload ? payload : 0x200u) : 0);
-  uint32_t half = size >= 0x47800000u ? beyond : size < 0x38800000u ? subnormal : normal;
-  return (uint16_t)((ir_bits_of(x) >> 16 & 0x8000u) | half);
+  uint32_t finite = ir_pick(size < 0x38800000u, ir_bits_of(ir_float_of(size) + 0.5f) - 0x3f000000u, normal);
+  uint32_t beyond = ir_pick(size > 0x7f800000u, 0x7c00u | ir_pick(payload != 0, payload, 0x200u), 0x7c00u);
+  return (uint16_t)(ir_bits_of(x) >> 31 << 15 | ir_pick(size < 0x47800000u, finite, beyond));
 }""",
-    "ir_half": "static inline float ir_half(float x) { return ir_unpack_half(ir_pack_half(x)); }",
+    "ir_half": "__attribute__((unused)) static inline float ir_half(float x) { return ir_unpack_half(ir_pack_half(x)); }",
     "ir_half_of_double": """\
 /* Rounds to odd on the way through float, so that the second rounding is the only one that shows. */
 static inline float ir_half_of_double(double x) {
@@ -62,6 +63,14 @@ static inline float ir_half_of_double(double x) {
   uint32_t towards_zero = ir_bits_of(near) - (__builtin_fabs(near) > __builtin_fabs(x));
   return ir_half(ir_float_of(towards_zero | (near != x)));
 }""",
+    "ir_widen": """\
+#if defined(__x86_64__) && !defined(__clang__)
+/* gcc has a dot product of 16-bit lanes, but uses a slower sequence if it can see that they came from bytes. */
+__attribute__((const, noipa)) static int16_t ir_hidden_zero(void) { return 0; }
+static inline int32_t ir_widen(int16_t byte) { return (int16_t)(byte ^ ir_hidden_zero()); }
+#else
+static inline int32_t ir_widen(int16_t byte) { return byte; }
+#endif""",
     "ir_allocate": """\
 int posix_memalign(void **, __SIZE_TYPE__, __SIZE_TYPE__);
 __attribute__((malloc, noinline)) static void *ir_allocate(uint64_t count, uint64_t size) {

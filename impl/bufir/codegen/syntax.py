@@ -14,6 +14,8 @@ class Code(NamedTuple):
 
     text: str
     precedence: int = ATOM
+    unrounded: str = ""
+    """Of a float16 that has just been rounded, the float that it was before."""
 
     def at(self, precedence: int) -> str:
         """The text, in brackets unless it binds at least this tightly."""

@@ -34,6 +34,7 @@ _BUILT_IN = (
     "reuse-storage",
     "specialise-disjoint",
     "split-fused-loops",
+    "join-split-loops",
     "fuse-loops",
     "sink-reductions",
     "jam-loops",

@@ -6,6 +6,7 @@ This is the form that `jam-loops` starts from.
 from dataclasses import replace
 
 from bufir.analysis.dependence import Dependences
+from bufir.analysis.work import trips
 from bufir.ir import For, Function, LoopKind, Seq, Stmt
 from bufir.passes.manager import function_pass
 from bufir.passes.nests import (
@@ -21,6 +22,8 @@ from bufir.passes.nests import (
     widest_stride,
 )
 from bufir.passes.peeling import peel_init
+
+LONG_ROW = 128
 
 
 @function_pass
@@ -58,7 +61,8 @@ class _Sinker(_Reductions):
             return None
         # Adding one row to another is best left alone: it streams through memory.
         last = spatial[-1].var
-        if nest[-1].var is last and widest_stride(body, last) <= NEAR and not shares_a_load(body, last):
+        is_long = (trips(spatial[-1]) or LONG_ROW) >= LONG_ROW
+        if is_long and nest[-1].var is last and widest_stride(body, last) <= NEAR and not shares_a_load(body, last):
             return None
         if not all(map(self.dependences.is_independent, spatial)) or not all(
             dependence.distances.get(loop.var) == 0
