@@ -1,4 +1,5 @@
 import re
+from statistics import median
 
 import pytest
 
@@ -7,8 +8,13 @@ from bufir.encodings.unified import AccessLoad
 from bufir.ir import Module, updated
 from irtrial.study import load_study
 from irtrial.study.judge import classify, judge, load_solution
+from irtrial.study.measures import effort
 from irtrial.study.model import Solution
 from irtrial.study.slips import mutants
+
+ALIAS_HEADER = """from typing import TypeVar
+from arm_explicit import BufferLoad, BufferStore, Mutator, Visitor
+LoadOrStore = TypeVar("LoadOrStore", BufferLoad, BufferStore)"""
 
 
 @pytest.fixture(scope="module")
@@ -148,3 +154,16 @@ def test_the_guides_match_in_length_and_their_examples_work(study):
             assert Module((updated(function, body=body),)) == parse(header + text, arm.encoding)
     lengths = [len(study.arms[arm].guide.split()) for arm in ("explicit", "explicit+util", "unified")]
     assert max(lengths) < 1.02 * min(lengths)
+
+
+def test_the_stated_limit_that_one_function_bound_to_both_hooks_undoes_t0(study):
+    savings, aliased = [], []
+    for task in [task.id for task in study.tasks.values() if task.kind == "both-same"]:
+        source = reference(study, task, "explicit+util").source
+        source = re.sub("from arm_explicit_util .*", ALIAS_HEADER, source)
+        method = r"( {8})def visit_access(.*\n(?: {9}.*\n)+)"
+        source = re.sub(method, r"\1def both\2\1visit_buffer_load = visit_buffer_store = both\n", source)
+        aliased.append(Solution(task, "explicit", source))
+        savings.append(1 - effort(reference(study, task, "unified").source).tokens / effort(source).tokens)
+    assert not any(judge(study, aliased).values())
+    assert round(median(savings), 2) == 0.08

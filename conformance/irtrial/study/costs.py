@@ -22,6 +22,8 @@ def by_kind(study: Study, tasks: Sequence[Json]) -> Json:
     kinds = {}
     for kind, weight in census_weights(study).items():
         own = [task for task in tasks if task["kind"] == kind]
+        if not own:
+            continue
         sizes = {name: _sizes(own, arm) for name, arm in study.arms.items()}
         filled = [
             {"arms": {arm: {"tokens": each[t["id"]]} for arm, each in sizes.items() if t["id"] in each}} for t in own

@@ -234,7 +234,7 @@ def _author(folder: Path, arms: dict[str, Arm], tasks: dict[str, Task]) -> Autho
     for name, path in files.items():
         _known("task", name.partition(".")[0], tasks, path)
     return Author(
-        id=folder.name,
+        id=f"{folder.parent.name}/{folder.name}",
         arm=_known("arm", folder.parent.name, arms, folder.parent),
         written_by=fields["written_by"].choice(WRITERS, "writer"),
         blind=fields["blind"].boolean(),

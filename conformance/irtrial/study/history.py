@@ -28,6 +28,8 @@ def history(census: Json, tasks: list[Json], kinds: Json, arms: Json) -> Json:
 
 
 def _notes(real: Json, tasks: list[Json], kinds: Json, arms: Json) -> list[str]:
+    if BLIND not in kinds:
+        return []
     saving, passes = kinds[BLIND]["median_saving"][UNIFIED], arms[UNIFIED]["break_even_passes"]
     lines = [t["arms"][EXPLICIT]["lines"] for t in tasks if t["kind"] == BLIND and EXPLICIT in t["arms"]]
     if saving is None or not lines:

@@ -27,8 +27,8 @@ LIMITS = (
     "The shipped trial's authors are fresh contexts of one model family, so they are less independent than people, "
     "and they err in other ways.",
     "The tasks are few and reduced. Savings are shares of short passes, and would be less of real ones.",
-    "Python is not C++. The references write each hook as a method, as C++ must; Python could bind one function to "
-    "both hooks, which would shrink what `explicit` pays.",
+    "Python is not C++. The references write each hook as a method, as C++ must. Python can also bind one function to "
+    "both hooks; against `explicit` written that way, `unified` saves too little for T0.",
     "`explicit+util` has its helper in the base classes, and `unified` has no shortcut such as `load.buffer`. Other "
     "choices would move the figures.",
     'Possible slips show what can go wrong, not what does. "Nothing" grades the cases, not the design.',

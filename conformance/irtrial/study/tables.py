@@ -119,7 +119,7 @@ def _trial(trial: Json) -> list[str]:
         ["their saving on both-same", *[_percent(arm["median_saving"]) for arm in arms.values()]],
     ]
     others = [
-        f"Not blind, so not counted: {author['id']} ({author['arm']}) passed "
+        f"Not blind, so not counted: {author['id']} passed "
         f"{sum(attempt['passed'] for attempt in author['attempts'])} of {len(author['attempts'])} at the first attempt."
         for author in trial["authors"]
         if not author["blind"]
