@@ -19,6 +19,7 @@ COMMANDS = {
     "record": "write the oracle's outputs, or the IR, into cases",
     "schema": "print the JSON Schema of case files, for editors",
     "diff": "compare two result files of `irtrial run --json`",
+    "spec": "count the cases that cite each clause of the specification",
     "study": "measure how easily passes are written against each encoding",
 }
 

@@ -107,7 +107,9 @@ def _layout(buffer: ir.Buffer, array: Array) -> Layout:
     axes = list(zip(array.shape[:rank], array.strides[:rank], strict=True))
     if array.size and (split or any(extent > 1 and stride % buffer.dtype.size for extent, stride in axes)):
         raise _refusal(buffer, f"must have whole elements, which strides of {array.strides} bytes split")
-    return Layout(array.shape[:rank], tuple([stride // buffer.dtype.size for _, stride in axes]), 0)
+    if any(extent > 1 and stride < 0 for extent, stride in axes):
+        raise _refusal(buffer, f"must not have negative strides, but has {array.strides}")
+    return Layout(array.shape[:rank], tuple([abs(stride) // buffer.dtype.size for _, stride in axes]), 0)
 
 
 def _value(param: Param, arg: Any) -> Any:

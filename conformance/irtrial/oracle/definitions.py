@@ -1,7 +1,9 @@
 """The ways to define a buffer, as closures that place its window."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Any
 
 from bufir import ir
@@ -17,17 +19,32 @@ def row_major(shape: Sequence[int]) -> tuple[int, ...]:
     return tuple([math.prod(shape[axis + 1 :]) for axis in range(len(shape))])
 
 
-def layout_of(buffer: ir.Buffer, exprs: Expressions) -> Callable[[], Layout]:
-    """Evaluates the layout that `buffer` declares."""
+def _physical_shape(shape: Sequence[int], strides: Sequence[int], separators: Sequence[int]) -> list[int]:
+    """The elements that each group of strided axes takes, gaps included."""
+    groups = [Layout(tuple(shape[a:b]), tuple(strides[a:b]), 0) for a, b in pairwise((0, *separators, len(shape)))]
+    return [group.room() for group in groups]
+
+
+def _across_groups(shape: Sequence[int], strides: Sequence[int], separators: Sequence[int]) -> tuple[int, ...]:
+    """Declared strides count within their group of axes, and the groups are row-major."""
+    scales = row_major(_physical_shape(shape, strides, separators))
+    return tuple([stride * scales[bisect_right(separators, axis)] for axis, stride in enumerate(strides)])
+
+
+def layout_of(buffer: ir.Buffer, exprs: Expressions, *, separated: bool = True) -> Callable[[], Layout]:
+    """Evaluates the layout that `buffer` declares. Only a match target's strides ignore its separators."""
     exprs.steps += DEFINITION_STEPS
     parts, rank = [exprs.scalar(part) for part in buffer.layout], len(buffer.shape)
 
     def layout() -> Layout:
         values = tuple([part() for part in parts])
-        shape = values[:rank]
-        if shape and min(shape) < 0:
-            raise IRError("invalid-layout", f"`{buffer.name}` has shape {shape}, with a negative extent", buffer.span)
-        return Layout(shape, values[rank:-1] or row_major(shape), values[-1])
+        shape, strides, offset = values[:rank], values[rank:-1], values[-1]
+        if min(values) < 0:
+            message = f"`{buffer.name}` has shape {shape}, strides {strides or 'row-major'} and offset {offset}"
+            raise IRError("invalid-layout", message, buffer.span, "none may be negative")
+        if strides and buffer.axis_separators and separated:
+            strides = _across_groups(shape, strides, buffer.axis_separators)
+        return Layout(shape, strides or row_major(shape), offset)
 
     return layout
 
@@ -37,10 +54,7 @@ def allocation(buffer: ir.Buffer, exprs: Expressions, budget: Budget) -> Action:
 
     def allocate() -> None:
         layout = declared()
-        if min((*layout.strides, layout.offset)) < 0:
-            message = f"`{buffer.name}` is allocated with strides {layout.strides} and offset {layout.offset}"
-            raise IRError("invalid-layout", message, buffer.span, "none may be negative")
-        size = layout.reach()[1] * buffer.dtype.size
+        size = layout.room() * buffer.dtype.size
         budget.allocate(buffer, size)
         data[0] = Pointer(Storage(size), 0, 0, size, buffer.name)
         window.place(data[0], layout)
@@ -76,8 +90,8 @@ def view(node: ir.View, exprs: Expressions) -> Action:
 
 def match(node: ir.MatchBuffer, exprs: Expressions) -> Action:
     buffer, source = node.buffer, exprs.window(node.source.buffer)
-    ranges = [(exprs.scalar(each.start), each.stop and exprs.scalar(each.stop)) for each in node.source.ranges]
-    declared, data, window = layout_of(buffer, exprs), exprs.cells[buffer.data], exprs.window(buffer)
+    ranges = [(exprs.scalar(each.start), exprs.scalar(each.stop) if each.stop else None) for each in node.source.ranges]
+    declared, data, window = layout_of(buffer, exprs, separated=False), exprs.cells[buffer.data], exprs.window(buffer)
     dropped = len(ranges) - len(buffer.shape)
     has_offset = not (isinstance(buffer.elem_offset, ir.IntImm) and buffer.elem_offset.value == 0)
 

@@ -81,6 +81,10 @@ class Layout(NamedTuple):
         backwards = sum([span for span in spans if span < 0])
         return self.offset + backwards, self.offset + sum(spans) - backwards + 1
 
+    def room(self) -> int:
+        """The elements that an allocation holds, with the gap after the last step of its first axis."""
+        return max(self.reach()[1], self.shape[0] * self.strides[0] if self.shape else 0)
+
     def steps_like(self, other: "Layout") -> bool:
         """Whether the strides agree wherever a step can be taken."""
         axes = zip(self.shape, self.strides, other.strides, strict=True)
