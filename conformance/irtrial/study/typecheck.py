@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -29,9 +30,10 @@ def type_checking(sources: Iterable[str], arms: Iterable[Arm]) -> Iterator[Calla
     with tempfile.TemporaryDirectory(prefix="irtrial-study-") as name, tempfile.TemporaryFile("w+") as output:
         for file, text in {**files, "mypy.ini": _CONFIG}.items():
             Path(name, file).write_text(text, encoding="utf-8")
+        for arm in arms:  # copied, since mypy refuses a search path inside site-packages
+            shutil.copy(arm.folder / f"{arm.module.__name__}.py", name)
         command = [sys.executable, "-m", "mypy", "--cache-dir", os.devnull, "--output", "json", "."]
-        path = os.pathsep.join([str(arm.folder.resolve()) for arm in arms])
-        process = subprocess.Popen(command, cwd=name, env=os.environ | {"MYPYPATH": path}, stdout=output, stderr=output)
+        process = subprocess.Popen(command, cwd=name, stdout=output, stderr=output)
 
         def errors() -> dict[str, list[str]]:
             status = process.wait()
