@@ -202,6 +202,14 @@ def test_folders_and_kernel_files(tmp_path, monkeypatch):
             load(paths)
 
 
+def test_each_kernel_of_a_module_is_a_case(tmp_path):
+    bodies = {"main": "M.helper()", "helper": "T.evaluate(0)", "other": "T.evaluate(1)"}
+    functions = [f"    @T.prim_func\n    def {name}():\n        {body}\n" for name, body in bodies.items()]
+    for count, kernels in ((2, {"M": "main"}), (3, {"M.main": "main", "M.other": "other"})):
+        (tmp_path / "m.py").write_text("@I.ir_module\nclass M:\n" + "".join(functions[:count]))
+        assert {case.id.rpartition(":")[2]: case.parse().entry.name for case in load([tmp_path])} == kernels
+
+
 def test_the_built_in_suite_has_the_examples_of_the_spec(tmp_path, monkeypatch):
     for name in ("CASES", "SPEC"):
         (tmp_path / name).mkdir()

@@ -20,6 +20,7 @@ def case(number, expected=None, tags=()):
 def run(tmp_path):
     def pytest_in_folder(*args, **environment):
         env = os.environ | {"IRTRIAL_CACHE": str(tmp_path / ".cache"), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+        env.pop("PYTEST_ADDOPTS", None)
         command = [sys.executable, "-m", "pytest", "-p", "irtrial.pytest_plugin", "--strict-markers", *args]
         done = subprocess.run(command, cwd=tmp_path, env=env | environment, capture_output=True, text=True)
         return done.returncode, done.stdout + done.stderr

@@ -146,7 +146,7 @@ class _Binder:
     def error(self, param: Param, message: str, hint: str = "") -> CaseError:
         if written := self.inputs.get(param) or self.outputs.get(param):
             return written.error(message, hint)
-        return CaseError(f"{message} (case {self.case.id})", self.case.locate(param.span), hint)
+        return CaseError(message, self.case.locate(param.span), hint)
 
     def slot(self, param: Param) -> Slot:
         if _is_handle(param):

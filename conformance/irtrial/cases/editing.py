@@ -91,8 +91,11 @@ class _Editor:
         documents = (self._outline(each, events) for each in events if isinstance(each, yaml.MappingStartEvent))
         return next(documents)
 
+    def _offset(self, mark: Any) -> int:
+        return int(self.line_starts[mark.line] + mark.column)
+
     def _outline(self, event: Any, events: Iterator[Any]) -> _Outline:
-        start, end = (self.line_starts[mark.line] + mark.column for mark in (event.start_mark, event.end_mark))
+        start, end = self._offset(event.start_mark), self._offset(event.end_mark)
         node = _Outline(start, end, event.start_mark.column, getattr(event, "value", ""))
         if not isinstance(event, yaml.CollectionStartEvent):
             node.end = start + len(self.text[start:end].rstrip())  # a block's end is past its blank lines
@@ -104,7 +107,7 @@ class _Editor:
             if isinstance(event, yaml.MappingStartEvent) or child.entries or isinstance(inner, yaml.AliasEvent):
                 node.items.append(child)  # rows of numbers are never entered
         if node.is_flow:
-            node.end = self.line_starts[inner.end_mark.line] + inner.end_mark.column  # type: ignore[union-attr]
+            node.end = self._offset(inner.end_mark)
         if isinstance(event, yaml.MappingStartEvent):
             pairs = zip(node.items[::2], node.items[1::2], strict=True)
             node.entries = {key.text: _Entry(key, value) for key, value in pairs}

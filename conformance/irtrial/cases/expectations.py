@@ -29,7 +29,7 @@ def _expected_module(case: Case, text: str, after: Module) -> Module:
     try:
         return parse(text, after.encoding)
     except IRError as error:
-        message = f"`expect.ir` is not a valid program: [{error.code}] {error.message} (case {case.id})"
+        message = f"`expect.ir` is not a valid program: [{error.code}] {error.message}"
         raise CaseError(message, case.locate(error.span, "expect.ir"), error.hint) from None
 
 

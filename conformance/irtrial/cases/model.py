@@ -71,6 +71,8 @@ class Case:
     expect: Expect = field(default_factory=Expect)
     definition: str | None = None
     """Which function or module of `program` is meant, where `program` is a whole `.py` file."""
+    entry: str | None = None
+    """Which function to run, where that module has several that nothing calls."""
     origin: Origin = field(default=_IN_MEMORY, compare=False, repr=False)
 
     @property
@@ -81,11 +83,18 @@ class Case:
     def path(self) -> str:
         return self.place.path
 
+    @property
+    def kernel(self) -> str:
+        """Its name within a `.py` file, such as `main` or `Module.add`."""
+        return ".".join(filter(None, (self.definition, self.entry)))
+
     def parse(self, encoding: str = "explicit") -> Module:
         """The program as written, before its schedule and its passes."""
         from bufir.script import parse
+        from irtrial.cases.entries import with_entry
 
-        return parse(self.program, encoding, definition=self.definition)
+        module = parse(self.program, encoding, definition=self.definition)
+        return with_entry(module, self.entry) if self.entry else module
 
     def place_of(self, part: str) -> Place:
         """Where a part such as `inputs.A` is written, or else the case."""
@@ -106,4 +115,4 @@ class Case:
         return Place(self.path, start.line + span.line - 1, start.column + column)
 
     def error(self, part: str, message: str, hint: str = "") -> CaseError:
-        return CaseError(f"{message} (case {self.id})", self.place_of(part), hint)
+        return CaseError(message, self.place_of(part), hint)

@@ -41,7 +41,7 @@ class Recipe(NamedTuple):
             return np.asarray(np.where(thousandths == 0, 1, thousandths) / 1000, numpy_type(self.dtype))
         choices = [each for each in range(int(low), int(high) + 1) if each % self.multiple == 0]
         choices = [each for each in choices if each or not self.nonzero] or [int(self.nonzero)]
-        return np.array(choices, numpy_type(self.dtype))[noise(seed, count) % len(choices)]
+        return np.asarray(np.take(np.array(choices, numpy_type(self.dtype)), noise(seed, count) % len(choices)))
 
 
 def _ranges(dtype: ir.DType, is_scalar: bool) -> list[Interval]:

@@ -68,11 +68,9 @@ def infer_sizes(
 
 def _equations(buffer: ir.Buffer, written: Written) -> Iterator[_Equation]:
     lanes = buffer.dtype.lanes
-    if len(written.shape) == len(buffer.shape) + (lanes > 1):
+    # Nested lists stop at their first empty axis.
+    if len(written.shape) == len(buffer.shape) + (lanes > 1) or 0 in written.shape:
         for extent, value in zip(buffer.shape, written.shape, strict=False):
-            yield _Equation((extent,), value, written)
-    elif written.shape and 0 in written.shape and len(written.shape) <= len(buffer.shape):
-        for extent, value in zip(buffer.shape, written.shape, strict=False):  # a list stops at its first empty axis
             yield _Equation((extent,), value, written)
     elif len(written.shape) == 1:
         yield _Equation(buffer.shape, written.shape[0] // lanes, written)
@@ -124,12 +122,6 @@ class _Demands(ir.Visitor):
                 self.tiles[var] = max(self.tiles.get(var, 0), node.b.value)
         else:
             super().visit_binary(node)
-
-
-def tile_sizes(function: ir.Function) -> dict[ir.Var, int]:
-    demands = _Demands()
-    demands.visit_function(function)
-    return demands.tiles
 
 
 def _defaults(function: ir.Function, free: list[ir.Var], known: Mapping[ir.Var, int]) -> dict[ir.Var, int]:

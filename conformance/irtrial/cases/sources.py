@@ -6,6 +6,7 @@ import gc
 import os
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -40,7 +41,7 @@ def load_file(path: str | Path) -> list[Case]:
     suffix = Path(path).suffix.lower()
     if suffix == ".md":
         return require_unique_ids(_examples(path))
-    return load_kernels(path) if suffix == ".py" else loads(read_text(path), str(path))
+    return each_entry(load_kernels(path)) if suffix == ".py" else loads(read_text(path), str(path))
 
 
 def load_kernels(path: str | Path) -> list[Case]:
@@ -115,7 +116,7 @@ def _load_folder(folder: Path) -> Iterator[tuple[Path, list[Case]]]:
         if path.suffix.lower() != ".py":
             yield path, load_file(path)
         elif b"prim_func" in read_bytes(path).replace(b"\0", b""):  # UTF-16 pads with zero bytes
-            yield path, _kernels(path)
+            yield path, each_entry(_kernels(path))
 
 
 def _load_built_in() -> Iterator[tuple[Path, list[Case]]]:
@@ -133,6 +134,22 @@ def _examples(path: str | Path) -> list[Case]:
         if _CASE_KEY.search(block[1]):
             cases += loads(block[1], str(path), line)
     return cases
+
+
+def each_entry(cases: list[Case]) -> list[Case]:
+    """Splits each module into its kernels, so that none goes unchecked."""
+    from irtrial.cases.entries import uncalled
+
+    if not cases or cases[0].program.count("prim_func") <= len(cases):
+        return cases
+    split = []
+    for case in cases:
+        try:
+            names = uncalled(case.parse())
+        except IRError:  # the run will report it
+            names = []
+        split += [replace(case, id=f"{case.id}.{name}", entry=name) for name in names] if len(names) > 1 else [case]
+    return split
 
 
 def _kernels(path: str | Path) -> list[Case]:

@@ -77,19 +77,18 @@ def execute(args: argparse.Namespace) -> int:
 
 def _sides(path: str) -> dict[str, Side]:
     """Every function that a caller could run, by name."""
-    from irtrial.cases import CaseError
+    from irtrial.cases.entries import uncalled, with_entry
     from irtrial.cases.sources import load_kernels, parse_or_refuse
-    from irtrial.equiv.pair import Side, with_entry
+    from irtrial.equiv.pair import Side
 
     cases = load_kernels(path)
     sides = {}
     for case in cases:
         module = parse_or_refuse(case)
-        for function in [each for each in module.functions if not each.private] or module.functions:
+        roots = uncalled(module)
+        for function in [each for each in module.functions if not each.private or each.name in roots]:
             qualified = len(cases) > 1 and case.definition != function.name
             alone = with_entry(module, function.name)
-            if alone.entry.name != function.name:
-                raise CaseError(f"`{function.name}` calls `main`", case.locate(function.span), "rename `main`")
             sides[f"{case.definition}.{function.name}" if qualified else function.name] = Side(case, alone)
     return sides
 
@@ -114,8 +113,8 @@ def _compare(name: str, pair: Pair, args: argparse.Namespace, saved: list[Case])
         return False
     tally = ", ".join(f"{found.counts[verdict]} {verdict}" for verdict in Verdict if found.counts[verdict])
     tried = found.counts.total()
-    if not found.counts[Verdict.AGREE]:
-        print(f"{name}: undecided: no input could be compared ({tally})")
+    if found.ordinary_too_long or not found.counts[Verdict.AGREE]:
+        print(f"{name}: undecided: no {'ordinary ' * found.ordinary_too_long}input could be compared ({tally})")
         print(printable(next((each.message for _, each in sorted(found.first.values()) if each.message), "")))
         if found.counts[Verdict.TOO_LONG]:
             print("use smaller shapes, or raise --max-steps")

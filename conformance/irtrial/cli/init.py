@@ -57,11 +57,11 @@ def _from_kernels(source: str, name: str) -> str:
     from dataclasses import replace
 
     from irtrial.cases import dumps
-    from irtrial.cases.sources import load_kernels, parse_or_refuse
+    from irtrial.cases.sources import each_entry, load_kernels, parse_or_refuse
 
-    cases = load_kernels(source)
+    cases = each_entry(load_kernels(source))
     programs = [f"{str(parse_or_refuse(case)).rstrip()}\n" for case in cases]
     return dumps(
-        replace(case, id=f"{name}/{case.definition}", program=program, definition=None)
+        replace(case, id=f"{name}/{case.kernel}", program=program, definition=None, entry=None)
         for case, program in zip(cases, programs, strict=True)
     )

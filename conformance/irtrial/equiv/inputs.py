@@ -70,14 +70,15 @@ class Inputs:
 
     def _sized(self, rng: np.random.Generator, number: int) -> Binding:
         seed = (self.seed << 32) + number
-        inputs: dict[str, object] = {}
+        sizes: dict[str, int] = {}
         if self.extents and rng.random() < 0.85:
             room, same = _MOST_POINTS, rng.random() < 0.2  # a program may need two sizes to agree
             for name in rng.permutation(self.extents).tolist():
                 size = int(rng.choice([each for each in self.sizes if each <= max(room, 3)]))
-                inputs[name], room = size, room // max(size, 1)
+                sizes[name], room = size, room // max(size, 1)
             if same:
-                inputs = dict.fromkeys(inputs, min(inputs.values()))  # type: ignore[type-var]
+                sizes = dict.fromkeys(sizes, min(sizes.values()))
+        inputs: dict[str, object] = dict(sizes)
         if self.overlap and rng.random() < 0.5:
             inputs |= _overlapping(self.module.entry.buffer_params, rng)
         try:

@@ -8,7 +8,6 @@ import numpy as np
 
 from bufir import ir
 from bufir.errors import IRError
-from bufir.ir.walk import statements
 from irtrial import oracle
 from irtrial.cases import Binding, Case, Tolerance
 from irtrial.cases.intervals import value_of
@@ -43,17 +42,6 @@ class Side(NamedTuple):
 
     def explain(self, error: IRError) -> str:
         return f"{self.case.locate(error.span)}: error[{error.code}]: {error.message}"
-
-
-def with_entry(module: ir.Module, name: str) -> ir.Module:
-    """Just this function and those that it calls."""
-    reached, pending = {name: None}, [name]
-    while pending:
-        for stmt in statements(module[pending.pop()].body):
-            if isinstance(stmt, ir.Invoke) and stmt.callee not in reached:
-                reached[stmt.callee] = None
-                pending.append(stmt.callee)
-    return ir.Module(tuple(ir.updated(module[each], private=each != name) for each in reached))
 
 
 def signature_difference(before: ir.Function, after: ir.Function) -> str | None:

@@ -24,6 +24,11 @@ class Search(NamedTuple):
     def finding(self) -> tuple[int, Outcome] | None:
         return next((self.first[verdict] for verdict in _FINDINGS if verdict in self.first), None)
 
+    @property
+    def ordinary_too_long(self) -> bool:
+        """If so, an input that does finish is likely to have skipped the work."""
+        return Verdict.TOO_LONG in self.first and self.first[Verdict.TOO_LONG][0] == 0
+
 
 def search(
     pair: Pair, inputs: Inputs, count: int, seconds: float, workers: int | None, advance: Callable[[], object]
@@ -33,7 +38,7 @@ def search(
 
     def numbers() -> Iterator[int]:
         for number in range(count):
-            if found.finding or (number >= _FEWEST_INPUTS and time.monotonic() > deadline):
+            if found.finding or found.ordinary_too_long or (number >= _FEWEST_INPUTS and time.monotonic() > deadline):
                 return
             yield number
 

@@ -39,7 +39,7 @@ class CaseFile(pytest.File):
         except CaseError as error:
             raise self.CollectError(str(error)) from None
         for case in cases:
-            item = CaseItem.from_parent(self, name=case.definition or case.id, case=case)
+            item = CaseItem.from_parent(self, name=case.kernel or case.id, case=case)
             item.add_marker("irtrial")
             for tag in case.tags:
                 item.add_marker(_mark_for(tag, self.config))
