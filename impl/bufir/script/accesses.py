@@ -135,7 +135,7 @@ def _as_load(value: Value) -> ir.Load:
 
 
 def address_of(call: Arguments) -> Value:
-    (target,) = call.take("obj")
+    (target,) = call.without_dtype().take("obj")
     zero = ir.IntImm(0, dtype=INT64)
     if isinstance(target, Buffer):
         return address(call.context, target, zero, call.span)
@@ -153,7 +153,7 @@ def access_ptr(buffer: Buffer, call: Arguments) -> Value:
 
 
 def tvm_access_ptr(call: Arguments) -> Value:
-    dtype, data, offset, _, _ = call.take("ptype data offset extent rw_mask")
+    dtype, data, offset, _, _ = call.without_dtype().take("ptype data offset extent rw_mask")
     size = literal(as_dtype(dtype).size, INT64)
     return shifted(as_expr(data), mul(convert(offset, INT64), size), call.span)
 

@@ -39,6 +39,17 @@ class Arguments:
                 raise self.misused(f"needs the argument `{names[index]}`")
         return values
 
+    def without_dtype(self) -> "Arguments":
+        """Early TVMScript printed `dtype=` on every call, and TVM ignores it."""
+        self.keywords.pop("dtype", None)
+        return self
+
+    def with_dtype_first(self) -> "Arguments":
+        """For the calls whose `dtype=` later became their first argument."""
+        if "dtype" in self.keywords:
+            self.positional.insert(0, self.keywords.pop("dtype"))
+        return self
+
     def take_all(self, at_least: int = 0) -> list[Value]:
         """Any number of arguments, none of them by keyword."""
         return self.take(" ".join(f"arg{index}" for index in range(max(at_least, len(self.positional)))))

@@ -164,6 +164,8 @@ def _allocate(call: Arguments, name: str) -> Value:
     options = _own_data(call, _options(call, f"shape {_OPTIONS} annotations?"))
     if call.name in ("alloc_local", "alloc_shared") and options["scope"] is None:
         options["scope"] = call.name.removeprefix("alloc_")
+    if options["strides"] == (1,) and len(as_items(options["shape"])) > 1:
+        options["strides"] = None  # TVM's `cache_index` prints this for a row-major buffer of any rank
     buffer = _buffer(call, name, options)
     block = context.block
     in_block = call.name == "sblock_alloc_buffer" or (

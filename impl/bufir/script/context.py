@@ -124,7 +124,7 @@ class Context:
 
     @cached_property
     def dialect(self) -> Dialect | None:
-        return self.definition and dialect_of(self.unit.source, self.definition)
+        return dialect_of(self.unit.source, self.definition) if self.definition else None
 
     def bind(self, name: str, value: Expr, span: Span | None) -> Var:
         var = Var(name, dtype=value.dtype, span=span)

@@ -27,7 +27,10 @@ _MODULES = {"tirx": Dialect.NEW, "tir": Dialect.OLD}
 
 def dialect_of(source: Source, function: ast.FunctionDef) -> Dialect | None:
     """What the strongest evidence shows. None if there is none, or if it shows both."""
-    for evidence in (_imports(source), _spellings([function]), _spellings(source.statements), _hints(source.text)):
+    if len(imported := set(_imports(source))) == 1:
+        return imported.pop()
+    definitions = [node for _, node in source.definitions]
+    for evidence in (_spellings(source, [function]), _spellings(source, definitions), _hints(source.text)):
         if shown := set(evidence):
             return shown.pop() if len(shown) == 1 else None
     return None
@@ -40,14 +43,17 @@ def _imports(source: Source) -> Iterator[Dialect]:
                 yield _MODULES[found[1]]
 
 
-def _spellings(roots: Iterable[ast.AST]) -> Iterator[Dialect]:
+def _spellings(source: Source, roots: Iterable[ast.AST]) -> Iterator[Dialect]:
+    def is_of_t(node: ast.expr) -> bool:
+        return source.path_of(node, len(source.statements)).startswith("T.")
+
     for root in roots:
         for node in ast.walk(root):
             match node:
-                case ast.Attribute(ast.Name(), name) if name in _NAMES:
+                case ast.Attribute(_, name) if name in _NAMES and is_of_t(node):
                     yield _NAMES[name]
-                case ast.keyword(str(name)) if name in _KEYWORDS:
-                    yield _KEYWORDS[name]
+                case ast.Call(keywords=keywords) if keywords and is_of_t(node):
+                    yield from (_KEYWORDS[each.arg] for each in keywords if each.arg in _KEYWORDS)
                 case ast.Break() | ast.Continue() | ast.AnnAssign(value=None) | ast.Constant("tirx.noalias"):
                     yield Dialect.NEW
 

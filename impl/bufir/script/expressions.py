@@ -216,8 +216,10 @@ def _let(context: Context, node: ast.Call) -> Value:
             raise unsupported("this form of `T.Let`", "write `T.Let(body, where={x: value})`")
     declared = context.scope.names.get(name)
     dtype = declared.dtype if isinstance(declared, Var) else type_of(value)
-    is_declared = isinstance(declared, Var) and context.unbound.pop(declared, None)
-    var = declared if isinstance(declared, Var) and is_declared else Var(name, dtype=dtype, span=span_of(node))
+    if isinstance(declared, Var) and context.unbound.pop(declared, 0):
+        var = declared
+    else:
+        var = Var(name, dtype=dtype, span=span_of(node))
     with context.scope, context.without_calls("the body of `T.Let`"):
         context.scope.define(name, var)
         body = as_expr(evaluate(context, node.args[0]))

@@ -8,10 +8,10 @@ from functools import reduce
 from bufir import ir
 from bufir.errors import IRError
 from bufir.ir import FLOAT32, FLOAT64, HANDLE, INT32, INT64, INTRINSICS, DType, Expr
-from bufir.script import accesses, literals
+from bufir.script import accesses, literals, vectors
 from bufir.script.arguments import Arguments
 from bufir.script.promotion import as_condition, as_expr, binary, choose, common_type, convert, literal, type_of
-from bufir.script.values import TypeVariable, Value, as_dtype, as_int, as_items, as_str, expected, unsupported
+from bufir.script.values import TypeVariable, Value, as_dtype, as_items, as_str, expected, unsupported
 
 _NODES = "Add Sub Mul Div Mod FloorDiv FloorMod Min Max EQ NE LT LE GT GE And Or"
 _BINARY: dict[str, type[ir.Binary]] = {name: getattr(ir, name) for name in _NODES.split()}
@@ -39,11 +39,6 @@ _LIBM = {name: name for name, each in INTRINSICS.items() if each.kinds == ("floa
 _LIBM |= {"fabs": "abs", "rint": "nearbyint"}
 
 
-def _operands(call: Arguments, signature: str) -> list[Value]:
-    call.keywords.pop("dtype", None)  # early TVMScript printed it on every call, and TVM ignores it
-    return call.take(signature)
-
-
 def intrinsic(name: str, operands: list[Value], call: Arguments) -> Expr:
     dtype = reduce(common_type, map(type_of, operands[:1] if name == "ldexp" else operands))
     if INTRINSICS[name].kinds == ("float",) and not dtype.is_float and dtype is not HANDLE:
@@ -62,7 +57,7 @@ def intrinsic(name: str, operands: list[Value], call: Arguments) -> Expr:
 
 def _math(call: Arguments) -> Value:
     name = _SYNONYMS.get(call.name, call.name)
-    return intrinsic(name, _operands(call, " ".join("xyz"[: INTRINSICS[name].arity])), call)
+    return intrinsic(name, call.without_dtype().take(" ".join("xyz"[: INTRINSICS[name].arity])), call)
 
 
 def _clz(call: Arguments) -> Value:
@@ -73,9 +68,7 @@ def _clz(call: Arguments) -> Value:
 
 
 def _extern(call: Arguments) -> Value:
-    if "dtype" in call.keywords:
-        call.positional.insert(0, call.keywords.pop("dtype"))
-    result, function, *operands = call.take_all(2)
+    result, function, *operands = call.with_dtype_first().take_all(2)
     name = as_str(function)
     if call.name == "call_intrin" and name.partition(".")[0] in ("tir", "tirx"):
         path = f"T.{name.partition('.')[2]}"
@@ -118,9 +111,10 @@ def _declare(call: Arguments) -> Value:
 
 
 def _conversion(call: Arguments) -> Value:
-    first, second = call.take("value dtype" if call.name == "cast" else "dtype value")
     if call.name == "cast":
+        first, second = call.take("value dtype")
         return convert(first, as_dtype(second), call.span)
+    first, second = call.with_dtype_first().take("dtype value")
     if call.name == "reinterpret" and isinstance(second, str):
         first, second = second, first
     dtype, value = as_dtype(first), as_expr(second)
@@ -150,13 +144,12 @@ def _extreme(call: Arguments) -> Value:
 
 
 def _chain(call: Arguments) -> Value:
-    call.keywords.pop("dtype", None)
-    operands = call.take_all(1 if call.name in ("all", "any") else 2)
+    operands = call.without_dtype().take_all(1 if call.name in ("all", "any") else 2)
     return reduce(lambda a, b: binary(_CHAINS[call.name], a, b, call.span), operands)
 
 
 def _ceildiv(call: Arguments) -> Value:
-    a, b = _operands(call, "lhs rhs")
+    a, b = call.without_dtype().take("lhs rhs")
     divisor = call.context.copy(b) if isinstance(b, Expr) else b
     top = binary(ir.Sub, binary(ir.Add, a, b, call.span), 1, call.span)
     return binary(ir.FloorDiv, top, divisor, call.span)
@@ -172,47 +165,18 @@ def _fixed_point_product(call: Arguments) -> Value:
         return convert(value, INT64.with_lanes(type_of(value).lanes))
 
     if call.name == "q_multiply_shift":
-        x, y, q, s = map(as_expr, _operands(call, "x y q s"))
+        x, y, q, s = map(as_expr, call.without_dtype().take("x y q s"))
         left, right = apply(ir.Max, s, 0), apply(ir.Max, apply(ir.Sub, 0, call.context.copy(s)), 0)
     else:
-        x, y, left, right, q, shifts_left, _ = map(as_expr, _operands(call, "x y ls rs q is_lshift is_rshift"))
+        x, y, left, right, q, shifts_left, _ = map(
+            as_expr, call.without_dtype().take("x y ls rs q is_lshift is_rshift")
+        )
         left = choose(ir.Select, shifts_left, left, 0, call.span)
     product = apply(ir.Mul, apply(ir.ShiftLeft, wide(x), wide(left)), wide(y))
     total = wide(apply(ir.Add, right, q))
     half = apply(ir.ShiftLeft, 1, apply(ir.Sub, call.context.copy(total), 1))
     rounded = apply(ir.ShiftRight, apply(ir.Add, product, half), total)
     return convert(rounded, INT32.with_lanes(rounded.dtype.lanes))
-
-
-def _ramp(call: Arguments) -> Value:
-    base, stride, lanes = call.take("base stride lanes")
-    first = as_expr(base)
-    return ir.Ramp(first, convert(stride, first.dtype), as_int(lanes), span=call.span)
-
-
-def _broadcast(call: Arguments) -> Value:
-    value, lanes = call.take("value lanes")
-    return ir.Broadcast(as_expr(value), as_int(lanes), span=call.span)
-
-
-def _shuffle(call: Arguments) -> Value:
-    vectors, picks = call.take("vectors indices")
-    if not as_items(vectors):
-        raise call.misused("needs a vector")
-    return ir.Shuffle(tuple(map(as_expr, as_items(vectors))), tuple(map(as_int, as_items(picks))), span=call.span)
-
-
-def _vector_part(call: Arguments) -> Value:
-    dtype, *vectors = call.take("dtype vec1 vec2" if call.name == "vectorcombine" else "dtype vec")
-    lanes = as_dtype(dtype).lanes
-    first = type_of(vectors[0]).lanes // 2 if call.name == "vectorhigh" else 0
-    return ir.Shuffle(tuple(map(as_expr, vectors)), tuple(range(first, first + lanes)), span=call.span)
-
-
-def _active_lanes(call: Arguments) -> Value:
-    dtype, base, limit = call.take("dtype base limit")
-    lanes = ir.Ramp(convert(base, INT64), literal(1, INT64), as_dtype(dtype).lanes, span=call.span)
-    return binary(ir.LT, lanes, convert(limit, INT64), call.span)
 
 
 def _byte_offset(call: Arguments) -> Value:
@@ -249,15 +213,18 @@ def _type_variable(call: Arguments) -> Value:
 
 def _conditional(kind: type[ir.Conditional], signature: str) -> Callable[[Arguments], Value]:
     def build(call: Arguments) -> Value:
-        condition, then, otherwise = _operands(call, signature)
+        condition, then, otherwise = call.without_dtype().take(signature)
         return choose(kind, condition, then, otherwise, call.span)
 
     return build
 
 
 def _binary(call: Arguments) -> Value:
-    a, b = _operands(call, "a b")
-    return binary(_BINARY[call.name], a, b, call.span)
+    a, b = call.without_dtype().take("a b")
+    result = binary(_BINARY[call.name], a, b, call.span)
+    if isinstance(result, ir.Mod) and result.dtype.is_float:
+        return intrinsic("fmod", [result.a, result.b], call)
+    return result
 
 
 def _each(names: str, build: Callable[[Arguments], Value]) -> dict[str, Callable[[Arguments], Value]]:
@@ -279,9 +246,9 @@ FUNCTIONS: dict[str, Callable[[Arguments], Value]] = {
     **_each("min_value max_value infinity", _extreme),
     **_each("var Var SizeVar", _declare),
     **_each("q_multiply_shift q_multiply_shift_per_axis", _fixed_point_product),
-    **_each("Ramp ramp", _ramp),
-    **_each("Broadcast broadcast", _broadcast),
-    **_each("vectorlow vectorhigh vectorcombine", _vector_part),
+    **_each("Ramp ramp", vectors.ramp),
+    **_each("Broadcast broadcast", vectors.broadcast),
+    **_each("vectorlow vectorhigh vectorcombine", vectors.vector_part),
     **_each("handle_add_byte_offset ptr_byte_offset", _byte_offset),
     **_each("ignore_loop_partition tvm_thread_invariant", lambda call: call.take("value")[0]),
     **dict.fromkeys(_PYTHON, _python),
@@ -291,8 +258,8 @@ FUNCTIONS: dict[str, Callable[[Arguments], Value]] = {
     "T.Not": lambda call: ir.Not(as_condition(call.take("a")[0]), span=call.span),
     "T.Select": _conditional(ir.Select, "condition true_value false_value"),
     "T.if_then_else": _conditional(ir.IfThenElse, "cond t f"),
-    "T.Shuffle": _shuffle,
-    "T.get_active_lane_mask": _active_lanes,
+    "T.Shuffle": vectors.shuffle,
+    "T.get_active_lane_mask": vectors.active_lanes,
     "T.undef": lambda call: ir.Call("undef", (), dtype=as_dtype(call.take("dtype?")[0] or INT32), span=call.span),
     "T.type_annotation": lambda call: as_dtype(call.take("dtype")[0]),
     "T.Range": lambda call: tuple(call.take_all(1)) if len(call.positional) > 1 else (0, *call.take("end")),

@@ -11,7 +11,7 @@ from bufir.script.context import MISSING, Context
 from bufir.script.expressions import evaluate
 from bufir.script.macros import macro
 from bufir.script.names import inlined, symbol
-from bufir.script.signatures import read_function
+from bufir.script.prim_func import read_function
 from bufir.script.source import Definition, Source, read, span_of, too_deep
 from bufir.script.values import Callee, Namespace, Value, unsupported
 

@@ -9,7 +9,7 @@ from bufir.ir import BOOL, FLOAT32, FLOAT64, HANDLE, INT32, INT64, UINT64, DType
 from bufir.ir.build import broadcast, const
 from bufir.script.values import Number, Value, describe
 
-_FLOAT32_MAX = float.fromhex("0x1.fffffep127")
+FLOAT32_MAX = float.fromhex("0x1.fffffep127")
 
 
 def as_expr(value: Value) -> Expr:
@@ -28,7 +28,7 @@ def type_of(value: Value) -> DType:
     if isinstance(value, int):
         return INT32 if -(1 << 31) <= value < 1 << 31 else INT64 if value < 1 << 63 else UINT64
     if isinstance(value, float):
-        return FLOAT64 if _FLOAT32_MAX < abs(value) < math.inf else FLOAT32
+        return FLOAT64 if FLOAT32_MAX < abs(value) < math.inf else FLOAT32
     return as_expr(value).dtype
 
 
@@ -59,7 +59,7 @@ def _integer(value: int, dtype: DType) -> Expr:
 def holds(dtype: DType, value: Value) -> bool:
     """Whether `value` is a bare literal that can take `dtype` without leaving its range or losing a fraction."""
     if dtype.is_float:
-        return isinstance(value, (int, float)) and math.isinf(dtype.nearest_float(value)) == math.isinf(value)
+        return isinstance(value, (int, float)) and math.isinf(dtype.nearest_float(float(value))) == math.isinf(value)
     return isinstance(value, int) and dtype is not HANDLE and dtype.min_int <= value <= dtype.max_int
 
 

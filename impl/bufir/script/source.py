@@ -130,12 +130,13 @@ class Source:
                     found += [(each.asname or each.name, f"{module}.{each.name}") for each in aliases]
                 case ast.Name(name, ast.Store() | ast.Del()) | ast.Subscript(ast.Name(name), _, ast.Store()):
                     found.append((name, None))
-                case ast.Call(ast.Attribute(ast.Name(name))) if self._holds_a_value(name):
+                case ast.Call(ast.Attribute(ast.Name(name))) if self._may_be_mutable(name):
                     found.append((name, None))  # such as `shape.append(4)`
         return found
 
-    def _holds_a_value(self, name: str) -> bool:
-        return name in self.globals and isinstance(self.globals[name][-1].value, ast.expr)
+    def _may_be_mutable(self, name: str) -> bool:
+        value = self.globals[name][-1].value if name in self.globals else None
+        return isinstance(value, ast.expr) and not isinstance(value, (ast.Constant, ast.Tuple))
 
 
 @lru_cache(maxsize=16)

@@ -8,6 +8,7 @@ import unicodedata
 
 from bufir import ir
 from bufir.ir import Buffer, DType, Var
+from bufir.script.promotion import FLOAT32_MAX
 
 PART, NESTED = "_part", "_nested"
 """How the names begin that the printer makes up."""
@@ -80,7 +81,7 @@ def float_text(value: float, dtype: DType) -> str:
         return repr(value)
     candidates = (float(f"{value:.{digits}g}") for digits in range(1, 18))
     # TVM refuses digits past the largest float32, even those that round to it.
-    return repr(next(each for each in candidates if dtype.nearest_float(each) == value and abs(each) < 3.4028235e38))
+    return repr(next(each for each in candidates if dtype.nearest_float(each) == value and abs(each) <= FLOAT32_MAX))
 
 
 def constant_text(value: ir.Constant) -> str:

@@ -244,7 +244,8 @@ class StatementPrinter:
 
 def _grid(loop: ir.For) -> list[ir.For]:
     """`loop`, and the loops that are all of its body and can share a `T.grid` with it."""
-    nest, inner = [], loop
+    nest: list[ir.For] = []
+    inner = loop
     while inner.kind is LoopKind.SERIAL and not inner.annotations and is_const(inner.start, 0):
         if nest and (not isinstance(inner.stop, (ir.IntImm, Var)) or any(inner.stop is each.var for each in nest)):
             break

@@ -168,9 +168,17 @@ def _return(context: Context, value: Value, span: Span) -> None:
     context.statements.append(ir.Return(None if value is None else as_expr(value), span=span))
 
 
+def _discard(context: Context, node: ast.expr) -> None:
+    value = as_expr(evaluate(context, node))
+    if value.dtype is ir.HANDLE:  # TVM's tests write `T.evaluate(A.data)`, and a handle can only be bound
+        context.bind("unused", value, span_of(node))
+    else:
+        context.statements.append(ir.Evaluate(value, span=span_of(node)))
+
+
 def _expression(context: Context, node: ast.expr) -> None:
     if not isinstance(node, ast.Call):
-        context.statements.append(ir.Evaluate(as_expr(evaluate(context, node)), span=span_of(node)))
+        _discard(context, node)
         return
     callee = assignments.called(context, node)
     path = callee.path if isinstance(callee, Symbol) else ""
@@ -192,7 +200,7 @@ def _expression(context: Context, node: ast.expr) -> None:
     elif isinstance(callee, Method) and callee.name == "vstore":
         accesses.vstore(as_buffer(callee.owner), arguments(context, "vstore", node))
     elif not assignments.define(context, ast.Name("_"), node):
-        context.statements.append(ir.Evaluate(as_expr(evaluate(context, node)), span=span_of(node)))
+        _discard(context, node)
 
 
 def _expression_statement(context: Context, node: ast.Expr) -> None:
@@ -207,13 +215,12 @@ def _jump(call: Arguments) -> None:
 
 
 def _barrier(call: Arguments) -> None:
-    call.keywords.pop("dtype", None)
-    call.context.statements.append(ir.Barrier(as_str(call.take("storage_scope")[0]), span=call.span))
+    call.context.statements.append(ir.Barrier(as_str(call.without_dtype().take("storage_scope")[0]), span=call.span))
 
 
 def _assume(call: Arguments) -> None:
     """A promise that no pass relies on, so it is read and dropped."""
-    as_condition(call.take("cond")[0])
+    as_condition(call.without_dtype().take("cond")[0])
 
 
 def _static_assert(call: Arguments) -> None:
@@ -245,7 +252,9 @@ _CALLS: dict[str, Callable[[Arguments], None]] = {
     "T.tvm_storage_sync": _barrier,
     "T.masked_store": accesses.masked_store,
     "T.buffer_store": accesses.buffer_store,
-    **dict.fromkeys(("T.ret", "T.Return"), lambda call: _return(call.context, call.take("val?")[0], call.span)),
+    **dict.fromkeys(
+        ("T.ret", "T.Return"), lambda call: _return(call.context, call.without_dtype().take("val?")[0], call.span)
+    ),
     **dict.fromkeys(("T.break_loop", "T.continue_loop", "T.Break", "T.Continue"), _jump),
 }
 

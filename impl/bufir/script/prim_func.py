@@ -13,7 +13,7 @@ from bufir.script.context import Context, Unit
 from bufir.script.dialect import assigned_again
 from bufir.script.expressions import arguments, evaluate
 from bufir.script.source import span_of, too_deep
-from bufir.script.values import Callee, Symbol, as_dtype, as_items, unsupported
+from bufir.script.values import Callee, Symbol, Value, as_dtype, as_items, unsupported
 
 _BUFFER_TYPES = (Symbol("T.Buffer"), Symbol("T.buffer"), Symbol("T.Tensor"))
 
@@ -119,7 +119,7 @@ def _buffer_parameter(context: Context, param: ast.arg) -> ir.Buffer:
         assert isinstance(annotation, ast.Subscript)
         items = as_items(evaluate(context, annotation.slice))
         # `T.Buffer[(4, 4)]` and `T.Buffer[4, 4]` are one and the same to Python.
-        given = [items[0], items[1]] if len(items) == 2 and isinstance(items[1], (str, Symbol)) else [items]
+        given: list[Value] = list(items) if len(items) == 2 and isinstance(items[1], (str, Symbol)) else [items]
         return buffers.parameter(Arguments(context, "T.Buffer", span, given, {}), param.arg)
     except IRError as error:
         error.span = error.span or span
