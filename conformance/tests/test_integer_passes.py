@@ -62,7 +62,8 @@ class Writer:
                 divisor = self.pick(names)
                 text = f"T.if_then_else({divisor} != 0, 12 // {divisor}, 0)"
             case _:
-                text = f"T.{self.pick(['Add', 'Sub', 'min', 'max'])}({self.value(names, levels - 1)}, {self.value(names, 0)})"
+                operator = self.pick(["Add", "Sub", "min", "max"])
+                text = f"T.{operator}({self.value(names, levels - 1)}, {self.value(names, 0)})"
         self.seen.append((text, set(names)))
         return text
 
@@ -92,7 +93,8 @@ class Writer:
                         self.pick(["0", "0", "1", f"{self.pick(names)} % 3"]),
                         self.pick([*"1346n", names[-1] + " % 5"]),
                     )
-                    lines.append(f"for {var} in {self.pick(['range', 'T.unroll', 'T.parallel'])}({start}, {stop}):")
+                    kind = self.pick(["range", "T.unroll", "T.unroll", "T.parallel", "T.vectorized", "T.vectorized"])
+                    lines.append(f"for {var} in {kind}({start}, {stop}):")
                     lines += indented(self.body([*names, var], levels - 1, True))
                 case 7:
                     lines += [f"if {self.condition(names)}:", *indented(self.body(names, levels - 1, in_loop))]
@@ -108,9 +110,11 @@ class Writer:
         """Tiles of a temporary that are written and then read, perhaps from an earlier iteration."""
         temp, outer, fill, use = (self.name() for _ in range(4))
         step, extent = self.pick([0, 1, 2, 2, 3]), self.pick([6, 8, 40])
-        written = f"{outer} * {step} + {fill} * {self.pick([1, 1, 1, 2])}"
+        written = f"{outer} * {step} + {fill} * {self.pick([1, 1, 1, 2, 0])}"
         read = f"{outer} * {step} + {use} + {self.pick([0, 0, 0, 1, -1, -2])}"
-        guard = self.pick(["", "", "", f" and {self.condition([*names, outer, fill])}", f" and {outer} != 1"])
+        guard = self.pick(
+            ["", "", "", f" and {self.condition([*names, outer, fill])}", f" and {outer} != 1", f" and {fill} == 0"]
+        )
         tile = [
             f"for {fill} in range({self.pick([1, 2, 3, 3, 4])}):",
             f"    if {self.pick([f'{outer} < 0'] * 3 + [f'{outer} + {fill} == 3'])}:",
@@ -142,7 +146,7 @@ def check_program(seed):
     except IRError:
         return set()
     fired = set()
-    for name in writer.random.sample([*INTEGER_PASSES, "lower-blocks", "flatten"], 7):
+    for name in writer.random.sample([*INTEGER_PASSES, "lower-blocks", "flatten", "vectorize"], 8):
         before, module = module, PASSES[name](module)
         if module is not before:
             fired.add(name)

@@ -93,6 +93,40 @@ cases:
                         B[o * 2 + k] = S[k] + S[k + 1]
       outputs: {B: [30, 50, 70, 90, 110]}
 
+  - id: compact-buffers/overlapping-reduction
+    description: The tiles overlap, but the init of each writes all of it before the sum reads any.
+    clauses: [pass-compact-buffers]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((3, 2), "int32"), B: T.Buffer((2,), "int32")):
+          S = T.alloc_buffer((3,), "int32")
+          for o in range(2):
+              for k, j in T.grid(2, 2):
+                  with T.sblock("sum"):
+                      v = T.axis.spatial(3, o + j)
+                      r = T.axis.reduce(2, k)
+                      with T.init():
+                          S[v] = 0
+                      S[v] = S[v] + A[v, r]
+              B[o] = S[o] * S[o + 1]
+    inputs: {A: [[1, 2], [3, 4], [5, 6]]}
+    passes: [compact-buffers]
+    expect:
+      ir: |
+        @T.prim_func
+        def main(A: T.Buffer((3, 2), "int32"), B: T.Buffer((2,), "int32")):
+            for o in range(2):
+                S = T.alloc_buffer((2,), "int32")
+                for k, j in T.grid(2, 2):
+                    with T.sblock("sum"):
+                        v = T.axis.spatial(3, o + j)
+                        r = T.axis.reduce(2, k)
+                        with T.init():
+                            S[j] = 0
+                        S[j] = S[j] + A[v, r]
+                B[o] = S[0] * S[1]
+      outputs: {B: [21, 77]}
+
   - id: compact-buffers/scratch-row
     description: Scratch space of run-time length that every iteration refills becomes private to the parallel loop.
     clauses: [pass-compact-buffers]
@@ -497,3 +531,169 @@ cases:
     expect:
       ir: unchanged
       outputs: {B: [1]}
+
+  - id: compact-buffers/disjoint-iterations
+    description: No iteration is sure to write, but each has an element to itself.
+    clauses: [pass-compact-buffers]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((3,), "int32"), B: T.Buffer((3,), "int32")):
+          S = T.alloc_buffer((3,), "int32")
+          for i in range(3):
+              if A[i] > 0:
+                  S[i] = 1
+              else:
+                  S[i] = -1
+              B[i] = S[i]
+    inputs: {A: [4, -4, 2]}
+    passes: [compact-buffers]
+    expect:
+      ir: |
+        @T.prim_func
+        def main(A: T.Buffer((3,), "int32"), B: T.Buffer((3,), "int32")):
+            for i in range(3):
+                S = T.alloc_buffer((1,), "int32")
+                if A[i] > 0:
+                    S[0] = 1
+                else:
+                    S[0] = -1
+                B[i] = S[0]
+      outputs: {B: [1, -1, 1]}
+
+  - id: compact-buffers/loaded-index
+    description: The fill covers the whole buffer, so it covers an index that is loaded.
+    clauses: [pass-compact-buffers]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((2,), "int32"), B: T.Buffer((2,), "int32")):
+          S = T.alloc_buffer((3,), "int32")
+          for i in range(2):
+              for j in range(4):
+                  with T.sblock("fill"):
+                      T.where(j < 3)
+                      S[j] = i * 10 + j
+              B[i] = S[A[i]]
+    inputs: {A: [2, 1]}
+    passes: [compact-buffers]
+    expect:
+      ir: |
+        @T.prim_func
+        def main(A: T.Buffer((2,), "int32"), B: T.Buffer((2,), "int32")):
+            for i in range(2):
+                S = T.alloc_buffer((3,), "int32")
+                for j in range(4):
+                    with T.sblock("fill"):
+                        T.where(j < 3)
+                        S[j] = i * 10 + j
+                B[i] = S[A[i]]
+      outputs: {B: [2, 11]}
+
+  - id: compact-buffers/two-origins
+    description: The two elements are a run-time distance apart.
+    clauses: [pass-compact-buffers-holds-back]
+    program: |
+      @T.prim_func
+      def main(B: T.Buffer((1,), "int32"), a: T.int32, b: T.int32):
+          S = T.alloc_buffer((8,), "int32")
+          S[a % 8] = 1
+          S[b % 8] = 2
+          B[0] = S[a % 8]
+    inputs: {a: 6, b: 3}
+    passes: [compact-buffers]
+    expect:
+      ir: unchanged
+      outputs: {B: [1]}
+
+  - id: compact-buffers/strided
+    description: With a stride of 0, all iterations share one element.
+    clauses: [pass-compact-buffers-holds-back]
+    program: |
+      @T.prim_func
+      def main(B: T.Buffer((3,), "int32")):
+          S = T.alloc_buffer((8,), "int32", strides=(0,))
+          for i in range(3):
+              S[i] = i + 1
+              B[i] = S[0]
+          R = T.alloc_buffer((8,), "int32", elem_offset=2)
+          R[5] = B[0]
+          B[0] = R[5]
+    passes: [compact-buffers]
+    expect:
+      ir: unchanged
+      outputs: {B: [1, 2, 3]}
+
+  - id: compact-buffers/large-and-no-smaller
+    description: Each iteration has a column to itself, but would allocate nearly the whole buffer for it.
+    clauses: [pass-compact-buffers-holds-back]
+    program: |
+      @T.prim_func
+      def main(B: T.Buffer((2,), "int32")):
+          S = T.alloc_buffer((6000,), "int32")
+          for i in T.parallel(2):
+              S[i] = 1
+              S[i + 5998] = 2
+              B[i] = S[i] + S[i + 5998]
+    passes: [compact-buffers]
+    expect:
+      ir: unchanged
+      outputs: {B: [3, 3]}
+
+  - id: compact-buffers/fill-in-dead-else
+    description: The condition always holds, so the fill in its else never runs.
+    clauses: [pass-compact-buffers-holds-back]
+    program: |
+      @T.prim_func
+      def main(B: T.Buffer((2,), "int32")):
+          S = T.alloc_buffer((2,), "int32")
+          for i in range(2):
+              for j in range(2):
+                  if j < 2:
+                      B[0] = B[0]
+                  else:
+                      S[j] = 9
+              if i == 0:
+                  S[0] = 1
+                  S[1] = 2
+              B[i] = S[0] + S[1]
+    passes: [compact-buffers]
+    expect:
+      ir: unchanged
+      outputs: {B: [3, 3]}
+
+  - id: compact-buffers/triangular-fill-stop
+    description: The fill covers a triangle, and the element outside it is carried.
+    clauses: [pass-compact-buffers-holds-back]
+    program: |
+      @T.prim_func
+      def main(B: T.Buffer((2,), "int32")):
+          S = T.alloc_buffer((2, 2), "int32")
+          for i in range(2):
+              for j in range(2):
+                  for k in range(j + 1):
+                      S[j, k] = 1
+              if i == 0:
+                  S[0, 1] = 5
+              B[i] = S[0, 1]
+    passes: [compact-buffers]
+    expect:
+      ir: unchanged
+      outputs: {B: [5, 5]}
+
+  - id: compact-buffers/triangular-fill-start
+    description: The fill covers a triangle, and the element outside it is carried.
+    clauses: [pass-compact-buffers-holds-back]
+    program: |
+      @T.prim_func
+      def main(B: T.Buffer((2,), "int32")):
+          S = T.alloc_buffer((2, 2), "int32")
+          for i in range(2):
+              for j in range(2):
+                  for k in range(j, 2):
+                      S[j, k] = 1
+              if i == 0:
+                  S[1, 0] = 5
+              B[i] = S[1, 0]
+    passes: [compact-buffers]
+    expect:
+      ir: unchanged
+      outputs: {B: [5, 5]}

@@ -200,3 +200,17 @@ cases:
     expect:
       ir: unchanged
       outputs: {A: [0, 7]}
+
+  - id: inline-lets/too-large
+    description: The value has 65 nodes.
+    clauses: [pass-inline-lets-holds-back]
+    program: |
+      @T.prim_func
+      def main(B: T.Buffer((1,), "int32"), n: T.int32):
+          x: T.let[T.int32] = n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n
+          B[0] = x
+    inputs: {n: 2}
+    passes: [inline-lets]
+    expect:
+      ir: unchanged
+      outputs: {B: [66]}

@@ -176,9 +176,8 @@ cases:
                     for j in T.vectorized(4):
                         B[f // 2, j] = j
                 else:
-                    for j in T.vectorized(4):
-                        if f % 2 * 4 + j < 6:
-                            B[f // 2, f % 2 * 4 + j] = j
+                    for j in T.vectorized(2):
+                        B[f // 2, 4 + j] = j
       outputs: {B: [[0, 1, 2, 3, 0, 1], [0, 1, 2, 3, 0, 1]]}
 
   - id: partition-loops/break
@@ -270,3 +269,51 @@ cases:
     expect:
       ir: unchanged
       outputs: {B: [1, 2, 1, 2]}
+
+  - id: partition-loops/long-loop
+    description: A long loop is split where a short one would be tested.
+    clauses: [pass-partition-loops]
+    program: |
+      @T.prim_func
+      def main(B: T.Buffer((1,), "int32"), k: T.int32):
+          for i in range(100):
+              if i >= k:
+                  B[0] = B[0] + 1
+    inputs: {B: 0, k: 70}
+    passes: [partition-loops]
+    expect:
+      ir: |
+        @T.prim_func
+        def main(B: T.Buffer((1,), "int32"), k: T.int32):
+            for i in range(T.max(0, k), 100):
+                B[0] = B[0] + 1
+      outputs: {B: [30]}
+
+  - id: partition-loops/floats-and-vectors
+    description: Only comparisons of scalar integers have boundaries.
+    clauses: [pass-partition-loops-holds-back]
+    program: |
+      @T.prim_func
+      def main(B: T.Buffer((4, 2), "int32"), x: T.float32):
+          for i in range(4):
+              if x < T.Cast("float32", i):
+                  B[i, T.Ramp(0, 1, 2)] = T.Select(T.Broadcast(i, 2) < T.Ramp(2, 1, 2), T.Broadcast(1, 2), T.Broadcast(2, 2))
+    inputs: {B: 0, x: 0.5}
+    passes: [partition-loops]
+    expect:
+      ir: unchanged
+      outputs: {B: [[0, 0], [1, 1], [2, 1], [2, 2]]}
+
+  - id: partition-loops/test-overflows
+    description: The test for the whole loop would compute `a - b`, which the program does not.
+    clauses: [pass-partition-loops-holds-back]
+    program: |
+      @T.prim_func
+      def main(B: T.Buffer((4,), "int32"), a: T.int32, b: T.int32):
+          for i in range(4):
+              B[i] = T.if_then_else(a + i < b, 1, 2)
+    inputs: {a: -2000000000, b: 2000000000}
+    passes: [partition-loops]
+    expect:
+      ir: unchanged
+      outputs: {B: [1, 1, 1, 1]}

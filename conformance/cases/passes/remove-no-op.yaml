@@ -176,3 +176,35 @@ cases:
     expect:
       ir: unchanged
       outputs: {A: [1]}
+
+  - id: remove-no-op/masked-self-store
+    description: The store writes only the lanes that were loaded.
+    clauses: [pass-remove-no-op]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((4,), "int32"), n: T.int32):
+          mask: T.let["boolx4"] = T.Ramp(0, 1, 4) < T.Broadcast(n, 4)
+          T.masked_store(A, T.masked_load("int32x4", A, T.Ramp(0, 1, 4), mask), T.Ramp(0, 1, 4), mask)
+          A[0] = 9
+    inputs: {A: [1, 2, 3, 4], n: 2}
+    passes: [remove-no-op]
+    expect:
+      ir: |
+        @T.prim_func
+        def main(A: T.Buffer((4,), "int32"), n: T.int32):
+            A[0] = 9
+      outputs: {A: [9, 2, 3, 4]}
+
+  - id: remove-no-op/wider-mask
+    description: The store writes one lane more than was loaded.
+    clauses: [pass-remove-no-op-holds-back]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((4,), "int32"), n: T.int32):
+          loaded: T.let["boolx4"] = T.Ramp(0, 1, 4) < T.Broadcast(n, 4)
+          T.masked_store(A, T.masked_load("int32x4", A, T.Ramp(0, 1, 4), loaded), T.Ramp(0, 1, 4), T.Ramp(0, 1, 4) <= T.Broadcast(n, 4))
+    inputs: {A: [1, 2, 3, 4], n: 2}
+    passes: [remove-no-op]
+    expect:
+      ir: unchanged
+      outputs: {A: [1, 2, 0, 4]}

@@ -113,7 +113,7 @@ cases:
         @T.prim_func
         def main(B: T.Buffer((2,), "int32"), a: T.int32, b: T.int32):
             B[0] = b
-            B[1] = a * b + a
+            B[1] = a + a * b
       outputs: {B: [4, 15]}
 
   - id: simplify/ranges-decide
@@ -428,3 +428,57 @@ cases:
     passes: [simplify]
     expect:
       error: assertion-failed
+
+  - id: simplify/casts-through-floats
+    description: A float in a chain of casts rounds or truncates.
+    clauses: [pass-simplify-holds-back]
+    program: |
+      @T.prim_func
+      def main(B: T.Buffer((2,), "int32"), n: T.uint32, x: T.float32):
+          B[0] = T.Cast("int32", T.Cast("float32", n))
+          B[1] = T.Cast("int32", T.Cast("float32", T.Cast("int32", x)) * T.float32(2)) + T.Cast("int32", T.Cast("int64", x))
+    inputs: {n: 16777217, x: 2.5}
+    passes: [simplify]
+    expect:
+      ir: unchanged
+      outputs: {B: [16777216, 6]}
+
+  - id: simplify/constants-too-large
+    description: The product of the two constants is no int32, nor is the sum of the other two.
+    clauses: [pass-simplify-holds-back]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((2,), "int32"), B: T.Buffer((2,), "int32")):
+          B[0] = A[0] * 65536 * 65536
+          B[1] = A[1] + 2147483647 + 2
+    inputs: {A: [0, -5]}
+    passes: [simplify]
+    expect:
+      ir: unchanged
+      outputs: {B: [0, 2147483644]}
+
+  - id: simplify/lazy-step-is-no-witness
+    description: The only `a + b` is in an arm that is not evaluated, and it would overflow.
+    clauses: [pass-simplify-holds-back]
+    program: |
+      @T.prim_func
+      def main(B: T.Buffer((1,), "int32"), a: T.int32, b: T.int32, c: T.int32):
+          B[0] = (T.if_then_else(c < 0, (a + b + 2) % 3, 0) + (a - c + 1 + b + 1) * 3) // 3
+    inputs: {a: 2147483647, b: 10, c: 2147483647}
+    passes: [simplify]
+    expect:
+      ir: unchanged
+      outputs: {B: [12]}
+
+  - id: simplify/ramp-with-lane-off
+    description: Lane 0 is not chosen, and its sum would overflow.
+    clauses: [pass-simplify-holds-back]
+    program: |
+      @T.prim_func
+      def main(B: T.Buffer((2,), "int32"), n: T.int32):
+          B[T.Ramp(0, 1, 2)] = T.if_then_else(T.Ramp(0, 1, 2) > T.Broadcast(0, 2), T.Ramp(5, -5, 2) + T.Broadcast(n, 2), T.Broadcast(0, 2))
+    inputs: {n: 2147483647}
+    passes: [simplify]
+    expect:
+      ir: unchanged
+      outputs: {B: [0, 2147483647]}

@@ -37,8 +37,10 @@ def spelt_size(form: Linear) -> int:
 
 
 def _spell(form: Linear, dtype: DType) -> Expr:
-    added = [_spell_term(atom, factor, dtype) for atom, factor in form.terms.items() if factor > 0]
-    taken = [_spell_term(atom, -factor, dtype) for atom, factor in form.terms.items() if factor < 0]
+    # Outer loops first, so that their part of the sum can be hoisted.
+    terms = sorted(form.terms.items(), key=lambda term: term[0].order)
+    added = [_spell_term(atom, factor, dtype) for atom, factor in terms if factor > 0]
+    taken = [_spell_term(atom, -factor, dtype) for atom, factor in terms if factor < 0]
     if form.constant > 0 or not added:
         added.append(IntImm(form.constant, dtype=dtype))
     elif form.constant < 0:

@@ -73,7 +73,7 @@ class Temporaries(InformedMutator, LevelledMutator):
 
     def _filled_box(self, store: Use, depth: int) -> list[tuple[Linear, Linear]] | None:
         """The first and last index on each axis of a box whose every element in bounds is sure to be written."""
-        if store.access.predicate is not None or not self._runs_if_in_bounds(store, depth):
+        if store.access.predicate is not None:
             return None
         loops = {}
         for nest in store.path[depth:]:
@@ -94,25 +94,35 @@ class Temporaries(InformedMutator, LevelledMutator):
                 start, trips = loops.pop(atom)
                 first, count = first + start * step, trips * step
             box.append((first, first + count - 1))
-        return box if all((trips.value or 0) > 0 for _, trips in loops.values()) else None
+        # A loop that the index does not mention has to write the element only in its first iteration.
+        if not all((trips.value or 0) > 0 for _, trips in loops.values()):
+            return None
+        firsts = [start - Linear.of(atom) for atom, (start, _) in loops.items()]
+        return box if self._runs_if_in_bounds(store, depth, firsts) else None
 
-    def _runs_if_in_bounds(self, store: Use, depth: int) -> bool:
-        """Whether the conditions around a store do no more than keep it within its buffer, and no jump skips it."""
+    def _runs_if_in_bounds(self, store: Use, depth: int, given: list[Linear]) -> bool:
+        """Whether a store runs wherever it is within its buffer and the forms `given` are not negative."""
         if any(self._effects[nest.body].jumps for nest in store.path[depth - 1 :]):
             return False
         with self.facts.at(store.path[depth - 1].place):
             for index, extent in zip(store.indices, store.access.buffer.shape, strict=True):
-                self.facts.assume_nonnegative(index)
-                self.facts.assume_nonnegative(self.facts.linear(extent) - index - 1)
+                given = [*given, index, self.facts.linear(extent) - index - 1]
+            for form in given:
+                self.facts.assume_nonnegative(form)
             return all(self._is_entered(nest) for nest in store.path[depth:])
 
     def _is_entered(self, nest: Nest) -> bool:
         match nest.owner:
             case ir.If(condition, then):
                 return nest.body is then and self.facts.proves(condition)
-            case ir.Block(body=body, where=where):
-                return nest.body is body and (where is None or self.facts.proves(where))
+            case ir.Block(body=body, where=where, axes=axes):
+                is_due = nest.body is body or all(self._is_at_start(axis) for axis in axes)
+                return is_due and (where is None or self.facts.proves(where))
         return not isinstance(nest.owner, ir.While)
+
+    def _is_at_start(self, axis: ir.Axis) -> bool:
+        offset = self.facts.variable(axis.var) - self.facts.linear(axis.domain.start)
+        return axis.kind is not ir.AxisKind.REDUCE or self.facts.decide_sign(ir.EQ, offset) is True
 
     def _lies_in(self, load: Use, box: list[tuple[Linear, Linear]]) -> bool:
         holds = self.facts.is_nonnegative

@@ -50,7 +50,7 @@ def _by_shape(expr: Expr, facts: Facts) -> Expr:
             return NEGATED[type(compare)](a, b, span=expr.span)
         case ir.Conversion(value, dtype) if value.dtype is dtype:
             return value
-        case ir.Cast(ir.Cast(value, through), dtype) if _holds_all_of(through, value.dtype) and dtype.is_integer:
+        case ir.Cast(ir.Cast(value, through), dtype) if _holds_all_of(through, value.dtype):
             return value if value.dtype is dtype else ir.Cast(value, dtype=dtype, span=expr.span)
         case ir.Mul(kept, FloatImm(1.0)) | ir.Mul(FloatImm(1.0), kept) | ir.Div(kept, FloatImm(1.0)):
             return kept

@@ -93,8 +93,11 @@ class _Partitioner(InformedMutator, LevelledMutator):
         self.level += 1
         with self.facts.assuming(guard):
             fast = self.settled(loop)
+        with self.facts.assuming(guard, holds=False):
+            # That one of several tests failed settles nothing.
+            slow = self.settled(loop) if len(tests) == 1 else Seq((loop,))
         self.level -= 1
-        return ir.If(guard, fast, Seq((loop,)), span=loop.span)
+        return ir.If(guard, fast, slow, span=loop.span)
 
     def test_of(self, margin: Linear, dtype: ir.DType) -> Expr | None:
         """`margin >= 0`, with the constant on its own side, where it cannot cause an overflow."""
