@@ -20,6 +20,33 @@ cases:
             A[0] = 2
       outputs: {A: [2, 9], B: [9]}
 
+  - id: passes/remove-dead-stores/overwritten-in-both-branches
+    description: A store goes only if both branches overwrite it.
+    clauses: [pass-remove-dead-stores]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((2,), "int32"), k: T.int32):
+          A[0] = 1
+          A[1] = 1
+          if k > 0:
+              A[0] = 2
+              A[1] = 2
+          else:
+              A[0] = 3
+    inputs: {k: 0}
+    passes: [remove-dead-stores]
+    expect:
+      ir: |
+        @T.prim_func
+        def main(A: T.Buffer((2,), "int32"), k: T.int32):
+            A[1] = 1
+            if k > 0:
+                A[0] = 2
+                A[1] = 2
+            else:
+                A[0] = 3
+      outputs: {A: [3, 1]}
+
   - id: passes/remove-dead-stores/overwritten-by-a-nest
     description: A nest that fills a buffer overwrites every earlier store to it.
     clauses: [pass-remove-dead-stores]

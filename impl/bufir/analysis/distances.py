@@ -36,7 +36,7 @@ class _NeverMeet(Exception):
 def distances(first: Touch, second: Touch, footprints: Footprints, varies: Varies, goal: Var) -> dict[Var, int] | None:
     """None if the two never meet. Else, for some variables, the value at `second` less that at `first`.
 
-    Variables that `varies` rejects are the same at both. The search ends once the loop variable `goal` is at distance 0.
+    Variables that `varies` rejects are the same at both. The search ends once `goal`, a loop's variable, is too.
     """
     if first.location is None or second.location is None or first.root is not second.root:
         return {}

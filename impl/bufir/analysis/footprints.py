@@ -62,7 +62,7 @@ class Footprints(LocatingMutator):
     def own_touches(self, stmt: Stmt) -> list[Touch]:
         """Those of a statement's own expressions, as opposed to those of the statements within it."""
         whole = self._slices[_key(stmt)]
-        inner = [each for body in bodies(stmt) for each in body.stmts[:1]]
+        inner = [each for body in _bodies(stmt) for each in body.stmts[:1]]
         return self._touches[whole.start : self._slices[_key(inner[0])].start if inner else whole.stop]
 
     def defined_in(self, loop: For) -> Varies:
@@ -151,7 +151,7 @@ class Footprints(LocatingMutator):
         self._touches.append(Touch(location.root, isinstance(access, Store), location, place, access, forms))
 
 
-def bodies(stmt: Stmt) -> tuple[Seq, ...]:
+def _bodies(stmt: Stmt) -> tuple[Seq, ...]:
     match stmt:
         case ir.For() | ir.While() | ir.Attr():
             return (stmt.body,)

@@ -5,9 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from bufir import ir
-from bufir.analysis.axes import axis_values
+from bufir.analysis.axes import MAX_COPIED, axis_values
 from bufir.analysis.effects import EffectTable, handles_passed
 from bufir.analysis.locations import LocatingMutator
+from bufir.analysis.size import LevelledMutator, depth
 from bufir.analysis.window import Window
 from bufir.ir import Bind, Block, Expr, Function, Load, Seq, Stmt, Store, Var, substitute, updated
 from bufir.passes.manager import function_pass
@@ -45,7 +46,7 @@ def _is_bare_store(block: Block) -> bool:
     return isinstance(block.body.stmts[0], Store) and len(axis_values(block)) == len(block.axes)
 
 
-class _Forwarder(LocatingMutator):
+class _Forwarder(LocatingMutator, LevelledMutator):
     def __init__(self, function: Function) -> None:
         super().__init__(function)
         self.encoding = function.encoding
@@ -81,7 +82,7 @@ class _Forwarder(LocatingMutator):
         return updated(node, stmts=tuple([self.with_let(stmt, stored) for stmt, stored in visited]))
 
     def visit_child(self, node: Stmt) -> tuple[Stmt, _Stored | None]:
-        if isinstance(node, Block) and _is_bare_store(node):
+        if isinstance(node, Block) and _is_bare_store(node) and self.has_room(depth(node) + MAX_COPIED):
             self.bare_body = node.body
             block = self.visit_stmt(node)
             self.bare_body = None

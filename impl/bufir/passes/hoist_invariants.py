@@ -8,8 +8,10 @@ from dataclasses import replace
 
 from bufir import ir
 from bufir.analysis.aliases import Aliases
+from bufir.analysis.axes import MAX_COPIED
 from bufir.analysis.effects import EffectTable
 from bufir.analysis.informed import InformedMutator
+from bufir.analysis.size import LevelledMutator, depth, size
 from bufir.analysis.speculation import can_speculate
 from bufir.ir import Bind, Buffer, Expr, For, Function, Load, Module, Seq, Stmt, Var, While, updated
 from bufir.ir.walk import statements
@@ -22,7 +24,7 @@ def hoist_invariants(module: Module) -> Module:
     return updated(module, functions=tuple(functions))
 
 
-class _Hoister(InformedMutator):
+class _Hoister(InformedMutator, LevelledMutator):
     """Inner loops go first, so a let that leaves one is then tried against the next."""
 
     def __init__(self, function: Function, is_called: bool) -> None:
@@ -121,6 +123,8 @@ class _Extractor(ir.Mutator):
         if node in survey.varying:
             return None
         value = self.outside.visit_expr(node)
+        if value is not node and not self.hoister.has_room(depth(value) + 1):
+            return None
         return value if self.is_certain or can_speculate(value, self.hoister.facts, self.hoister.can_load) else None
 
     def surveyed(self, node: Expr) -> _Survey:
@@ -163,7 +167,8 @@ class _Extractor(ir.Mutator):
 
     def visit_axis(self, node: ir.Axis) -> ir.Axis:
         """An axis whose value is invariant stays, but what uses it can leave."""
-        if value := self.movable(node.value, self.surveyed(node.value)):
+        value = self.movable(node.value, self.surveyed(node.value))
+        if value is not None and size(value) <= MAX_COPIED:
             self.outside.variables[node.var] = value
         else:
             self.define_var(node.var)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bufir import ir
 from bufir.analysis.effects import EffectTable
-from bufir.analysis.footprints import Footprints, Touch, bodies
+from bufir.analysis.footprints import Footprints, Touch
 from bufir.analysis.linear import Linear
 from bufir.analysis.locations import Location
 from bufir.analysis.window import Window
@@ -80,9 +80,11 @@ class _DeadStores:
                 with self.doomed.scope():
                     self.visit_seq(stmt.body, stmt.allocs)
                     self.visit_branch(stmt.init)
-            case _:
-                for body in bodies(stmt):
-                    self.visit_branch(body)
+            case ir.If(_, then, otherwise):
+                overwritten_otherwise = set(self.visit_branch(otherwise))
+                for location in self.visit_branch(then):
+                    if location in overwritten_otherwise:
+                        self.doomed.remember(location, None)
         for touch in touches:
             self.note_read(touch)
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from bufir.analysis.dependence import Dependence, Dependences
 from bufir.analysis.informed import InformedMutator
+from bufir.analysis.size import LevelledMutator, depth
 from bufir.ir import Expr, For, Function, LoopKind, Stmt
 from bufir.ir.layout import fits_layout
 from bufir.ir.walk import statements
@@ -29,7 +30,7 @@ def _keeps_its_order(dependence: Dependence, loop: For) -> bool:
     return first is second or distances.get(loop.var, -1) > 0
 
 
-class _Vectorizer(InformedMutator):
+class _Vectorizer(InformedMutator, LevelledMutator):
     def __init__(self, function: Function) -> None:
         super().__init__()
         self.encoding = function.encoding
@@ -42,7 +43,7 @@ class _Vectorizer(InformedMutator):
         if node.kind is LoopKind.VECTORIZED and (lanes := self.lanes_of(node)):
             with suppress(CannotWiden):
                 vector_code = Widener(node, lanes, self.facts, self.encoding).widen_loop()
-                if self.is_legal(node):
+                if self.is_legal(node) and self.has_room(depth(vector_code)):
                     return vector_code
         return super().visit_for(node)
 
