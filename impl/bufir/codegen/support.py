@@ -55,7 +55,8 @@ static inline uint16_t ir_pack_half(float x) {
   uint32_t beyond = ir_pick(size > 0x7f800000u, 0x7c00u | ir_pick(payload != 0, payload, 0x200u), 0x7c00u);
   return (uint16_t)(ir_bits_of(x) >> 31 << 15 | ir_pick(size < 0x47800000u, finite, beyond));
 }""",
-    "ir_half": "__attribute__((unused)) static inline float ir_half(float x) { return ir_unpack_half(ir_pack_half(x)); }",
+    "ir_half": """\
+__attribute__((unused)) static inline float ir_half(float x) { return ir_unpack_half(ir_pack_half(x)); }""",
     "ir_half_of_double": """\
 /* Rounds to odd on the way through float, so that the second rounding is the only one that shows. */
 static inline float ir_half_of_double(double x) {

@@ -26,6 +26,7 @@ from bufir.passes.nests import (
     each_loop,
     has_loops,
     has_nested_loops,
+    reorders_freely,
     shares_a_load,
     variables,
     widest_stride,
@@ -61,12 +62,6 @@ class _Reduction(NamedTuple):
     @property
     def width(self) -> int:
         return prod([trips(loop) or 1024 for loop in self.strips])
-
-    @property
-    def reorders_freely(self) -> bool:
-        """Whether the C compiler can make vectors of the reduction itself, as it may with integers."""
-        inner, update = self.repeats[-1], self.update
-        return update.value.dtype.is_integer and (trips(inner) or 1024) >= 32 and widest_stride(update, inner.var) <= 1
 
 
 def _busiest_reduction(body: Seq) -> _Reduction | None:
@@ -125,7 +120,7 @@ def _strip(loop: For, reduction: _Reduction) -> tuple[int, LoopKind]:
     if in_vectors:
         used = -(-reduction.width * size // VECTOR_BYTES)
         return _fitted(min(VECTOR_REGISTERS // used, 4) if shares else 4 // used, count), LoopKind.UNROLLED
-    if reduction.reorders_freely:
+    if reorders_freely(update, reduction.repeats[-1]):
         return _fitted(min(VECTOR_REGISTERS // reduction.width, 4) if shares else 1, count), LoopKind.UNROLLED
     if not reduction.strips and widest_stride(update, loop.var) <= NEAR and (count or 4) >= 4:
         most = (4 * VECTOR_BYTES if shares else STREAM_BYTES) // size

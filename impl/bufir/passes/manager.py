@@ -35,6 +35,7 @@ _BUILT_IN = (
     "specialise-disjoint",
     "split-fused-loops",
     "join-split-loops",
+    "pack-operands",
     "fuse-loops",
     "sink-reductions",
     "jam-loops",

@@ -9,6 +9,7 @@ from bufir.analysis.facts import Facts
 from bufir.analysis.footprints import Footprints
 from bufir.analysis.size import LevelledMutator, depth, size
 from bufir.analysis.speculation import can_speculate
+from bufir.analysis.work import trips
 from bufir.ir import Expr, For, Load, Seq, Stmt, Store, Var
 from bufir.ir.layout import fits_layout
 from bufir.ir.walk import statements, subexpressions
@@ -93,6 +94,20 @@ def loads(root: Expr | Stmt) -> list[Load]:
     return [each for each in subexpressions(root) if isinstance(each, Load)]
 
 
+def certain_loads(value: Expr) -> list[Load]:
+    """Some of the loads that every evaluation of `value` makes."""
+    match value:
+        case Load():
+            return [value]
+        case ir.Logical(operand, _) | ir.Conversion(operand):
+            return certain_loads(operand)
+        case ir.Binary(a, b):
+            return certain_loads(a) + certain_loads(b)
+        case ir.Call(args=args):
+            return [load for arg in args for load in certain_loads(arg)]
+    return []
+
+
 def is_update(stmt: Stmt) -> bool:
     return isinstance(stmt, Store) and any(load.buffer is stmt.buffer for load in loads(stmt.value))
 
@@ -126,6 +141,11 @@ def stride(access: ir.Access, var: Var) -> float:
 def widest_stride(body: Store | Seq, var: Var) -> float:
     stores = [each for each in statements(body) if isinstance(each, Store)]
     return max([stride(each, var) for each in (*loads(body), *stores)], default=0)
+
+
+def reorders_freely(update: Store, loop: For) -> bool:
+    """Whether the C compiler can make vectors of the reduction over `loop` itself, as it may with integers."""
+    return update.value.dtype.is_integer and (trips(loop) or 32) >= 32 and widest_stride(update, loop.var) <= 1
 
 
 def shares_a_load(body: Stmt, var: Var) -> bool:

@@ -16,6 +16,7 @@ OPTIMISED_LOWERING = (
     "interchange",
     "sink-reductions",
     "join-split-loops",
+    "pack-operands",
     "fuse-loops",
     "jam-loops",
     "simplify",

@@ -12,6 +12,7 @@ from bufir.passes.manager import function_pass
 from bufir.passes.nests import (
     NestMutator,
     accumulations,
+    certain_loads,
     each_loop,
     has_loops,
     is_rectangular,
@@ -83,7 +84,8 @@ class _Promoter(NestMutator):
         related = [each for each in loads(update.value) if aliases.may_alias(each.buffer.data, update.buffer.data)]
         if not all(_is_same_place(each, update) for each in related) or not _has_distinct_lanes(update):
             return False
-        return _always_reads(update.value, update)
+        # An element that is read only under a condition may be uninitialised.
+        return any(_is_same_place(each, update) for each in certain_loads(update.value))
 
 
 def _is_same_place(load: Load, store: Store) -> bool:
@@ -99,20 +101,6 @@ def _has_distinct_lanes(store: Store) -> bool:
         case [*_, ir.Ramp(_, IntImm(step), lanes) as ramp]:
             return 0 < abs(step) * lanes <= ramp.dtype.max_int
     return all(index.dtype.lanes == 1 for index in store.indices)
-
-
-def _always_reads(value: Expr, update: Store) -> bool:
-    """An element that is read only under a condition may be uninitialised."""
-    match value:
-        case Load():
-            return _is_same_place(value, update)
-        case ir.Logical(a, _):
-            return _always_reads(a, update)
-        case ir.Binary(a, b):
-            return _always_reads(a, update) or _always_reads(b, update)
-        case ir.Call(args=args):
-            return any([_always_reads(arg, update) for arg in args])  # noqa: C419
-    return False
 
 
 class _Redirector(ir.Mutator):

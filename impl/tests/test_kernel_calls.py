@@ -1,0 +1,132 @@
+"""What a kernel checks before it runs."""
+
+import numpy as np
+import pytest
+
+import bufir
+from bufir.runtime import Cache
+
+SHIFT = """
+@T.prim_func
+def main(a: T.handle, b: T.handle, k: T.int8):
+    T.func_attr({"tirx.noalias": True})
+    n = T.int32()
+    A = T.match_buffer(a, (n + 1,), "int32")
+    B = T.match_buffer(b, (n,), "int32")
+    for i in range(n):
+        B[i] = A[i + 1] + T.Cast("int32", k)
+"""
+
+
+@pytest.fixture(scope="module")
+def build(tmp_path_factory):
+    cache = Cache(tmp_path_factory.mktemp("cache"))
+    return lambda text, target="c -O2": bufir.build(bufir.parse(text), target, cache=cache)
+
+
+def ints(count):
+    return np.arange(count, dtype="int32")
+
+
+def read_only(array):
+    array.flags.writeable = False
+    return array
+
+
+def test_sizes_are_bound_anew_at_each_call(build):
+    kernel = build(SHIFT)
+    for count in (3, 0, 5, 3):
+        result = ints(count)
+        assert kernel(read_only(ints(count + 1)), result, np.int64(-2)) is None
+        assert result.tolist() == list(range(-1, count - 1))
+
+
+@pytest.mark.parametrize(
+    ("args", "words"),
+    [
+        ((ints(4), ints(3)), "takes 3 arguments"),
+        (([0, 1, 2, 3], ints(3), 0), "`A` must be a NumPy array"),
+        ((ints(4).astype("int64"), ints(3), 0), "dtype int32, not int64"),
+        ((ints(4).astype(">i4"), ints(3), 0), "dtype int32"),
+        ((ints(4).reshape(2, 2), ints(3), 0), "rank 1"),
+        ((ints(3), ints(3), 0), r"shape \(4,\), not \(3,\).*n = 3"),
+        ((ints(8)[::2], ints(3), 0), "contiguous"),
+        ((ints(4), read_only(ints(3)), 0), "read-only"),
+        ((np.zeros(17, "uint8")[1:].view("int32"), ints(3), 0), "aligned to 4"),
+        ((ints(4), ints(3), 128), "outside the range"),
+        ((ints(4), ints(3), 1.0), "scalar of type int8"),
+        ((ints(4), ints(3), ints(1)), "scalar of type int8"),
+    ],
+)
+def test_bad_arguments_are_refused_even_after_a_good_call(build, args, words):
+    kernel = build(SHIFT)
+    kernel(ints(4), ints(3), 0)
+    with pytest.raises(bufir.IRError, match=words) as raised:
+        kernel(*args)
+    assert raised.value.code == "bad-argument"
+
+
+def test_overlap_is_refused_only_where_it_is_forbidden(build):
+    memory = ints(8)
+    build(SHIFT)(memory[:4], memory[4:7], 0)
+    build(SHIFT)(memory[3:7], memory[:3], 0)
+    for first, second in ((memory[:4], memory[3:6]), (memory[2:6], memory[:3])):
+        with pytest.raises(bufir.IRError) as raised:
+            build(SHIFT)(first, second, 0)
+        assert raised.value.code == "forbidden-alias"
+    memory = ints(5)
+    build(SHIFT.replace('"tirx.noalias": True', ""))(memory[:4], memory[2:], 10)
+    assert memory.tolist() == [0, 1, 11, 21, 31]
+
+
+def test_declared_strides_and_offset(build):
+    kernel = build("""
+@T.prim_func
+def main(a: T.handle, B: T.Buffer((2,), "int32", strides=(3,), elem_offset=5)):
+    s, t = T.int32(), T.int32()
+    A = T.match_buffer(a, (2, 2), "int32", strides=(s, t))
+    for i in range(2):
+        B[i] = A[i, 1]
+""")
+    result = np.zeros(4, "int32")
+    kernel(ints(12).reshape(3, 4).T[1:3, :2], result[::3])
+    assert result.tolist() == [5, 0, 0, 6]
+    with pytest.raises(bufir.IRError, match="must have strides"):
+        kernel(ints(4).reshape(2, 2), result[:2])
+    with pytest.raises(bufir.IRError, match="no size"):
+        kernel(ints(4).reshape(2, 2)[::-1], result[::3])
+
+
+def test_a_view_raises_the_alignment_that_its_bytes_need(build):
+    kernel = build("""
+@T.prim_func
+def main(Raw: T.Buffer((8,), "uint8")) -> T.float64:
+    V = T.view(Raw, 0, (1,), "float64")
+    return V[0]
+""")
+    memory = np.array([2.5, 0]).view("uint8")
+    assert kernel(memory[:8]) == 2.5
+    with pytest.raises(bufir.IRError, match="aligned to 8"):
+        kernel(memory[4:12])
+
+
+def test_vector_elements_rank_zero_and_no_parameters(build):
+    kernel = build("""
+@T.prim_func
+def main(V: T.Buffer((2,), "int32x3"), S: T.Buffer((), "int32")):
+    V[0] = V[1] + S[()]
+""")
+    vectors = ints(6).reshape(2, 3)
+    kernel(vectors, np.array(10, "int32"))
+    assert vectors[0].tolist() == [13, 14, 15]
+    with pytest.raises(bufir.IRError, match="3 lanes"):
+        kernel(ints(2), np.array(10, "int32"))
+    assert build("@T.prim_func\ndef main() -> T.bool:\n    return T.bool(True)")() is True
+
+
+def test_one_module_for_several_targets(build):
+    kernels = build(SHIFT, ["c -O0", "c", "c -O2", bufir.Target("c -O3")])
+    assert [target.text for target in kernels] == ["c -O0", "c -O2", "c -O3"]
+    result = ints(2)
+    kernels[bufir.Target("c -O3")](ints(3), result, 1)
+    assert result.tolist() == [2, 3]

@@ -1,0 +1,162 @@
+"""The -O3 pipeline, threads and vector loops must leave every bit as the oracle and NumPy have it."""
+
+import multiprocessing
+import os
+import random
+import textwrap
+
+import numpy as np
+import pytest
+
+import bufir
+from bufir.codegen import emit
+from bufir.passes import trace_passes
+from bufir.passes.pipeline import pass_names
+from bufir.runtime import compile_programs, load
+from irtrial.oracle import interpret
+
+FAST = "c -O3 -march=native -Wall -Wextra -Werror"
+NOALIAS = 'T.func_attr({"tirx.noalias": True})\n'
+
+
+@pytest.fixture(autouse=True)
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("IRTRIAL_CACHE", str(tmp_path))
+
+
+def program(params, body):
+    return bufir.parse(f"@T.prim_func(s_tir=True)\ndef main({params}):\n{textwrap.indent(body, '    ')}")
+
+
+def random_reduction(choose):
+    """Nests like a matmul's, in any order and split, with a twist that may forbid what would otherwise pay."""
+    dtype = choose(["float32", "float32", "int32", "float64"])
+    extents = {"i": choose([2, 8, 9, "n"]), "j": choose([4, 8, 12, 70, "n"]), "k": choose([1, 3, 29, 32, "n - 4"])}
+    place = choose(["i, j"] * 6 + ["j, i", "i, j // 2", "0, j", "i, 0", "i + j, 0"])
+    left = choose(["A[i, k]"] * 4 + ["A[k, i]", "A[i, j]", "C[i, k]", "C[i + 1, j]", "A[i, j + k]"])
+    right = choose(["B[k, j]", "B[k, j]", "B[j, k]", "B[j, k]", "B[k, 2 * j]", "T.if_then_else(j < k, B[k - j, 0], 1)"])
+    combine = choose(["{0} + {1} * {2}"] * 3 + ["T.max({0}, {1} - {2})"])
+    if left.startswith("C"):
+        combine = "T.min({0}, {1}) + {2}"
+    update = f"C[{place}] = {combine.format(f'C[{place}]', left, right)}"
+    guard = choose([""] * 4 + ["if j < 7:\n    ", "if k != i:\n    "])
+
+    def loop(name, body, extent=None, kind="serial"):
+        return f"for {name} in T.{kind}({extent or extents[name]}):\n{textwrap.indent(body, '    ')}\n"
+
+    init = f"C[{place}] = 0"
+    match choose(["plain", "plain", "scalar", "scheduled"]):
+        case "scalar":
+            total = f"total = T.{dtype}(0)\n" + loop("k", f"{guard}total = {combine.format('total', left, right)}")
+            body = loop("i", loop("j", f"{total}C[{place}] = total"))
+        case "scheduled":
+            lets = "i: T.let = f // 3\nj: T.let = f % 3 * 4 + v\n"
+            first, step = (loop("v", lets + each, 4, "vectorized") for each in (init, guard + update))
+            body = loop("f", first + loop("k", step), 24, "parallel")
+        case _:
+            body = choose(["", f"if k == 0:\n    {init}\n"]) + guard + update
+            for name in choose(["kji", "kji", "jki", "jik", "kij"]):
+                body = loop(name, body)
+    reader = f"D[i, j] = C[{choose(['i, j', 'i, j', 'i + 1, j', 'j, i'])}] * 2"
+    body += choose(["", loop("i", loop("j", reader))])
+    params = ", ".join(f'{name}: T.Buffer((144, 144), "{dtype}")' for name in "ABCD")
+    return program(f"{params}, n: T.int32", choose([NOALIAS] * 4 + [""]) + body), dtype
+
+
+def check_random_reductions(seeds):
+    cases, fired = [], set()
+    for seed in seeds:
+        module, dtype = random_reduction(random.Random(seed).choice)
+        steps = list(trace_passes(module, pass_names(FAST), verify_each=True))
+        fired |= {step.name for step in steps if step.after is not step.before}
+        cases.append((seed, module, dtype, emit(steps[-1].after, FAST)))
+    built = compile_programs([case[-1] for case in cases], FAST, jobs=2)
+    for (seed, module, dtype, code), compiled in zip(cases, built, strict=True):
+        assert not isinstance(compiled, bufir.IRError), f"seed {seed}: {compiled}"
+        for n in (3, 13):
+            wanted = np.random.default_rng(seed).uniform(-9, 9, (4, 144, 144)).astype(dtype)
+            ours = wanted.copy()
+            interpret(module, [*wanted, n])
+            load(code, compiled)(*ours, n)
+            assert ours.tobytes() == wanted.tobytes(), f"seed {seed}, n = {n}:\n{module}"
+    return fired
+
+
+def test_random_reductions():
+    fired = check_random_reductions(range(40))
+    assert {"split-fused-loops", "sink-reductions", "join-split-loops", "pack-operands"} <= fired
+    assert {"specialise-disjoint", "fuse-loops", "jam-loops", "promote-accumulators"} <= fired
+
+
+@pytest.mark.parametrize(("rows", "columns", "depth"), [(0, 5, 5), (5, 70, 0), (3, 64, 1), (67, 131, 45)])
+def test_a_matmul_of_any_size_adds_in_order(rows, columns, depth):
+    params = 'A: T.Buffer(("m", "d")), B: T.Buffer(("d", "n")), C: T.Buffer(("m", "n"))'
+    module = program(params, "for i, j, k in T.grid(m, n, d):\n    C[i, j] = C[i, j] + A[i, k] * B[k, j]")
+    shapes = (rows, depth), (depth, columns), (rows, columns)
+    a, b, c = (np.random.default_rng(0).random(shape, "float32") for shape in shapes)
+    wanted = c.copy()
+    for k in range(depth):
+        wanted += a[:, k, None] * b[k]
+    bufir.build(module, FAST)(a, b, c)
+    np.testing.assert_array_equal(c, wanted)
+
+
+def test_a_dot_product_of_bytes():
+    params = 'X: T.Buffer((5, 100), "int8"), W: T.Buffer((6, 100), "uint8"), Y: T.Buffer((5, 6), "int32")'
+    step = 'Y[i, j] = Y[i, j] + T.Cast("int32", X[i, k]) * T.Cast("int32", W[j, k])'
+    x, w = (np.random.default_rng(0).integers(0, 256, (rows, 100), "uint8") for rows in (5, 6))
+    x, y = x.view("int8"), np.zeros((5, 6), "int32")
+    bufir.build(program(params, f"{NOALIAS}for i, j, k in T.grid(5, 6, 100):\n    {step}"), FAST)(x, w, y)
+    np.testing.assert_array_equal(y, x.astype("int32") @ w.astype("int32").T)
+
+
+def test_vector_math_is_within_four_ulp_and_only_at_o3():
+    module = program('A: T.Buffer(("n",))', "for i in range(n):\n    A[i] = T.exp(A[i])")
+    values = np.linspace(-20, 20, 1000, dtype="float32")
+    exact, fast = values.copy(), values.copy()
+    interpret(module, [wanted := values.copy()])
+    bufir.build(module, "c -O2 -march=native")(exact)
+    bufir.build(module, FAST)(fast)
+    np.testing.assert_array_equal(exact, wanted)
+    np.testing.assert_array_max_ulp(fast, wanted, 4)
+
+
+SIZE = 1 << 18
+VECTORS = f'A: T.Buffer(({SIZE},), "int32"), B: T.Buffer(({SIZE},), "int32")'
+
+
+@pytest.mark.parametrize("target", ["c -O2 -threads=3", f"{FAST} -threads=3"])
+@pytest.mark.parametrize("kind", ["parallel", "vectorized"])
+def test_a_loop_kind_never_changes_the_result(target, kind):
+    kernel = bufir.build(program(VECTORS, f"for i in T.{kind}({SIZE}):\n    B[i] = A[i] + 1"), target)
+    assert {"parallel": "ir_parallel(", "vectorized": "omp simd"}[kind] in kernel.source
+    memory = np.zeros(2 * SIZE, "int32")
+    kernel(memory[:SIZE], memory[SIZE:])
+    assert (memory[SIZE:] == 1).all()
+    kernel(memory[:SIZE], memory[1 : SIZE + 1])
+    np.testing.assert_array_equal(memory[: SIZE + 1], np.arange(SIZE + 1))
+
+    carried = bufir.build(program(VECTORS, f"{NOALIAS}for i in T.{kind}(1, {SIZE}):\n    B[i] = B[i - 1] + 2"), target)
+    carried(memory[SIZE:], memory[:SIZE])
+    np.testing.assert_array_equal(memory[:SIZE], 2 * np.arange(SIZE))
+
+
+@pytest.mark.skipif(not os.path.isdir("/proc/self/task"), reason="counts threads in /proc")
+@pytest.mark.filterwarnings("ignore:.*multi-threaded.*fork")
+def test_threads_start_and_survive_a_fork():
+    module = program(VECTORS, f"{NOALIAS}for i in T.parallel({SIZE}):\n    B[i] = B[i] + A[i]")
+    kernel, a, b = bufir.build(module, "c -O2 -threads=3"), np.arange(SIZE, dtype="int32"), np.zeros(SIZE, "int32")
+
+    def in_child():
+        most = 0
+        for _ in range(99):
+            kernel(a, b)
+            most = max(most, len(os.listdir("/proc/self/task")))
+        assert most >= 3
+        np.testing.assert_array_equal(b, 100 * a)
+
+    kernel(a, b)
+    child = multiprocessing.get_context("fork").Process(target=in_child)
+    child.start()
+    child.join(60)
+    assert child.exitcode == 0
