@@ -142,6 +142,21 @@ def test_a_kernel_file_passes(irtrial):
     assert (status, output[:8]) == (0, "1 passed")
 
 
+def test_paths_may_follow_options(irtrial):
+    words = ["cases.yaml", "-k", "b/one", "-k", "main", "--encoding", "explicit", "unified", "kernel.py"]
+    assert irtrial("run", *words)[1].startswith("2 passed")
+    assert irtrial("list", "cases.yaml", "-k", "main", "kernel.py") == (0, "kernel.py:main\n")
+
+
+def test_an_undefined_program_is_shown_with_its_line_and_rule(irtrial):
+    Path("kernel.py").write_text(KERNEL.replace("B[i, j]", "B[i, j + 1]"))
+    status, output = irtrial("run", "kernel.py")
+    assert status == 1
+    assert output.startswith("error[index-out-of-bounds]")
+    assert "--> kernel.py:4:9" in output
+    assert re.search(r"= rule: [\d.]+ \[buffer-bounds\]", output)
+
+
 def test_json_results(irtrial):
     assert irtrial("run", "cases.yaml", "--json", "out/results.json")[0] == 1
     assert statuses("out/results.json") == {"a/one": "passed", "a/two": "failed", "b/one": "passed"}

@@ -161,6 +161,11 @@ def test_past_the_step_limit_nothing_passes(expect):
     assert verdict(case(**expect), max_steps=5).status is Status.UNSUPPORTED
 
 
+def test_an_oracle_out_of_time_cannot_judge():
+    result = verdict(case("while A[0] > 0: B[i] = 0"), timeout=1)
+    assert (result.status, result.failure.code) == (Status.UNSUPPORTED, "timeout")
+
+
 def test_a_wrong_pass_is_blamed_with_its_ir():
     failure = verdict(case(passes=("lower-init", mutating_pass("flip", sub_to_add), "flatten"))).failure
     assert (failure.kind, failure.stage) == (Kind.WRONG_OUTPUT, "flip")

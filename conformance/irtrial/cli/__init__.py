@@ -59,7 +59,9 @@ def _execute(words: Sequence[str]) -> int:
     command = importlib.import_module(f"irtrial.cli.{name.replace('-', '_')}")
     parser = argparse.ArgumentParser(f"irtrial {name}", description=command.__doc__, allow_abbrev=False)
     command.configure(parser)
-    status: int = command.execute(parser.parse_args(rest))
+    # So that paths may stand on either side of options. argparse cannot do that for a command with subcommands.
+    parse = parser.parse_intermixed_args if parser.get_default("takes_paths") else parser.parse_args
+    status: int = command.execute(parse(rest))
     return status
 
 

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from irtrial.runner import Options
@@ -73,6 +73,7 @@ def add_jobs(parser: argparse.ArgumentParser) -> None:
 
 
 def add_selection(parser: argparse.ArgumentParser) -> None:
+    parser.set_defaults(takes_paths=True, paths_after_encodings=[])
     parser.add_argument(
         "paths",
         nargs="*",
@@ -100,12 +101,28 @@ def add_selection(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--shard", type=shard, metavar="I/N", help="part I of N, counted from 1")
 
 
+class _Encodings(argparse.Action):
+    """Takes several names, and gives back the path that follows them in `--encoding unified cases/`."""
+
+    def __call__(
+        self, parser: argparse.ArgumentParser, args: argparse.Namespace, values: Any, option_string: str | None = None
+    ) -> None:
+        from bufir.encodings import ENCODINGS
+
+        names = list(values)
+        while len(names) > 1 and parser.get_default("takes_paths") and Path(names[-1]).exists():
+            if names[-1] in ENCODINGS:
+                break
+            args.paths_after_encodings = [Path(names.pop()), *args.paths_after_encodings]
+        args.encodings = [*(args.encodings or ()), *names]
+
+
 def add_judging(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("judging")
     group.add_argument(
         "--encoding",
         dest="encodings",
-        action="extend",
+        action=_Encodings,
         nargs="+",
         metavar="NAME",
         help="the encodings to compare (default: explicit unified)",

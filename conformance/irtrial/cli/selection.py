@@ -13,6 +13,7 @@ def selected_cases(args: argparse.Namespace) -> list[Case]:
         from irtrial.cli.loading import load_pass
 
         load_pass(reference)
+    args.paths += args.paths_after_encodings
     return select(load(args.paths), args)
 
 

@@ -5,6 +5,7 @@ import re
 from bufir.errors import Span
 from irtrial.cases import Case, CaseError
 from irtrial.runner.result import Failure, Kind, Listing, Result
+from irtrial.runner.rules import rule_for
 
 _MAX_LINES = 60
 _MAX_WIDTH = 160
@@ -60,7 +61,7 @@ def excerpt(case: Case, span: Span | None) -> list[str]:
 
 def _footnotes(case: Case, failure: Failure, rerun: str) -> list[str]:
     notes = [("note", note) for note in failure.notes]
-    notes += [("cites", " ".join(f"[{clause}]" for clause in case.clauses)), ("help", failure.hint), ("rerun", rerun)]
+    notes += [("rule", rule_for(failure.code, case.clauses)), ("help", failure.hint), ("rerun", rerun)]
     return [f"   = {label}: {text}" for label, text in notes if text]
 
 

@@ -65,8 +65,13 @@ class Cursor:
             case Lost():
                 output = _DEEP_FRAME.sub("", error.output)
                 listings = (Listing("standard error", output),) if output.strip() else ()
-                kind = Kind.TIMEOUT if error.timed_out else Kind.CRASH
-                return self.failure(kind, f"{doer} did not finish: {error.reason}", listings=listings)
+                message = f"{doer} did not finish: {error.reason}"
+                if not error.timed_out:
+                    return self.failure(Kind.CRASH, message, listings=listings)
+                # An oracle that is out of time has found nothing wrong. It cannot judge, as when it is out of steps.
+                kind = Kind.UNSUPPORTED if self.stage == "oracle" else Kind.TIMEOUT
+                hint = "" if self.stage == "run" else "if it is only slow, raise `--timeout`"
+                return self.failure(kind, message, Kind.TIMEOUT.value, hint=hint, listings=listings)
             case MemoryError():
                 return self.failure(Kind.CRASH, f"{doer} did not finish: it passed the memory limit")
             case CaseError():
