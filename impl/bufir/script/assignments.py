@@ -207,12 +207,14 @@ def _declared(context: Context, name: str, var: Var) -> Var:
 def _define_scalar(context: Context, target: ast.Name, value: Expr, span: Span, is_let: bool, is_new: bool) -> None:
     """A let, or a mutable scalar if the name is assigned again in a program that means that."""
     name = target.id
-    again = None if is_let or value.dtype is HANDLE else context.assigned_again.get(target)
+    is_let = is_let or value.dtype is HANDLE
+    again = None if is_let else context.assigned_again.get(target)
     if again and context.dialect is None:
         message = f"`{name}` is assigned again: TVM 0.27 would overwrite it, and TVM 0.19 would make a new variable"
         hint = f"declare `{name}: T.{value.dtype}` first to overwrite it, or import `tirx` or `tir` as `T`"
         raise IRError("ambiguous-dialect", message, span_of(again), hint)
-    if again and context.dialect is Dialect.NEW:
+    is_memory = not is_let and name in context.memory_names and context.dialect is not Dialect.OLD
+    if is_memory or (again and context.dialect is Dialect.NEW):
         scalar = _new_scalar(context, name, value.dtype, span)
         accesses.store(context, scalar.buffer, (), value, span)
         context.scope.define(name, scalar)

@@ -199,11 +199,20 @@ def _allocate_constant(call: Arguments, name: str) -> Value:
 
 def _declare(call: Arguments, name: str) -> Value:
     options = _options(call, f"shape {_OPTIONS.replace('scope?', 'byte_offset? scope?')}")
-    data = options["data"]
-    if data is None:
+    if options["data"] is None:
         if call.name != "decl_buffer":
             raise unsupported(f"a `{call.path}` with no `data`", "allocate with `T.alloc_buffer`")
         return _allocated(call, _buffer(call, name, options))
+    return _alias(call, name, options)
+
+
+def _declare_scalar(call: Arguments, name: str) -> Value:
+    options = _options(call, "dtype data scope? elem_offset? byte_offset?")
+    return Scalar(_alias(call, name, options | {"shape": ()}))
+
+
+def _alias(call: Arguments, name: str, options: Options) -> Buffer:
+    data = options["data"]
     handle = data.data if isinstance(data, Buffer) else as_expr(data)
     if options["byte_offset"] is not None:
         handle = accesses.shifted(handle, as_expr(options["byte_offset"]), call.span)
@@ -242,10 +251,10 @@ def reshaped(source: Buffer, call: Arguments, name: str) -> Value:
     shape, dtype = call.take_all(), source.dtype
     offset: Value = source.elem_offset
     retypes = len(shape) == 1 and isinstance(shape[0], str)
-    if (source.strides and (retypes or len(shape) != len(source.shape))) or (retypes and not source.shape):
+    if source.strides and (retypes or len(shape) != len(source.shape)):
         raise IRError("invalid-view", f"the layout of `{source.name}` does not allow this view")
     if retypes:
-        dtype, shape = as_dtype(shape[0]), list(source.shape)
+        dtype, shape = as_dtype(shape[0]), list[Value](source.shape or [1])
         small, large = sorted((dtype.size, source.dtype.size))
         operator = ast.FloorDiv() if dtype.size > source.dtype.size else ast.Mult()
         if large % small or (isinstance(operator, ast.FloorDiv) and not _is_multiple(offset, large // small)):
@@ -274,6 +283,7 @@ DEFINERS: dict[str, Callable[[Arguments, str], Value]] = {
     **dict.fromkeys(("T.alloc_buffer", "T.sblock_alloc_buffer", "T.alloc_local", "T.alloc_shared"), _allocate),
     **dict.fromkeys(("T.decl_buffer", "T.Buffer", "T.buffer", "T.buffer_decl"), _declare),
     **dict.fromkeys(("T.alloc_scalar", "T.local_scalar", "T.shared_scalar"), scalar),
+    "T.decl_scalar": _declare_scalar,
     "T.allocate": _allocate_raw,
     "T.allocate_const": _allocate_constant,
     "T.match_buffer": _match,

@@ -13,7 +13,7 @@ from bufir import ir
 from bufir.analysis.size import size
 from bufir.errors import IRError, Span
 from bufir.ir import DType, Expr, Stmt, Var
-from bufir.script.dialect import Dialect, dialect_of
+from bufir.script.dialect import Dialect, dialect_of, used_as_memory
 from bufir.script.source import Source
 from bufir.script.values import Callee, Value
 
@@ -125,6 +125,10 @@ class Context:
     @cached_property
     def dialect(self) -> Dialect | None:
         return dialect_of(self.unit.source, self.definition) if self.definition else None
+
+    @cached_property
+    def memory_names(self) -> set[str]:
+        return used_as_memory(self.definition) if self.definition else set()
 
     def bind(self, name: str, value: Expr, span: Span | None) -> Var:
         var = Var(name, dtype=value.dtype, span=span)

@@ -64,6 +64,18 @@ def _hints(text: str) -> Iterator[Dialect]:
     return (_MODULES[module] for module in modules)
 
 
+def used_as_memory(function: ast.FunctionDef) -> set[str]:
+    """The names that are used as only a buffer can be. TVM 0.27 prints a local buffer of one element as a scalar."""
+    names = set()
+    for node in ast.walk(function):
+        match node:
+            case ast.Attribute(ast.Name(name), "view" | "data" | "elem_offset"):
+                names.add(name)
+            case ast.Call(ast.Attribute(_, "address_of" | "reads" | "writes"), args):
+                names.update(each.id for each in args if isinstance(each, ast.Name))
+    return names
+
+
 def assigned_again(body: Sequence[ast.stmt]) -> dict[ast.Name, ast.Name]:
     """Each target of an assignment, with the next one that assigns the same name while it is in scope."""
     found: dict[ast.Name, ast.Name] = {}

@@ -115,9 +115,9 @@ def operate(context: Context, operator: ast.AST, a: Value, b: Value, span: Span)
     if kind is ast.Pow:
         return intrinsic("pow", [a, b], Arguments(context, "**", span, [], {}))
     result = binary(_OPERATORS[kind], a, b, span)
-    if kind is ast.Div and result.dtype.is_integer:
+    if kind is ast.Div and type_of(a).kind == type_of(b).kind == "int":
         hint = "write `//` to round down, or `T.truncdiv` to round towards zero"
-        raise IRError("type-mismatch", "`/` does not take two integers", span, hint)
+        raise IRError("type-mismatch", "`/` does not take two signed integers", span, hint)
     return result
 
 

@@ -10,7 +10,17 @@ from bufir.errors import IRError
 from bufir.ir import FLOAT32, FLOAT64, HANDLE, INT32, INT64, INTRINSICS, DType, Expr
 from bufir.script import accesses, literals, vectors
 from bufir.script.arguments import Arguments
-from bufir.script.promotion import as_condition, as_expr, binary, choose, common_type, convert, literal, type_of
+from bufir.script.promotion import (
+    as_condition,
+    as_expr,
+    binary,
+    choose,
+    common_type,
+    convert,
+    literal,
+    promote,
+    type_of,
+)
 from bufir.script.values import TypeVariable, Value, as_dtype, as_items, as_str, expected, unsupported
 
 _NODES = "Add Sub Mul Div Mod FloorDiv FloorMod Min Max EQ NE LT LE GT GE And Or"
@@ -149,10 +159,9 @@ def _chain(call: Arguments) -> Value:
 
 
 def _ceildiv(call: Arguments) -> Value:
-    a, b = call.without_dtype().take("lhs rhs")
-    divisor = call.context.copy(b) if isinstance(b, Expr) else b
-    top = binary(ir.Sub, binary(ir.Add, a, b, call.span), 1, call.span)
-    return binary(ir.FloorDiv, top, divisor, call.span)
+    a, b = promote(*call.without_dtype().take("lhs rhs"))
+    top = ir.Sub(ir.Add(a, b, span=call.span), literal(1, a.dtype), span=call.span)
+    return ir.FloorDiv(top, call.context.copy(b), span=call.span)
 
 
 def _fixed_point_product(call: Arguments) -> Value:

@@ -76,13 +76,15 @@ def _counting(call: Arguments, name: str, start: Expr, stop: Expr) -> Header:
 
 
 def _loop(call: Arguments, name: str) -> Header:
-    first, second, step, notes = call.take("start stop? step? annotations?")
+    first, second, step, notes, unroll = call.take("start stop? step? annotations? unroll?")
     start, stop = adapt(0, first) if second is None else promote(first, second)
     if step is None or step == 1 or (isinstance(step, ir.IntImm) and step.value == 1):
         header = _counting(call, name, start, stop)
     else:
         header = _stepping(call, name, start, stop, step)
     header.kind, header.annotations = _KINDS[call.path], annotations(call.context, notes)
+    if unroll is True:
+        header.kind = LoopKind.UNROLLED
     return header
 
 

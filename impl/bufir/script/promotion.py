@@ -115,7 +115,9 @@ def as_condition(value: Value) -> Expr:
 def binary(operator: type[ir.Binary], a: Value, b: Value, span: Span | None) -> Expr:
     if issubclass(operator, ir.Logical):
         a, b = as_condition(a), as_condition(b)
-    left, right = adapt(a, b) if issubclass(operator, (ir.Compare, ir.Bitwise)) else promote(a, b)
+    # TVM widens the float16 in `h < 0.1`, though not in `0.1 < h` or `h == 0.1`.
+    widens = isinstance(b, float) and operator not in (ir.EQ, ir.NE)
+    left, right = adapt(a, b) if issubclass(operator, (ir.Compare, ir.Bitwise)) and not widens else promote(a, b)
     return operator(left, right, span=span)
 
 

@@ -215,7 +215,9 @@ def _jump(call: Arguments) -> None:
 
 
 def _barrier(call: Arguments) -> None:
-    call.context.statements.append(ir.Barrier(as_str(call.without_dtype().take("storage_scope")[0]), span=call.span))
+    call.context.statements.append(
+        ir.Barrier(as_str(call.without_dtype().take("storage_scope is_load? num_blocks?")[0]), span=call.span)
+    )
 
 
 def _assume(call: Arguments) -> None:
