@@ -80,7 +80,9 @@ def batches(cases: Sequence[Case], workers: int) -> list[list[int]]:
 
 
 def _dispatch(cases: Sequence[Case], impl: Implementation, workers: int) -> Iterator[tuple[int, Result]]:
+    # A worker can die just after it has answered, so one case can be heard of twice.
     heard: set[int] = set()
+    unblamed: set[int] = set()
     with (
         tempfile.TemporaryDirectory(prefix="irtrial-", ignore_cleanup_errors=True) as scratch,
         Pool(partial(_work, cases, impl, scratch), workers, impl.options.timeout) as pool,
@@ -91,7 +93,9 @@ def _dispatch(cases: Sequence[Case], impl: Implementation, workers: int) -> Iter
                     pool.add(_Job(part))
                 continue
             if job.failed:
-                yield (job.indices[0], job.failed) if isinstance(item, Lost) else item
+                if job.indices[0] in unblamed:
+                    unblamed.remove(job.indices[0])
+                    yield (job.indices[0], job.failed) if isinstance(item, Lost) else item
                 continue
             if isinstance(item, Lost):
                 left = [index for index in job.indices if index not in heard]
@@ -105,8 +109,11 @@ def _dispatch(cases: Sequence[Case], impl: Implementation, workers: int) -> Iter
                 failure = cursor.failure_of(item)
                 item = cursor.index, Result(cases[cursor.index].id, failure.kind.status, failure)
             index, result = item
+            if index in heard:
+                continue
             heard.add(index)
             if can_blame(result.failure, impl):
+                unblamed.add(index)
                 pool.add(_Job([index], result))  # a job of its own, so that the failure outlives its loss
             else:
                 yield item
