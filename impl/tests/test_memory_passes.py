@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 
 from bufir.errors import IRError
-from bufir.passes import trace_passes
+from bufir.passes import run_passes, trace_passes
 from bufir.script import parse
 from irtrial.oracle import interpret
 
@@ -163,3 +163,9 @@ def check(seed, names=PASSES):
 def test_any_order_keeps_the_meaning_and_every_pass_fires():
     fired = Counter(name for seed in range(200) for name in check(seed))
     assert all(fired[name] >= 3 for name in PASSES), fired
+
+
+def test_stores_too_many_to_test_in_pairs_are_not_taken_for_one_scatter():
+    stores = "".join(f"        A[i + {k}] = {k}\n" for k in range(30))
+    module = parse(f'@T.prim_func\ndef main(A: T.Buffer((40,), "int32")):\n    for i in T.vectorized(4):\n{stores}')
+    assert run_passes(module, ["vectorize"]) is module

@@ -95,6 +95,27 @@ cases:
                     B[i] = twice
       outputs: {B: [0.0, 3.0, 0.0]}
 
+  - id: passes/hoist-invariants/condition
+    description: A condition stays where it bounds an index, and its operand leaves.
+    clauses: [pass-hoist-invariants]
+    program: |
+      @T.prim_func
+      def main(B: T.Buffer((2,), "int32"), x: T.int32):
+          for i in range(2):
+              if x * 2 < 3:
+                  B[i] = i
+    inputs: {B: 9, x: 1}
+    passes: [hoist-invariants]
+    expect:
+      ir: |
+        @T.prim_func
+        def main(B: T.Buffer((2,), "int32"), x: T.int32):
+            twice: T.let = x * 2
+            for i in range(2):
+                if twice < 3:
+                    B[i] = i
+      outputs: {B: [0, 1]}
+
   - id: passes/hoist-invariants/while-condition
     description: A while loop is sure to evaluate its condition.
     clauses: [pass-hoist-invariants]

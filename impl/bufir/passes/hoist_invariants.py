@@ -58,10 +58,10 @@ class _Hoister(InformedMutator, LevelledMutator):
 
 
 def _is_worth_a_let(expr: Expr) -> bool:
-    """Not so a vector of indices, which says more where it stands."""
-    if isinstance(expr, (Var, ir.IntImm, ir.FloatImm, ir.Broadcast)) or expr.dtype is ir.HANDLE:
+    """Not so a condition or a vector of indices, which tell the analyses more where they stand."""
+    if isinstance(expr, (Var, ir.IntImm, ir.FloatImm, ir.Broadcast)):
         return False
-    return expr.dtype.lanes == 1 or expr.dtype.is_float or isinstance(expr, Load)
+    return isinstance(expr, Load) or expr.dtype.is_float or (expr.dtype.is_integer and expr.dtype.lanes == 1)
 
 
 class _Survey(ir.Visitor):
