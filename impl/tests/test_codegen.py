@@ -149,7 +149,23 @@ def test_vectors_are_evaluated_whole_and_lane_by_lane(target, statement, wanted)
 
 
 def test_names_and_messages_stay_out_of_the_c(target):
-    names = ["double", "free", "expf", "kernel", "ir_release", "INT32_MIN", "int32_t", "__attribute__", "linux", "größe", "_", "lane", "status", "x", "x_1"]
+    names = [
+        "double",
+        "free",
+        "expf",
+        "kernel",
+        "ir_release",
+        "INT32_MIN",
+        "int32_t",
+        "__attribute__",
+        "linux",
+        "größe",
+        "_",
+        "lane",
+        "status",
+        "x",
+        "x_1",
+    ]
     message = '*/ " \\ ??/ %n'
     body = "".join(f"{name}: T.let = A[0] + T.float32(1)\n" for name in names)
     body += f"Big = T.alloc_buffer((100000,), 'float32')\nBig[0] = T.exp(A[1]) + {' + '.join(names)}\n"
@@ -204,6 +220,13 @@ def test_memory_is_freed_on_every_exit(target):
             kernel(array, size)
     with open("/proc/self/statm") as file:
         assert int(file.read().split()[0]) * os.sysconf("SC_PAGESIZE") < 20 << 30
+
+
+def test_undefined_constants_that_are_never_reached_draw_no_warning(target):
+    body = "if A[0] > 0:\n    A[0] = T.Add(2147483647, 1) + T.FloorDiv(1, 0) + T.shift_left(1, 32)"
+    array = np.zeros(1, "int32")
+    bufir.build(program('A: T.Buffer((1,), "int32")', body), target)(array)
+    assert array[0] == 0
 
 
 def test_a_deep_expression_compiles(target):

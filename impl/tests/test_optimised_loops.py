@@ -83,7 +83,7 @@ def check_random_reductions(seeds):
 
 
 def test_random_reductions():
-    fired = check_random_reductions(range(40))
+    fired = check_random_reductions([*range(40), 572])
     assert {"split-fused-loops", "sink-reductions", "join-split-loops", "pack-operands"} <= fired
     assert {"specialise-disjoint", "fuse-loops", "jam-loops", "promote-accumulators"} <= fired
 
@@ -139,6 +139,13 @@ def test_a_loop_kind_never_changes_the_result(target, kind):
     carried = bufir.build(program(VECTORS, f"{NOALIAS}for i in T.{kind}(1, {SIZE}):\n    B[i] = B[i - 1] + 2"), target)
     carried(memory[SIZE:], memory[:SIZE])
     np.testing.assert_array_equal(memory[:SIZE], 2 * np.arange(SIZE))
+
+
+def test_a_parallel_loop_may_set_a_scalar_in_one_iteration():
+    body = f"found = 0\nfor i in T.parallel({SIZE}):\n    if i == 5:\n        found = A[i]\nB[0] = found"
+    a, b = np.arange(SIZE, dtype="int32"), np.zeros(SIZE, "int32")
+    bufir.build(program(VECTORS, NOALIAS + body), "c -O2 -threads=2")(a, b)
+    assert b[0] == 5
 
 
 @pytest.mark.skipif(not os.path.isdir("/proc/self/task"), reason="counts threads in /proc")

@@ -8,9 +8,10 @@ from bufir.codegen.names import identifier
 from bufir.codegen.pool import POOL
 from bufir.codegen.program import ENTRY, Parameter, Program, Signature
 from bufir.codegen.scope import Memory, Variable
-from bufir.codegen.statements import Callee, Statements, Unit
+from bufir.codegen.statements import Statements
 from bufir.codegen.support import Support
 from bufir.codegen.syntax import memory_type, value_type
+from bufir.codegen.unit import Callee, Unit
 from bufir.ir import Buffer, Function, Module, Var
 from bufir.ir.walk import statements
 from bufir.passes.specialise_disjoint import could_be_noalias, disjoint_version

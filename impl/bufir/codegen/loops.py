@@ -46,7 +46,7 @@ class LoopPlanner:
         level = self.target.level
         if level < 2 or (level == 2 and (loop.kind is LoopKind.SERIAL or not self.is_heavy(outermost))):
             return Plan()
-        if may_thread and self.wants_threads(loop) and self.can_reorder(loop):
+        if may_thread and self.wants_threads(loop) and self.can_reorder(loop) and not self.sets_outer_scalar(loop):
             return Plan(self.pragma(loop) if loop.kind is LoopKind.VECTORIZED else "", self.work_at_run_time(loop))
         return Plan(self.pragma(loop))
 
@@ -77,11 +77,19 @@ class LoopPlanner:
         is_total = not any(isinstance(each, (ir.Assert, ir.Invoke)) for each in statements(loop.body))
         return is_total and self.dependences.is_independent(loop)
 
+    def sets_outer_scalar(self, loop: For) -> bool:
+        """Threads get scalars by value. A loop can be independent and still set one, in a single iteration."""
+        own = {each.buffer.data for each in statements(loop) if isinstance(each, ir.AllocBuffer)}
+        written = self.dependences.footprints.aliases.roots(self.dependences.effects[loop].writes)
+        return not self.scalars.isdisjoint(written - own)
+
+    @cached_property
+    def scalars(self) -> set[Var]:
+        allocated = [each.buffer for each in statements(self.function.body) if isinstance(each, ir.AllocBuffer)]
+        return {buffer.data for buffer in allocated if not buffer.shape}
+
     def can_vectorize(self, loop: For) -> bool:
-        # An array or a `return` has no place in the body of an OpenMP loop.
-        allocates = any(isinstance(each, ir.AllocBuffer) and each.buffer.shape for each in statements(loop.body))
-        has_loops = any(isinstance(each, (For, ir.While)) for each in statements(loop.body))
-        return not allocates and not has_loops and self.can_reorder(loop)
+        return all(map(_is_scalar_step, statements(loop.body))) and self.can_reorder(loop)
 
     def work_at_run_time(self, loop: For) -> Expr:
         """The estimate of `work`, but with the true extent of each loop whose bounds are known outside `loop`."""
@@ -106,6 +114,15 @@ def vector_pieces(loop: For) -> list[range]:
         return []
     cuts = sorted({0, count, *[count // width * width for width in (16, 8, 4)]})
     return [range(loop.start.value + a, loop.start.value + b) for a, b in pairwise(cuts)]
+
+
+def _is_scalar_step(stmt: Stmt) -> bool:
+    """Whether `stmt` needs no loop, array or `return` in C, which have no place in a vector loop."""
+    if isinstance(stmt, (ir.Store, ir.Bind)):
+        return stmt.value.dtype.lanes == 1
+    if isinstance(stmt, ir.AllocBuffer):
+        return not stmt.buffer.shape and stmt.buffer.dtype.lanes == 1
+    return not isinstance(stmt, (For, ir.While))
 
 
 def _outer_statements(body: ir.Seq) -> list[Stmt]:

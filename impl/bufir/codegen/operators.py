@@ -1,5 +1,7 @@
 """What each operator, conversion and intrinsic does to one lane, in C that is never undefined by itself."""
 
+import re
+
 from bufir import ir
 from bufir.codegen.support import Support
 from bufir.codegen.syntax import LOOSE, UNARY, Code, call, cast, floating, infix, integer, memory_type, value_type
@@ -11,6 +13,11 @@ _EXACT = {name: name for name in ("ceil", "copysign", "floor", "fma", "sqrt", "t
     "nearbyint": "rint",
     "round": "rint",
 }
+
+_CONSTANT = re.compile(
+    r"(?:[^A-Za-z_]++|(?<=[0-9])[uLfe]++|INT\d\d_MIN|u?int\d+_t|int|float|double|_Bool|__builtin_\w+)*+"
+)
+"""C text that names no variable."""
 
 
 class Operators:
@@ -44,12 +51,14 @@ class Operators:
             if dtype is BOOL:
                 return infix(cast("int", a), node.symbol, cast("int", b))
             # In decimal, `2 ^ 8` draws a warning that a power may have been meant.
-            return infix(cast(value_type(dtype), a) if isinstance(node.a, ir.IntImm) else a, node.symbol, b)
+            return infix(cast(value_type(dtype), a) if node.symbol == "^" and a.text.isdigit() else a, node.symbol, b)
         return self._division(node, a, b, dtype)
 
     def ring(self, a: Code, symbol: str, b: Code, dtype: DType) -> Code:
         """An integer sum, difference or product. C widens narrow types to `int`, in which 65535 squared overflows."""
         if dtype.bits >= 32:
+            if len(a.text) + len(b.text) > 9 and _CONSTANT.fullmatch(b.text) and _CONSTANT.fullmatch(a.text):
+                self.support.fixed("constants")
             return infix(a, symbol, b)
         return cast(value_type(dtype), infix(cast("uint32_t", a) if dtype is UINT16 else a, symbol, b))
 
@@ -82,8 +91,8 @@ class Operators:
         """`dtype` is that of the first operand."""
         if name == "likely" or (name == "abs" and dtype.kind == "uint"):
             return args[0]
-        if name == "bitwise_not":
-            return negated(args[0]) if dtype is BOOL else cast(value_type(dtype), Code(f"~{args[0].at(UNARY)}", UNARY))
+        if name == "bitwise_not" and dtype is BOOL:
+            return negated(args[0])
         if not dtype.is_float:
             return self._typed(name, dtype, *args)
         if ir.INTRINSICS[name].is_test:

@@ -27,6 +27,7 @@ static inline {T} {name}({T} a, {T} b) {{
     "shl": "static inline {T} {name}({T} a, {T} count) {{ return ({T})(({U})a << count); }}",
     "shr": "static inline {T} {name}({T} a, {T} count) {{ return ({T})(a >> count); }}",
     "clz": "static inline {T} {name}({T} a) {{ return ({T})(a ? __builtin_clzll(({U})a) + {bits} - 64 : {bits}); }}",
+    "bitwise_not": "static inline {T} {name}({T} a) {{ return ({T})~a; }}",
     "popcount": "static inline {T} {name}({T} a) {{ return ({T})__builtin_popcountll(({U})a); }}",
     # Written in line, gcc folds `0.0 - (double)i` to a negation, which gives -0.0.
     "add": "static inline {T} {name}({T} a, {T} b) {{ return a + b; }}",
@@ -95,6 +96,13 @@ static int ir_parallel(ir_task *task, const void *shared, int64_t begin, int64_t
 #pragma GCC diagnostic ignored "-Wbool-compare"
 #endif
 #pragma GCC diagnostic ignored "-Wsign-compare\"""",
+    "constants": """\
+/* The source program may hold an overflow that is never reached. */
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Winteger-overflow"
+#else
+#pragma GCC diagnostic ignored "-Woverflow"
+#endif""",
     "allocations": """\
 /* The compiler cannot always tell which accesses to an allocation are reached, or in what order. */
 #pragma GCC diagnostic ignored "-Warray-bounds"

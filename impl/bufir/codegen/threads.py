@@ -6,18 +6,16 @@ from contextlib import contextmanager
 
 from bufir.codegen.program import ENTRY
 from bufir.codegen.scope import Variable, Writer
-from bufir.codegen.support import Support
+from bufir.codegen.unit import Unit
 
 
 class Tasks:
-    def __init__(self, writer: Writer, support: Support, definitions: list[str], defined: list[str]) -> None:
+    def __init__(self, writer: Writer, unit: Unit) -> None:
         self.writer = writer
-        self.support = support
-        self.definitions = definitions
-        self.defined = defined
+        self.unit = unit
 
     @contextmanager
-    def outlined(self, start: str, stop: str, work: str, threads: int | None) -> Iterator[tuple[str, str]]:
+    def outlined(self, start: str, stop: str, work: str) -> Iterator[tuple[str, str]]:
         """Move what is written inside to a function of a range, and call it in chunks. Yields the range's names."""
         writer = self.writer
         outer_lines, outer_indent = writer.lines, writer.indent
@@ -28,8 +26,8 @@ class Tasks:
         body = writer.lines
         writer.lines, writer.indent, writer.captured = outer_lines, outer_indent, None
 
-        name = f"{ENTRY}_loop{len(self.defined)}"
-        self.defined += [name, f"{name}_task", f"{name}_shared"]
+        name = f"{ENTRY}_loop{len(self.unit.definitions)}"
+        self.unit.defined += [name, f"{name}_task", f"{name}_shared"]
         variables = list(captured)
         fields = " ".join(f"{_declaration(each, '')};" for each in variables) or "char none;"
         # `restrict` counts only on parameters, which is why the task unpacks its struct into a call.
@@ -51,14 +49,15 @@ class Tasks:
             f"  return {name}({', '.join(['begin', 'end', *args])});",
             "}",
         ]
-        self.definitions.append("\n".join(lines))
+        self.unit.definitions.append("\n".join(lines))
 
         values = ", ".join(f"(void *){each.name}" if each.is_array else each.name for each in variables) or "0"
         for each in variables:
             each.is_read = True
-        status, parallel = writer.variable("status", "int").name, self.support.fixed("ir_parallel")
+        status, parallel = writer.variable("status", "int").name, self.unit.support.fixed("ir_parallel")
+        threads = self.unit.target.threads or 0
         shared = f"&(struct {name}_shared){{{values}}}"
-        writer.line(f"int {status} = {parallel}({name}_task, {shared}, {start}, {stop}, {work}, {threads or 0});")
+        writer.line(f"int {status} = {parallel}({name}_task, {shared}, {start}, {stop}, {work}, {threads});")
         writer.line(f"if ({status}) return {status};")
 
 

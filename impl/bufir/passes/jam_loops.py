@@ -7,14 +7,14 @@ hide that wait and share loads, and each still adds in its own order.
 from __future__ import annotations
 
 from dataclasses import replace
-from math import prod
+from math import inf, prod
 from typing import NamedTuple, TypeVar
 
 from bufir import ir
 from bufir.analysis.dependence import Dependences
 from bufir.analysis.work import trips
 from bufir.ir import Buffer, Expr, For, Function, IntImm, LoopKind, Seq, Stmt, Store, Var, instantiate
-from bufir.ir.build import add, const, mul, sub
+from bufir.ir.build import add, const, is_const, mul, sub
 from bufir.ir.layout import fits_layout
 from bufir.ir.walk import statements
 from bufir.limits import MAX_RANK
@@ -37,6 +37,7 @@ VECTOR_REGISTERS = 16
 SCALAR_REGISTERS = 8
 STREAM_BYTES = 4096
 """Of a strip that shares no loads, and so gains more from long runs of memory than from registers."""
+MAX_SPREAD_BYTES = 1 << 16
 SHORT_REDUCTION = 27
 """Steps in a reduction that is written out in full, so that the loop round it becomes the vector loop."""
 
@@ -219,8 +220,10 @@ class _Strip:
     def can_spread(self, buffer: Buffer) -> bool:
         declared = [each.buffer.data for each in statements(self.body) if isinstance(each, ir.DeclBuffer)]
         is_aliased = buffer.data in declared or buffer.data in variables(self.body)
-        is_fixed = all(isinstance(each, IntImm) for each in buffer.layout) and len(buffer.shape) < MAX_RANK
-        return is_fixed and not (is_aliased or buffer.strides or buffer.axis_separators)
+        count = prod([each.value if isinstance(each, IntImm) else inf for each in buffer.shape])
+        is_small = 0 < count * buffer.dtype.size * self.spreader.capacity <= MAX_SPREAD_BYTES
+        is_plain = len(buffer.shape) < MAX_RANK and is_const(buffer.elem_offset, 0)
+        return is_small and is_plain and not (is_aliased or buffer.strides or buffer.axis_separators)
 
     def looped(self, stmts: list[Stmt]) -> list[Stmt]:
         if not stmts:

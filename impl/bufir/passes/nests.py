@@ -13,9 +13,12 @@ from bufir.analysis.work import trips
 from bufir.ir import Expr, For, Load, Seq, Stmt, Store, Var
 from bufir.ir.layout import fits_layout
 from bufir.ir.walk import statements, subexpressions
+from bufir.limits import MAX_RANK
 
 MAX_NEST_SIZE = 2048
 """Nodes in a nest that is reshaped, which keeps the cost of these passes linear."""
+MAX_LOOPS = MAX_RANK
+"""In such a nest. A buffer can have an axis for each."""
 NEAR = 4
 """The largest stride, in elements, at which vector code still pays."""
 
@@ -60,7 +63,10 @@ def is_rectangular(nest: Sequence[For], footprints: Footprints) -> bool:
 
 
 def is_plain(nest: For) -> bool:
-    return size(nest, MAX_NEST_SIZE) <= MAX_NEST_SIZE and all(isinstance(each, _PLAIN) for each in statements(nest))
+    if size(nest, MAX_NEST_SIZE) > MAX_NEST_SIZE:
+        return False
+    stmts = list(statements(nest))
+    return all(isinstance(each, _PLAIN) for each in stmts) and sum(isinstance(each, For) for each in stmts) <= MAX_LOOPS
 
 
 def has_nested_loops(root: Stmt) -> bool:

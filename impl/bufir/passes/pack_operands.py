@@ -11,7 +11,6 @@ from bufir.ir import Expr, For, Function, Load, Seq, Stmt, Store, instantiate
 from bufir.ir.build import is_const, new_buffer
 from bufir.ir.layout import fits_layout
 from bufir.ir.walk import statements
-from bufir.limits import MAX_RANK
 from bufir.passes.manager import function_pass
 from bufir.passes.nests import (
     NestMutator,
@@ -93,7 +92,7 @@ def _packed_axes(load: Load, update: Store, path: list[For]) -> list[For]:
         return []
     axes = [*[each for each in path if each.var in used and each is not row], row]
     size = prod([trips(each) or 0 for each in axes]) * load.dtype.size
-    return axes if size <= MAX_BYTES and len(axes) <= MAX_RANK else []
+    return axes if size <= MAX_BYTES else []
 
 
 class _Swapper(ir.Mutator):

@@ -113,8 +113,9 @@ def _version(command: tuple[str, ...], fingerprint: str) -> str:
         message = f"cannot run the C compiler `{shlex.join(command)}`: {error.strerror}"
         raise IRError("no-compiler", message, hint=_INSTALL) from None
     if status:
-        message = f"`{shlex.join(command)} --version` ended with status {status}, so it is no working C compiler"
-        raise IRError("no-compiler", f"{message}\n{output[:500]}".rstrip(), hint=_INSTALL)
+        said = f" ({output.strip().splitlines()[0][:200]})" if output.strip() else ""
+        message = f"`{shlex.join(command)} --version` ended with status {status}{said}, so it is no working C compiler"
+        raise IRError("no-compiler", message, hint=_INSTALL)
     return output
 
 
