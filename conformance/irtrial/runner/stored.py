@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from irtrial.cases import CaseError, Place
-from irtrial.runner.result import Status
+from irtrial.runner.result import Run, Status
 
 
 class Stored(NamedTuple):
@@ -16,9 +16,19 @@ class Stored(NamedTuple):
     message: str
     outputs: dict[str, frozenset[str]]
     """Output hashes by target. Encodings must agree, so which of them ran does not matter."""
+    runs: tuple[Run, ...] = ()
+
+
+class ResultFile(NamedTuple):
+    environment: dict[str, Any]
+    cases: dict[str, Stored]
 
 
 def read_results(path: Path) -> dict[str, Stored]:
+    return read_result_file(path).cases
+
+
+def read_result_file(path: Path) -> ResultFile:
     try:
         data = json.loads(path.read_bytes())
     except json.JSONDecodeError as error:
@@ -31,19 +41,23 @@ def read_results(path: Path) -> dict[str, Stored]:
         cases = {str(case["id"]): _stored(case) for case in data["cases"]}
         if not cases or len(cases) != len(data["cases"]):
             raise ValueError("an id appears twice" if cases else "it holds no case")
+        environment = dict(data.get("environment", {}))
     except (KeyError, TypeError, ValueError, AttributeError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise CaseError(f"not a result file of `irtrial run --json`: {cause}", Place(str(path))) from error
-    return cases
+    return ResultFile(environment, cases)
 
 
 def _stored(case: Any) -> Stored:
     outputs: dict[str, frozenset[str]] = {}
-    for run in case["runs"]:
-        if run["output_sha256"]:
-            target = str(run.get("target", ""))
-            outputs[target] = outputs.get(target, frozenset()) | {run["output_sha256"]}
-    return Stored(Status(case["status"]), str(case["message"] or ""), outputs)
+    runs = tuple(
+        Run(str(run.get("encoding", "")), str(run.get("target", "")), run.get("c_sha256"), run["output_sha256"])
+        for run in case["runs"]
+    )
+    for run in runs:
+        if run.output_sha256:
+            outputs[run.target] = outputs.get(run.target, frozenset()) | {run.output_sha256}
+    return Stored(Status(case["status"]), str(case["message"] or ""), outputs, runs)
 
 
 def changes(old: Mapping[str, Stored], new: Mapping[str, Stored]) -> Iterator[tuple[str, str]]:
