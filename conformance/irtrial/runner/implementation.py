@@ -76,13 +76,20 @@ class Implementation(ABC):
         """Whether math functions must equal the oracle's bit for bit, and not just within the spec's bound."""
         return True
 
+    def approximations(self, module: Module, target: str) -> Sequence[str]:
+        """The ways in which, by design, its floats may be past the spec's bound in this program.
+
+        If there are any, a float output for which the case gives values and a tolerance is held to those alone.
+        """
+        return ()
+
     def environment(self) -> dict[str, str]:
         """Variables that a process must be started with to run kernels."""
         return {}
 
 
 IMPLEMENTATIONS: Registry[type[Implementation]] = Registry(
-    "implementation", "irtrial.impls", {"bufir": "irtrial.runner.builtin:Bufir"}
+    "implementation", "irtrial.impls", {"bufir": "irtrial.runner.builtin:Bufir", "tvm": "irtrial.plugins.tvm:Tvm"}
 )
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -79,6 +79,8 @@ class Trial:
         first, *rest = sorted(self._failures, key=lambda each: _RANK.get(each.kind, 0))
         also = [f"also, {self._where(each)}{each.message}" for each in rest]
         listings = dict.fromkeys(listing for each in (first, *rest) for listing in each.listings)
+        if self.variants and not self.impl.uses_passes:
+            listings[Listing(f"as given to {self.impl.options.impl}", self.variants[0].translation.source)] = None
         failure = replace(first, notes=(*first.notes, *also), listings=tuple(listings))
         return Result(self.case.id, failure.kind.status, failure, runs, self._seconds)
 
@@ -209,10 +211,22 @@ class Trial:
             raise answer.error
         self._answers[variant.key] = answer.sha256
         exact = self.impl.is_exact(variant.target)
-        if fault := reference.fault_in(answer, cursor, exact=exact):
+        fault = reference.fault_in(answer, cursor, exact=exact)
+        if fault and (excuses := self.impl.approximations(reference.module, variant.target)):
+            fault = self._fault_despite(excuses, reference, answer)
+        if fault:
             raise Stop(fault)
         if not exact and self.case.expect.tolerance and not self._unmet(reference, reference.answer):
             self._failures += self._unmet(reference, answer, Kind.WRONG_OUTPUT)
+
+    def _fault_despite(self, excuses: Sequence[str], reference: Reference, answer: Answer) -> Failure | None:
+        """Float outputs that the case's tolerance covers are left to it. No other output is excused."""
+        covered = reference.binding.expected if self.case.expect.tolerance and not answer.error else {}
+        excused = {name: reference.answer.outputs[name] for name, wanted in covered.items() if wanted.dtype.kind == "f"}
+        rest = answer._replace(outputs={**answer.outputs, **excused})
+        fault = reference.fault_in(rest, self.cursor, exact=False)
+        hint = "if that explains it, give the case expected outputs and a `tolerance`"
+        return fault and replace(fault, notes=(*fault.notes, *excuses), hint=hint)
 
     def _check_expected_outputs(self) -> None:
         """Held against the oracle's answer, which each kernel has been held against in turn."""

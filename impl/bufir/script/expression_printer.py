@@ -22,7 +22,7 @@ _MAX_NESTING = 50
 """Python reads only so many nested brackets, so a deeper operand is named by a `T.meta_var` first."""
 
 
-class _Text(NamedTuple):
+class Text(NamedTuple):
     text: str
     precedence: int = _ATOM
 
@@ -44,7 +44,7 @@ class ExpressionPrinter:
         outer = self._nesting
         spills = outer >= _MAX_NESTING and not isinstance(expr, (ir.Var, ir.IntImm, ir.FloatImm))
         self._nesting = 0 if spills else outer + 1
-        text, precedence = self._spell(expr)
+        text, precedence = self.spell(expr)
         self._nesting = outer
         if spills:
             name = self.names.temporary()
@@ -62,35 +62,35 @@ class ExpressionPrinter:
         name = self.names[buffer]
         return name if buffer in self.scalars else f"{name}[{', '.join(self.each(indices)) or '()'}]"
 
-    def _spell(self, expr: Expr) -> _Text:
+    def spell(self, expr: Expr) -> Text:
         match expr:
             case ir.Var():
-                return _Text(self.names[expr])
+                return Text(self.names[expr])
             case ir.IntImm(value, dtype):
                 if dtype is INT32:
-                    return _Text(str(value), _UNARY)
-                return _Text(f"T.{dtype}({bool(value) if dtype.is_bool else value})")
+                    return Text(str(value), _UNARY)
+                return Text(f"T.{dtype}({bool(value) if dtype.is_bool else value})")
             case ir.FloatImm(real, dtype):
-                return _Text(f"T.{dtype}({float_text(real, dtype)})")
+                return Text(f"T.{dtype}({float_text(real, dtype)})")
             case ir.Binary():
                 return self._binary(expr)
             case ir.Not(operand):
-                return _Text(f"not {self(operand, _NOT)}", _NOT)
+                return Text(f"not {self(operand, _NOT)}", _NOT)
             case ir.Load(buffer, indices, None):
-                return _Text(self.element(buffer, indices))
+                return Text(self.element(buffer, indices))
         name, arguments = self._as_call(expr)
-        return _Text(f"T.{name}({', '.join(arguments)})")
+        return Text(f"T.{name}({', '.join(arguments)})")
 
-    def _binary(self, expr: ir.Binary) -> _Text:
+    def _binary(self, expr: ir.Binary) -> Text:
         precedence = _PRECEDENCE.get(type(expr))
         if precedence is None or (isinstance(expr, ir.Div) and not expr.dtype.is_float):
             name = "truncdiv" if isinstance(expr, ir.Div) else expr.symbol
-            return _Text(f"T.{name}({self(expr.a)}, {self(expr.b)})")
+            return Text(f"T.{name}({self(expr.a)}, {self(expr.b)})")
         if is_bare(expr.a) and is_bare(expr.b):
             left = self.typed(expr.a)  # or Python would do the arithmetic
         else:
             left = self(expr.a, precedence + (precedence == _COMPARE))
-        return _Text(f"{left} {expr.symbol} {self(expr.b, precedence + 1)}", precedence)
+        return Text(f"{left} {expr.symbol} {self(expr.b, precedence + 1)}", precedence)
 
     def _as_call(self, expr: Expr) -> tuple[str, list[str]]:
         dtype = quoted(expr.dtype.name)

@@ -1,0 +1,51 @@
+"""Having TVM parse and compile a text, and telling what it lacks from where it breaks."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+import tvm
+
+from bufir.errors import IRError
+from irtrial.runner.implementation import Unsupported
+
+_REFUSALS = {
+    r"unknown intrinsic .*name=\"tirx\.(\w+)\"": "TVM has no `{}` for this target and type",
+    r"Failed to vectorize loop with extent": "TVM vectorizes only a loop of constant extent",
+    r"Cannot unroll non-constant loop": "TVM unrolls only a loop of constant extent",
+    r"Nested parallel loop is not supported": "TVM has no nested parallel loops",
+}
+"""The errors by which TVM says on purpose that it lacks something. Any other is a failure to compile."""
+
+
+def build(source: str, target: Any, enter: Callable[[str], None]) -> Callable[..., Any]:
+    """The function `main` of `source`, which must come from `to_tvm`: TVM's parser evaluates it as Python."""
+    stage = "its parser"
+
+    @tvm.instrument.pass_instrument
+    class Follower:
+        def run_before_pass(self, _module: Any, info: Any) -> None:
+            nonlocal stage
+            stage = f"`{info.name}`"
+            enter(str(info.name))
+
+        def run_after_pass(self, _module: Any, _info: Any) -> None:
+            nonlocal stage
+            stage = "its code generator"
+            enter("compile")
+
+    enter("compile")
+    try:
+        program = tvm.script.from_source(source)
+        with tvm.transform.PassContext(instruments=[Follower()]):
+            function: Callable[..., Any] = tvm.compile(program, target=target).jit()["main"]
+    except MemoryError:
+        raise
+    except Exception as error:
+        enter("compile")
+        for pattern, lack in _REFUSALS.items():
+            if found := re.search(pattern, str(error)):
+                raise Unsupported(lack.format(*found.groups())) from None
+        headline, _, detail = str(error).strip().removeprefix("error: ").partition("\n")
+        raise IRError("compile-failed", f"TVM fails in {stage}: {headline}\n{detail}".strip()) from None
+    return function

@@ -1,0 +1,65 @@
+"""Expressions in TVM's own TVMScript, where it differs from the one that we print."""
+
+import math
+
+from bufir import ir
+from bufir.ir import INT32, INT64, Expr
+from bufir.ir.build import const, is_const
+from bufir.script.expression_printer import ExpressionPrinter, Text
+from irtrial.runner.implementation import Unsupported
+
+
+class Expressions(ExpressionPrinter):
+    def spell(self, expr: Expr) -> Text:
+        text = self._respelt(expr)
+        return super().spell(expr) if text is None else Text(text)
+
+    def _respelt(self, expr: Expr) -> str | None:
+        match expr:
+            case ir.FloatImm(value, dtype):
+                # Every digit, since TVM folds constants as doubles without first rounding them to their type.
+                return f"T.{dtype}({value!r})" if math.isfinite(value) else f'T.{dtype}("{value}")'
+            case ir.IntImm(value, dtype) if value > INT64.max_int:
+                return f'T.reinterpret("{dtype}", T.int64({value - (1 << 64)}))'
+            case ir.Load(predicate=Expr()):
+                return self._masked_load(expr)
+            case ir.IfThenElse(condition) if condition.dtype.lanes > 1:
+                raise Unsupported("TVM's `if_then_else` takes no vector condition")
+            case ir.Call(name="undef"):  # a defined program never evaluates it
+                return self(const(0, expr.dtype))
+            case ir.Call(name="clz"):
+                if expr.dtype.lanes > 1:
+                    raise Unsupported("TVM's `clz` takes no vector")
+                count = f"T.clz({self.typed(expr.args[0])})"
+                return count if expr.dtype is INT32 else f'T.Cast("{expr.dtype}", {count})'
+            case ir.Call(name, operands):
+                return f"T.{name}({', '.join([self.typed(each) for each in operands])})"
+            case ir.Let(var, value, body):
+                bound = self.typed(value)
+                name = self.variable(var)
+                return f"T.Let({self.typed(body)}, where={{{name}: {bound}}})"
+        return None
+
+    def variable(self, var: ir.Var) -> str:
+        """Make a variable that something other than a statement will bind."""
+        name = self.names.define(var)
+        self.prelude.append(f'{name} = T.Var("{name}", "{var.dtype}")')
+        return name
+
+    def _masked_load(self, load: ir.Load) -> str:
+        assert load.predicate is not None
+        zero = self.typed(const(0, load.dtype))
+        if load.dtype.lanes == 1:
+            return f"T.if_then_else({self(load.predicate)}, {self.element(load.buffer, load.indices)}, {zero})"
+        # The lanes that TVM masks off hold no value, and ours hold zero.
+        mask = ir.Var("mask", dtype=load.predicate.dtype)
+        predicate, name = self(load.predicate), self.variable(mask)
+        lanes = f'T.masked_load("{load.dtype}", {self.names[load.buffer]}, {self.masked_indices(load)}, {name})'
+        return f"T.Let(T.Select({name}, {lanes}, {zero}), where={{{name}: {predicate}}})"
+
+    def masked_indices(self, access: ir.Load | ir.Store) -> str:
+        last, strides = access.indices[-1] if access.indices else None, access.buffer.strides
+        is_run = isinstance(last, ir.Ramp) and is_const(last.stride, 1) and (not strides or is_const(strides[-1], 1))
+        if not is_run or access.buffer.dtype.lanes > 1:
+            raise Unsupported("TVM masks only a run of adjacent scalar elements")
+        return ", ".join(self.each(access.indices))

@@ -1,0 +1,211 @@
+"""Statements in TVM's own TVMScript.
+
+TVM's parser evaluates the text as Python, and some of its annotations name code to link. So nothing of a case gets
+into the text but identifiers, numbers and the names of types: no message, label, scope or annotation.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from bufir import ir
+from bufir.ir import INT64, Buffer, Expr, Seq, Stmt, Var
+from bufir.ir.build import add, cast, const, is_const, new_buffer
+from bufir.ir.layout import element_strides, index_type, physical_shape
+from bufir.script.spelling import Names, tupled
+from irtrial.plugins.tvm.expressions import Expressions
+from irtrial.runner.implementation import Unsupported
+
+ASSERTION = "an assert of the program failed"
+_MAX_INDENT = 95  # Python reads 100 levels
+_SCOPES = ("local", "shared")
+_LOOP_PRAGMAS = ("pragma_auto_unroll_max_step", "pragma_unroll_explicit", "pragma_loop_partition_hint")
+
+
+class Statements:
+    def __init__(self, callees: Mapping[str, tuple[str, ir.Function]], indent: int) -> None:
+        self.callees = callees
+        self.names = Names()
+        self.expr = Expressions(self.names)
+        self.lines: list[str] = []
+        self.indent = indent
+        self.result: Buffer | None = None
+        """Where a callee leaves its value, since TVM lets only the entry return one."""
+
+    def line(self, text: str) -> None:
+        if self.indent > _MAX_INDENT:
+            raise Unsupported(f"TVM's parser cannot read statements that are nested over {_MAX_INDENT} deep")
+        self.lines += [f"{'    ' * self.indent}{each}" for each in (*self.expr.prelude, text)]
+        self.expr.prelude.clear()
+
+    def nested(self, head: str, body: Seq, block: ir.Block | None = None) -> None:
+        self.line(f"{head}:")
+        self.indent += 1
+        with self.names:
+            if block:
+                self._block_header(block)
+            self.body(body)
+        self.indent -= 1
+
+    def body(self, body: Seq) -> None:
+        count = len(self.lines)
+        for stmt in body.stmts:
+            self._statement(stmt)
+        if len(self.lines) == count:
+            self.line("T.evaluate(0)")
+
+    def _statement(self, stmt: Stmt) -> None:
+        expr = self.expr
+        match stmt:
+            case ir.Store():
+                self._store(stmt)
+            case ir.Bind(var, value):
+                self.let(var, expr.typed(value))
+            case ir.AllocBuffer(buffer):
+                self._allocate(buffer, "alloc_buffer")
+            case ir.DeclBuffer(buffer):
+                self.declare(buffer, self.names[buffer.data])
+            case ir.View():
+                self._view(stmt)
+            case ir.For():
+                self._for(stmt)
+            case ir.While(condition, inner):
+                self.nested(f"while {expr(condition)}", inner)
+            case ir.If(condition, then, otherwise):
+                self.nested(f"if {expr(condition)}", then)
+                if otherwise.stmts:
+                    self.nested("else", otherwise)
+            case ir.Block():
+                self.nested(f'with T.sblock("{self.names.fresh(stmt.name)}")', stmt.body, stmt)
+            case ir.Attr(body=inner):
+                self.body(inner)
+            case ir.Invoke():
+                self._invoke(stmt)
+            case ir.Assert(condition):
+                self.line(f'assert {expr(condition)}, "{ASSERTION}"')
+            case ir.Evaluate(value):
+                self.line(f"T.evaluate({expr(value)})")
+            case ir.Return(Expr() as value) if self.result:
+                self.line(f"{self.names[self.result]}[0] = {expr(value)}")
+                self.line("return 0")
+            case ir.Return(returned):
+                self.line(f"return {'0' if returned is None else expr(returned)}")
+            case ir.Break() | ir.Continue():
+                self.line(type(stmt).__name__.lower())
+            case ir.Barrier():
+                pass
+            case _:
+                raise Unsupported(f"TVM has no {type(stmt).__name__} statement")
+
+    def let(self, var: Var, value: str) -> Var:
+        self.line(f"{self.names.define(var)}: T.let = {value}")
+        return var
+
+    def _store(self, store: ir.Store) -> None:
+        expr = self.expr
+        if store.predicate is None:
+            self.line(f"{expr.element(store.buffer, store.indices)} = {expr(store.value)}")
+        elif store.value.dtype.lanes == 1:
+            self.nested(f"if {expr(store.predicate)}", Seq((store.relocated(store.buffer, store.indices, None),)))
+        else:
+            operands = (self.names[store.buffer], expr(store.value), expr.masked_indices(store), expr(store.predicate))
+            self.line(f"T.masked_store({', '.join(operands)})")
+
+    def _for(self, loop: ir.For) -> None:
+        arguments = self.expr.each((loop.start, loop.stop))
+        if pragmas := {key: value for key, value in loop.annotations if key in _LOOP_PRAGMAS and type(value) is int}:
+            arguments.append(f"annotations={pragmas}")
+        with self.names:
+            self.nested(f"for {self.names.define(loop.var)} in T.{loop.kind}({', '.join(arguments)})", loop.body)
+
+    def _invoke(self, call: ir.Invoke) -> None:
+        name, callee = self.callees[call.callee]
+        arguments = [self.expr.typed(each) for each in call.args]
+        if callee.returns:
+            result = new_buffer("result", callee.returns, (ir.IntImm(1),), "local")
+            self._allocate(result, "alloc_buffer")
+            arguments.append(self.names[result.data])
+        self.line(f"Module.{name}({', '.join(arguments)})")
+        if call.result:
+            self.let(call.result, f"{self.names[result]}[0]")
+
+    # Buffers
+
+    def layout(self, buffer: Buffer, *extras: str) -> str:
+        parts = [tupled(self.expr.each(buffer.shape)), f'"{buffer.dtype}"']
+        if buffer.strides:  # TVM has no axis separators, within whose groups the strides count
+            strides = element_strides(buffer, index_type(buffer)) if buffer.axis_separators else buffer.strides
+            parts.append(f"strides={tupled(self.expr.each(tuple(strides)))}")
+        if not is_const(buffer.elem_offset, 0):
+            parts.append(f"elem_offset={self.expr(buffer.elem_offset)}")
+        if buffer.scope in _SCOPES:
+            parts.append(f'scope="{buffer.scope}"')
+        return ", ".join([*parts, *extras])
+
+    def define(self, buffer: Buffer, call: str) -> None:
+        """Write the definition of a buffer that brings its own `data`."""
+        self.line(f"{self.name_buffer(buffer)} = {call}")
+
+    def name_buffer(self, buffer: Buffer) -> str:
+        name = self.names.define(buffer)
+        self.names.of[buffer.data] = f"{name}.data"
+        return name
+
+    def declare(self, buffer: Buffer, data: str) -> None:
+        layout = self.layout(buffer, f"data={data}")
+        self.line(f"{self.names.define(buffer)} = T.decl_buffer({layout})")
+
+    def _allocate(self, buffer: Buffer, function: str) -> None:
+        if not buffer.strides and is_const(buffer.elem_offset, 0):
+            self.define(buffer, f"T.{function}({self.layout(buffer)})")
+        elif function == "alloc_buffer":
+            # TVM leaves no room for an offset, nor for strides unless the first is the longest.
+            room = physical_shape(buffer, index_type(buffer))
+            self._allocate(Buffer(f"{buffer.name}_room", buffer.data, buffer.dtype, room, scope=buffer.scope), function)
+            self.declare(buffer, self.names[buffer.data])
+        else:
+            raise Unsupported("TVM chooses the strides and the offset of what a block allocates")
+
+    def _view(self, view: ir.View) -> None:
+        shift = cast(view.byte_shift, view.byte_shift.dtype if view.byte_shift.dtype is ir.INT32 else INT64)
+        size = view.buffer.dtype.size
+        if isinstance(shift, ir.IntImm):
+            offset = const(shift.value // size, shift.dtype)
+        else:
+            shift = self.let(Var("shift", dtype=shift.dtype), self.expr(shift))
+            offset = ir.FloorDiv(shift, const(size, shift.dtype))
+        # An offset and not a moved pointer, so that TVM can see that the two buffers are aliases.
+        source, shifted = self.names[view.source.data], replace(view.buffer, elem_offset=offset)
+        self.declare(shifted, source)
+        self.names.of[view.buffer] = self.names[shifted]
+        self.names.of[view.buffer.data] = f"T.handle_add_byte_offset({source}, {self.expr(shift)})"
+
+    # Blocks
+
+    def _block_header(self, block: ir.Block) -> None:
+        """All but `reads` and `writes`: TVM trusts them and we do not, so it is left to work them out."""
+        for axis in block.axes:
+            start, stop, dtype = axis.domain.start, axis.domain.stop, axis.var.dtype
+            ends = (cast(start, dtype), add(cast(start, dtype), const(1, dtype)) if stop is None else cast(stop, dtype))
+            arguments = f'{tupled(self.expr.each(ends))}, {self.expr(axis.value)}, dtype="{dtype}"'
+            self.line(f"{self.names.define(axis.var)} = T.axis.{axis.kind}({arguments})")
+        if block.where is not None:
+            self.line(f"T.where({self.expr(block.where)})")
+        for buffer in block.allocs:
+            self._allocate(buffer, "sblock_alloc_buffer")
+        for match in block.matches:
+            self._match(match)
+        if block.init.stmts:
+            self.nested("with T.init()", block.init)
+
+    def _match(self, match: ir.MatchBuffer) -> None:
+        source = match.source.buffer
+        ranges = [
+            ":".join(self.expr.each((each.start,) if each.stop is None else (each.start, each.stop)))
+            for each in match.source.ranges
+        ]
+        for var in match.binds:
+            self.expr.variable(var)
+        # Without an offset factor, TVM matches only a region that starts at the source's first element.
+        extras = ["offset_factor=1"] * is_const(match.buffer.elem_offset, 0)
+        layout = self.layout(replace(match.buffer, scope=source.scope), *extras)
+        self.define(match.buffer, f"T.match_buffer({self.names[source]}[{', '.join(ranges) or '()'}], {layout})")
