@@ -13,6 +13,30 @@ cases:
       outputs:
         R: [false, true, true]
 
+  - id: expressions/math-of-integers
+    tags: [expressions]
+    clauses: [operand-types]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((2,), "int32"), F: T.Buffer((1,), "float32"), R: T.Buffer((1,), "int32")):
+          F[0] = T.sqrt(A[0])
+          R[0] = T.floor(A[1])
+    inputs:
+      A: [9, 16777217]
+    expect:
+      outputs:
+        F: [3.0]
+        R: [16777217]
+
+  - id: expressions/pow-of-integers
+    tags: [expressions, error]
+    clauses: [operand-types]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((2,), "int32")):
+          A[0] = T.pow(A[0], A[1])
+    expect: {error: type-mismatch}
+
   - id: expressions/divide-integers
     tags: [expressions, error]
     clauses: [operand-types]

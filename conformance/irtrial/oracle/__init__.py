@@ -3,6 +3,7 @@
 It shares only the nodes with the compiler, so a mistake that both encodings make still shows.
 """
 
+import gc
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -79,8 +80,16 @@ def _run(
     exprs = Expressions(operator_of)
     arguments = Arguments(module.entry, args, exprs)
     statements = Statements(module, exprs, Budget(max_steps))
+    # The collector would walk all the closures made so far again and again, which is worse than linear.
+    collecting = gc.isenabled()
+    gc.disable()
     try:
-        return arguments, statements.procedure(module.entry.name)(arguments.values)
+        entry = statements.procedure(module.entry.name)
+    finally:
+        if collecting:
+            gc.enable()
+    try:
+        return arguments, entry(arguments.values)
     except IRError as error:
         if not statements.loop_values:
             raise

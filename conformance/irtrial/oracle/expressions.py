@@ -132,7 +132,7 @@ class Expressions:
                 return self._ramp(node)
             case ir.Let():
                 return self._let(node)
-        raise IRError("foreign-node", f"a `{type(node).__name__}` has no value", node.span)
+        raise IRError("foreign-node", f"a `{type(node).__name__}` is used as a value, but has none", node.span)
 
     def _each_lane(self, apply: Operator, nodes: Sequence[ir.Expr]) -> Vector:
         operands = [self.vector(node) for node in nodes]
