@@ -72,6 +72,10 @@ def add_jobs(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_scheduler(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on the workers of this Dask scheduler")
+
+
 def add_selection(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(takes_paths=True, paths_after_encodings=[])
     parser.add_argument(

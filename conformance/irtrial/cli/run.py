@@ -10,7 +10,7 @@ import time
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from irtrial.cli import common
 from irtrial.cli.progress import progress
@@ -27,6 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     common.add_selection(parser)
     common.add_judging(parser)
     common.add_jobs(parser)
+    common.add_scheduler(parser)
     parser.add_argument(
         "--known-failures",
         action="append",
@@ -42,7 +43,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     began = time.perf_counter()
+    if args.scheduler is not None and args.own_passes:
+        raise common.UsageError("Dask workers cannot see the file of `--load-pass`; install the pass on them instead")
     with common.without_collections():
+        from bufir.errors import IRError
         from irtrial.cli.selection import selected_cases
         from irtrial.runner import Kind, Status, history, stream_cases
         from irtrial.runner.known import KnownFailures
@@ -51,13 +55,16 @@ def execute(args: argparse.Namespace) -> int:
         known = KnownFailures(args.known_failures)
         cases = selected_cases(args)
     _protect_inputs(args, cases)
+    setting = _setting(options, args)
     finished: dict[int, Result] = {}
     try:
         with progress(len(cases), "case") as advance:
-            for index, result in stream_cases(cases, options, workers=args.jobs):
+            for index, result in stream_cases(cases, options, workers=args.jobs, scheduler=args.scheduler):
                 finished[index] = known.applied(result)
                 advance()
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, IRError) as error:
+        if isinstance(error, IRError) and not finished:
+            raise
         # No report file is written: a part of a run must not be taken for the whole.
         done = sorted(finished)
         history.remember([finished[index] for index in done])
@@ -67,7 +74,7 @@ def execute(args: argparse.Namespace) -> int:
     results = [finished[index] for index in range(len(cases))]
     history.remember(results)
     try:
-        _write_reports(cases, results, options, args)
+        _write_reports(cases, results, setting, args)
     finally:
         _print_results(cases, results, args)
         print(f"{_summary(results)} in {time.perf_counter() - began:.1f} s")
@@ -87,15 +94,23 @@ def _protect_inputs(args: argparse.Namespace, cases: Sequence[Case]) -> None:
             taken.add(os.path.realpath(path))
 
 
+def _setting(options: Options, args: argparse.Namespace) -> dict[str, Any]:
+    """Asked for ahead of the run, whose results must not hang on a cluster that may be gone by its end."""
+    if not (args.json or args.junit):
+        return {}
+    from irtrial.runner.reports import environment
+
+    return environment(options, args.scheduler)
+
+
 def _write_reports(
-    cases: Sequence[Case], results: Sequence[Result], options: Options, args: argparse.Namespace
+    cases: Sequence[Case], results: Sequence[Result], setting: dict[str, Any], args: argparse.Namespace
 ) -> None:
     if not (args.json or args.junit):
         return
     from irtrial.files import write_json, write_text
-    from irtrial.runner.reports import as_json, as_junit, environment
+    from irtrial.runner.reports import as_json, as_junit
 
-    setting = environment(options)
     if args.json:
         write_json(args.json, as_json(cases, results, setting))
     if args.junit:

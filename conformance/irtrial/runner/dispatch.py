@@ -9,13 +9,14 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from bufir.errors import IRError
 from irtrial.cases import Case
 from irtrial.runner.batch import judge_batch
 from irtrial.runner.blame import blame, can_blame
 from irtrial.runner.implementation import Implementation, open_implementation
 from irtrial.runner.options import Options
 from irtrial.runner.pool import Lost, Pool, usable_cores
-from irtrial.runner.result import Result
+from irtrial.runner.result import Kind, Result
 from irtrial.runner.stages import BATCH, Cursor
 
 _DEFAULTS = Options()
@@ -38,24 +39,27 @@ class _Rest(NamedTuple):
     indices: list[int]
 
 
-def run_cases(cases: Sequence[Case], options: Options = _DEFAULTS, *, workers: int | None = None) -> list[Result]:
-    """A result for each case, in order. A crash or a hang costs one case."""
-    results = dict(stream_cases(cases, options, workers=workers))
+def run_cases(
+    cases: Sequence[Case], options: Options = _DEFAULTS, *, workers: int | None = None, scheduler: str | None = None
+) -> list[Result]:
+    """A result for each case, in order. A crash or a hang costs one case. `scheduler` is a Dask scheduler's address."""
+    results = dict(stream_cases(cases, options, workers=workers, scheduler=scheduler))
     return [results[index] for index in range(len(cases))]
 
 
 def stream_cases(
-    cases: Sequence[Case], options: Options = _DEFAULTS, *, workers: int | None = None
+    cases: Sequence[Case], options: Options = _DEFAULTS, *, workers: int | None = None, scheduler: str | None = None
 ) -> Iterator[tuple[int, Result]]:
     """Like `run_cases`, but gives each result, with its case's index, as soon as it is known."""
+    if scheduler is not None:
+        yield from _on_cluster(cases, options, workers, scheduler)
+        return
     with open_implementation(options) as impl:
         needed = impl.environment()
         if needed.items() <= os.environ.items() or os.environ.get("IRTRIAL_RELAY"):
             yield from _dispatch(cases, impl, workers or usable_cores())
         else:
-            from irtrial.runner.relay import relay
-
-            yield from relay(cases, options, workers, needed)
+            yield from _relayed(cases, options, workers, needed)
 
 
 def judge(cases: Sequence[Case], options: Options = _DEFAULTS) -> list[Result]:
@@ -77,6 +81,41 @@ def batches(cases: Sequence[Case], workers: int) -> list[list[int]]:
         lap, seat = divmod(turn, count)
         dealt[-1 - seat if lap % 2 else seat].append(index)
     return [sorted(batch) for batch in dealt]
+
+
+def _relayed(
+    cases: Sequence[Case], options: Options, workers: int | None, needed: dict[str, str]
+) -> Iterator[tuple[int, Result]]:
+    from irtrial.runner.relay import Ended, relay
+
+    try:
+        yield from relay(partial(stream_cases, list(cases), options, workers=workers), {**needed, "IRTRIAL_RELAY": "1"})
+    except Ended as error:
+        settings = " ".join(f"{name}={value}" for name, value in needed.items())
+        raise IRError("bad-target", f"{error} under {settings}") from None
+
+
+def _on_cluster(
+    cases: Sequence[Case], options: Options, workers: int | None, scheduler: str
+) -> Iterator[tuple[int, Result]]:
+    from irtrial.runner.cluster import Cluster
+
+    with Cluster(partial(_judge_share, options), scheduler, workers) as cluster:
+        shares = ({index: cases[index] for index in batch} for batch in batches(cases, cluster.size()))
+        for share, item in cluster.run(shares):
+            if not isinstance(item, Lost):
+                yield item
+            elif len(share) > 1:
+                for half in _halves(list(share)):
+                    cluster.add({index: cases[index] for index in half})
+            else:
+                ((index, case),) = share.items()
+                failure = Cursor(index, "run").failure(Kind.CRASH, f"the case did not finish: {item.reason}")
+                yield index, Result(case.id, failure.kind.status, failure)
+
+
+def _judge_share(options: Options, share: dict[int, Case]) -> Iterator[tuple[int, Result]]:
+    return zip(share, run_cases(list(share.values()), options, workers=1), strict=True)
 
 
 def _dispatch(cases: Sequence[Case], impl: Implementation, workers: int) -> Iterator[tuple[int, Result]]:

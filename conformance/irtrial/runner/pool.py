@@ -5,6 +5,7 @@ import os
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from select import POLLIN, poll
@@ -27,11 +28,29 @@ def usable_cores() -> int:
 
 
 def map_jobs(
-    function: Callable[[_Job], _Item], jobs: Iterable[_Job], *, workers: int | None = None, timeout: float | None = None
+    function: Callable[[_Job], _Item],
+    jobs: Iterable[_Job],
+    *,
+    workers: int | None = None,
+    timeout: float | None = None,
+    scheduler: str | None = None,
 ) -> Iterator[tuple[_Job, _Item | Lost]]:
-    """Each job with its value, as they finish. Jobs are drawn only as workers come free."""
-    with Pool[_Job, _Item](lambda job: [function(job)], workers, timeout) as pool:
-        yield from pool.run(jobs)
+    """Each job with its value, as they finish. Jobs are drawn only as workers come free.
+
+    With the address of a Dask scheduler they run on its workers, and `function` must pickle.
+    """
+    if scheduler is None:
+        with Pool[_Job, _Item](lambda job: [function(job)], workers, timeout) as pool:
+            yield from pool.run(jobs)
+    else:
+        from irtrial.runner.cluster import Cluster
+
+        with Cluster(partial(_isolated, function, timeout), scheduler, workers) as cluster:
+            yield from cluster.run(jobs)
+
+
+def _isolated(function: Callable[[_Job], _Item], timeout: float | None, job: _Job) -> list[_Item | Lost]:
+    return [value for _, value in map_jobs(function, [job], workers=1, timeout=timeout)]
 
 
 class Pool(Generic[_Job, _Item]):

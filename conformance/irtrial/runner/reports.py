@@ -6,11 +6,13 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from bufir.errors import IRError
 from irtrial.cases import Case
 from irtrial.runner.implementation import open_implementation
 from irtrial.runner.options import Options
 from irtrial.runner.render import printable
 from irtrial.runner.result import Failure, Result, Status, tally
+from irtrial.runner.worker import Lost
 
 _JUNIT_TAGS = {
     Status.FAILED: "failure",
@@ -21,10 +23,12 @@ _JUNIT_TAGS = {
 }
 
 
-def environment(options: Options) -> dict[str, Any]:
-    """What a reader needs to tell one run of a matrix from another."""
+def environment(options: Options, scheduler: str | None = None) -> dict[str, Any]:
+    """What a reader needs to tell one run of a matrix from another. On a Dask cluster, it is one worker's."""
     from importlib.metadata import version
 
+    if scheduler is not None:
+        return _remote_environment(options, scheduler)
     with open_implementation(options) as impl:
         return {
             "irtrial": version("irtrial"),
@@ -36,6 +40,20 @@ def environment(options: Options) -> dict[str, Any]:
             "targets": list(impl.targets),
             "encodings": list(options.encodings) if impl.uses_passes else [],
         }
+
+
+def _remote_environment(options: Options, scheduler: str) -> dict[str, Any]:
+    from irtrial.runner.cluster import Cluster
+
+    with Cluster(_listed_environment, scheduler) as cluster:
+        ((_, setting),) = cluster.run([options])
+    if isinstance(setting, Lost):
+        raise IRError("no-cluster", f"no Dask worker could describe itself: {setting.reason}")
+    return setting
+
+
+def _listed_environment(options: Options) -> list[dict[str, Any]]:
+    return [environment(options)]
 
 
 def as_json(cases: Sequence[Case], results: Sequence[Result], setting: dict[str, Any]) -> dict[str, Any]:
