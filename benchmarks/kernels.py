@@ -6,6 +6,7 @@ The files are case files whose programs have buffer parameters of fixed shapes. 
 """
 
 import argparse
+import os
 import statistics
 import time
 import timeit
@@ -20,6 +21,7 @@ import yaml
 import bufir
 
 CALLS = 15
+CORES = os.sched_getaffinity(0)
 
 
 def programs(paths: list[Path]) -> Iterator[tuple[str, str]]:
@@ -36,11 +38,12 @@ def arguments(module: bufir.Module) -> list[np.ndarray]:
 
 def best_seconds(calls: list[Callable[[], object]], rounds: int) -> list[float]:
     """The calls take turns, so that a busy moment does not fall on one of them alone."""
+    os.sched_setaffinity(0, CORES)  # TVM's runtime pins the thread that starts it
     best = [float("inf")] * len(calls)
     for _ in range(rounds):
         for position, call in enumerate(calls):
             best[position] = min(best[position], *timeit.repeat(call, number=1, repeat=CALLS))
-            time.sleep(0.03)  # until both runtimes' helper threads have stopped spinning
+            time.sleep(0.02)  # until both runtimes' helper threads have stopped spinning
     return best
 
 

@@ -16,7 +16,7 @@ MAX_THREADS = 256
 _Value = TypeVar("_Value")
 _LEVELS = {"-O": "-O1", "-O0": "-O0", "-O1": "-O1", "-O2": "-O2", "-O3": "-O3", "-Os": "-Os", "-Og": "-Og"}
 _SANITIZERS = ("address", "undefined")
-_COMPILER_OPTION = re.compile(r"-([fmgW][\w=+.,-]*|w|pedantic(-errors)?)", re.ASCII)
+_COMPILER_OPTION = re.compile(r"-(?!W[alp],|f(pass-)?plugin)([fmgW][\w=+.,-]*|w|pedantic(-errors)?)", re.ASCII)
 _CHANGES_RESULTS = re.compile(
     r"-Ofast|-ffp-contract=(?!off$).*|-ffp-model=.*|-fdenormal-fp-math.*|-fexcess-precision=fast|-mfpmath=(?!sse$).*"
     r"|-f(fast-math|unsafe-math-optimizations|associative-math|reciprocal-math|finite-math-only|no-signed-zeros"

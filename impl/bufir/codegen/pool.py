@@ -9,7 +9,7 @@ POOL = (
     (
         """\
 /* The caller takes chunks of a loop like any helper, so it needs none to exist: a fork is harmless.
-   Helpers wait by spinning, and leave once they have been idle for 20 ms. */
+   Helpers wait by spinning, and leave once they have been idle for 5 ms. */
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
@@ -69,7 +69,7 @@ static void ir_send_away(pthread_t helper) { (void)helper; }
 
 static void *ir_help(void *unused) {
   while (ir_pool.starting) sched_yield();
-  for (double last_job = ir_seconds(); ir_seconds() - last_job < 0.02; sched_yield()) {
+  for (double last_job = ir_seconds(); ir_seconds() - last_job < 0.005; sched_yield()) {
     int seats = ir_pool.seats;
     if (seats > 0 && atomic_compare_exchange_strong(&ir_pool.seats, &seats, seats - 1)) {
       ir_take_chunks((uint64_t)seats);
@@ -86,6 +86,7 @@ static int ir_parallel(ir_task *task, const void *shared, int64_t begin, int64_t
   uint64_t count = (uint64_t)end - (uint64_t)begin;
   if (work < MIN_WORK) return task(shared, begin, end);
   if (!threads) threads = ir_cores();
+  if (threads > 4 * work / MIN_WORK) threads = (int)(4 * work / MIN_WORK);
   if (threads > MAX_THREADS) threads = MAX_THREADS;
   if ((uint64_t)threads > count) threads = (int)count;
   if (threads < 2 || atomic_exchange(&ir_pool.busy, 1)) return task(shared, begin, end);

@@ -151,7 +151,8 @@ def widest_stride(body: Store | Seq, var: Var) -> float:
 
 def reorders_freely(update: Store, loop: For) -> bool:
     """Whether the C compiler can make vectors of the reduction over `loop` itself, as it may with integers."""
-    return update.value.dtype.is_integer and (trips(loop) or 32) >= 32 and widest_stride(update, loop.var) <= 1
+    is_associative = update.value.dtype.is_integer and isinstance(update.value, (ir.Add, ir.Min, ir.Max, ir.Bitwise))
+    return is_associative and (trips(loop) or 32) >= 32 and widest_stride(update, loop.var) <= 1
 
 
 def shares_a_load(body: Stmt, var: Var) -> bool:

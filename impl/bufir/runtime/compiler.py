@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -54,7 +55,7 @@ class Compiler:
     def of(target: Target) -> Compiler:
         digest = fingerprint(target.compiler)
         version = _version(target.compiler, digest)
-        flags = _flags(target, _is_clang(version))
+        flags = _flags(target, version)
         cpu = processor() if any(flag.endswith("native") for flag in (*target.compiler, *flags)) else ""
         identity = hashlib.sha256(repr((digest, version, flags, cpu, os.uname().machine)).encode()).hexdigest()
         return Compiler(target.compiler, version, flags, identity)
@@ -91,12 +92,19 @@ def _is_clang(version: str) -> bool:
     return "clang" in version.partition("\n")[0].lower()
 
 
-def _flags(target: Target, is_clang: bool) -> tuple[str, ...]:
-    defaults = []
+def _flags(target: Target, version: str) -> tuple[str, ...]:
+    is_clang, defaults = _is_clang(version), []
     if is_clang:
         defaults += ["-fbracket-depth=8192", "-Wno-pass-failed"]
+    elif target.level == 3:
+        # It moves code into the latch of a loop that computes with its counter, which then cannot be vectorized.
+        defaults += ["-fno-tree-pre"]
     if target.level == 3 and os.uname().machine == "x86_64":
         defaults += ["-mprefer-vector-width=512"]
+        # Before 13, gcc has no costs for AVX-512 on AMD, and loads the operands of a register tile again and again.
+        is_old_gcc = not is_clang and re.match(r".*\) (8|9|10|11|12)\.", version)
+        if is_old_gcc and "-march=native" in target.flags and re.search("AMD.* avx512f", processor()):
+            defaults += ["-mtune=icelake-server"]
     if target.sanitizers:
         defaults += ["-g", "-fno-sanitize-recover=all", *(["-shared-libsan"] if is_clang else [])]
     if "undefined" in target.sanitizers:
