@@ -21,6 +21,7 @@ COMMANDS = {
     "diff": "compare two result files of `irtrial run --json`",
     "spec": "count the cases that cite each clause of the specification",
     "study": "measure how easily passes are written against each encoding",
+    "rfc": "start a proposal, run the evidence for its claims, and report it",
 }
 
 

@@ -1,0 +1,1 @@
+"""RFCs: proposals whose claims are checks that run, and the reports that reviewers read."""

@@ -1,0 +1,278 @@
+"""Evidence from cases and tests: those that must pass, and those that a rejected alternative must fail."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+from irtrial.cases import Case, CaseError
+from irtrial.cases.codes import ERROR_CODES
+from irtrial.cases.document import Field
+from irtrial.cases.errors import alternatives, quoted
+from irtrial.evidence.findings import Cell, Finding, Row, Verdict, combined, counted, listed
+from irtrial.evidence.lab import Lab
+from irtrial.evidence.scope import (
+    SELECTION,
+    SELECTORS,
+    Alternative,
+    CitedTest,
+    Scope,
+    describe_selection,
+    matching,
+    one_or_more,
+)
+from irtrial.runner import Failure, Kind, Result, Status, render_failure
+
+if TYPE_CHECKING:
+    from irtrial.evidence.testing import Tested
+
+_NO_REASON = (Kind.MALFORMED, Kind.UNSUPPORTED, Kind.NOT_APPLICABLE, Kind.INTERNAL_ERROR, Kind.UNEXPECTED_PASS)
+_REASONS = (*[kind.value for kind in Kind if kind not in _NO_REASON], *ERROR_CODES)
+_SLIPS = ("ImportError", "ModuleNotFoundError", "NameError", "SyntaxError")
+"""These show that an alternative is badly written, and nothing about its design."""
+
+
+class Outcome(NamedTuple):
+    """One run of one case or test."""
+
+    status: Status
+    reasons: tuple[str, ...] = ()
+    """The names under which a claim may expect this failure, the most exact first. None if it tells nothing."""
+    message: str = ""
+    detail: str = ""
+    where: str = ""
+
+    @property
+    def words(self) -> str:
+        if self.status is Status.PASSED:
+            return f"passes{self.where}"
+        if self.reasons:
+            return f"fails with `{self.reasons[0]}`{self.where}"
+        what = {Status.UNSUPPORTED: "is unsupported", Status.SKIPPED: "is skipped", Status.XFAILED: "is excused"}
+        return what.get(self.status, "ends in an error") + self.where
+
+    @property
+    def verdict(self) -> Verdict:
+        """Of the claim that it passes."""
+        if self.status is Status.PASSED:
+            return Verdict.SUPPORTED
+        return Verdict.REFUTED if self.status is Status.FAILED else Verdict.NOT_SHOWN
+
+
+class Observed(NamedTuple):
+    id: str
+    outcomes: list[Outcome]
+    case: Case | None = None
+    source: str = ""
+
+    def row(self, verdict: Verdict, words: str, detail: str) -> Row:
+        return Row(self.id, verdict, words, detail, self.case, self.source)
+
+    @property
+    def worst(self) -> Outcome:
+        verdict = combined(each.verdict for each in self.outcomes)
+        return next(each for each in self.outcomes if each.verdict is verdict)
+
+
+@dataclass(frozen=True)
+class Subjects:
+    """Either cases or tests."""
+
+    words: str
+    cases: tuple[Case, ...]
+    tests: tuple[CitedTest, ...]
+    encodings: tuple[str, ...]
+    targets: tuple[str, ...]
+    alternative: Alternative | None
+
+    @classmethod
+    def read(cls, field: Field, fields: Mapping[str, Field], scope: Scope) -> Self:
+        alternative = scope.alternative(fields["alternative"]) if "alternative" in fields else None
+        if "tests" in fields:
+            for key in fields.keys() & {*SELECTION, "encodings", "targets"}:
+                raise fields[key].error(f"`{key}` is for cases, and cannot go with `tests`", "make two items of them")
+            if alternative and alternative.encoding:
+                raise fields["tests"].error("tests choose their own encoding, so this alternative would change nothing")
+            tests = scope.tests(fields["tests"])
+            return cls(f"the tests {listed(each.field.text() for each in tests)}", (), tests, (), (), alternative)
+        if fields.keys().isdisjoint(SELECTORS):
+            raise field.error(f"{field.name} selects nothing", f"give it {listed([*SELECTORS, 'tests'], 'or')}")
+        encodings, targets = scope.encodings(fields.get("encodings")), scope.targets(fields.get("targets"))
+        return cls(describe_selection(fields), scope.select(fields), (), encodings, targets, alternative)
+
+    @property
+    def noun(self) -> str:
+        return "test" if self.tests else "case"
+
+    def observe(self, lab: Lab, alternative: Alternative | None) -> list[Observed]:
+        if self.tests:
+            return list({each.id: each for each in self._observe_tests(lab, alternative)}.values())
+        observed = [Observed(case.id, [], case) for case in self.cases]
+        for target, results in self.results(lab, alternative).items():
+            where = f" on `{target}`" if len(self.targets) > 1 else ""
+            for each, case, result in zip(observed, self.cases, results, strict=True):
+                each.outcomes.append(_case_outcome(case, result, where))
+        return observed
+
+    def results(self, lab: Lab, alternative: Alternative | None) -> dict[str, list[Result]]:
+        return {target: lab.cases(self.cases, self.encodings, target, alternative) for target in self.targets}
+
+    def cells(self, lab: Lab, alternative: Alternative | None) -> dict[Cell, dict[str, bool]]:
+        encodings = (alternative.encoding,) if alternative and alternative.encoding else self.encodings
+        name = alternative.name if alternative else ""
+        return {
+            Cell(encoding, target, name): {result.id: result.status is Status.PASSED for result in results}
+            for target, results in self.results(lab, alternative).items()
+            for encoding in encodings
+        }
+
+    def _observe_tests(self, lab: Lab, alternative: Alternative | None) -> Iterator[Observed]:
+        for cited in self.tests:
+            tested = {each.node: each for each in lab.tests(cited.file, alternative)}
+            patterns = [cited.node, f"{cited.node}[*", f"{cited.node}::*"] if cited.node else ["*"]
+            nodes = [node for pattern in patterns for node in matching(pattern, tested)]
+            if not nodes:
+                raise cited.field.error(f"{quoted(cited.field.text())} is no test", alternatives(cited.node, tested))
+            for node in nodes:
+                yield Observed(f"{cited.file.name}::{node}", [_test_outcome(tested[node])], source=tested[node].source)
+
+
+@dataclass(frozen=True)
+class Passing:
+    subjects: Subjects
+
+    @classmethod
+    def read(cls, field: Field, scope: Scope) -> Self:
+        fields = field.mapping(optional=(*SELECTION, "tests", "encodings", "targets", "alternative"))
+        subjects = Subjects.read(field, fields, scope)
+        if subjects.alternative and subjects.alternative.encoding and "encodings" in fields:
+            raise fields["encodings"].error("the alternative is an encoding already", "leave one of them out")
+        return cls(subjects)
+
+    @property
+    def test(self) -> str:
+        subjects, alternative = self.subjects, self.subjects.alternative
+        text = f"{subjects.words[0].upper()}{subjects.words[1:]} pass"
+        if alternative:
+            text += f" under the alternative `{alternative.name}`"
+        elif subjects.cases:
+            text += f" in {listed(subjects.encodings)}"
+        return f"{text}, on {listed(subjects.targets)}." if subjects.cases else f"{text}."
+
+    def judge(self, lab: Lab) -> Finding:
+        subjects, alternative = self.subjects, self.subjects.alternative
+        rows = []
+        for each in subjects.observe(lab, alternative):
+            each.outcomes.extend(self._elsewhere(lab, each.id) if each.case and not alternative else ())
+            worst = each.worst
+            rows.append(each.row(worst.verdict, worst.words if worst.status != "passed" else "passes", worst.detail))
+        summary = _tally(rows, subjects.noun, "passed") + self._same_c(lab)
+        return Finding(
+            combined(row.verdict for row in rows), summary, "", tuple(rows), subjects.cells(lab, alternative)
+        )
+
+    def _elsewhere(self, lab: Lab, case_id: str) -> Iterator[Outcome]:
+        """A case that does not pass on another machine counts against the claim as it would here."""
+        for name, (environment, cases) in lab.elsewhere.items():
+            if case_id in cases and environment.get("impl", "bufir") == "bufir":
+                stored = cases[case_id]
+                encodings = environment.get("encodings") or [run.encoding for run in stored.runs]
+                if all(encoding in self.subjects.encodings for encoding in encodings):
+                    reasons = (stored.message.partition(":")[0],) if stored.status is Status.FAILED else ()
+                    yield Outcome(stored.status, reasons, "", stored.message, f" in `{name}`")
+
+    def _same_c(self, lab: Lab) -> str:
+        subjects = self.subjects
+        if len(subjects.encodings) < 2 or subjects.alternative:
+            return ""
+        same = compiled = 0
+        for results in zip(*subjects.results(lab, None).values(), strict=True):
+            texts = [{run.c_sha256 for run in result.runs} for result in results]
+            compiled += any(texts)
+            same += all(len(each) == 1 for each in texts)
+        return f" The encodings give identical C for {same} of the {compiled} that reach C." if compiled else ""
+
+
+@dataclass(frozen=True)
+class Failing:
+    subjects: Subjects
+    alternative: Alternative
+    reasons: tuple[str, ...]
+    saying: str
+
+    @classmethod
+    def read(cls, field: Field, scope: Scope) -> Self:
+        fields = field.mapping(("alternative", "with"), (*SELECTION, "tests", "encodings", "targets", "saying"))
+        subjects = Subjects.read(field, fields, scope)
+        items = one_or_more(fields["with"])
+        reasons = tuple(item.text() if subjects.tests else item.choice(_REASONS, "failure") for item in items)
+        if slips := [reason for reason in reasons if reason in _SLIPS]:
+            raise fields["with"].error(f"`{slips[0]}` would show a slip in the alternative's code, not in its design")
+        saying = fields["saying"].text() if "saying" in fields else ""
+        return cls(subjects, scope.alternative(fields["alternative"]), reasons, saying)
+
+    @property
+    def test(self) -> str:
+        saying = f", saying `{self.saying}`" if self.saying else ""
+        return (
+            f"Under the alternative `{self.alternative.name}`, {self.subjects.words} fail with "
+            f"{listed(self.reasons, 'or')}{saying}. Without it, they pass."
+        )
+
+    def judge(self, lab: Lab) -> Finding:
+        subjects = self.subjects
+        changed = {each.id: each for each in subjects.observe(lab, self.alternative)}
+        rows = tuple(self._row(control, changed.get(control.id)) for control in subjects.observe(lab, None))
+        cells = subjects.cells(lab, None) | subjects.cells(lab, self.alternative)
+        summary = _tally(rows, subjects.noun, "failed in that way")
+        return Finding(combined(row.verdict for row in rows), summary, "", rows, cells, self.alternative.name)
+
+    def _row(self, control: Observed, changed: Observed | None) -> Row:
+        if (own := control.worst).verdict is not Verdict.SUPPORTED:
+            return control.row(Verdict.NOT_SHOWN, f"{own.words} without the alternative", own.detail)
+        if changed is None:
+            return control.row(Verdict.NOT_SHOWN, "does not exist under the alternative", "")
+        for outcome in changed.outcomes:
+            if outcome.status is Status.PASSED:
+                return control.row(Verdict.REFUTED, f"{outcome.words} under the alternative too", "")
+        for outcome in changed.outcomes:
+            if set(outcome.reasons).isdisjoint(self.reasons):
+                return control.row(Verdict.NOT_SHOWN, f"{outcome.words}, not for the stated reason", outcome.detail)
+            if self.saying not in outcome.message:
+                return control.row(Verdict.NOT_SHOWN, f"{outcome.words}, but says something else", outcome.detail)
+        first = changed.outcomes[0]
+        return control.row(Verdict.SUPPORTED, first._replace(where="").words, first.detail)
+
+
+def _tally(rows: Sequence[Row], noun: str, did: str) -> str:
+    counts = Counter(row.verdict for row in rows)
+    return f"{counts[Verdict.SUPPORTED]} of {counted(len(rows), noun)} {did}."
+
+
+def _case_outcome(case: Case, result: Result, where: str) -> Outcome:
+    failure = result.failure
+    if failure is None:
+        return Outcome(result.status, where=where)
+    if failure.kind is Kind.MALFORMED:
+        raise CaseError(failure.message, failure.place or case.place, failure.hint)
+    reasons = (failure.code, failure.kind.value) if _tells_of_the_design(failure) else ()
+    return Outcome(
+        result.status if reasons else _unjudged(result), reasons, result.message, render_failure(case, result), where
+    )
+
+
+def _unjudged(result: Result) -> Status:
+    return Status.ERROR if result.status is Status.FAILED else result.status
+
+
+def _tells_of_the_design(failure: Failure) -> bool:
+    """A Python exception or a lost worker does not, unless it is the kernel that crashed or hung."""
+    if failure.kind in (Kind.CRASH, Kind.TIMEOUT):
+        return failure.stage == "run"
+    return failure.kind not in _NO_REASON and all(each.title != "innermost calls" for each in failure.listings)
+
+
+def _test_outcome(tested: "Tested") -> Outcome:
+    if tested.status == "failed" and tested.raised and tested.raised not in _SLIPS:
+        return Outcome(Status.FAILED, (tested.raised,), tested.message, tested.report)
+    return Outcome(Status.ERROR if tested.status == "failed" else Status(tested.status), (), "", tested.report)

@@ -1,0 +1,102 @@
+"""What an RFC's folder holds. Reading it runs none of its code."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from irtrial import shipped
+from irtrial.cases import Case, CaseError, Place, case_files, load, load_file
+from irtrial.cases.document import Field, read_text
+from irtrial.cases.errors import quoted
+from irtrial.cases.sources import require_unique_ids
+
+PROSE, CLAIMS, EVIDENCE, CHART = "rfc.md", "claims.yaml", "evidence.md", "chart.svg"
+
+
+@dataclass(frozen=True)
+class Folder:
+    path: Path
+
+    @property
+    def name(self) -> str:
+        return Path(os.path.abspath(self.path)).name
+
+    @property
+    def is_shipped(self) -> bool:
+        return self.path.resolve().parent == shipped.RFCS.resolve()
+
+    def holds(self, path: Path) -> bool:
+        return Path(os.path.realpath(path)).is_relative_to(self.path.resolve())
+
+    def read(self, name: str | Path) -> str:
+        """Reports show these texts, so a link must not bring in a file from elsewhere on the machine."""
+        if not self.holds(self.path / name):
+            raise CaseError("the file is a link that leads out of the RFC's folder", Place(str(self.path / name)))
+        return read_text(self.path / name).replace("\r\n", "\n")
+
+    def file(self, field: Field, name: str) -> Path:
+        """The file that a claim names."""
+        path = self.path / name
+        if not name.isprintable() or not self.holds(path):
+            raise field.error(f"{quoted(name)} is not inside the RFC's folder", "copy it there")
+        if not os.path.isfile(path):
+            raise field.error(f"there is no file {quoted(name)} in the RFC's folder")
+        return path
+
+    @cached_property
+    def passes(self) -> dict[str, Path]:
+        return self._modules("passes")
+
+    @cached_property
+    def encodings(self) -> dict[str, Path]:
+        return self._modules("encodings")
+
+    @property
+    def study(self) -> Path | None:
+        return self.path / "study" if (self.path / "study").is_dir() else None
+
+    def _modules(self, part: str) -> dict[str, Path]:
+        return {path.stem.replace("_", "-"): path for path in sorted(self.path.glob(f"{part}/[!_.]*.py"))}
+
+    def cases(self, suite: Sequence[Case]) -> list[Case]:
+        """Its own cases, which include the examples in its prose, and then the suite's."""
+        own = load_file(self.path / PROSE)
+        if (self.path / "cases").is_dir() and case_files(self.path / "cases"):
+            own += map(self._with_stable_id, load([self.path / "cases"]))
+        require_unique_ids([*suite, *own])
+        return [*own, *suite]
+
+    def _with_stable_id(self, case: Case) -> Case:
+        """The id of a kernel in a `.py` file would vary with the working directory."""
+        if case.definition is None:
+            return case
+        return replace(case, id=f"{Path(case.path).relative_to(self.path).as_posix()}:{case.kernel}")
+
+
+def find_folders(paths: Iterable[Path]) -> list[Folder]:
+    """Each path is an RFC, one of its files, or a folder of RFCs. None means those that ship with irtrial."""
+    found = {each.resolve(): Folder(each) for path in list(paths) or [shipped.RFCS] for each in _rfcs_at(path)}
+    by_name: dict[str, Folder] = {}
+    for folder in found.values():
+        if (first := by_name.setdefault(folder.name, folder)) is not folder:
+            raise CaseError(f"{first.path} and {folder.path} have the same name", hint="rename one")
+    return list(by_name.values())
+
+
+def _rfcs_at(path: Path) -> list[Path]:
+    if not path.exists():
+        raise CaseError(f"there is no folder {path}")
+    if path.name in (PROSE, CLAIMS, EVIDENCE):
+        path = path.parent
+    # Any one file marks an RFC, so that one whose claims are misnamed is an error and not passed over.
+    marked = [
+        each
+        for each in (path, *sorted(path.glob("[!.]*/")))
+        if any((each / name).is_file() for name in (PROSE, CLAIMS, EVIDENCE))
+    ]
+    if not marked:
+        hint = f"an RFC is a folder with {PROSE} and {CLAIMS}; `irtrial rfc new NAME` makes one"
+        raise CaseError(f"there is no RFC in {path}", hint=hint)
+    return [path] if path in marked else marked

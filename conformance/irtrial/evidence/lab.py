@@ -1,0 +1,126 @@
+"""Runs evidence, each piece once however many claims and RFCs cite it."""
+
+import re
+import tempfile
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from bufir.encodings import ENCODINGS
+from bufir.passes import PASSES
+from bufir.target import Target
+from irtrial.cases import Case, dumps
+from irtrial.evidence.findings import NotShown
+from irtrial.evidence.folder import Folder
+from irtrial.evidence.isolation import Setup, isolated
+from irtrial.evidence.scope import Alternative
+from irtrial.runner import Options, Result, run_cases
+from irtrial.runner.pool import usable_cores
+from irtrial.runner.stored import ResultFile
+
+if TYPE_CHECKING:
+    from irtrial.evidence.testing import Tested
+
+_CASES_PER_WORKER = 20
+_HARMLESS_OPTION = re.compile(r"-O.|-g|-march=[\w.-]+|-fsanitize=.*")
+"""Others, such as `-fplugin`, can make a compiler run code."""
+
+_Value = TypeVar("_Value")
+
+
+class CodeWithheld(NotShown):
+    def __init__(self, what: str) -> None:
+        super().__init__(f"It needs {what}, which runs only with `--allow-code`.")
+
+
+@dataclass
+class Session:
+    """What the RFCs of one command share."""
+
+    allow_code: bool = False
+    workers: int | None = None
+    results: dict[tuple[Setup, Options], dict[tuple[str, str], Result]] = field(default_factory=dict)
+    values: dict[Hashable, Any] = field(default_factory=dict)
+
+
+@dataclass
+class Lab:
+    session: Session
+    folder: Folder
+    study_corpus: Sequence[Case] = ()
+    elsewhere: dict[str, ResultFile] = field(default_factory=dict)
+    """Result files of other machines, by name."""
+    study_result: dict[str, Any] | None = None
+    """Set once a claim has used it."""
+
+    def cases(
+        self, cases: Sequence[Case], encodings: tuple[str, ...], target: str, alternative: Alternative | None
+    ) -> list[Result]:
+        if alternative and alternative.encoding:
+            encodings = (alternative.encoding,)
+        setup = self.setup([name for case in cases for name in case.passes], encodings, target, alternative)
+        options = Options(encodings, (target,))
+        known = self.session.results.setdefault((setup, options), {})
+        if new := [case for case in cases if (case.path, case.id) not in known]:
+            workers = min(self.session.workers or usable_cores(), -(-len(new) // _CASES_PER_WORKER))
+            results = isolated(setup, lambda: run_cases(new, options, workers=workers))
+            known.update({(case.path, case.id): result for case, result in zip(new, results, strict=True)})
+        return [known[case.path, case.id] for case in cases]
+
+    def tests(self, file: Path, alternative: Alternative | None) -> list["Tested"]:
+        from irtrial.evidence.testing import run_tests
+
+        self._require_code("the proposal's tests")
+        setup = Setup(self.folder, alternative.file if alternative else None)
+        return self.once(setup, ("tests", file), lambda: run_tests(file, self.folder.path))
+
+    def study(self) -> dict[str, Any]:
+        from irtrial.study import load_study, run_study
+
+        own = [self.folder.study] if self.folder.study else []
+        if own:
+            self._require_code("the proposal's `study/` folder")
+        setup = Setup(self.folder) if own else self.setup((), ())
+        corpus = dumps(self.study_corpus) if self.study_corpus else ""
+
+        def run() -> dict[str, Any]:
+            with tempfile.TemporaryDirectory(prefix="irtrial-") as scratch:
+                (file := Path(scratch, "corpus.yaml")).write_text(corpus, encoding="utf-8")
+                return run_study(load_study(own), [file] if corpus else [], self.session.workers)
+
+        self.study_result = self.once(setup, ("study", corpus), run)
+        return self.study_result
+
+    def once(self, setup: Setup, key: Hashable, work: Callable[[], _Value]) -> _Value:
+        if (setup, key) not in self.session.values:
+            self.session.values[setup, key] = isolated(setup, work)
+        value: _Value = self.session.values[setup, key]
+        return value
+
+    def setup(
+        self,
+        passes: Iterable[str],
+        encodings: Iterable[str],
+        target: str = "c",
+        alternative: Alternative | None = None,
+    ) -> Setup:
+        """The code that a run needs, if it is allowed."""
+        folder, file = self.folder, alternative.file if alternative else None
+        # One that stands in for a built-in one may be used without being named.
+        needed = [folder.passes.get(name) for name in (*passes, *PASSES.built_in)]
+        needed += [folder.encodings.get(name) for name in (*encodings, *ENCODINGS.built_in)]
+        code = next(filter(None, [file, *needed]), None)
+        parsed = Target(target)
+        if code:
+            self._require_code(f"`{code.parent.name}/{code.name}`")
+            if parsed.sanitizers:  # such a run is relayed to a new interpreter, which would lack the code
+                raise NotShown("A proposal's own code cannot run on a target with a sanitizer.")
+        for flag in parsed.flags:
+            if not _HARMLESS_OPTION.fullmatch(flag):
+                self._require_code(f"a compiler with `{flag}`")
+        return Setup(folder, file) if code else Setup()
+
+    def _require_code(self, what: str) -> None:
+        if not (self.session.allow_code or self.folder.is_shipped):
+            raise CodeWithheld(what)

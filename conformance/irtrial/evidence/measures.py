@@ -1,0 +1,108 @@
+"""Evidence from the study: the verdict on one of its claims, or a threshold on one of its figures."""
+
+import operator
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+from irtrial.cases.document import Field
+from irtrial.cases.errors import alternatives, quoted
+from irtrial.evidence.findings import Finding, NotShown, Verdict, listed
+from irtrial.evidence.lab import Lab
+from irtrial.evidence.scope import Scope
+
+_RELATIONS: dict[str, Callable[[float, float], bool]] = {
+    "at_least": operator.ge,
+    "above": operator.gt,
+    "equals": operator.eq,
+    "at_most": operator.le,
+    "below": operator.lt,
+}
+
+
+def read_measure(field: Field, scope: Scope) -> "StudyClaim | Threshold":
+    if "claim" in field.entries():
+        return StudyClaim(field.mapping(("claim",))["claim"])
+    return Threshold.read(field)
+
+
+@dataclass(frozen=True)
+class StudyClaim:
+    name: Field
+
+    @property
+    def test(self) -> str:
+        return f"The study supports its claim `{self.name.text()}`, by the test fixed for it in advance."
+
+    def judge(self, lab: Lab) -> Finding:
+        claims = {claim["id"]: claim for claim in _sound_study(lab)["claims"]}
+        claim = claims[self.name.choice(claims, "claim of the study")]
+        flips = claim["flips_without"]
+        robustness = f"Leaving out {listed(flips, 'or')} changes the verdict." if flips else "No one task decides it."
+        return Finding(Verdict(claim["verdict"]), f"{claim['summary']} {robustness} The test: {claim['test']}")
+
+
+@dataclass(frozen=True)
+class Threshold:
+    figure: Field
+    bounds: Mapping[str, float | Field]
+    """A number, or the path of another figure."""
+
+    @classmethod
+    def read(cls, field: Field) -> Self:
+        fields = field.mapping(optional=("claim", "figure", *_RELATIONS))
+        bounds: dict[str, float | Field] = {
+            key: each.mapping(("figure",))["figure"] if each.is_mapping else each.number()
+            for key, each in fields.items()
+            if key in _RELATIONS
+        }
+        if "figure" not in fields or not bounds:
+            raise field.error(f"`study` takes a `claim`, or a `figure` with {listed(_RELATIONS, 'or')}")
+        return cls(fields["figure"], bounds)
+
+    @property
+    def test(self) -> str:
+        bounds = [
+            f"{key.replace('_', ' ').replace('equals', 'equal to')} "
+            + (f"`{bound.text()}`" if isinstance(bound, Field) else f"{bound:.12g}")
+            for key, bound in self.bounds.items()
+        ]
+        return f"The study's `{self.figure.text()}` is {' and '.join(bounds)}."
+
+    def judge(self, lab: Lab) -> Finding:
+        study = _sound_study(lab)
+        value = _number(study, self.figure)
+        limits = {key: _number(study, each) if isinstance(each, Field) else each for key, each in self.bounds.items()}
+        holds = all(_RELATIONS[key](value, limit) for key, limit in limits.items())
+        against = "".join(f", against {limits[key]:.12g}" for key in limits if isinstance(self.bounds[key], Field))
+        return Finding(Verdict.SUPPORTED if holds else Verdict.REFUTED, f"It is {value:.12g}{against}.")
+
+
+def _sound_study(lab: Lab) -> dict[str, Any]:
+    study = lab.study()
+    if not study["ok"]:
+        raise NotShown("The study fails its own checks, so its figures mean nothing.", "\n".join(study["problems"]))
+    return study
+
+
+def _number(study: dict[str, Any], path: Field) -> float:
+    """A list counts as its length."""
+    from irtrial.study import figure
+
+    steps = path.text().split(".")
+    value: Any = study
+    for depth, step in enumerate(steps, 1):
+        if value is None:
+            break
+        try:
+            value = figure(study, ".".join(steps[:depth]))
+        except KeyError:
+            items = value if isinstance(value, list) else ()
+            known = value if isinstance(value, dict) else [i["id"] for i in items if isinstance(i, dict) and "id" in i]
+            raise path.error(f"the study has no figure {quoted(path.text())}", alternatives(step, known)) from None
+    if value is None:
+        raise NotShown(f"The study has no value for `{path.text()}`.")
+    if not isinstance(value, int | float | list):
+        hint = f"choose from {', '.join(value)}" if isinstance(value, dict) else ""
+        raise path.error(f"the figure {quoted(path.text())} is not a number", hint)
+    return len(value) if isinstance(value, list) else value

@@ -1,0 +1,73 @@
+"""Reports as HTML pages, each with no script and nothing to fetch."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+from pygments import highlight
+from pygments.formatters.html import HtmlFormatter
+from pygments.lexers.python import PythonLexer
+
+from irtrial.evidence import markdown, report, tables, text
+from irtrial.evidence.prose import sections
+from irtrial.evidence.tables import Json
+from irtrial.runner.render import printable
+
+
+def page(data: Json, prose: str) -> str:
+    parts = sections(printable(prose), {claim["id"]: claim["verdict"] for claim in data["claims"]})
+    study = data["study"]
+    return (
+        _environment()
+        .get_template("report.html")
+        .render(
+            report=data,
+            sections=[(title, Markup(html)) for title, html in parts],
+            failures=report.failures_of(data),
+            counter_examples={
+                each["name"]: report.counter_examples_of(data, each["name"]) for each in data["alternatives"]
+            },
+            matrix=tables.matrix_tables(data),
+            coverage=tables.clause_table(data),
+            study_tables=study and tables.study_tables(study),
+            chart=study and _chart(study),
+            setting=report.setting_of(data),
+            stale=markdown.STALE,
+            no_evidence=markdown.NO_EVIDENCE,
+        )
+    )
+
+
+def index(reports: Sequence[Json]) -> str:
+    return _environment().get_template("index.html").render(reports=reports)
+
+
+def _chart(study: Json) -> Markup:
+    from irtrial.study import render_chart
+
+    return Markup(render_chart(study))  # built by ElementTree, which escapes
+
+
+def _python(source: str) -> Markup:
+    return Markup(highlight(printable(source), PythonLexer(), HtmlFormatter(nowrap=True)).rstrip())
+
+
+def _without_imports(source: str) -> str:
+    """A solution from its first definition on."""
+    start = min([at for keyword in ("\ndef ", "\nclass ") if (at := source.find(keyword)) >= 0], default=0)
+    return source[start:].strip()
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("irtrial.evidence"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: printable(value) if type(value) is str else value,
+    )
+    environment.filters.update(text=text.html, plain=text.plain, python=_python, without_imports=_without_imports)
+    return environment

@@ -1,0 +1,80 @@
+"""Running a proposal's pytest tests."""
+
+import contextlib
+import inspect
+import io
+import os
+import textwrap
+from collections.abc import Generator
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+from irtrial.evidence.findings import NotShown
+from irtrial.runner.pool import checkpoint
+
+TEST_SECONDS = 120.0
+
+
+class Tested(NamedTuple):
+    node: str
+    status: str
+    """`passed`, `failed`, `skipped`, or `error` for a fault outside the test's own body."""
+    raised: str
+    """The name of the exception that failed it."""
+    message: str
+    report: str
+    source: str
+
+
+def run_tests(file: Path, root: Path) -> list[Tested]:
+    """Changes this process for good. No setting or plug-in of the machine has a say in the outcome."""
+    for name in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
+        os.environ.pop(name, None)
+    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+    file, root = file.resolve(), root.resolve()
+    os.chdir(root)
+    recorder, output = _Recorder(), io.StringIO()
+    checkpoint("collecting tests", TEST_SECONDS)
+    options = ["-q", "-c", os.devnull, f"--rootdir={root}", f"--confcutdir={root}", "--tb=short", "--color=no"]
+    options += ["--import-mode=importlib", "--capture=sys", "-p", "no:cacheprovider", "-p", "no:faulthandler"]
+    with contextlib.redirect_stdout(output), contextlib.redirect_stderr(output):
+        status = pytest.main([*options, str(file)], plugins=[recorder])
+    finished = (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED, pytest.ExitCode.NO_TESTS_COLLECTED)
+    if status not in finished or recorder.unfinished:
+        raise NotShown(f"pytest could not run the tests of `{file.name}`.", output.getvalue().strip())
+    return list(recorder.tested.values())
+
+
+class _Recorder:
+    def __init__(self) -> None:
+        self.tested: dict[str, Tested] = {}
+        self.unfinished: set[str] = set()
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.skipped:
+            self.unfinished.add(report.nodeid)
+
+    def pytest_itemcollected(self, item: pytest.Item) -> None:
+        self.unfinished.add(item.nodeid)
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        report = yield
+        checkpoint(f"running {item.name}", TEST_SECONDS)
+        if report.when == "call" or not report.passed:
+            self.unfinished.discard(item.nodeid)
+            status = "error" if report.failed and report.when != "call" else report.outcome
+            raised, message = (call.excinfo.typename, call.excinfo.exconly()) if call.excinfo else ("", "")
+            node = item.nodeid.partition("::")[2]
+            self.tested[node] = Tested(node, status, raised, message, report.longreprtext, _source(item))
+        return report
+
+
+def _source(item: pytest.Item) -> str:
+    with contextlib.suppress(OSError, TypeError, AttributeError):
+        return textwrap.dedent(inspect.getsource(item.function))  # type: ignore[attr-defined]
+    return ""
