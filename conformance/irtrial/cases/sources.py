@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -10,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from bufir.collector import collector_paused
 from bufir.errors import IRError
 from irtrial import shipped
 from irtrial.cases.document import parse_yaml, read_bytes, read_text
@@ -52,15 +52,9 @@ def load_kernels(path: str | Path) -> list[Case]:
     raise CaseError("the file defines no kernel", Place(str(path)), hint)
 
 
+@collector_paused()
 def loads(text: str, path: str = "<text>", first_line: int = 1) -> list[Case]:
-    # Reading makes no cyclic garbage, and collections that walk a growing tree cost more than linear time.
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        return require_unique_ids([read_case(field) for field in case_fields(parse_yaml(text, path, first_line))])
-    finally:
-        if collecting:
-            gc.enable()
+    return require_unique_ids([read_case(field) for field in case_fields(parse_yaml(text, path, first_line))])
 
 
 def parse_or_refuse(case: Case) -> Module:

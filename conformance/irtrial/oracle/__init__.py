@@ -3,13 +3,13 @@
 It shares only the nodes with the compiler, so a mistake that both encodings make still shows.
 """
 
-import gc
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
 from bufir import ir
+from bufir.collector import collector_paused
 from bufir.errors import IRError
 from irtrial.oracle import intervals, operators
 from irtrial.oracle.arguments import Arguments
@@ -80,14 +80,8 @@ def _run(
     exprs = Expressions(operator_of)
     arguments = Arguments(module.entry, args, exprs)
     statements = Statements(module, exprs, Budget(max_steps))
-    # The collector would walk all the closures made so far again and again, which is worse than linear.
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
+    with collector_paused():
         entry = statements.procedure(module.entry.name)
-    finally:
-        if collecting:
-            gc.enable()
     try:
         return arguments, entry(arguments.values)
     except IRError as error:

@@ -6,6 +6,7 @@ from functools import wraps
 from typing import NamedTuple, TypeAlias
 
 from bufir.analysis.verifier import verify
+from bufir.collector import collector_paused
 from bufir.errors import IRError
 from bufir.ir import Function, Module, updated
 from bufir.registry import Registry
@@ -51,6 +52,7 @@ def function_pass(rewrite: Callable[[Function], Function]) -> Pass:
     """Make a pass that rewrites each function of a module on its own."""
 
     @wraps(rewrite)
+    @collector_paused()
     def run(module: Module) -> Module:
         return updated(module, functions=tuple(map(rewrite, module.functions)))
 

@@ -41,6 +41,10 @@ class ExpressionPrinter:
         self._nesting = 0
 
     def __call__(self, expr: Expr, at_least: int = _OR) -> str:
+        return self.operand(expr, at_least)
+
+    def operand(self, expr: Expr, at_least: int = _OR) -> str:
+        """Recursion comes here, since calling an instance goes through C, whose stack is short."""
         outer = self._nesting
         spills = outer >= _MAX_NESTING and not isinstance(expr, (ir.Var, ir.IntImm, ir.FloatImm))
         self._nesting = 0 if spills else outer + 1
@@ -53,10 +57,10 @@ class ExpressionPrinter:
         return text if precedence >= at_least else f"({text})"
 
     def typed(self, expr: Expr) -> str:
-        return f"T.int32({self(expr)})" if is_bare(expr) else self(expr)
+        return f"T.int32({self.operand(expr)})" if is_bare(expr) else self.operand(expr)
 
     def each(self, exprs: tuple[Expr, ...]) -> list[str]:
-        return [self(expr) for expr in exprs]
+        return [self.operand(expr) for expr in exprs]
 
     def element(self, buffer: Buffer, indices: tuple[Expr, ...]) -> str:
         name = self.names[buffer]
@@ -75,7 +79,7 @@ class ExpressionPrinter:
             case ir.Binary():
                 return self._binary(expr)
             case ir.Not(operand):
-                return Text(f"not {self(operand, _NOT)}", _NOT)
+                return Text(f"not {self.operand(operand, _NOT)}", _NOT)
             case ir.Load(buffer, indices, None):
                 return Text(self.element(buffer, indices))
         name, arguments = self._as_call(expr)
@@ -85,12 +89,12 @@ class ExpressionPrinter:
         precedence = _PRECEDENCE.get(type(expr))
         if precedence is None or (isinstance(expr, ir.Div) and not expr.dtype.is_float):
             name = "truncdiv" if isinstance(expr, ir.Div) else expr.symbol
-            return Text(f"T.{name}({self(expr.a)}, {self(expr.b)})")
+            return Text(f"T.{name}({self.operand(expr.a)}, {self.operand(expr.b)})")
         if is_bare(expr.a) and is_bare(expr.b):
             left = self.typed(expr.a)  # or Python would do the arithmetic
         else:
-            left = self(expr.a, precedence + (precedence == _COMPARE))
-        return Text(f"{left} {expr.symbol} {self(expr.b, precedence + 1)}", precedence)
+            left = self.operand(expr.a, precedence + (precedence == _COMPARE))
+        return Text(f"{left} {expr.symbol} {self.operand(expr.b, precedence + 1)}", precedence)
 
     def _as_call(self, expr: Expr) -> tuple[str, list[str]]:
         dtype = quoted(expr.dtype.name)
@@ -98,7 +102,7 @@ class ExpressionPrinter:
             case ir.Load(buffer, indices, Expr() as predicate):
                 return "masked_load", [dtype, self.names[buffer], *self.each((*indices, predicate))]
             case ir.Conversion(value):
-                return "Cast" if isinstance(expr, ir.Cast) else "reinterpret", [dtype, self(value)]
+                return "Cast" if isinstance(expr, ir.Cast) else "reinterpret", [dtype, self.operand(value)]
             case ir.Conditional(condition, then, otherwise):
                 name = "Select" if isinstance(expr, ir.Select) else "if_then_else"
                 return name, self.each((condition, then, otherwise))
@@ -109,13 +113,13 @@ class ExpressionPrinter:
             case ir.Call():
                 return expr.name, self.each(expr.args)
             case ir.Let(var, value, body):
-                bound, name = self(value), self.names.define(var)
+                bound, name = self.operand(value), self.names.define(var)
                 self.prelude.append(f"{name} = T.{var.dtype}()")
-                return "Let", [self(body), f"where={{{name}: {bound}}}"]
+                return "Let", [self.operand(body), f"where={{{name}: {bound}}}"]
             case ir.Ramp(base, stride, lanes):
-                return "Ramp", [self(base), self(stride), str(lanes)]
+                return "Ramp", [self.operand(base), self.operand(stride), str(lanes)]
             case ir.Broadcast(value, lanes):
-                return "Broadcast", [self(value), str(lanes)]
+                return "Broadcast", [self.operand(value), str(lanes)]
             case ir.Shuffle(vectors, picks):
                 return "Shuffle", [f"[{', '.join(self.each(vectors))}]", str(list(picks))]
         # What is left is a location, from an encoding that makes it an expression.

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from bufir import ir
 from bufir.analysis.verifier import verify
+from bufir.collector import collector_paused
 from bufir.encodings import ENCODINGS
 from bufir.errors import IRError, Span, suggestion
 from bufir.script.context import MISSING, Context
@@ -21,11 +22,13 @@ _MODULE_NOTES = ("I.module_attrs", "I.module_global_infos")
 _START = Span(1, 0, 1, 0)
 
 
+@collector_paused()
 def definitions(text: str) -> list[str]:
     """The names of the `@T.prim_func` functions and `@I.ir_module` classes at the top level of `text`."""
     return list(dict.fromkeys(node.name for _, node in read(text).definitions))
 
 
+@collector_paused()
 def parse(text: str, encoding: str | ir.Encoding = "explicit", *, definition: str | None = None) -> ir.Module:
     """The verified module that `text` spells: its one class, or all its functions, or the `definition` named."""
     reader = _ModuleReader(read(text), ENCODINGS[encoding] if isinstance(encoding, str) else encoding)
