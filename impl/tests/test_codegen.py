@@ -229,6 +229,21 @@ def test_undefined_constants_that_are_never_reached_draw_no_warning(target):
     assert array[0] == 0
 
 
+def test_chains_of_lets_and_reinterprets_give_c_of_linear_size(target):
+    vector = "A[T.Ramp(0, 1, 2)]"
+    for _ in range(12):
+        vector = f'T.reinterpret("int32x2", T.reinterpret("int8x8", {vector}))'
+    text = "x20"
+    for n in range(20, 0, -1):
+        text = f"T.Let({text}, where={{x{n}: x{n - 1} + T.Shuffle([x{n - 1}], [1, 0])}})"
+    declared = "".join(f"x{n} = T.int32x2()\n" for n in range(21))
+    body = f"{declared}A[0:2] = T.Let({text}, where={{x0: {vector}}})"
+    kernel, array = bufir.build(program('A: T.Buffer((2,), "int32")', body), target), np.array([1, 2], "int32")
+    kernel(array)
+    assert array.tolist() == [3 << 19] * 2
+    assert len(kernel.source) < 20_000
+
+
 def test_a_deep_expression_compiles(target):
     text = "A[0]"
     for _ in range(150):

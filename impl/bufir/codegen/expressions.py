@@ -12,8 +12,9 @@ from bufir import ir
 from bufir.codegen.operators import Operators, negated
 from bufir.codegen.scope import Memory, Variable, Writer
 from bufir.codegen.support import Support
-from bufir.codegen.syntax import UNARY, Code, cast, choice, floating, infix, integer, value_type
+from bufir.codegen.syntax import UNARY, Code, cast, choice, floating, infix, integer, memory_type, value_type
 from bufir.ir import Buffer, Expr, Var
+from bufir.ir.walk import subexpressions
 
 Lane: TypeAlias = "int | Code"
 
@@ -22,8 +23,8 @@ class _LetLane(NamedTuple):
     """A vector that a `Let` binds. Only one lane is held; any other is computed where it is asked for."""
 
     value: Expr
-    lane: Lane | None
-    held: Variable | None
+    lane: Lane
+    held: Variable
 
 
 class Expressions:
@@ -34,6 +35,7 @@ class Expressions:
         self.variables: dict[Var, Variable] = {}
         self.buffers: dict[Buffer, Variable] = {}
         self._lets: dict[Var, _LetLane] = {}
+        self._lazy_depth = 0
 
     def code(self, node: Expr, lane: Lane = 0) -> Code:
         """One lane of `node`. A scalar stands for all lanes."""
@@ -42,7 +44,8 @@ class Expressions:
         if isinstance(node, Var):
             return self._var(node, lane)
         if isinstance(node, ir.Binary):
-            return self.operators.binary(node, self.code(node.a, lane), self.code(node.b, lane))
+            second = self._lazily if isinstance(node, ir.Logical) else self.code
+            return self.operators.binary(node, self.code(node.a, lane), second(node.b, lane))
         if isinstance(node, ir.IntImm):
             return integer(node.value, node.dtype)
         if isinstance(node, ir.Load):
@@ -56,7 +59,8 @@ class Expressions:
         if isinstance(node, ir.Ramp):
             return self._ramp(node, lane)
         if isinstance(node, ir.Conditional):
-            return choice(self.code(node.condition, lane), self.code(node.then, lane), self.code(node.otherwise, lane))
+            condition = self.code(node.condition, lane)
+            return choice(condition, self._lazily(node.then, lane), self._lazily(node.otherwise, lane))
         if isinstance(node, ir.Call):
             if node.name == "undef":
                 return cast(value_type(node.dtype), Code("0"))
@@ -110,7 +114,7 @@ class Expressions:
 
     def _var(self, node: Var, lane: Lane) -> Code:
         if bound := self._lets.get(node):
-            if bound.held is None or bound.lane != lane:
+            if bound.lane != lane:
                 return self.code(bound.value, lane)
             return Code(self.writer.use(bound.held))
         variable = self.variables[node]
@@ -135,10 +139,14 @@ class Expressions:
         return cast(value_type(dtype), infix(cast("uint64_t", base), "+", step))
 
     def _let(self, node: ir.Let, lane: Lane) -> Code:
-        var = node.var
-        if var.dtype.lanes not in (1, node.dtype.lanes):
-            self._lets[var] = _LetLane(node.value, None, None)
-            return self.code(node.body, lane)
+        var, lanes = node.var, node.var.dtype.lanes
+        # Computing other lanes on demand would double the text at each link of a chain of lets.
+        if lanes > 1 and (lanes != node.dtype.lanes or (not self._lazy_depth and crosses_lanes(node.body))):
+            with self.writer.scope():
+                whole = self.variables[var] = self.writer.variable(var.name, memory_type(var.dtype), is_array=True)
+                self._lets.pop(var, None)
+                fill, body = self._copy_lanes(whole.name, node.value, 0, lanes), self.code(node.body, lane)
+            return Code(f"({{ {whole.ctype} {whole.name}[{lanes}]; {fill} (void){whole.name}; {body.text}; }})")
         value = self.code(node.value, lane)
         with self.writer.scope():
             held = self.writer.variable(var.name, value_type(var.dtype))
@@ -168,14 +176,41 @@ class Expressions:
         return _with_local(held, table, result)
 
     def _reinterpret(self, node: ir.Reinterpret, lane: Lane) -> Code:
-        source, target = node.value.dtype.scalar, node.dtype.scalar
+        source, target, operators = node.value.dtype.scalar, node.dtype.scalar, self.operators
+        before, after = memory_type(source), memory_type(target)
         if source.bits >= target.bits:
-            whole, part = _split(lane, source.bits // target.bits)
-            return self.operators.reinterpret([self.code(node.value, whole)], source, target, _code(part).text)
-        count = target.bits // source.bits
-        first = lane * count if isinstance(lane, int) else infix(lane, "*", integer(count))
-        lanes = [first + k if isinstance(first, int) else infix(first, "+", integer(k)) for k in range(count)]
-        return self.operators.reinterpret([self.code(node.value, each) for each in lanes], source, target, "0")
+            count = source.bits // target.bits
+            whole, part = _split(lane, count)
+            size, pick = (f"[{count}]", f"[{_code(part).text}]") if count > 1 else ("", "")
+            stored = operators.to_memory(self.code(node.value, whole), source).text
+            bits = f"(union {{ {before} from; {after} to{size}; }}){{{stored}}}.to{pick}"
+        else:
+            count = target.bits // source.bits
+            first = lane * count if isinstance(lane, int) else infix(lane, "*", integer(count))
+            with self.writer.scope():
+                name = self.writer.variable("bits", "").name
+                fill = self._copy_lanes(f"{name}.from", node.value, first, count)
+            bits = f"({{ union {{ {before} from[{count}]; {after} to; }} {name}; {fill} {name}.to; }})"
+        return operators.from_memory(Code(bits), target)
+
+    def _copy_lanes(self, array: str, vector: Expr, first: Lane, count: int) -> str:
+        """A C statement that fills `array` with `count` lanes of `vector`, as they would be in memory."""
+        with self.writer.scope():
+            step = self.writer.variable("part", "int").name
+            lane = Code(step) if first == 0 else infix(_code(first), "+", Code(step))
+            value = self.operators.to_memory(self.code(vector, lane), vector.dtype.scalar)
+        return f"for (int {step} = 0; {step} < {count}; {step}++) {{ {array}[{step}] = {value.text}; }}"
+
+    def _lazily(self, node: Expr, lane: Lane) -> Code:
+        self._lazy_depth += 1
+        code = self.code(node, lane)
+        self._lazy_depth -= 1
+        return code
+
+
+def crosses_lanes(node: Expr) -> bool:
+    """Whether a lane of `node` may depend on other lanes of its operands."""
+    return any(isinstance(each, (ir.Shuffle, ir.Reinterpret)) for each in subexpressions(node))
 
 
 def _with_local(local: Variable, value: Code, body: Code) -> Code:

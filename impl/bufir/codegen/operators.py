@@ -4,7 +4,7 @@ import re
 
 from bufir import ir
 from bufir.codegen.support import Support
-from bufir.codegen.syntax import LOOSE, UNARY, Code, call, cast, floating, infix, integer, memory_type, value_type
+from bufir.codegen.syntax import LOOSE, UNARY, Code, call, cast, floating, infix, integer, value_type
 from bufir.ir import BOOL, FLOAT16, FLOAT64, UINT16, DType, Expr
 
 # IEEE 754 fixes the results of these, so the compiler may fold them or use an instruction.
@@ -51,7 +51,11 @@ class Operators:
             if dtype is BOOL:
                 return infix(cast("int", a), node.symbol, cast("int", b))
             # In decimal, `2 ^ 8` draws a warning that a power may have been meant.
-            return infix(cast(value_type(dtype), a) if node.symbol == "^" and a.text.isdigit() else a, node.symbol, b)
+            return infix(
+                cast(value_type(dtype), a) if node.symbol == "^" and a.text.rstrip("uL").isdigit() else a,
+                node.symbol,
+                b,
+            )
         return self._division(node, a, b, dtype)
 
     def ring(self, a: Code, symbol: str, b: Code, dtype: DType) -> Code:
@@ -125,16 +129,6 @@ class Operators:
         if dtype is not FLOAT16:
             return value
         return Code(f"{self.support.fixed('ir_pack_half')}({value.unrounded or value.text})")
-
-    def reinterpret(self, pieces: list[Code], source: DType, target: DType, pick: str) -> Code:
-        """Lane `pick` of `pieces`, when their bytes are read as `target`."""
-        stored = ", ".join([self.to_memory(piece, source).text for piece in pieces])
-        if source.bits == target.bits:
-            union = f"union {{ {memory_type(source)} from; {memory_type(target)} to; }}"
-            return self.from_memory(Code(f"({union}){{{stored}}}.to"), target)
-        count = max(source.bits // target.bits, 1)
-        union = f"union {{ {memory_type(source)} from[{len(pieces)}]; {memory_type(target)} to[{count}]; }}"
-        return self.from_memory(Code(f"({union}){{{{{stored}}}}}.to[{pick}]"), target)
 
     def _typed(self, operation: str, dtype: DType, *args: Code) -> Code:
         return call(self.support.typed(operation, dtype), *args)

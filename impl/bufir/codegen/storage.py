@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from bufir import ir
-from bufir.codegen.expressions import Expressions, Lane
+from bufir.codegen.expressions import Expressions, Lane, crosses_lanes
 from bufir.codegen.program import Failure
 from bufir.codegen.scope import Memory, Variable, Writer
 from bufir.codegen.syntax import Code, cast, infix, memory_type, value_type
@@ -143,7 +143,7 @@ class Storage:
         ]
         if not loads:
             return False
-        if not _has_distinct_lanes(node) or any(isinstance(each, (ir.Shuffle, ir.Reinterpret)) for each in parts):
+        if not _has_distinct_lanes(node) or any(map(crosses_lanes, (node.value, *_location(node)))):
             return True
         return not all(load.buffer is node.buffer and self.same_place(load, node) for load in loads)
 
