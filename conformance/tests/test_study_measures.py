@@ -79,6 +79,11 @@ def test_port_counts_what_is_inserted_or_replaced():
     assert port_tokens(before, "def f(n: AccessLoad):\n    return n.access.buffer") == 3
 
 
+def test_moving_code_is_no_part_of_a_port():
+    first, second = "print(1, 2, 3, 4, 5)\n", "assert len(range(6)) < max(7, 8, 9)\n"
+    assert port_tokens(first + second, second + first) == 0
+
+
 def test_fixed_cost_leaves_out_what_only_shared_code_calls():
     tree = ast.parse("class A:\n    x = 1\n    def relocated(self): pass\n    def y(self): pass")
     assert (definition_tokens(tree, "A"), definition_tokens(tree, "A.y")) == (13, 7)

@@ -13,6 +13,7 @@ CLONE_LENGTH = 8
 
 _OWN = "_"
 _HOOK = "visit_"
+_OLD, _NEW = "<old>", "<new>"
 
 
 class Effort(NamedTuple):
@@ -40,9 +41,21 @@ def tokens(source: str) -> list[str]:
 
 
 def port_tokens(before: str, after: str) -> int:
-    """How many tokens are added, deleted or replaced to turn one solution into the other."""
-    edits = difflib.SequenceMatcher(None, tokens(before), tokens(after), autojunk=False).get_opcodes()
-    return sum(max(i2 - i1, j2 - j1) for tag, i1, i2, j1, j2 in edits if tag != "equal")
+    """How many tokens are added, deleted or replaced to turn one solution into the other. Moving code is free."""
+    old, new = tokens(before), tokens(after)
+    hunks = [edit[1:] for edit in _matcher(old, new).get_opcodes() if edit[0] != "equal"]
+    # Only what the hunks touch is left to match: the two fillers equal nothing on the other side.
+    gone, come = [_OLD] * len(old), [_NEW] * len(new)
+    for i1, i2, j1, j2 in hunks:
+        gone[i1:i2], come[j1:j2] = old[i1:i2], new[j1:j2]
+    while (moved := _matcher(gone, come).find_longest_match()).size >= CLONE_LENGTH:
+        gone[moved.a : moved.a + moved.size] = [_OLD] * moved.size
+        come[moved.b : moved.b + moved.size] = [_NEW] * moved.size
+    return sum(max(i2 - i1 - gone[i1:i2].count(_OLD), j2 - j1 - come[j1:j2].count(_NEW)) for i1, i2, j1, j2 in hunks)
+
+
+def _matcher(a: list[str], b: list[str]) -> "difflib.SequenceMatcher[str]":
+    return difflib.SequenceMatcher(None, a, b, autojunk=False)
 
 
 def definition_tokens(module: ast.Module, dotted_name: str) -> int:

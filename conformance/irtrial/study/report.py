@@ -24,8 +24,8 @@ CATCH_RATE = 0.95
 
 LIMITS = (
     "The reference solutions, the cases and the census labels are model-written.",
-    "The shipped trial's authors are fresh contexts of one model family, so they are less independent than people, "
-    "and they err in other ways.",
+    "The shipped trial's authors are fresh contexts of one model. They often write the same code, so they are far less "
+    "independent than people, and they need not err as people do. They were told to stay blind, but not sandboxed.",
     "The tasks are few and reduced. Savings are shares of short passes, and would be less of real ones.",
     "Python is not C++. The references write each hook as a method, as C++ must. Python can also bind one function to "
     "both hooks; against `explicit` written that way, `unified` saves too little for T0.",

@@ -110,6 +110,7 @@ def _trial(trial: Json) -> list[str]:
     rows = [
         ["", *arms],
         ["authors", *[arm["authors"] for arm in arms.values()]],
+        ["distinct, up to names", *[f"{arm['distinct_attempts']} of {arm['attempts']}" for arm in arms.values()]],
         ["passed", *[f"{arm['passed']} of {arm['attempts']}" for arm in arms.values()]],
         *[[f"  failed: {name}", *[arm["mistakes"].get(name, 0) for arm in arms.values()]] for name in classes],
         [

@@ -14,7 +14,7 @@ from irtrial.files import write_text
 from irtrial.study.costs import median_saving
 from irtrial.study.folders import FORMAT, SUBMISSION, read_record
 from irtrial.study.judge import Failure, classify
-from irtrial.study.measures import Effort, effort
+from irtrial.study.measures import Effort, effort, tokens
 from irtrial.study.model import BLIND, DIRECTION, EXPLICIT, Author, Json, Solution, Study, Task
 
 MISSING = "missing"
@@ -57,6 +57,11 @@ def trial_record(study: Study, failures: Mapping[Solution, Sequence[Failure]]) -
         )
     blind = {arm: own for arm in study.arms if (own := [a for a in authors if a["arm"] == arm and a["blind"]])}
     arms = {arm: _summary(study, own) for arm, own in blind.items()}
+    for arm, summary in arms.items():
+        writers = [author for author in study.authors if author.arm == arm and author.blind]
+        summary["distinct_attempts"] = len(
+            {_shape(each) for author in writers for each in submissions(author).values()}
+        )
     # The median author stands in for the reference solution, as a check on how that was written.
     as_tasks = [
         {"arms": {arm: {"tokens": size} for arm in arms if (size := arms[arm]["median_tokens"].get(task.id))}}
@@ -66,6 +71,14 @@ def trial_record(study: Study, failures: Mapping[Solution, Sequence[Failure]]) -
     for arm, summary in arms.items():
         summary["median_saving"] = median_saving(as_tasks, arm, EXPLICIT)
     return {"arms": arms, "authors": authors}
+
+
+def _shape(solution: Solution) -> tuple[str, ...]:
+    """Equal for attempts that differ only in layout, comments and names."""
+    try:
+        return solution.task, *tokens(solution.source)
+    except (SyntaxError, ValueError):
+        return solution.task, solution.source
 
 
 def _summary(study: Study, authors: Sequence[Json]) -> Json:

@@ -12,22 +12,21 @@ LoadOrStore = TypeVar("LoadOrStore", BufferLoad, BufferStore)
 def flatten_buffers(function: Function) -> Function:
     flat: dict[Buffer, Buffer] = {}
 
+    def flatten(node: LoadOrStore) -> LoadOrStore:
+        offset = const(0, INT32)
+        for index, extent in zip(node.indices, node.buffer.shape, strict=True):
+            offset = add(mul(offset, extent), index)
+        return updated(node, buffer=flat[node.buffer], indices=(offset,))
+
     class Flattener(Mutator):
         def visit_buffer_def(self, buffer: Buffer, alloc_data: bool) -> Buffer:
             flat[buffer] = updated(buffer, shape=(reduce(mul, buffer.shape, const(1, INT32)),))
             return flat[buffer]
 
-        def flatten(self, node: LoadOrStore) -> LoadOrStore:
-            node = node.mutate_children(self)
-            offset = const(0, INT32)
-            for index, extent in zip(node.indices, node.buffer.shape, strict=True):
-                offset = add(mul(offset, extent), index)
-            return updated(node, buffer=flat[node.buffer], indices=(offset,))
-
         def visit_buffer_load(self, node: BufferLoad) -> Expr:
-            return self.flatten(node)
+            return flatten(node.mutate_children(self))
 
         def visit_buffer_store(self, node: BufferStore) -> Stmt:
-            return self.flatten(node)
+            return flatten(node.mutate_children(self))
 
     return Flattener().visit_function(function)

@@ -10,18 +10,17 @@ LoadOrStore = TypeVar("LoadOrStore", BufferLoad, BufferStore)
 
 
 def lower_views(body: Stmt, views: Mapping[Buffer, tuple[Buffer, tuple[Expr, ...]]]) -> Stmt:
-    class Lowerer(Mutator):
-        def lower(self, node: LoadOrStore) -> LoadOrStore:
-            node = node.mutate_children(self)
-            if node.buffer not in views:
-                return node
-            source, offsets = views[node.buffer]
-            return updated(node, buffer=source, indices=tuple(map(add, node.indices, offsets)))
+    def lower(node: LoadOrStore) -> LoadOrStore:
+        if node.buffer not in views:
+            return node
+        source, offsets = views[node.buffer]
+        return updated(node, buffer=source, indices=tuple(map(add, node.indices, offsets)))
 
+    class Lowerer(Mutator):
         def visit_buffer_load(self, node: BufferLoad) -> Expr:
-            return self.lower(node)
+            return lower(node.mutate_children(self))
 
         def visit_buffer_store(self, node: BufferStore) -> Stmt:
-            return self.lower(node)
+            return lower(node.mutate_children(self))
 
     return Lowerer().visit_stmt(body)
