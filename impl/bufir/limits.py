@@ -2,6 +2,8 @@
 
 import sys
 
+from bufir.errors import IRError, Span
+
 MAX_DEPTH = 1000
 """Levels of statements and expressions, from a function down to its deepest operand."""
 
@@ -10,3 +12,7 @@ MAX_RANK = 32
 
 # Every walk over a tree recurses, with a handful of Python frames to a level.
 sys.setrecursionlimit(max(sys.getrecursionlimit(), 25 * MAX_DEPTH))
+
+
+def too_deep(span: Span | None = None) -> IRError:
+    return IRError("limit-exceeded", f"the program nests past the limit of {MAX_DEPTH} levels", span)

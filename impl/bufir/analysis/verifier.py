@@ -9,6 +9,7 @@ from bufir.analysis.paths import PathVisitor
 from bufir.analysis.typing_rules import check_access, check_expr, expect_scalar_integer, expect_type, mismatch
 from bufir.errors import IRError
 from bufir.ir import BOOL, HANDLE, Buffer, Expr, Function, Module, Stmt, Var, Visitor
+from bufir.limits import MAX_DEPTH, too_deep
 
 
 def verify(module: Module) -> None:
@@ -48,7 +49,8 @@ class _Verifier(PathVisitor):
         except IRError as error:
             spans = [each.span for each in self.ancestors if isinstance(each, ir.Node) and each.span]
             span = error.span or (spans[-1] if spans else None)
-            raise IRError(error.code, f"{error.message}, at {self.path}", span, error.hint) from None
+            place = "" if len(self.ancestors) > MAX_DEPTH else f", at {self.path}"
+            raise IRError(error.code, error.message + place, span, error.hint) from None
         if self.function.returns is not None and not _always_returns(self.function.body):
             message = f"`{self.function.name}` can end without returning its {self.function.returns}"
             raise IRError("missing-return", message, self.function.span)
@@ -81,6 +83,8 @@ class _Verifier(PathVisitor):
     # Each node is checked after its children, and while it is still on the path.
 
     def visit_expr(self, node: Expr) -> None:
+        if len(self.ancestors) > MAX_DEPTH:
+            raise too_deep()
         if type(node) is Var and node in self.in_scope:
             return
         self.ancestors.append(node)
@@ -93,6 +97,8 @@ class _Verifier(PathVisitor):
         self.ancestors.pop()
 
     def visit_stmt(self, node: Stmt) -> None:
+        if len(self.ancestors) > MAX_DEPTH:
+            raise too_deep()
         self.ancestors.append(node)
         if isinstance(node, ir.Store):
             self.check_native(node)

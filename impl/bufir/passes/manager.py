@@ -93,6 +93,8 @@ def _verify_step(step: Step) -> None:
     try:
         verify(step.after)
     except IRError as error:
+        if error.code == "limit-exceeded":  # lowering a program that is just within a limit can take it past
+            raise IRError(error.code, f"after pass `{step.name}`, {error.message}", error.span) from error
         # A code of its own, so that a case that expects `error.code` cannot pass on a pass's fault.
         message = f"pass `{step.name}` made an invalid program: [{error.code}] {error.message}"
         raise IRError("broken-pass", message, error.span, error.hint) from error

@@ -117,7 +117,7 @@ class Context:
         """Match targets, whose first element is not where their own layout says."""
         self.assigned_again: dict[ast.Name, ast.Name] = {}
 
-        self.steps = self.depth = 0
+        self._declarations = self.depth = 0
         self.has_loaded = False
         """Whether the statement in hand has read memory, so that a call may not be moved ahead of it."""
         self.calls_barred = ""
@@ -138,8 +138,8 @@ class Context:
 
     def declare(self, name: str, dtype: DType, span: Span | None) -> Var:
         var = Var(name, dtype=dtype, span=span)
-        self.steps += 1
-        self.unbound[var] = self.steps
+        self._declarations += 1
+        self.unbound[var] = self._declarations
         return var
 
     def release(self, var: Var) -> None:
@@ -155,7 +155,6 @@ class Context:
         return ir.substitute(expr, {})
 
     def expand(self, nodes: int) -> None:
-        self.steps += nodes
         self.unit.expansion += nodes
         limit = MAX_EXPANSION + len(self.unit.source.text)
         if self.unit.expansion > limit:

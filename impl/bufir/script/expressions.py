@@ -8,14 +8,14 @@ from bufir import ir
 from bufir.errors import IRError, Span, suggestion
 from bufir.ir import HANDLE, Buffer, Expr, Var
 from bufir.ir.build import is_const
-from bufir.limits import MAX_DEPTH
+from bufir.limits import MAX_DEPTH, too_deep
 from bufir.script import accesses, literals
 from bufir.script.arguments import Arguments
 from bufir.script.context import Context
 from bufir.script.functions import FUNCTIONS, intrinsic, typed
 from bufir.script.names import attribute, lookup
 from bufir.script.promotion import as_condition, as_expr, binary, choose, convert, holds, literal, type_of
-from bufir.script.source import span_of, too_deep
+from bufir.script.source import span_of
 from bufir.script.values import (
     Callee,
     Macro,
@@ -55,7 +55,6 @@ _LAZY = "an operand that may not be evaluated"
 
 def evaluate(context: Context, node: ast.expr) -> Value:
     """The value of `node`. A mutable scalar is read."""
-    context.steps += 1
     context.depth += 1
     try:
         if context.depth > 2 * MAX_DEPTH:

@@ -8,12 +8,13 @@ from bufir.analysis.verifier import verify
 from bufir.collector import collector_paused
 from bufir.encodings import ENCODINGS
 from bufir.errors import IRError, Span, suggestion
+from bufir.limits import too_deep
 from bufir.script.context import MISSING, Context
 from bufir.script.expressions import evaluate
 from bufir.script.macros import macro
 from bufir.script.names import inlined, symbol
 from bufir.script.prim_func import read_function
-from bufir.script.source import Definition, Source, read, span_of, too_deep
+from bufir.script.source import Definition, Source, read, span_of
 from bufir.script.values import Callee, Namespace, Value, unsupported
 
 _MODULES = ("T", "I", "tir", "tirx", "tvm", "math", "np")

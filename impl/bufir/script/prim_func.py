@@ -3,16 +3,15 @@
 import ast
 
 from bufir import ir
-from bufir.analysis.size import depth
 from bufir.errors import IRError, Span
 from bufir.ir import Var
-from bufir.limits import MAX_DEPTH
+from bufir.limits import too_deep
 from bufir.script import buffers, statements
 from bufir.script.arguments import Arguments
 from bufir.script.context import Context, Unit
 from bufir.script.dialect import assigned_again
 from bufir.script.expressions import arguments, evaluate
-from bufir.script.source import span_of, too_deep
+from bufir.script.source import span_of
 from bufir.script.values import Callee, Symbol, Value, as_dtype, as_items, unsupported
 
 _BUFFER_TYPES = (Symbol("T.Buffer"), Symbol("T.buffer"), Symbol("T.Tensor"))
@@ -30,9 +29,6 @@ def read_function(unit: Unit, callee: Callee) -> ir.Function:
         body = statements.body(context, node.body, root.statements)
         if root.allocs or root.matches or root.reads or root.writes or root.annotations:
             body = ir.Seq((root.close("root", body, span),))
-        # No step of reading adds more than a few levels, so a short function needs no measuring.
-        if context.steps > MAX_DEPTH // 4 and depth(body) > MAX_DEPTH + 1:
-            raise too_deep()
     except IRError as error:
         error.span = error.span or span
         raise

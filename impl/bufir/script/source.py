@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bufir.errors import IRError, Span
-from bufir.limits import MAX_DEPTH
+from bufir.limits import too_deep
 
 Definition = ast.FunctionDef | ast.ClassDef
 
@@ -65,10 +65,6 @@ def syntax_tree(text: str, mode: str = "exec") -> ast.AST:
         lines = text.split("\n")
         line = max(range(len(lines)), key=lambda each: len(lines[each])) + 1
         raise too_deep(Span(line, 0, line, 1)) from None
-
-
-def too_deep(span: Span | None = None) -> IRError:
-    return IRError("limit-exceeded", f"the program nests past the limit of {MAX_DEPTH} levels", span)
 
 
 class Source:

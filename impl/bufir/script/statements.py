@@ -7,14 +7,14 @@ from typing import Any
 from bufir import ir
 from bufir.errors import IRError, Span
 from bufir.ir import Seq, Stmt
-from bufir.limits import MAX_DEPTH
+from bufir.limits import MAX_DEPTH, too_deep
 from bufir.script import accesses, assignments, blocks, loops, macros
 from bufir.script.annotations import annotations, constant, entries
 from bufir.script.arguments import Arguments
 from bufir.script.context import Context, OpenBlock
 from bufir.script.expressions import arguments, evaluate, invoke
 from bufir.script.promotion import as_condition, as_expr, convert, type_of
-from bufir.script.source import span_of, too_deep
+from bufir.script.source import span_of
 from bufir.script.values import Callee, Macro, Method, Symbol, Value, as_buffer, as_str, describe, unsupported
 
 _DEVICE_ATTRS = ("thread_extent", "virtual_thread", "device_scope", "async_scope", "async_commit_queue_scope")
@@ -25,7 +25,6 @@ def run(context: Context, nodes: Sequence[ast.stmt]) -> None:
     """Read `nodes` into the body in hand."""
     context.depth += 1
     for node in nodes:
-        context.steps += 1
         context.has_loaded = False
         try:
             if context.depth > 2 * MAX_DEPTH:
