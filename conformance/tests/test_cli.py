@@ -262,6 +262,12 @@ def test_opt_output_is_a_kernel_file(irtrial):
     assert irtrial("run", "flat.py")[0] == 0
 
 
+def test_a_pass_from_a_file_reaches_a_sanitizer_target(irtrial):
+    cases = write(entry("a", passes=["flip-signs"]))
+    status, output = irtrial("run", cases, "--load-pass", "own.py:flip_signs", "--target", "c -O0 -fsanitize=address")
+    assert (status, "first changes after `flip-signs`" in output) == (1, True)
+
+
 def test_a_pass_from_a_file(irtrial):
     assert "A[i, j] + 3" in irtrial("opt", "kernel.py", "-p", "own.py:flip_signs")[1]
     status, output = irtrial("opt", "kernel.py", "-p", "own.py:give_up")

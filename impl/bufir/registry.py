@@ -18,6 +18,7 @@ class Registry(Generic[_Item]):
         self.group = group
         self.built_in = built_in
         self._loaded: dict[str, _Item] = {}
+        self._registered: set[str] = set()
 
     def __getitem__(self, name: str) -> _Item:
         if name not in self._loaded:
@@ -41,6 +42,11 @@ class Registry(Generic[_Item]):
     def register(self, name: str, item: _Item) -> None:
         """Add an item, or stand in for one, in this process and its forks."""
         self._loaded[name] = item
+        self._registered.add(name)
+
+    def registered(self) -> dict[str, _Item]:
+        """What `register` has added: all that a fresh interpreter would lack."""
+        return {name: item for name, item in self._loaded.items() if name in self._registered}
 
     def names(self) -> list[str]:
         return list(dict.fromkeys([*self.built_in, *sorted({*self._installed, *self._loaded})]))

@@ -4,9 +4,11 @@ import importlib.util
 import sys
 import traceback
 from pathlib import Path
+from typing import Self
 
 from bufir.errors import suggestion
-from bufir.passes import PASSES
+from bufir.ir import Module
+from bufir.passes import PASSES, Pass
 from irtrial.cli.common import UsageError
 
 
@@ -15,6 +17,26 @@ def load_pass(reference: str) -> str:
     if ":" not in reference and not reference.endswith(".py"):
         PASSES.require(reference)
         return reference
+    name = reference.rpartition(":")[2].replace("_", "-")
+    PASSES.register(name, _FilePass(reference))
+    return name
+
+
+class _FilePass:
+    """Pickles as its reference, so that a fresh interpreter executes the file for itself."""
+
+    def __init__(self, reference: str) -> None:
+        self._reference = reference
+        self._rewrite = _defined_at(reference)
+
+    def __call__(self, module: Module) -> Module:
+        return self._rewrite(module)
+
+    def __reduce__(self) -> tuple[type[Self], tuple[str]]:
+        return type(self), (self._reference,)
+
+
+def _defined_at(reference: str) -> Pass:
     file, _, function = reference.rpartition(":")
     spec = importlib.util.spec_from_file_location(f"irtrial_pass_{Path(file).stem}", file)
     if spec is None or spec.loader is None:
@@ -29,10 +51,8 @@ def load_pass(reference: str) -> str:
         lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == spec.origin]
         place = f"{file}:{lines[-1]}" if lines else file
         raise UsageError(f"{place}: {type(error).__name__}: {error}") from error
-    rewrite = getattr(module, function.replace("-", "_"), None)
+    rewrite: Pass | None = getattr(module, function.replace("-", "_"), None)
     if not callable(rewrite):
         hint = suggestion(function, vars(module))
         raise UsageError(f"{file} defines no pass `{function}`" + (hint and f"; {hint}"))
-    name = function.replace("_", "-")
-    PASSES.register(name, rewrite)
-    return name
+    return rewrite

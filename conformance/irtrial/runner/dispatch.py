@@ -1,6 +1,7 @@
 """Spreading cases over workers, and giving each exactly one result whatever becomes of its worker."""
 
 import os
+import pickle
 import tempfile
 import time
 from collections import deque
@@ -10,6 +11,7 @@ from functools import partial
 from typing import NamedTuple
 
 from bufir.errors import IRError
+from bufir.passes import PASSES
 from irtrial.cases import Case
 from irtrial.runner.batch import judge_batch
 from irtrial.runner.blame import blame, can_blame
@@ -59,7 +61,7 @@ def stream_cases(
         if needed.items() <= os.environ.items() or os.environ.get("IRTRIAL_RELAY"):
             yield from _dispatch(cases, impl, workers or usable_cores())
         else:
-            yield from _relayed(cases, options, workers, needed)
+            yield from _relayed(cases, impl, workers, needed)
 
 
 def judge(cases: Sequence[Case], options: Options = _DEFAULTS) -> list[Result]:
@@ -84,15 +86,31 @@ def batches(cases: Sequence[Case], workers: int) -> list[list[int]]:
 
 
 def _relayed(
-    cases: Sequence[Case], options: Options, workers: int | None, needed: dict[str, str]
+    cases: Sequence[Case], impl: Implementation, workers: int | None, needed: dict[str, str]
 ) -> Iterator[tuple[int, Result]]:
     from irtrial.runner.relay import Ended, relay
 
+    used = {name for case in cases for name in case.passes}.union(*map(impl.lowering, impl.targets))
     try:
-        yield from relay(partial(stream_cases, list(cases), options, workers=workers), {**needed, "IRTRIAL_RELAY": "1"})
+        passes = pickle.dumps({name: each for name, each in PASSES.registered().items() if name in used})
+    except (pickle.PicklingError, AttributeError) as error:
+        message = f"this target runs in a fresh interpreter, which cannot import a registered pass: {error}"
+        raise IRError("bad-target", message, hint="define the pass at the top level of a module") from None
+    try:
+        yield from relay(
+            partial(_stream_with, passes, list(cases), impl.options, workers), {**needed, "IRTRIAL_RELAY": "1"}
+        )
     except Ended as error:
         settings = " ".join(f"{name}={value}" for name, value in needed.items())
         raise IRError("bad-target", f"{error} under {settings}") from None
+
+
+def _stream_with(
+    passes: bytes, cases: Sequence[Case], options: Options, workers: int | None
+) -> Iterator[tuple[int, Result]]:
+    for name, each in pickle.loads(passes).items():
+        PASSES.register(name, each)
+    return stream_cases(cases, options, workers=workers)
 
 
 def _on_cluster(
