@@ -213,7 +213,7 @@ class Trial:
         exact = self.impl.is_exact(variant.target)
         fault = reference.fault_in(answer, cursor, exact=exact)
         if fault and (excuses := self.impl.approximations(reference.module, variant.target)):
-            fault = self._fault_despite(excuses, reference, answer)
+            exact, fault = False, self._fault_despite(excuses, reference, answer)
         if fault:
             raise Stop(fault)
         if not exact and self.case.expect.tolerance and not self._unmet(reference, reference.answer):

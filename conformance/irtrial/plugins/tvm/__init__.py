@@ -2,12 +2,13 @@
 
 import json
 import os
+import platform
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
 from bufir import ir
-from bufir.errors import IRError
+from bufir.errors import IRError, suggestion
 from bufir.ir.walk import subexpressions
 from irtrial.cases import Case
 from irtrial.plugins.tvm.script import to_tvm
@@ -17,8 +18,6 @@ from irtrial.runner.options import Options
 __all__ = ["Tvm", "to_tvm"]
 
 _RELEASE = "0.27."
-_FORMULAS = ("atanh", "exp10", "tan", "tanh")
-"""TVM computes these from other library functions, with no bound on the error."""
 
 
 class Built(NamedTuple):
@@ -56,14 +55,14 @@ class Tvm(Implementation):
         floats = [
             expr for function in module.functions for expr in subexpressions(function.body) if expr.dtype.is_float
         ]
-        called = {expr.name for expr in floats if isinstance(expr, ir.Call)}
-        found = [f"TVM computes `{name}` by a formula of its own" for name in _FORMULAS if name in called]
+        called = {expr.name for expr in floats if isinstance(expr, ir.Call) and _is_formula(expr)}
+        found = [f"TVM computes `{name}` by a formula of its own" for name in sorted(called)]
         if self._has_fma(self._targets[target]) and any(isinstance(expr, ir.Mul) for expr in floats):
             found.append("TVM fuses `a * b + c` on this target")
         return found
 
     def _has_fma(self, target: Any) -> bool:
-        is_x86 = str(target.attrs["mtriple"]).startswith("x86")
+        is_x86 = platform.machine().lower() in ("x86_64", "amd64")
         return not is_x86 or bool(self._tvm.target.codegen.target_has_features("fma", target))
 
     def _target(self, text: str) -> Any:
@@ -74,7 +73,19 @@ class Tvm(Implementation):
             raise IRError("bad-target", f"TVM does not know the target `{text}`", hint=hint) from error
         if target.kind.name != "llvm":
             raise IRError("bad-target", f"`{text}` is not an LLVM target", hint=hint)
+        host = self._tvm.target.Target("llvm")
+        triple, cpu = target.attrs.get("mtriple", host.attrs["mtriple"]), target.attrs.get("mcpu", "generic")
+        if triple.partition("-")[0] != host.attrs["mtriple"].partition("-")[0]:
+            raise IRError("bad-target", f"code for `{triple}` cannot run on this machine", hint="leave out `mtriple`")
+        if cpu not in (cpus := ["generic", *self._tvm.target.codegen.llvm_get_cpu_archlist(host)]):
+            raise IRError("bad-target", f"LLVM knows no CPU `{cpu}`", hint=suggestion(cpu, cpus))
         return target
+
+
+def _is_formula(call: ir.Call) -> bool:
+    """Whether TVM computes it in steps that the spec does not, with no bound on the error."""
+    in_half = call.dtype.bits == 16 and call.name in ("rsqrt", "sigmoid")
+    return in_half or call.name in ("atanh", "exp10", "tan", "tanh")
 
 
 def _canonical(text: str) -> str:

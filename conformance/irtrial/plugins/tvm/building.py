@@ -13,6 +13,13 @@ _REFUSALS = {
     r"unknown intrinsic .*name=\"tirx\.(\w+)\"": "TVM has no `{}` for this target and type",
     r"Failed to vectorize loop with extent": "TVM vectorizes only a loop of constant extent",
     r"Cannot unroll non-constant loop": "TVM unrolls only a loop of constant extent",
+    r"Loop kind (\w+) is invalid for irregular loop": "TVM has no `break` or `continue` in a loop that is {}",
+    r"is used inside the non-opaque current block": "in TVM, a block with axes cannot use the loops around it",
+    r"Unknown device id in current IR": "TVM can neither allocate nor take a call's result in a called function",
+    r"clz only supports 32 or 64": "TVM has no `clz` of under 32 bits",
+    r"\.(?:reads|writes)\[\d+\]\S* without a prior DeclBuffer|is not in the block's signature": (
+        "TVM cannot work out the regions of a block that has an init and defines buffers"
+    ),
     r"Nested parallel loop is not supported": "TVM has no nested parallel loops",
 }
 """The errors by which TVM says on purpose that it lacks something. Any other is a failure to compile."""

@@ -44,9 +44,11 @@ _held: dict[int, _ManagedTensor] = {}
 """By address, until TVM calls the deleter."""
 
 
-@_Deleter
-def _release(address: int) -> None:
+def _forget(address: int) -> None:
     del _held[address]
+
+
+_release = _Deleter(_forget)
 
 
 def call(function: Callable[..., Any], entry: ir.Function, *arguments: Any) -> Any:

@@ -25,6 +25,8 @@ class Expressions(ExpressionPrinter):
                 return self._masked_load(expr)
             case ir.IfThenElse(condition) if condition.dtype.lanes > 1:
                 raise Unsupported("TVM's `if_then_else` takes no vector condition")
+            case ir.Shuffle(vectors, picks) if len(picks) > sum(each.dtype.lanes for each in vectors):
+                raise Unsupported("TVM's `Shuffle` gives no more lanes than it takes")
             case ir.Call(name="undef"):  # a defined program never evaluates it
                 return self(const(0, expr.dtype))
             case ir.Call(name="clz"):
@@ -51,11 +53,10 @@ class Expressions(ExpressionPrinter):
         zero = self.typed(const(0, load.dtype))
         if load.dtype.lanes == 1:
             return f"T.if_then_else({self(load.predicate)}, {self.element(load.buffer, load.indices)}, {zero})"
-        # The lanes that TVM masks off hold no value, and ours hold zero.
-        mask = ir.Var("mask", dtype=load.predicate.dtype)
-        predicate, name = self(load.predicate), self.variable(mask)
-        lanes = f'T.masked_load("{load.dtype}", {self.names[load.buffer]}, {self.masked_indices(load)}, {name})'
-        return f"T.Let(T.Select({name}, {lanes}, {zero}), where={{{name}: {predicate}}})"
+        # The lanes that TVM masks off hold no value, and ours hold zero. TVM cannot compile a let of the mask.
+        place = f"{self.names[load.buffer]}, {self.masked_indices(load)}"
+        lanes = f'T.masked_load("{load.dtype}", {place}, {self(load.predicate)})'
+        return f"T.Select({self(load.predicate)}, {lanes}, {zero})"
 
     def masked_indices(self, access: ir.Load | ir.Store) -> str:
         last, strides = access.indices[-1] if access.indices else None, access.buffer.strides

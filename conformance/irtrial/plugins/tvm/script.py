@@ -1,6 +1,7 @@
 """A verified module as TVMScript that TVM 0.27 reads, with the same meaning."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from bufir import ir
 from bufir.ir import HANDLE, INT64, Buffer, Function, Module, Var
@@ -32,23 +33,36 @@ def _entry(function: Function, printer: Statements, aligned: bool) -> list[str]:
         printer.expr.variable(var)
     for buffer, handle in handles.items():
         extras = [] if aligned else [f"align={buffer.dtype.scalar.size}"]
-        printer.define(buffer, f"T.match_buffer({handle}, {printer.layout(buffer, *extras)})")
+        printer.define(buffer, f"T.match_buffer({handle}, {printer.layout(_in_one_type(buffer), *extras)})")
     printer.body(function.body)
     return printer.lines
+
+
+def _in_one_type(param: Buffer) -> Buffer:
+    """TVM checks an argument's strides and offset in the type of its first extent."""
+    if not param.strides and is_const(param.elem_offset, 0):
+        return param
+    types = {each.dtype for each in param.layout if not isinstance(each, ir.IntImm)} or {param.layout[0].dtype}
+    if len(types) > 1:
+        raise Unsupported(f"TVM needs the extents, strides and offset of `{param.name}` in one type")
+    (dtype,) = types
+    shape, strides = (tuple(cast(each, dtype) for each in part) for part in (param.shape, param.strides))
+    return replace(param, shape=shape, strides=strides, elem_offset=cast(param.elem_offset, dtype))
 
 
 def _callee(name: str, function: Function, callees: Mapping[str, tuple[str, Function]]) -> list[str]:
     printer = Statements(callees, 1)
     if function.returns:
         printer.result = new_buffer("result", function.returns, (ir.IntImm(1),))
-    handles = _signature(name, function, printer, [printer.result] if printer.result else [], "")
+    handles = _signature(name, function, printer, [printer.result] if printer.result else [], " -> T.int32")
     for buffer, handle in handles.items():
         if not is_const(buffer.elem_offset, 0):  # the handle is that of the first element
             shift = mul(cast(buffer.elem_offset, INT64), const(-buffer.dtype.size, INT64))
             handle = f"T.handle_add_byte_offset({handle}, {printer.expr(shift)})"
         printer.names.of[buffer.data] = handle
         printer.declare(buffer, handle)
-    printer.body(function.body)
+    ends_in_return = function.body.stmts and isinstance(function.body.stmts[-1], ir.Return)
+    printer.body(function.body if ends_in_return else ir.Seq((function.body, ir.Return())))
     return printer.lines
 
 

@@ -9,14 +9,16 @@ from dataclasses import replace
 
 from bufir import ir
 from bufir.ir import INT64, Buffer, Expr, Seq, Stmt, Var
-from bufir.ir.build import add, cast, const, is_const, new_buffer
+from bufir.ir.build import add, cast, const, is_const, mul, new_buffer
 from bufir.ir.layout import element_strides, index_type, physical_shape
+from bufir.ir.walk import statements
 from bufir.script.spelling import Names, tupled
 from irtrial.plugins.tvm.expressions import Expressions
 from irtrial.runner.implementation import Unsupported
 
 ASSERTION = "an assert of the program failed"
 _MAX_INDENT = 95  # Python reads 100 levels
+_DEFINES_BUFFER = (ir.AllocBuffer, ir.DeclBuffer, ir.View, ir.Invoke)
 _SCOPES = ("local", "shared")
 _LOOP_PRAGMAS = ("pragma_auto_unroll_max_step", "pragma_unroll_explicit", "pragma_loop_partition_hint")
 
@@ -124,7 +126,9 @@ class Statements:
             result = new_buffer("result", callee.returns, (ir.IntImm(1),), "local")
             self._allocate(result, "alloc_buffer")
             arguments.append(self.names[result.data])
-        self.line(f"Module.{name}({', '.join(arguments)})")
+        # A failed assert makes a function return -1, and it is for the caller to look.
+        status = self.let(Var("status", dtype=ir.INT32), f"Module.{name}({', '.join(arguments)})")
+        self._statement(ir.Assert(ir.EQ(status, ir.IntImm(0)), ASSERTION))
         if call.result:
             self.let(call.result, f"{self.names[result]}[0]")
 
@@ -155,15 +159,14 @@ class Statements:
         self.line(f"{self.names.define(buffer)} = T.decl_buffer({layout})")
 
     def _allocate(self, buffer: Buffer, function: str) -> None:
-        if not buffer.strides and is_const(buffer.elem_offset, 0):
+        if _has_room(buffer):
             self.define(buffer, f"T.{function}({self.layout(buffer)})")
         elif function == "alloc_buffer":
-            # TVM leaves no room for an offset, nor for strides unless the first is the longest.
             room = physical_shape(buffer, index_type(buffer))
             self._allocate(Buffer(f"{buffer.name}_room", buffer.data, buffer.dtype, room, scope=buffer.scope), function)
             self.declare(buffer, self.names[buffer.data])
         else:
-            raise Unsupported("TVM chooses the strides and the offset of what a block allocates")
+            raise Unsupported(f"TVM may leave too little room for the strides or the offset of `{buffer.name}`")
 
     def _view(self, view: ir.View) -> None:
         shift = cast(view.byte_shift, view.byte_shift.dtype if view.byte_shift.dtype is ir.INT32 else INT64)
@@ -173,11 +176,13 @@ class Statements:
         else:
             shift = self.let(Var("shift", dtype=shift.dtype), self.expr(shift))
             offset = ir.FloorDiv(shift, const(size, shift.dtype))
-        # An offset and not a moved pointer, so that TVM can see that the two buffers are aliases.
-        source, shifted = self.names[view.source.data], replace(view.buffer, elem_offset=offset)
-        self.declare(shifted, source)
-        self.names.of[view.buffer] = self.names[shifted]
-        self.names.of[view.buffer.data] = f"T.handle_add_byte_offset({source}, {self.expr(shift)})"
+        source = self.names[view.source.data]
+        start = self.names.of[view.buffer.data] = f"T.handle_add_byte_offset({source}, {self.expr(shift)})"
+        if view.buffer.dtype.lanes > 1:  # TVM declares no vector elements directly on scalar ones
+            self.declare(view.buffer, start)
+        else:  # an offset and not a moved pointer, so that TVM can see that the two buffers are aliases
+            self.declare(shifted := replace(view.buffer, elem_offset=offset), source)
+            self.names.of[view.buffer] = self.names[shifted]
 
     # Blocks
 
@@ -194,6 +199,9 @@ class Statements:
             self._allocate(buffer, "sblock_alloc_buffer")
         for match in block.matches:
             self._match(match)
+        if not block.init.stmts and any(isinstance(each, _DEFINES_BUFFER) for each in statements(block)):
+            self.line("T.reads()")  # or TVM would list a buffer ahead of its definition, and refuse that
+            self.line("T.writes()")
         if block.init.stmts:
             self.nested("with T.init()", block.init)
 
@@ -209,3 +217,13 @@ class Statements:
         extras = ["offset_factor=1"] * is_const(match.buffer.elem_offset, 0)
         layout = self.layout(replace(match.buffer, scope=source.scope), *extras)
         self.define(match.buffer, f"T.match_buffer({self.names[source]}[{', '.join(ranges) or '()'}], {layout})")
+
+
+def _has_room(buffer: Buffer) -> bool:
+    """Whether TVM allocates enough: it leaves out the offset, and takes the first stride to span the others."""
+    if not is_const(buffer.elem_offset, 0) or (buffer.strides and buffer.axis_separators):
+        return False
+    if not buffer.strides:
+        return True
+    (needed,), given = physical_shape(buffer, INT64), mul(cast(buffer.shape[0], INT64), cast(buffer.strides[0], INT64))
+    return isinstance(needed, ir.IntImm) and is_const(given, needed.value)
