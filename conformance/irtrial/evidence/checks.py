@@ -26,6 +26,7 @@ from irtrial.runner import Failure, Kind, Result, Status, render_failure
 if TYPE_CHECKING:
     from irtrial.evidence.testing import Tested
 
+_SUBJECT_KEYS = (*SELECTION, "tests", "encodings", "targets")
 _NO_REASON = (Kind.MALFORMED, Kind.UNSUPPORTED, Kind.NOT_APPLICABLE, Kind.INTERNAL_ERROR, Kind.UNEXPECTED_PASS)
 _REASONS = (*[kind.value for kind in Kind if kind not in _NO_REASON], *ERROR_CODES)
 _SLIPS = ("ImportError", "ModuleNotFoundError", "NameError", "SyntaxError")
@@ -41,6 +42,7 @@ class Outcome(NamedTuple):
     message: str = ""
     detail: str = ""
     where: str = ""
+    stage: str = ""
 
     @property
     def words(self) -> str:
@@ -89,7 +91,7 @@ class Subjects:
     def read(cls, field: Field, fields: Mapping[str, Field], scope: Scope) -> Self:
         alternative = scope.alternative(fields["alternative"]) if "alternative" in fields else None
         if "tests" in fields:
-            for key in fields.keys() & {*SELECTION, "encodings", "targets"}:
+            for key in [key for key in (*SELECTION, "encodings", "targets", "stage") if key in fields]:
                 raise fields[key].error(f"`{key}` is for cases, and cannot go with `tests`", "make two items of them")
             if alternative and alternative.encoding:
                 raise fields["tests"].error("tests choose their own encoding, so this alternative would change nothing")
@@ -143,7 +145,7 @@ class Passing:
 
     @classmethod
     def read(cls, field: Field, scope: Scope) -> Self:
-        fields = field.mapping(optional=(*SELECTION, "tests", "encodings", "targets", "alternative"))
+        fields = field.mapping(optional=(*_SUBJECT_KEYS, "alternative"))
         subjects = Subjects.read(field, fields, scope)
         if subjects.alternative and subjects.alternative.encoding and "encodings" in fields:
             raise fields["encodings"].error("the alternative is an encoding already", "leave one of them out")
@@ -165,7 +167,9 @@ class Passing:
         for each in subjects.observe(lab, alternative):
             each.outcomes.extend(self._elsewhere(lab, each.id) if each.case and not alternative else ())
             worst = each.worst
-            rows.append(each.row(worst.verdict, worst.words if worst.status != "passed" else "passes", worst.detail))
+            rows.append(
+                each.row(worst.verdict, "passes" if worst.status is Status.PASSED else worst.words, worst.detail)
+            )
         summary = _tally(rows, subjects.noun, "passed") + self._same_c(lab)
         return Finding(
             combined(row.verdict for row in rows), summary, "", tuple(rows), subjects.cells(lab, alternative)
@@ -199,24 +203,25 @@ class Failing:
     alternative: Alternative
     reasons: tuple[str, ...]
     saying: str
+    stage: str
 
     @classmethod
     def read(cls, field: Field, scope: Scope) -> Self:
-        fields = field.mapping(("alternative", "with"), (*SELECTION, "tests", "encodings", "targets", "saying"))
+        fields = field.mapping(("alternative", "with"), (*_SUBJECT_KEYS, "saying", "stage"))
         subjects = Subjects.read(field, fields, scope)
         items = one_or_more(fields["with"])
         reasons = tuple(item.text() if subjects.tests else item.choice(_REASONS, "failure") for item in items)
         if slips := [reason for reason in reasons if reason in _SLIPS]:
             raise fields["with"].error(f"`{slips[0]}` would show a slip in the alternative's code, not in its design")
-        saying = fields["saying"].text() if "saying" in fields else ""
-        return cls(subjects, scope.alternative(fields["alternative"]), reasons, saying)
+        saying, stage = (fields[key].text() if key in fields else "" for key in ("saying", "stage"))
+        return cls(subjects, scope.alternative(fields["alternative"]), reasons, saying, stage)
 
     @property
     def test(self) -> str:
-        saying = f", saying `{self.saying}`" if self.saying else ""
+        how = f" at the stage `{self.stage}`" * bool(self.stage) + f", saying `{self.saying}`" * bool(self.saying)
         return (
             f"Under the alternative `{self.alternative.name}`, {self.subjects.words} fail with "
-            f"{listed(self.reasons, 'or')}{saying}. Without it, they pass."
+            f"{listed(self.reasons, 'or')}{how}. Without it, they pass."
         )
 
     def judge(self, lab: Lab) -> Finding:
@@ -238,6 +243,8 @@ class Failing:
         for outcome in changed.outcomes:
             if set(outcome.reasons).isdisjoint(self.reasons):
                 return control.row(Verdict.NOT_SHOWN, f"{outcome.words}, not for the stated reason", outcome.detail)
+            if self.stage not in ("", outcome.stage):
+                return control.row(Verdict.NOT_SHOWN, f"{outcome.words}, but at `{outcome.stage}`", outcome.detail)
             if self.saying not in outcome.message:
                 return control.row(Verdict.NOT_SHOWN, f"{outcome.words}, but says something else", outcome.detail)
         first = changed.outcomes[0]
@@ -256,13 +263,8 @@ def _case_outcome(case: Case, result: Result, where: str) -> Outcome:
     if failure.kind is Kind.MALFORMED:
         raise CaseError(failure.message, failure.place or case.place, failure.hint)
     reasons = (failure.code, failure.kind.value) if _tells_of_the_design(failure) else ()
-    return Outcome(
-        result.status if reasons else _unjudged(result), reasons, result.message, render_failure(case, result), where
-    )
-
-
-def _unjudged(result: Result) -> Status:
-    return Status.ERROR if result.status is Status.FAILED else result.status
+    status = Status.ERROR if result.status is Status.FAILED and not reasons else result.status
+    return Outcome(status, reasons, result.message, render_failure(case, result), where, failure.stage)
 
 
 def _tells_of_the_design(failure: Failure) -> bool:

@@ -66,6 +66,8 @@ class Finding:
     """Whether each case passed, by id."""
     rejects: str = ""
     """The alternative to which the rows are counter-examples."""
+    test: str = ""
+    """In place of the evidence's own wording, where only the run can tell what was tested."""
 
 
 class Evidence(Protocol):

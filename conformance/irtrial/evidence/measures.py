@@ -39,7 +39,7 @@ class StudyClaim:
         claim = claims[self.name.choice(claims, "claim of the study")]
         flips = claim["flips_without"]
         robustness = f"Leaving out {listed(flips, 'or')} changes the verdict." if flips else "No one task decides it."
-        return Finding(Verdict(claim["verdict"]), f"{claim['summary']} {robustness} The test: {claim['test']}")
+        return Finding(Verdict(claim["verdict"]), f"{claim['summary']} {robustness}", test=claim["test"])
 
 
 @dataclass(frozen=True)

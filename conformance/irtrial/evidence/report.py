@@ -88,7 +88,7 @@ def full_report(review: Review, environment: Json, command: str, files: Mapping[
 
 def _finding(test: str, finding: Finding) -> Json:
     return {
-        "test": test,
+        "test": finding.test or test,
         "verdict": finding.verdict.value,
         "found": finding.summary,
         "detail": _portable(finding.detail),
