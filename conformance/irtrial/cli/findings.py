@@ -1,0 +1,167 @@
+"""What `fuzz`, `check-pass` and `reduce` share: their options, and turning findings into files."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from irtrial.cli import common
+from irtrial.cli.progress import progress
+
+if TYPE_CHECKING:
+    from irtrial.cases import Case
+    from irtrial.fuzz import Fault, Finding, Plan, Tally
+    from irtrial.runner import Options
+
+DEFAULT_PROGRAMS = 1000
+_MOST_PROGRAM_LINES = 30
+
+
+class Saved(NamedTuple):
+    path: Path
+    fault: Fault
+
+
+def _folder(text: str) -> Path:
+    common.output_file(os.path.join(text, "any.yaml"))
+    return Path(text)
+
+
+def add_output(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--out", type=_folder, default="fuzz-failures", metavar="DIR", help="for reduced cases (default: %(default)s)"
+    )
+
+
+def add_campaign(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("campaign", "With both limits, it ends at the first.")
+    group.add_argument(
+        "--programs", type=common.positive_int, metavar="N", help=f"how many to generate (default: {DEFAULT_PROGRAMS})"
+    )
+    group.add_argument("--seconds", type=common.seconds, metavar="S", help="start no more programs after this long")
+    group.add_argument("--seed", type=int, default=0, metavar="S", help="decides the programs (default: 0)")
+    common.add_judging(parser)
+    common.add_jobs(parser)
+    add_output(parser)
+    parser.add_argument("--json", type=common.output_file, metavar="FILE", help="write the results as JSON")
+
+
+def campaign(plan: Plan, args: argparse.Namespace, cases: Sequence[Case] | None = None) -> Tally:
+    """Over the programs that the options of `add_campaign` ask for, or over all of `cases`."""
+    from irtrial.fuzz import run_campaign
+
+    programs = args.programs or (None if args.seconds else DEFAULT_PROGRAMS)
+    programs, seconds = (len(cases), None) if cases is not None else (programs, args.seconds)
+    with progress(programs, "program") as advance:
+        return run_campaign(plan, programs, seconds=seconds, workers=args.jobs, advance=advance, cases=cases)
+
+
+def save_faults(
+    findings: Iterable[Finding], options: Options, args: argparse.Namespace, *, seconds: float | None
+) -> tuple[list[Saved], bool]:
+    """Reduce for up to `seconds` a fault, or not at all, then write and print. Also says if Ctrl-C cut it short."""
+    from irtrial.fuzz import find_faults
+
+    faults: list[Fault] = []
+    interrupted = False
+
+    def keep(standing: list[Fault]) -> None:
+        if standing and not faults and seconds:
+            print("reducing; Ctrl-C keeps the cases as they stand", file=sys.stderr)
+        faults[:] = standing
+
+    try:
+        find_faults(findings, options, workers=args.jobs, seconds=seconds or 0, progress=keep)
+    except KeyboardInterrupt:
+        interrupted = True
+    return [_save(fault, args) for fault in faults], interrupted
+
+
+def _save(fault: Fault, args: argparse.Namespace) -> Saved:
+    from irtrial.cases import CaseError, load_file
+    from irtrial.files import write_text
+    from irtrial.fuzz.report import as_file, file_stem
+    from irtrial.runner import Result, render_failure
+    from irtrial.runner.render import printable
+
+    stem, number = file_stem(fault), 1
+    while True:
+        name = stem if number == 1 else f"{stem}-{number}"
+        path = Path(os.path.relpath(args.out / f"{name}.yaml"))
+        rerun = _rerun_command(args, path)
+        text = as_file(fault, name, rerun)
+        # An earlier campaign's file may be the only record of another fault.
+        if not path.exists() or path.read_bytes() == text.encode():
+            break
+        number += 1
+    write_text(path, text)
+    try:
+        (case,) = load_file(path)
+    except CaseError:
+        case = fault.case
+    print(render_failure(case, Result(case.id, fault.failure.kind.status, _brief(fault)), rerun), end="\n\n")
+    if fault.case.program.count("\n") <= _MOST_PROGRAM_LINES:
+        print(*(printable(f"    {line}") for line in fault.case.program.splitlines()), "", sep="\n")
+    return Saved(path, fault)
+
+
+def _brief(fault: Fault) -> Any:
+    """Without the IR and the C, which the rerun shows. The span of a half-reduced case is of another text."""
+    from dataclasses import replace
+
+    return replace(fault.failure, listings=(), place=None, span=fault.failure.span if fault.reduced else None)
+
+
+def _rerun_command(args: argparse.Namespace, path: Path) -> str:
+    import shlex
+
+    words = ["irtrial", "run", f"./{path}" if str(path).startswith("-") else str(path)]
+    settings = [
+        *(("--encoding", name) for name in args.encodings or ()),
+        *(("--target", text) for text in args.targets or ()),
+        *(("--load-pass", reference) for reference in args.own_passes),
+        ("--impl", args.impl if args.impl != "bufir" else None),
+        ("--timeout", args.timeout),
+        ("--max-steps", args.max_steps),
+    ]
+    words += [word for flag, value in settings if value is not None for word in (flag, str(value))]
+    compiler = os.environ.get("CC")
+    return (f"CC={shlex.quote(compiler)} " if compiler else "") + shlex.join(words)
+
+
+def write_json(args: argparse.Namespace, plan: Plan, tally: Tally, saved: Sequence[Saved], **more: Any) -> None:
+    from irtrial import files
+    from irtrial.runner.reports import environment
+
+    failures = [
+        {
+            "file": path.as_posix(),
+            "program": fault.case.id,
+            "stage": fault.failure.stage,
+            "kind": fault.failure.kind,
+            "code": fault.failure.code,
+            "message": fault.failure.message,
+            "encoding": fault.failure.encoding,
+            "target": fault.failure.target,
+            "reduced": fault.reduced,
+        }
+        for path, fault in saved
+    ]
+    data = {
+        "format": 1,
+        "environment": environment(plan.options),
+        "seed": plan.seed,
+        "summary": {**tally.summary(), "failures": len(saved), "interrupted": tally.interrupted},
+        "failures": failures,
+        "unsupported": dict(sorted(tally.unsupported.items())),
+        "reach": tally.reach.as_json(),
+    }
+    files.write_json(args.json, data | more)
+
+
+def files_line(saved: Sequence[Saved]) -> str:
+    return f"{len(saved)} {'fault' if len(saved) == 1 else 'faults'} in {saved[0].path.parent}" if saved else "no fault"

@@ -1,0 +1,5 @@
+"""Programs that are defined by construction, and made to tempt each pass."""
+
+from irtrial.fuzz.generator.program import SIZE, Generated, generate, generated
+
+__all__ = ["SIZE", "Generated", "generate", "generated"]

@@ -1,0 +1,69 @@
+"""A whole program, with its inputs, its schedule and its passes."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from bufir import ir
+from irtrial.cases import Case, Expect
+from irtrial.fuzz.generator import expressions, kernels, statements, tiles
+from irtrial.fuzz.generator.builder import ENCODING, Builder, Notes
+from irtrial.fuzz.generator.dice import Dice
+from irtrial.fuzz.generator.results import closed
+from irtrial.fuzz.generator.signature import Signature
+from irtrial.fuzz.generator.style import Style
+from irtrial.fuzz.generator.treatment import passes_for, schedule_for
+
+SIZE = 8
+"""About how many statements a section has at most."""
+
+
+class Generated(NamedTuple):
+    module: ir.Module
+    """As it was built. The case holds its text."""
+    case: Case
+
+
+def _loop(b: Builder, budget: int) -> None:
+    statements.loop(b, budget)
+
+
+_SECTIONS: dict[Callable[[Builder, int], None], float] = {
+    kernels.kernel: 26,
+    kernels.contraction: 2.5,
+    tiles.tiles: 7,
+    statements.several: 16,
+    _loop: 14,
+    statements.lanes_loop: 10,
+    statements.memory_traffic: 12,
+    statements.arithmetic: 16,
+}
+
+
+def generated(seed: int, index: int, size: int = SIZE) -> Generated:
+    dice = Dice(f"{seed}/{index}")
+    style, notes = Style(dice), Notes()
+    signature = Signature(style)
+    b = Builder(style, notes, signature, returns=style.dtype() if dice.chance(0.1) else None)
+    for _ in range(1 + (size >= SIZE and dice.chance(0.2))):
+        dice.weighted(_SECTIONS)(b, dice.randint((size + 2) // 3, size))
+    if not notes.returns_early and dice.chance(0.02):
+        statements.failing_assertion(b)
+    returned = b.returns and expressions.exact(b, b.returns, 1)
+    body = closed(b)
+    body = ir.Seq((*signature.prologue, body, ir.Return(returned.expr) if returned else ir.EMPTY))
+    entry = ir.Function("main", signature.finished(), body, ENCODING, b.returns, style.noalias)
+    module = ir.Module((*notes.callees, entry))
+    case = Case(
+        id=f"fuzz/{seed}-{index}",
+        program=str(module),
+        inputs=signature.inputs,
+        schedule=schedule_for(dice, notes),
+        passes=passes_for(dice, notes),
+        expect=Expect(error="assertion-failed" if notes.fails else None),
+    )
+    return Generated(module, case)
+
+
+def generate(seed: int, index: int) -> Case:
+    """The same case for the same numbers, in any process."""
+    return generated(seed, index).case

@@ -1,0 +1,168 @@
+"""Expressions with what is known of their values, which is how the generator keeps clear of undefined behaviour.
+
+It shares nothing with the compiler's analyses, whose faults it has to find.
+"""
+
+import operator
+from collections.abc import Callable
+from enum import IntEnum
+from typing import NamedTuple
+
+from bufir import ir
+from bufir.ir import DType, Expr, build
+from irtrial.fuzz.generator.dice import Dice
+
+
+class Grade(IntEnum):
+    """How much of a float the spec settles."""
+
+    BITS = 0
+    NUMBER = 1
+    """It may be a NaN whose bits are unspecified."""
+    ROUGH = 2
+    """It depends on a function that vector math may round another way, so nothing may be decided by it."""
+
+
+class Term(NamedTuple):
+    """Every lane of an integer or a bool is from `low` to `high`."""
+
+    expr: Expr
+    low: int = 0
+    high: int = 0
+    grade: Grade = Grade.BITS
+
+    @property
+    def dtype(self) -> DType:
+        return self.expr.dtype
+
+    def copy(self) -> "Term":
+        """One that can stand beside this, though it holds a let."""
+        return self._replace(expr=ir.substitute(self.expr, {}))
+
+    def within(self, low: int, high: int) -> bool:
+        return low <= self.low and self.high <= high
+
+
+def constant(value: int, dtype: DType = ir.INT32) -> Term:
+    return Term(build.const(value, dtype), value, value)
+
+
+def anything(expr: Expr) -> Term:
+    return Term(expr) if expr.dtype.is_float else Term(expr, expr.dtype.min_int, expr.dtype.max_int)
+
+
+def spread(term: Term, lanes: int) -> Term:
+    return term._replace(expr=build.broadcast(term.expr, lanes))
+
+
+def either(expr: Expr, a: Term, b: Term) -> Term:
+    """`expr`, which gives the value of `a` or of `b`."""
+    return Term(expr, min(a.low, b.low), max(a.high, b.high), max(a.grade, b.grade))
+
+
+def cast(term: Term, dtype: DType) -> Term:
+    """Of anything but a float to an integer, which `expressions.converted` makes safe first."""
+    if term.dtype is dtype:
+        return term
+    expr = ir.Cast(term.expr, dtype=dtype)
+    if dtype.is_float:
+        return Term(expr, grade=max(term.grade, Grade.NUMBER) if term.dtype.is_float else Grade.BITS)
+    keeps = not term.dtype.is_float and term.within(dtype.min_int, dtype.max_int)
+    return Term(expr, term.low, term.high) if keeps else anything(expr)
+
+
+def _truncated(a: int, b: int) -> int:
+    return abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1)
+
+
+_AT_CORNERS: dict[type[ir.Binary], Callable[[int, int], int]] = {
+    ir.Add: operator.add,
+    ir.Sub: operator.sub,
+    ir.Mul: operator.mul,
+    ir.Div: _truncated,
+    ir.FloorDiv: operator.floordiv,
+    ir.Min: min,
+    ir.Max: max,
+    ir.ShiftLeft: operator.lshift,
+    ir.ShiftRight: operator.rshift,
+}
+DIVISIONS = (ir.FloorDiv, ir.FloorMod, ir.Div, ir.Mod)
+SHIFTS = (ir.ShiftLeft, ir.ShiftRight)
+
+
+def attempt(kind: type[ir.Binary], a: Term, b: Term) -> Term | None:
+    """`a` and `b` under an operator, unless that could be undefined."""
+    expr, dtype = kind(a.expr, b.expr), a.dtype
+    if expr.dtype.is_bool:
+        return anything(expr)
+    if dtype.is_float:
+        return Term(expr, grade=max(a.grade, b.grade, Grade.BITS if kind in (ir.Min, ir.Max) else Grade.NUMBER))
+    if (kind in DIVISIONS and b.low <= 0 <= b.high) or (kind in SHIFTS and not b.within(0, dtype.bits - 1)):
+        return None
+    term = Term(expr, *_range(kind, a, b))
+    if term.within(dtype.min_int, dtype.max_int):
+        return term
+    return anything(expr) if dtype.wraps or kind is ir.ShiftLeft else None
+
+
+def apply(kind: type[ir.Binary], a: Term, b: Term | int) -> Term:
+    """Like `attempt`, for operands that are known to be safe."""
+    term = attempt(kind, a, b if isinstance(b, Term) else constant(b, a.dtype))
+    assert term is not None, f"`{kind.symbol}` could be undefined on {a} and {b}"
+    return term
+
+
+def plus(term: Term, amount: int) -> Term:
+    return apply(ir.Add if amount > 0 else ir.Sub, term, abs(amount)) if amount else term
+
+
+def _range(kind: type[ir.Binary], a: Term, b: Term) -> tuple[int, int]:
+    if kind in _AT_CORNERS:
+        corners = [_AT_CORNERS[kind](x, y) for x in (a.low, a.high) for y in (b.low, b.high)]
+        return min(corners), max(corners)
+    most = max(-b.low, b.high) - 1
+    if kind is ir.FloorMod:
+        return (-most, 0) if b.low < 0 else (0, min(most, a.high) if a.low >= 0 else most)
+    if kind is ir.Mod:
+        return max(min(a.low, 0), -most), min(max(a.high, 0), most)
+    if kind is ir.BitAnd and max(a.low, b.low) >= 0:
+        return 0, min(each.high for each in (a, b) if each.low >= 0)
+    limit = 1 << max(a.high, b.high, ~a.low, ~b.low).bit_length()
+    return -limit if min(a.low, b.low) < 0 else 0, limit - 1
+
+
+def fit(dice: Dice, term: Term, low: int, high: int) -> Term:
+    """Something from `low` to `high` that still depends on `term`."""
+    dtype = term.dtype
+    low, high = max(low, dtype.min_int), min(high, dtype.max_int)
+    if dtype.is_float or term.within(low, high):
+        return term
+    if term.high - term.low > high - low:
+        size = min(high - low + 1, dtype.max_int)
+        if term.low < high and low < term.high and dice.chance(0.3 if size < 100 else 0.05):
+            return clamp(term, low, high)
+        if size > 1 and dice.chance(0.2):
+            term = apply(ir.BitAnd, term, (1 << size.bit_length() - 1) - 1)
+        else:
+            term = apply(ir.FloorMod, term, size if size < 100 else size - 1 | 1)
+    least, most = low - term.low, high - term.high
+    amount = min(max(0, least), most)
+    return plus(term, amount) if abs(amount) <= dtype.max_int else clamp(term, low, high)
+
+
+def clamp(term: Term, low: int, high: int) -> Term:
+    term = apply(ir.Min, term, high) if term.high > high else term
+    return apply(ir.Max, term, low) if term.low < low else term
+
+
+def combine(dice: Dice, kind: type[ir.Binary], a: Term, b: Term) -> Term:
+    """`a` and `b` under an operator, narrowed as far as it takes to be defined."""
+    dtype = a.dtype
+    if kind in SHIFTS:
+        b = fit(dice, b, 0, dtype.bits - 1)
+    elif kind in DIVISIONS and dtype.is_integer and b.low <= 0 <= b.high:
+        b = fit(dice, b, -9, -2) if dtype.min_int and dice.chance(0.4) else fit(dice, b, 1, 9)
+    if term := attempt(kind, a, b):
+        return term
+    limit = 1 << (dtype.bits // 2 - 1 if kind is ir.Mul else dtype.bits - 3)
+    return apply(kind, fit(dice, a, -limit, limit), b if kind in DIVISIONS else fit(dice, b, -limit, limit))

@@ -1,0 +1,66 @@
+"""A temporary that is produced and consumed a tile at a time, and the ways in which tiles can fail to be apart."""
+
+from bufir import ir
+from bufir.ir import build
+from irtrial.fuzz.generator import buffers, conditions, expressions, places, tiling
+from irtrial.fuzz.generator.builder import Builder, Producer
+from irtrial.fuzz.generator.memory import Array, Place
+from irtrial.fuzz.generator.results import drain, observe
+from irtrial.fuzz.generator.terms import Term, apply, combine, constant, plus
+
+_WAYS = {"apart": 6, "sliding": 2, "guarded": 2, "gaps": 1, "short": 1, "first": 1, "kept": 1}
+
+
+def tiles(b: Builder, budget: int) -> None:
+    dice, index_type, dtype = b.dice, b.style.index_type, b.style.dtype()
+    count, width, halo = dice.randint(2, 4), dice.randint(1, 4), dice.one_of(0, 0, 1, 2)
+    way, margin = dice.weighted(_WAYS), dice.one_of(0, 0, 2)
+    step = 0 if way == "first" or dice.chance(0.25) else width
+    has_rows = dice.chance(0.25)
+    length = constant(margin + step * (count - 1) + width + halo + dice.one_of(0, 0, 3))
+    array = buffers.temporary(b, dtype, (constant(count), length)[not has_rows :], b.style.storage(dtype, punned=0))
+    b.emit(ir.AllocBuffer(array.buffer))
+    outer = tiling.counting(b, b.extent(count, index_type))
+    row = outer.term if step or dice.chance(0.5) else constant(0)
+
+    def place(offset: Term) -> Place:
+        origin = apply(ir.Add, apply(ir.Mul, outer.term, step), offset) if step else offset
+        return Place(array, (row.expr, plus(origin, margin).expr)[not has_rows :])
+
+    # All but these two read something that an earlier tile, or this filling, left.
+    if way not in ("apart", "first") or (way == "first" and has_rows):
+        buffers.fill(b, array)
+    tile = tiling.inside(b, [outer])
+    written = {"sliding": width, "gaps": (width + halo + 1) // 2, "short": width + halo - 1}.get(way, width + halo)
+    producer = tiling.counting(b, constant(written, index_type))
+    offset = {"sliding": plus(producer.term, halo), "gaps": apply(ir.Mul, producer.term, 2)}.get(way, producer.term)
+    production = tiling.wrapped(b, [producer], _production(tiling.inside(tile, [producer]), place(offset), way))
+    tile.emit(ir.If(apply(ir.EQ, outer.term, 0).expr, ir.as_seq(production)) if way == "first" else production)
+
+    consumer = tiling.counting(b, constant(width, index_type))
+    inner = tiling.inside(tile, [consumer])
+    mirrored = apply(ir.Sub, constant(width - 1, index_type), consumer.term)
+    near = places.load(place(dice.one_of(consumer.term, consumer.term, mirrored)))
+    far = places.load(place(plus(consumer.term, halo)))
+    observe(inner, combine(dice, expressions.operator_for(b, dtype), near, far) if halo else near)
+    tile.emit(tiling.wrapped(b, [consumer], inner.body))
+    b.emit(tiling.wrapped(b, [outer], tile.body))
+    if way == "kept":
+        drain(b, array)
+    b.invite(*["compact-buffers"] * 10, "remove-dead-stores", "interchange")
+
+
+def _production(b: Builder, place: Place, way: str) -> ir.Stmt:
+    array: Array = place.array
+    condition, then, _ = conditions.fork(b) if way == "guarded" else (None, b, None)
+    value = places.value_for(then, array, array.dtype, 1)
+    position = expressions.converted(b, apply(ir.Add, *b.loops[-2:]), array.dtype)
+    value = combine(b.dice, ir.BitXor if array.dtype.is_bool else ir.Add, value, position)
+    if condition and b.dice.chance(0.3) and not then.is_dead and len(then.terms) == len(b.terms):
+        places.store(then, place._replace(predicate=condition), value)
+        return then.body
+    places.store(then, place, value)
+    if b.dice.chance(0.3):
+        b.notes.producers.append(Producer(name := b.style.name("b"), array, is_temporary=True))
+        return ir.Block(name, then.body, where=condition)
+    return ir.If(condition or build.TRUE, then.body) if condition else then.body

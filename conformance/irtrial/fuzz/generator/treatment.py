@@ -1,0 +1,63 @@
+"""The schedule steps and the passes that a program is put through."""
+
+from typing import Any
+
+from bufir import ir
+from bufir.passes import PASSES
+from bufir.passes.pipeline import OPTIMISED_LOWERING
+from irtrial.fuzz.generator.builder import Notes, Producer
+from irtrial.fuzz.generator.dice import Dice
+
+_ON_PLAIN_LOOPS = ("split-fused-loops", "join-split-loops", "pack-operands", "fuse-loops", "sink-reductions")
+_ON_PLAIN_LOOPS += ("jam-loops", "promote-accumulators")
+"""These leave blocks alone."""
+
+
+def passes_for(dice: Dice, notes: Notes) -> tuple[str, ...]:
+    """Mostly those that the program invites, with a few of any kind, in any order."""
+    if dice.chance(0.05):
+        return OPTIMISED_LOWERING
+    invited = dice.sample(notes.passes, min(len(notes.passes), dice.randint(3, 8)))
+    names = dice.shuffled([*dict.fromkeys(invited), *dice.choices(list(PASSES.built_in), k=dice.randint(0, 2))])
+    if dice.chance(0.3):
+        names.append("simplify")
+    if "lower-blocks" in notes.passes and any(name in _ON_PLAIN_LOOPS for name in names) and dice.chance(0.8):
+        names = ["lower-blocks", *["inline-lets"] * dice.chance(0.7), *names]
+    if "jam-loops" in names and dice.chance(0.5):
+        names.insert(names.index("jam-loops"), "sink-reductions")
+    if "vectorize" in names and dice.chance(0.4):
+        names.insert(names.index("vectorize"), "flatten")
+    return tuple(names)
+
+
+def schedule_for(dice: Dice, notes: Notes) -> tuple[dict[str, Any], ...]:
+    """Legal steps only."""
+    return tuple(step for producer in notes.producers if dice.chance(0.6) for step in _steps(dice, producer))
+
+
+def _steps(dice: Dice, producer: Producer) -> list[dict[str, Any]]:
+    array, steps = producer.array, []
+    target, rank = {"block": producer.block, "buffer": ["write", 0]}, len(array.dims)
+    if producer.is_temporary and not array.storage.is_aliased and all(array.extents) and dice.chance(0.7):
+        indices = _moved_indices(dice, array.buffer)
+        index_map = f"lambda {', '.join('ijk'[:rank])}: ({', '.join(indices)},)"
+        steps.append({"transform_layout": {**target, "index_map": index_map}})
+        rank = len(indices)
+    if array.is_plain and dice.chance(0.4):
+        separators = sorted(dice.randint(0, rank) for _ in range(dice.one_of(1, 1, 2)))
+        steps.append({"set_axis_separator": {**target, "separators": separators}})
+    if producer.is_temporary and dice.chance(0.5):
+        scope = dice.one_of("local", "shared", "global", "warp", "local.tile")
+        steps.append({"set_scope": {"block": producer.block, "write_index": 0, "scope": scope}})
+    return steps
+
+
+def _moved_indices(dice: Dice, buffer: ir.Buffer) -> list[str]:
+    indices = []
+    for name, extent in zip("ijk", buffer.shape, strict=False):
+        width = dice.randint(2, 4)
+        ways = [[name], [f"{name} // {width}", f"{name} % {width}"]]
+        if isinstance(extent, ir.IntImm):
+            ways += [[f"{name} + {width}"], [f"{extent.value - 1} - {name}"], [f"{name} * {width}"]]
+        indices += dice.choice(ways)
+    return dice.shuffled(indices)

@@ -1,0 +1,115 @@
+"""A job: some programs of a campaign, generated and judged. It depends on nothing but its own plain data."""
+
+import hashlib
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from bufir import ir
+from bufir.passes import PASSES, trace_passes
+from bufir.schedule import apply_steps
+from irtrial.cases import Case
+from irtrial.fuzz import round_trip
+from irtrial.fuzz.generator import generated
+from irtrial.fuzz.generator.dice import Dice
+from irtrial.fuzz.reach import traits_of
+from irtrial.fuzz.symptoms import ROUND_TRIP, symptom_of
+from irtrial.fuzz.tally import Finding, Tally
+from irtrial.runner import Kind, Options, Result, Status, stream_cases
+from irtrial.runner.implementation import Implementation, open_implementation
+
+_MOST_HANGS = 3
+"""In one job, of passes. Each waits out the time limit, and a pass that hangs on these will hang on many more."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    seed: int = 0
+    options: Options = field(default_factory=Options)
+    own_pass: str | None = None
+    """A registered pass, to be put among those of every program."""
+
+    def program(self, index: int) -> tuple[ir.Module, Case]:
+        module, case = generated(self.seed, index)
+        if self.own_pass:
+            dice = Dice(f"{self.seed}/{index}/position")
+            at = dice.one_of(0, dice.randint(0, len(case.passes)))
+            case = replace(case, passes=(*case.passes[:at], self.own_pass, *case.passes[at:]))
+        return module, case
+
+
+class Job(NamedTuple):
+    plan: Plan
+    indices: range
+    cases: tuple[Case, ...] = ()
+    """One for each index, in the place of generated programs."""
+
+
+def prepare(plan: Plan) -> None:
+    """Refuse bad options, and import what workers need while there is still one process to do it."""
+    with open_implementation(plan.options):
+        for name in PASSES.built_in:
+            PASSES[name]
+
+
+def run_job(job: Job) -> Tally:
+    """Programs run in a fork, so a crash or a hang is one finding."""
+    prepare(job.plan)
+    programs = [(None, case) for case in job.cases] or [job.plan.program(index) for index in job.indices]
+    # Generated programs would only crowd the cache.
+    options = replace(job.plan.options, verify_each=True, cache=job.plan.options.cache and bool(job.cases))
+    tally, results = Tally(), _results([case for _, case in programs], options)
+    with open_implementation(options) as impl:
+        for at, result in sorted(results.items()):
+            _count(tally, job, at, *programs[at], result, impl)
+    tally.abandoned = len(results) < len(programs)
+    return tally
+
+
+def _results(cases: Sequence[Case], options: Options) -> dict[int, Result]:
+    results, hangs = {}, 0
+    with closing(stream_cases(cases, options, workers=1)) as stream:  # type: ignore[type-var]
+        for at, result in stream:
+            results[at] = result
+            hangs += bool(result.failure and symptom_of(result.failure).kind is Kind.TIMEOUT)
+            if hangs == _MOST_HANGS:
+                break
+    return results
+
+
+def _count(
+    tally: Tally, job: Job, at: int, built: ir.Module | None, case: Case, result: Result, impl: Implementation
+) -> None:
+    index = job.indices[at]
+    traits = traits_of(built, case) if built else frozenset()
+    tally.programs += 1
+    tally.texts.add(hashlib.blake2b(case.program.encode(), digest_size=8).digest())
+    tally.reach.traits.update(traits)
+    # Text that does not stand for the module explains any other failure.
+    modules = [built] if built else []
+    if result.status is Status.PASSED and impl.uses_passes:
+        modules.append(_count_passes(tally, built, case, job.plan.own_pass, impl))
+    if misread := next((each for each in modules if not round_trip.reads_back(each)), None):
+        is_first = not any(symptom.stage == ROUND_TRIP for symptom in tally.symptoms)
+        tally.record(Finding(index, *round_trip.reproducer(misread, case, reduce=is_first), traits))
+    elif result.failure and result.status in (Status.UNSUPPORTED, Status.SKIPPED):
+        tally.unsupported[result.failure.message] += 1
+    elif result.failure:
+        tally.record(Finding(index, case, replace(result.failure, listings=()), traits))
+
+
+def _count_passes(
+    tally: Tally, built: ir.Module | None, case: Case, own_pass: str | None, impl: Implementation
+) -> ir.Module:
+    """Note which passes change the program, in the lowering too. Gives what the case's own passes made."""
+    module = apply_steps(built or case.parse(), case.schedule)
+    steps = list(trace_passes(module, case.passes))
+    final = steps[-1].after if steps else module
+    for lowering in dict.fromkeys(tuple(impl.lowering(target)) for target in impl.targets):
+        steps += trace_passes(final, lowering)
+    # A user's pass may return an equal copy when it is idle.
+    changed = [s.name for s in steps if s.after is not s.before and (s.name != own_pass or s.after != s.before)]
+    tally.reach.ran.update({step.name for step in steps})
+    tally.reach.changed.update(set(changed))
+    return final
