@@ -1,24 +1,35 @@
-"""How cost grows with ten times the cases, and with ten times the statements in one function.
+"""How cost grows with ten times the cases, or with ten times the lines in one program.
 
-python benchmarks/scale.py [--cases 10000] [--statements 5000]
+    python benchmarks/scale.py cases [10000]
+    python benchmarks/scale.py lines [5000]
+
+Times for lines are means over the programs of shapes.py.
 """
 
 import argparse
 import gc
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
+from statistics import mean
+from typing import TypeVar
 
 import numpy as np
+from shapes import SHAPES
 from timing import measure
 
 import bufir
-from bufir.codegen import generate
+from bufir.codegen import emit
 from bufir.passes import PASSES
+from bufir.passes.pipeline import OPTIMISED_LOWERING, lower
 from irtrial.oracle import interpret
 
+_Value = TypeVar("_Value")
+
+SMALL_RUNS = 3
+NOISE_SECONDS = 0.03
 CASES_PER_FILE = 100
 
 CASE = """\
@@ -35,16 +46,6 @@ CASE = """\
   inputs: {{A: [[0, 1], [2, 3], [4, 5], [6, 7]]}}
   expect: {{outputs: {{B: {sums}}}}}
 """
-
-STATEMENTS = """\
-    x{n} = A[{a}] * 3 + {n}
-    B[{b}] = x{n} // 4 + A[{a}] * 3
-    if x{n} % 2 == 0:
-        B[{a}] = B[{b}] - 1
-    for i{n} in T.unroll(2):
-        B[i{n} + {a}] = A[i{n}] + x{n}
-"""
-STATEMENTS_IN_TEMPLATE = STATEMENTS.count("\n")
 
 
 def write_cases(folder: Path, count: int) -> None:
@@ -69,47 +70,62 @@ def many_cases(count: int, jobs: int) -> None:
     print(f"| growth | {large.wall / small.wall:.1f}x | {large.cpu / small.cpu:.1f}x | |\n")
 
 
-def cpu_seconds(work: Callable[[], object]) -> float:
-    gc.collect()
-    began = time.process_time()
-    work()
-    return time.process_time() - began
+def stage_seconds(text: str) -> dict[str, float]:
+    """The CPU time of each stage, with the cycle collector on as users have it."""
+    seconds: dict[str, float] = defaultdict(float)
+
+    def timed(stage: str, work: Callable[..., _Value], *arguments: object) -> _Value:
+        began = time.process_time()
+        value = work(*arguments)
+        seconds[stage] += time.process_time() - began
+        return value
+
+    module = lowered = timed("parser", bufir.parse, text)
+    timed("verifier", bufir.verify, module)
+    timed("printer", str, module)
+    timed("oracle", interpret, module, [np.arange(8, dtype=np.int32), np.zeros(8, np.int32)])
+    for name in PASSES.built_in:
+        if name not in OPTIMISED_LOWERING:
+            timed(name, PASSES[name], module)
+    timed("C at -O2", emit, lower(module, "c -O2"), "c -O2")
+    for name in OPTIMISED_LOWERING:
+        lowered = timed(name, PASSES[name], lowered)
+    timed("C at -O3", emit, lowered, "c -O3")
+    return seconds
 
 
-def stage_seconds(statements: int) -> dict[str, float]:
-    body = [STATEMENTS.format(n=n, a=n % 7, b=n % 5) for n in range(statements // STATEMENTS_IN_TEMPLATE)]
-    text = '@T.prim_func\ndef main(A: T.Buffer((8,), "int32"), B: T.Buffer((8,), "int32")):\n'
-    text += '    T.func_attr({"tir.noalias": True})\n' + "".join(body)
-    seconds = {"parser": cpu_seconds(partial(bufir.parse, text))}
-    module = bufir.parse(text)
-    stages: dict[str, Callable[[], object]] = {
-        "printer": partial(str, module),
-        "oracle": partial(interpret, module, [np.arange(8, dtype=np.int32), np.zeros(8, np.int32)]),
-        **{name: partial(PASSES[name], module) for name in PASSES.names()},
-        "lowering and C": partial(generate, module),
-    }
-    return seconds | {name: cpu_seconds(work) for name, work in stages.items()}
+def shape_seconds(shape: str, lines: int) -> tuple[dict[str, float], dict[str, float]]:
+    """For a tenth of the lines, as the mean of several runs, and for all of them."""
+    texts = [f"{SHAPES[shape](lines // 10)}# {run}" for run in range(SMALL_RUNS)]  # the parser remembers a text
+    runs = [stage_seconds(text) for text in texts]
+    return {stage: mean(run[stage] for run in runs) for stage in runs[0]}, stage_seconds(SHAPES[shape](lines))
 
 
-def long_function(statements: int) -> None:
-    stage_seconds(STATEMENTS_IN_TEMPLATE)  # pays for the imports
-    small, large = stage_seconds(statements // 10), stage_seconds(statements)
-    print(f"| Stage | CPU ms, {statements // 10} statements | {statements} | Growth |\n| --- | --- | --- | --- |")
-    for name in small:
-        growth = f"{large[name] / small[name]:.1f}x" if small[name] > 1e-3 else "too quick to tell"
-        print(f"| {name} | {small[name] * 1000:.1f} | {large[name] * 1000:.1f} | {growth} |")
+def long_programs(lines: int) -> None:
+    for shape in SHAPES.values():
+        stage_seconds(shape(10))  # pays for the imports
+    gc.freeze()
+    times = {shape: shape_seconds(shape, lines) for shape in SHAPES}
+    print(f"| Stage | CPU ms, {lines // 10} lines | {lines} lines | Growth | Worst shape |")
+    print("| --- | --- | --- | --- | --- |")
+    for stage in times["stores"][0]:
+        pairs = {shape: (small[stage], large[stage]) for shape, (small, large) in times.items()}
+        short, long = map(mean, zip(*pairs.values(), strict=True))
+        growths = [(large / small, shape) for shape, (small, large) in pairs.items() if large > NOISE_SECONDS]
+        worst = "{:.1f}x, {}".format(*max(growths)) if growths else "too quick to tell"
+        print(f"| {stage} | {short * 1000:.1f} | {long * 1000:.1f} | {long / short:.1f}x | {worst} |")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--cases", type=int, default=10_000, help="0 leaves this part out")
-    parser.add_argument("--statements", type=int, default=5_000, help="0 leaves this part out")
+    parser.add_argument("what", choices=("cases", "lines"))
+    parser.add_argument("count", type=int, nargs="?", help="the larger size (default: 10000 cases, 5000 lines)")
     parser.add_argument("-j", type=int, default=2)
     args = parser.parse_args()
-    if args.cases:
-        many_cases(args.cases, args.j)
-    if args.statements:
-        long_function(args.statements)
+    if args.what == "cases":
+        many_cases(args.count or 10_000, args.j)
+    else:
+        long_programs(args.count or 5_000)
 
 
 if __name__ == "__main__":
