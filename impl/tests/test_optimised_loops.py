@@ -101,6 +101,20 @@ def test_a_matmul_of_any_size_adds_in_order(rows, columns, depth):
     np.testing.assert_array_equal(c, wanted)
 
 
+@pytest.mark.parametrize("rows", [4, 64])
+@pytest.mark.parametrize("kind", ["serial", "unroll"])
+def test_conditional_loads_of_neighbours(rows, kind):
+    params = f'A: T.Buffer(({rows}, 3)), B: T.Buffer((3,), "int32"), C: T.Buffer(({rows}, 3))'
+    step = "C[i, j] = T.if_then_else(B[j] <= i, T.float32(0), A[i, j])"
+    kernel = bufir.build(
+        program(params, f"{NOALIAS}for i in range({rows}):\n  for j in T.{kind}(3):\n    {step}"), FAST
+    )
+    a, c = np.arange(1, rows * 3 + 1, dtype="float32").reshape(rows, 3), np.zeros((rows, 3), "float32")
+    for lengths in np.random.default_rng(0).integers(0, rows + 1, (50, 3), "int32"):
+        kernel(a, lengths, c)
+        np.testing.assert_array_equal(c, np.where(lengths <= np.arange(rows)[:, None], 0, a))
+
+
 def test_a_dot_product_of_bytes():
     params = 'X: T.Buffer((5, 100), "int8"), W: T.Buffer((6, 100), "uint8"), Y: T.Buffer((5, 6), "int32")'
     step = 'Y[i, j] = Y[i, j] + T.Cast("int32", X[i, k]) * T.Cast("int32", W[j, k])'

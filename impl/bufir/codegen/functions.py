@@ -12,26 +12,29 @@ from bufir.codegen.statements import Statements
 from bufir.codegen.support import Support
 from bufir.codegen.syntax import memory_type, value_type
 from bufir.codegen.unit import Callee, Unit
+from bufir.collector import collector_paused
 from bufir.ir import Buffer, Function, Module, Var
 from bufir.ir.walk import statements
 from bufir.passes.specialise_disjoint import could_be_noalias, disjoint_version
 from bufir.target import DEFAULT_TARGET, Target
 
 
+@collector_paused()
 def emit(module: Module, target: Target | str = DEFAULT_TARGET) -> Program:
     """C for a module that is already lowered. Functions that the entry never reaches are left out."""
     target, entry = Target.of(target), module.entry
     unit = Unit(target, Support(target.vector_math))
+    functions = {function.name: (position, function) for position, function in enumerate(module.functions)}
     # Callers seldom pass overlapping arrays, but a loop can be reordered only where that is known.
     if could_be_noalias(entry) and LoopPlanner(entry, target).may_reorder_loops():
         disjoint = disjoint_version(module) or replace(entry, noalias=True)
         versions = [
-            _emit_with_callees(entry, f"{ENTRY}_overlapping", module, unit),
-            _emit_with_callees(disjoint, f"{ENTRY}_disjoint", module, unit),
+            _emit_with_callees(entry, f"{ENTRY}_overlapping", functions, unit),
+            _emit_with_callees(disjoint, f"{ENTRY}_disjoint", functions, unit),
         ]
         _emit_choice(versions[0], versions[1], unit)
     else:
-        versions = [_emit_with_callees(entry, ENTRY, module, unit)]
+        versions = [_emit_with_callees(entry, ENTRY, functions, unit)]
 
     parameters = []
     for declared, *variables in zip(entry.params, *[version.params for version in versions], strict=True):
@@ -52,12 +55,12 @@ def emit(module: Module, target: Target | str = DEFAULT_TARGET) -> Program:
     return Program(tuple(support.values()), "\n\n".join(unit.definitions), tuple(unit.defined), signature, pool)
 
 
-def _emit_with_callees(function: Function, name: str, module: Module, unit: Unit) -> Callee:
-    for stmt in statements(function.body) if len(module.functions) > 1 else ():
+def _emit_with_callees(function: Function, name: str, functions: dict[str, tuple[int, Function]], unit: Unit) -> Callee:
+    for stmt in statements(function.body) if len(functions) > 1 else ():
         if isinstance(stmt, ir.Invoke) and stmt.callee not in unit.callees:
-            position = [each.name for each in module.functions].index(stmt.callee)
-            unique = f"{ENTRY}_{position}_{identifier(stmt.callee)}"
-            unit.callees[stmt.callee] = _emit_with_callees(module.functions[position], unique, module, unit)
+            position, callee = functions[stmt.callee]
+            unique = f"{ENTRY}_{position}_{identifier(callee.name)}"
+            unit.callees[callee.name] = _emit_with_callees(callee, unique, functions, unit)
     return _emit_function(function, name, unit)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bufir import ir
 from bufir.codegen.loops import SIMD, LoopPlanner, vector_pieces
+from bufir.codegen.masked_groups import forms_no_groups, is_conditional, may_have_masks
 from bufir.codegen.operators import negated
 from bufir.codegen.program import Failure
 from bufir.codegen.storage import Storage
@@ -20,9 +21,13 @@ class Statements(Storage):
         super().__init__(unit)
         self.planner = LoopPlanner(function, unit.target)
         self.tasks = Tasks(self.writer, unit)
+        self.may_have_masks = may_have_masks(unit.target)
+        self.may_form_groups = False
 
     def seq(self, node: ir.Seq) -> None:
         for stmt in node.stmts:
+            if self.may_form_groups and is_conditional(stmt):
+                self.writer.line(f"{self.unit.support.fixed('IR_KEEP_SCALAR')};")
             self.stmt(stmt)
 
     def stmt(self, node: Stmt) -> None:
@@ -66,19 +71,19 @@ class Statements(Storage):
         if not isinstance(stop, (ir.IntImm, Var)):
             stop = Var(f"{node.var.name}_stop", dtype=stop.dtype)
             self.bind(stop, node.stop)
-        bounds = start.text, self.exprs.code(stop).text
+        first, last = start.text, self.exprs.code(stop).text
         self.loops.append(node)
         plan = self.planner.plan(node, self.loops[0], may_thread=writer.captured is None)
         if plan.work is not None:
             work = self.exprs.code(plan.work).text
-            with self.tasks.outlined(*bounds, work) as (begin, end):
+            with self.tasks.outlined(first, last, work) as (begin, end):
                 self.plain_loop(node, ctype, f"({ctype}){begin}", f"({ctype}){end}", plan.pragma)
         elif plan.pragma == SIMD and (pieces := vector_pieces(node)):
             for piece in pieces:
                 first, last = (integer(end, node.var.dtype).text for end in (piece.start, piece.stop))
                 self.plain_loop(node, ctype, first, last, plan.pragma)
         else:
-            self.plain_loop(node, ctype, *bounds, plan.pragma)
+            self.plain_loop(node, ctype, first, last, plan.pragma)
         self.loops.pop()
 
     def plain_loop(self, node: ir.For, ctype: str, start: str, stop: str, pragma: str) -> None:
@@ -86,7 +91,11 @@ class Statements(Storage):
             self.writer.line(f"#pragma {pragma}")
         with self.writer.loop(node.var.name, ctype, start, stop) as variable:
             self.exprs.variables[node.var] = variable
+            outer = self.may_form_groups
+            is_unrolled = pragma not in ("", SIMD)
+            self.may_form_groups = self.may_have_masks and (is_unrolled or not forms_no_groups(node, pragma == SIMD))
             self.seq(node.body)
+            self.may_form_groups = outer
 
     def branch(self, node: ir.If) -> None:
         writer, heading = self.writer, "if"

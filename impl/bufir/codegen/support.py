@@ -112,6 +112,13 @@ static int ir_parallel(ir_task *task, const void *shared, int64_t begin, int64_t
 #pragma GCC diagnostic ignored "-Wstringop-overflow"
 #pragma GCC diagnostic ignored "-Waggressive-loop-optimizations"
 #endif""",
+    "IR_KEEP_SCALAR": """\
+/* gcc can vectorize a group of conditional loads wrongly. A loop that holds this is not vectorized. */
+#if defined(__AVX__) && !defined(__clang__)
+#define IR_KEEP_SCALAR __asm__ volatile("")
+#else
+#define IR_KEEP_SCALAR
+#endif""",
     "IR_VECTOR_MATH": """\
 #if defined(__x86_64__) && !defined(__clang__) && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 235
 #define IR_VECTOR_MATH __attribute__((simd("notinbranch")))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import overload
 
+from bufir.analysis.verifier import verify
 from bufir.codegen import generate
 from bufir.errors import IRError
 from bufir.ir import Module
@@ -40,6 +41,7 @@ def build(
         distinct = TargetMap((each, None) for each in target)
         return TargetMap((each, build(module, each, cache=cache)) for each in distinct)
     target = Target.of(target)
+    verify(module)
     program = generate(module, target)
     (compiled,) = compile_programs([program], target, cache=cache)
     if isinstance(compiled, IRError):
