@@ -194,7 +194,7 @@ class Passing:
             texts = [{run.c_sha256 for run in result.runs} for result in results]
             compiled += any(texts)
             same += all(len(each) == 1 for each in texts)
-        return f" The encodings give identical C for {same} of the {compiled} that reach C." if compiled else ""
+        return f" Identical C in each encoding: {same} of the {compiled} compiled." if compiled else ""
 
 
 @dataclass(frozen=True)
@@ -229,7 +229,7 @@ class Failing:
         changed = {each.id: each for each in subjects.observe(lab, self.alternative)}
         rows = tuple(self._row(control, changed.get(control.id)) for control in subjects.observe(lab, None))
         cells = subjects.cells(lab, None) | subjects.cells(lab, self.alternative)
-        summary = _tally(rows, subjects.noun, "failed in that way")
+        summary = _tally(rows, subjects.noun, f"failed as stated under `{self.alternative.name}`")
         return Finding(combined(row.verdict for row in rows), summary, "", rows, cells, self.alternative.name)
 
     def _row(self, control: Observed, changed: Observed | None) -> Row:
@@ -248,7 +248,7 @@ class Failing:
             if self.saying not in outcome.message:
                 return control.row(Verdict.NOT_SHOWN, f"{outcome.words}, but says something else", outcome.detail)
         first = changed.outcomes[0]
-        return control.row(Verdict.SUPPORTED, first._replace(where="").words, first.detail)
+        return control.row(Verdict.SUPPORTED, f"{first._replace(where='').words}, as claimed", first.detail)
 
 
 def _tally(rows: Sequence[Row], noun: str, did: str) -> str:

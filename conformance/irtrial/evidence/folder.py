@@ -1,11 +1,13 @@
 """What an RFC's folder holds. Reading it runs none of its code."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from bufir.passes import PASSES
 from irtrial import shipped
 from irtrial.cases import Case, CaseError, Place, case_files, load, load_file
 from irtrial.cases.document import Field, read_text
@@ -62,9 +64,10 @@ class Folder:
 
     def cases(self, suite: Sequence[Case]) -> list[Case]:
         """Its own cases, which include the examples in its prose, and then the suite's."""
-        own = load_file(self.path / PROSE)
-        if (self.path / "cases").is_dir() and case_files(self.path / "cases"):
-            own += map(self._with_stable_id, load([self.path / "cases"]))
+        with _named_in_advance(self.passes):
+            own = load_file(self.path / PROSE)
+            if (self.path / "cases").is_dir() and case_files(self.path / "cases"):
+                own += map(self._with_stable_id, load([self.path / "cases"]))
         require_unique_ids([*suite, *own])
         return [*own, *suite]
 
@@ -73,6 +76,17 @@ class Folder:
         if case.definition is None:
             return case
         return replace(case, id=f"{Path(case.path).relative_to(self.path).as_posix()}:{case.kernel}")
+
+
+@contextmanager
+def _named_in_advance(passes: Iterable[str]) -> Iterator[None]:
+    """The loader refuses a pass that it has not heard of, and the code of these may never be run."""
+    known = PASSES.built_in
+    PASSES.built_in = {**dict.fromkeys(passes, ""), **known}
+    try:
+        yield
+    finally:
+        PASSES.built_in = known
 
 
 def find_folders(paths: Iterable[Path]) -> list[Folder]:

@@ -3,14 +3,14 @@
 import re
 import tempfile
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from bufir.encodings import ENCODINGS
 from bufir.passes import PASSES
 from bufir.target import Target
-from irtrial.cases import Case, dumps
+from irtrial.cases import Case, Expect, dumps
 from irtrial.evidence.findings import NotShown
 from irtrial.evidence.folder import Folder
 from irtrial.evidence.isolation import Setup, isolated
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 _CASES_PER_WORKER = 20
 _HARMLESS_OPTION = re.compile(r"-O.|-g|-march=[\w.-]+|-fsanitize=.*")
-"""Others, such as `-fplugin`, can make a compiler run code."""
+"""A claims file may come from a stranger, so it has no more say than this over the compiler."""
 
 _Value = TypeVar("_Value")
 
@@ -82,7 +82,8 @@ class Lab:
         if own:
             self._require_code("the proposal's `study/` folder")
         setup = Setup(self.folder) if own else self.setup((), ())
-        corpus = dumps(self.study_corpus) if self.study_corpus else ""
+        programs = [replace(case, passes=(), schedule=(), expect=Expect()) for case in self.study_corpus]
+        corpus = dumps(programs) if programs else ""
 
         def run() -> dict[str, Any]:
             with tempfile.TemporaryDirectory(prefix="irtrial-") as scratch:

@@ -38,7 +38,9 @@ class StudyClaim:
         claims = {claim["id"]: claim for claim in _sound_study(lab)["claims"]}
         claim = claims[self.name.choice(claims, "claim of the study")]
         flips = claim["flips_without"]
-        robustness = f"Leaving out {listed(flips, 'or')} changes the verdict." if flips else "No one task decides it."
+        robustness = (
+            f"Leaving out {listed(flips, 'or')} changes the verdict." if flips else "No single task decides this."
+        )
         return Finding(Verdict(claim["verdict"]), f"{claim['summary']} {robustness}", test=claim["test"])
 
 
@@ -74,8 +76,9 @@ class Threshold:
         value = _number(study, self.figure)
         limits = {key: _number(study, each) if isinstance(each, Field) else each for key, each in self.bounds.items()}
         holds = all(_RELATIONS[key](value, limit) for key, limit in limits.items())
-        against = "".join(f", against {limits[key]:.12g}" for key in limits if isinstance(self.bounds[key], Field))
-        return Finding(Verdict.SUPPORTED if holds else Verdict.REFUTED, f"It is {value:.12g}{against}.")
+        against = "".join(f", against {limits[key]:.8g}" for key in limits if isinstance(self.bounds[key], Field))
+        summary = f"`{self.figure.text()}` is {value:.8g}{against}."
+        return Finding(Verdict.SUPPORTED if holds else Verdict.REFUTED, summary)
 
 
 def _sound_study(lab: Lab) -> dict[str, Any]:

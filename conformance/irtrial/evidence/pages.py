@@ -53,6 +53,12 @@ def _python(source: str) -> Markup:
     return Markup(highlight(printable(source), PythonLexer(), HtmlFormatter(nowrap=True)).rstrip())
 
 
+def _wrapping(code: Markup) -> Markup:
+    """A line that is too long for its column goes on below, further in than it began."""
+    line = Markup('<span class="line" style="--hang: {}ch">{}</span>')
+    return Markup().join(line.format(len(each) - len(each.lstrip()) + 6, each) for each in code.split("\n"))
+
+
 def _without_imports(source: str) -> str:
     """A solution from its first definition on."""
     start = min([at for keyword in ("\ndef ", "\nclass ") if (at := source.find(keyword)) >= 0], default=0)
@@ -69,5 +75,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    environment.filters.update(text=text.html, plain=text.plain, python=_python, without_imports=_without_imports)
+    environment.filters.update(
+        text=text.html, plain=text.plain, python=_python, wrapping=_wrapping, without_imports=_without_imports
+    )
     return environment

@@ -50,13 +50,7 @@ class Scope:
             chosen -= self._matching(fields["except"].mapping(optional=SELECTORS))
             if not chosen:
                 raise fields["except"].error("`except` leaves no case")
-        cases = tuple(case for case in self.cases if case.id in chosen)
-        for case in cases:
-            for name in case.passes if case.expect.error != "unknown-pass" else ():
-                if name not in self.folder.passes and name not in PASSES:
-                    hint = suggestion(name, self.passes) or "a proposal's own pass `a-b` is `a_b` in passes/a_b.py"
-                    raise case.error("passes", f"there is no pass {quoted(name)}", hint)
-        return cases
+        return tuple(case for case in self.cases if case.id in chosen)
 
     def _matching(self, fields: Mapping[str, Field]) -> set[str]:
         labels: dict[str, tuple[str, Callable[[Case], Iterable[str]]]] = {

@@ -7,6 +7,12 @@ from typing import Any, NamedTuple, TypeAlias
 Json: TypeAlias = dict[str, Any]
 
 
+_KINDS = (
+    "Summed over the tasks of each kind, with the median change against `explicit`. A both-same pass treats loads and "
+    "stores alike, and a both-differ pass handles each in its own way."
+)
+
+
 class Table(NamedTuple):
     title: str
     header: Sequence[str]
@@ -78,7 +84,7 @@ def study_tables(study: Json) -> list[Table]:
 
     effort = [
         [
-            f"{kind}: {each['tasks']} tasks, {each['weight']:.0%} of TVM's passes",
+            f"{kind} ({each['weight']:.0%} of TVM)",
             *[f"{each['tokens'].get(arm, '')}{_change(each['median_saving'].get(arm))}" for arm in arms],
         ]
         for kind, each in study["kinds"].items()
@@ -90,7 +96,7 @@ def study_tables(study: Json) -> list[Table]:
     ]
     slips = [across("can be written", lambda arm: arm["slips"]["tried"])]
     slips += [
-        [f"of kind {kind}", *[str(arm["slips"]["by_kind"].get(kind, 0)) for arm in arms.values()]]
+        [f"… {kind}", *[str(arm["slips"]["by_kind"].get(kind, 0)) for arm in arms.values()]]
         for kind in study["slips"]["by_kind"]
     ]
     slips += [
@@ -98,19 +104,20 @@ def study_tables(study: Json) -> list[Table]:
         for stop in study["slips"]["first_stop"]
     ]
     tables = [
-        Table("Tokens", ["", *names], effort, "In brackets, the median change against `explicit`."),
+        Table("Tokens", ["", *names], effort, _KINDS),
         Table("Possible slips", ["", *names], slips, "Mutants of the reference solutions, less the equivalent ones."),
     ]
     if trial := study["trial"]["arms"]:
         rows = [
             across("authors", lambda arm: arm["authors"], trial),
-            across("pass", lambda arm: f"{arm['passed']} of {arm['attempts']}", trial),
+            across("passed", lambda arm: f"{arm['passed']} of {arm['attempts']}", trial),
             across(
-                "mistake direction", lambda arm: f"{arm['direction_mistakes']} of {arm['direction_attempts']}", trial
+                "direction mistakes", lambda arm: f"{arm['direction_mistakes']} of {arm['direction_attempts']}", trial
             ),
         ]
         writers = Counter(author["written_by"] for author in study["trial"]["authors"] if author["blind"])
-        note = f"Authors: {', '.join(f'{count} of kind `{kind}`' for kind, count in sorted(writers.items()))}."
+        who = ", ".join(f"{count} ({kind})" for kind, count in sorted(writers.items()))
+        note = f"Authors who saw only the guide and the statements: {who}."
         tables.append(Table("Blind first attempts", ["", *[f"`{arm}`" for arm in trial]], rows, note))
     return tables
 
