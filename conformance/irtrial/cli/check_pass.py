@@ -17,6 +17,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "paths", nargs="*", type=Path, metavar="PATH", help="cases to run it over (default: the built-in suite)"
     )
     findings.add_campaign(parser)
+    parser.set_defaults(scheduler=None)  # its workers would not have the pass
 
 
 def execute(args: argparse.Namespace) -> int:

@@ -57,7 +57,9 @@ def campaign(plan: Plan, args: argparse.Namespace, cases: Sequence[Case] | None 
     programs = args.programs or (None if args.seconds else DEFAULT_PROGRAMS)
     programs, seconds = (len(cases), None) if cases is not None else (programs, args.seconds)
     with progress(programs, "program") as advance:
-        return run_campaign(plan, programs, seconds=seconds, workers=args.jobs, advance=advance, cases=cases)
+        return run_campaign(
+            plan, programs, seconds=seconds, workers=args.jobs, scheduler=args.scheduler, advance=advance, cases=cases
+        )
 
 
 def save_faults(
@@ -153,7 +155,7 @@ def write_json(args: argparse.Namespace, plan: Plan, tally: Tally, saved: Sequen
     ]
     data = {
         "format": 1,
-        "environment": environment(plan.options),
+        "environment": environment(plan.options, args.scheduler),
         "seed": plan.seed,
         "summary": {**tally.summary(), "failures": len(saved), "interrupted": tally.interrupted},
         "failures": failures,

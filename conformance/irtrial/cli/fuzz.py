@@ -8,6 +8,7 @@ from irtrial.cli import common, findings
 
 def configure(parser: argparse.ArgumentParser) -> None:
     findings.add_campaign(parser)
+    common.add_scheduler(parser)
     parser.set_defaults(own_passes=[])
 
 

@@ -4,17 +4,13 @@ import itertools
 import math
 import time
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
-from typing import TypeAlias
 
 from irtrial.cases import Case
 from irtrial.fuzz.jobs import Job, Plan, prepare, run_job
 from irtrial.fuzz.tally import Finding, Tally
 from irtrial.runner import Failure, Kind
+from irtrial.runner.cluster import Cluster
 from irtrial.runner.pool import Lost, Pool, usable_cores
-
-RunJobs: TypeAlias = Callable[[Iterator[Job]], Iterator[tuple[Job, Tally]]]
-"""Draws jobs as it is ready for them, and gives each once with its tally, in any order."""
 
 _JOB_SIZE = 50
 """Enough programs to make light of the compiler's start-up, and few enough to finish in a second or two."""
@@ -27,19 +23,20 @@ def run_campaign(
     seconds: float | None = None,
     workers: int | None = None,
     until_failure: bool = False,
-    run_jobs: RunJobs | None = None,
+    scheduler: str | None = None,
     advance: Callable[[int], object] | None = None,
     cases: Sequence[Case] | None = None,
 ) -> Tally:
     """Judge programs 0, 1, 2 and so on of `plan`, or else `cases`. With no limit, it runs until Ctrl-C.
 
     Jobs under way when the time is up are finished. On Ctrl-C they are dropped, and the tally is `interrupted`.
+    With the address of a Dask `scheduler`, the same jobs run on its workers.
     """
     prepare(plan)
-    workers, tally = workers or usable_cores(), Tally()
+    tally = Tally()
     total = programs if cases is None else len(cases)
     deadline = time.monotonic() + (seconds or math.inf)
-    size = _JOB_SIZE if total is None else _even_size(total, workers)
+    size = _JOB_SIZE if total is None else _even_size(total, workers or usable_cores())
 
     def jobs() -> Iterator[Job]:
         for start in itertools.count(0, size) if total is None else range(0, total, size):
@@ -49,7 +46,7 @@ def run_campaign(
             yield Job(plan, indices, tuple(cases[start : indices.stop]) if cases else ())
 
     try:
-        for _, part in (run_jobs or partial(_run_locally, workers))(jobs()):
+        for part in _tallies(jobs(), workers, scheduler):
             tally.add(part)
             if advance:
                 advance(part.programs)
@@ -64,13 +61,17 @@ def _even_size(total: int, workers: int) -> int:
     return max(-(-total // (rounds * workers)), 1)
 
 
-def _run_locally(workers: int, jobs: Iterator[Job]) -> Iterator[tuple[Job, Tally]]:
-    with Pool[Job, Tally](lambda job: [run_job(job)], workers) as pool:
+def _work(job: Job) -> list[Tally]:
+    return [run_job(job)]
+
+
+def _tallies(jobs: Iterator[Job], workers: int | None, scheduler: str | None) -> Iterator[Tally]:
+    with Pool(_work, workers) if scheduler is None else Cluster(_work, scheduler, workers) as pool:
         for job, outcome in pool.run(jobs):
             if not isinstance(outcome, Lost):
-                yield job, outcome
+                yield outcome
             elif len(job.indices) == 1:
-                yield job, _lost(job, outcome)
+                yield _lost(job, outcome)
             else:
                 for at in range(len(job.indices)):
                     pool.add(Job(job.plan, job.indices[at : at + 1], job.cases[at : at + 1]))

@@ -46,7 +46,7 @@ def reduce_case(case: Case, options: Options = _DEFAULTS, *, seconds: float = SE
     """A smaller case that fails in the same way, or None if `case` agrees with the oracle."""
     case = without_expectations(case)
     (result,) = run_cases([case], options, workers=1)
-    return result.failure and find_faults([Finding(0, case, result.failure)], options, seconds=seconds)[0]
+    return find_faults([Finding(0, case, result.failure)], options, seconds=seconds)[0] if result.failure else None
 
 
 def find_faults(

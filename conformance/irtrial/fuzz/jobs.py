@@ -19,7 +19,7 @@ from irtrial.fuzz.tally import Finding, Tally
 from irtrial.runner import Kind, Options, Result, Status, stream_cases
 from irtrial.runner.implementation import Implementation, open_implementation
 
-_MOST_HANGS = 3
+_MOST_HANGS = 2
 """In one job, of passes. Each waits out the time limit, and a pass that hangs on these will hang on many more."""
 
 
@@ -41,7 +41,7 @@ class Plan:
 
 class Job(NamedTuple):
     plan: Plan
-    indices: range
+    indices: Sequence[int]
     cases: tuple[Case, ...] = ()
     """One for each index, in the place of generated programs."""
 
@@ -56,7 +56,8 @@ def prepare(plan: Plan) -> None:
 def run_job(job: Job) -> Tally:
     """Programs run in a fork, so a crash or a hang is one finding."""
     prepare(job.plan)
-    programs = [(None, case) for case in job.cases] or [job.plan.program(index) for index in job.indices]
+    programs: Sequence[tuple[ir.Module | None, Case]]
+    programs = [(None, case) for case in job.cases] if job.cases else [job.plan.program(each) for each in job.indices]
     # Generated programs would only crowd the cache.
     options = replace(job.plan.options, verify_each=True, cache=job.plan.options.cache and bool(job.cases))
     tally, results = Tally(), _results([case for _, case in programs], options)

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from bufir.passes import PASSES
 from irtrial.runner import Failure, Kind
 
 ROUND_TRIP = "round-trip"
@@ -21,7 +22,7 @@ class Symptom(NamedTuple):
     @property
     def is_broad(self) -> bool:
         """Whether it says so little that several faults are likely to share it."""
-        return self.stage in (*_NATIVE_STAGES, "codegen", "compile")
+        return self.stage not in PASSES and self.stage not in ("schedule", ROUND_TRIP)
 
 
 def symptom_of(failure: Failure) -> Symptom:

@@ -14,7 +14,7 @@ def block(b: Builder, budget: int) -> None:
     where, inner, _ = conditions.fork(b) if dice.chance(0.3) else (None, b.inner(), None)
     axes = _axes(inner)
     allocs = [buffers.any_temporary(inner) for _ in range(dice.chance(0.25))]
-    matches = []
+    matches: list[ir.MatchBuffer] = []
     while inner.usable() and not b.is_plain and dice.chance(0.25 if matches else 0.5):
         match, array = buffers.window(inner.inner(), dice.recent(inner.usable()))
         matches.append(match)

@@ -124,7 +124,7 @@ def _jump(b: Builder) -> None:
     if b.loops and b.dice.chance(0.85):
         then.emit(b.dice.one_of(ir.Break, ir.Continue)())
     else:
-        then.emit(ir.Return(b.returns and expressions.exact(then, b.returns, 1).expr))
+        then.emit(ir.Return(expressions.exact(then, b.returns, 1).expr if b.returns else None))
         b.notes.returns_early = True
     b.emit(ir.If(condition, then.body))
     b.terms, b.is_dead = otherwise.terms, otherwise.is_dead

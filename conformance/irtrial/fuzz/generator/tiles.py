@@ -1,7 +1,6 @@
 """A temporary that is produced and consumed a tile at a time, and the ways in which tiles can fail to be apart."""
 
 from bufir import ir
-from bufir.ir import build
 from irtrial.fuzz.generator import buffers, conditions, expressions, places, tiling
 from irtrial.fuzz.generator.builder import Builder, Producer
 from irtrial.fuzz.generator.memory import Array, Place
@@ -63,4 +62,4 @@ def _production(b: Builder, place: Place, way: str) -> ir.Stmt:
     if b.dice.chance(0.3):
         b.notes.producers.append(Producer(name := b.style.name("b"), array, is_temporary=True))
         return ir.Block(name, then.body, where=condition)
-    return ir.If(condition or build.TRUE, then.body) if condition else then.body
+    return ir.If(condition, then.body) if condition else then.body

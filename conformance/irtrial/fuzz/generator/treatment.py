@@ -8,8 +8,8 @@ from bufir.passes.pipeline import OPTIMISED_LOWERING
 from irtrial.fuzz.generator.builder import Notes, Producer
 from irtrial.fuzz.generator.dice import Dice
 
-_ON_PLAIN_LOOPS = ("split-fused-loops", "join-split-loops", "pack-operands", "fuse-loops", "sink-reductions")
-_ON_PLAIN_LOOPS += ("jam-loops", "promote-accumulators")
+_ON_PLAIN_LOOPS = ["split-fused-loops", "join-split-loops", "pack-operands", "fuse-loops", "sink-reductions"]
+_ON_PLAIN_LOOPS += ["jam-loops", "promote-accumulators"]
 """These leave blocks alone."""
 
 
@@ -36,7 +36,8 @@ def schedule_for(dice: Dice, notes: Notes) -> tuple[dict[str, Any], ...]:
 
 
 def _steps(dice: Dice, producer: Producer) -> list[dict[str, Any]]:
-    array, steps = producer.array, []
+    array = producer.array
+    steps: list[dict[str, Any]] = []
     target, rank = {"block": producer.block, "buffer": ["write", 0]}, len(array.dims)
     if producer.is_temporary and not array.storage.is_aliased and all(array.extents) and dice.chance(0.7):
         indices = _moved_indices(dice, array.buffer)
