@@ -22,7 +22,7 @@ from timing import measure
 
 import bufir
 from bufir.codegen import emit
-from bufir.passes import PASSES
+from bufir.passes import PASSES, run_passes
 from bufir.passes.pipeline import OPTIMISED_LOWERING, lower
 from irtrial.oracle import interpret
 
@@ -73,6 +73,8 @@ def many_cases(count: int, jobs: int) -> None:
 def stage_seconds(text: str) -> dict[str, float]:
     """The CPU time of each stage, with the cycle collector on as users have it."""
     seconds: dict[str, float] = defaultdict(float)
+    gc.collect()
+    gc.freeze()  # so that this program does not pay for what earlier ones left
 
     def timed(stage: str, work: Callable[..., _Value], *arguments: object) -> _Value:
         began = time.process_time()
@@ -86,10 +88,10 @@ def stage_seconds(text: str) -> dict[str, float]:
     timed("oracle", interpret, module, [np.arange(8, dtype=np.int32), np.zeros(8, np.int32)])
     for name in PASSES.built_in:
         if name not in OPTIMISED_LOWERING:
-            timed(name, PASSES[name], module)
+            timed(name, run_passes, module, [name])
     timed("C at -O2", emit, lower(module, "c -O2"), "c -O2")
     for name in OPTIMISED_LOWERING:
-        lowered = timed(name, PASSES[name], lowered)
+        lowered = timed(name, run_passes, lowered, [name])
     timed("C at -O3", emit, lowered, "c -O3")
     return seconds
 
@@ -104,7 +106,6 @@ def shape_seconds(shape: str, lines: int) -> tuple[dict[str, float], dict[str, f
 def long_programs(lines: int) -> None:
     for shape in SHAPES.values():
         stage_seconds(shape(10))  # pays for the imports
-    gc.freeze()
     times = {shape: shape_seconds(shape, lines) for shape in SHAPES}
     print(f"| Stage | CPU ms, {lines // 10} lines | {lines} lines | Growth | Worst shape |")
     print("| --- | --- | --- | --- | --- |")

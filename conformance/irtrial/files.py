@@ -19,6 +19,8 @@ def write_text(path: Path, text: str) -> None:
         if path.exists():
             shutil.copymode(path, draft)
         draft.replace(path)
+    except OSError as error:  # a full disk names no file, and the draft's name would mean nothing
+        raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         draft.unlink(missing_ok=True)
 

@@ -52,7 +52,6 @@ def function_pass(rewrite: Callable[[Function], Function]) -> Pass:
     """Make a pass that rewrites each function of a module on its own."""
 
     @wraps(rewrite)
-    @collector_paused()
     def run(module: Module) -> Module:
         return updated(module, functions=tuple(map(rewrite, module.functions)))
 
@@ -73,7 +72,8 @@ def trace_passes(module: Module, names: Iterable[str], *, verify_each: bool = Fa
     for name in names:
         rewrite = PASSES[name]
         start = time.perf_counter()
-        after = rewrite(module)
+        with collector_paused():
+            after = rewrite(module)
         step = Step(name, module, after, time.perf_counter() - start)
         if not isinstance(after, Module):
             raise IRError("broken-pass", f"pass `{name}` returned {type(after).__name__}, not a Module")

@@ -135,7 +135,7 @@ class Source:
         return isinstance(value, ast.expr) and not isinstance(value, (ast.Constant, ast.Tuple))
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=4)
 def read(text: str) -> Source:
     return Source(text)
 
