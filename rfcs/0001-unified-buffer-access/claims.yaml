@@ -56,6 +56,23 @@ claims:
           figure: arms.explicit+util.slips.by_kind.forget-twin
           below: {figure: arms.explicit.slips.by_kind.forget-twin}
 
+  - id: shared-risk
+    claim: The node and the helper each open more places to ignore direction.
+    evidence:
+      - study:
+          figure: arms.unified.slips.by_kind.ignore-direction
+          above: {figure: arms.explicit.slips.by_kind.ignore-direction}
+      - study:
+          figure: arms.explicit+util.slips.by_kind.ignore-direction
+          above: {figure: arms.explicit.slips.by_kind.ignore-direction}
+
+  - id: types-help
+    claim: A type checker stops more of the possible slips under the node than under the helper.
+    evidence:
+      - study:
+          figure: arms.unified.slips.first_stop.type-checker
+          above: {figure: arms.explicit+util.slips.first_stop.type-checker}
+
   - id: pointer-leaks
     claim: The `pointer` draft lets a location escape into a let or a call, past the parser and the verifier.
     evidence:

@@ -11,6 +11,7 @@ _KINDS = (
     "Summed over the tasks of each kind, with the median change against `explicit`. A both-same pass treats loads and "
     "stores alike, and a both-differ pass handles each in its own way."
 )
+_SLIPS = "Mutants of each arm's own solutions, less the equivalent ones. `explicit+hook` solves only some tasks."
 
 
 class Table(NamedTuple):
@@ -105,7 +106,7 @@ def study_tables(study: Json) -> list[Table]:
     ]
     tables = [
         Table("Tokens", ["", *names], effort, _KINDS),
-        Table("Possible slips", ["", *names], slips, "Mutants of the reference solutions, less the equivalent ones."),
+        Table("Possible slips", ["", *names], slips, _SLIPS),
     ]
     if trial := study["trial"]["arms"]:
         rows = [
@@ -117,7 +118,7 @@ def study_tables(study: Json) -> list[Table]:
         ]
         writers = Counter(author["written_by"] for author in study["trial"]["authors"] if author["blind"])
         who = ", ".join(f"{count} ({kind})" for kind, count in sorted(writers.items()))
-        note = f"Authors who saw only the guide and the statements: {who}."
+        note = f"Authors, each given only a guide and the statements: {who}."
         tables.append(Table("Blind first attempts", ["", *[f"`{arm}`" for arm in trial]], rows, note))
     return tables
 
