@@ -232,6 +232,9 @@ def test_diff(irtrial):
         "4 of 4 cases differ",
     ]
     assert irtrial("diff", "old.json", "new.json", "--common")[1].endswith("2 of 2 cases differ\n")
+    assert irtrial("diff", "old.json", "same.json", "old.json")[0] == 0
+    status, output = irtrial("diff", "old.json", "new.json", "same.json")
+    assert (status, "old.json and new.json: a/two: failed -> passed\n" in output) == (1, True)
 
 
 @pytest.mark.parametrize(

@@ -1,30 +1,45 @@
-"""Compare two result files of `irtrial run --json`, case by case: their statuses and their outputs."""
+"""Compare result files of `irtrial run --json`, case by case: their statuses and their outputs."""
+
+from __future__ import annotations
 
 import argparse
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from irtrial.cli import common
+
+if TYPE_CHECKING:
+    from irtrial.runner.stored import Stored
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("old", type=Path, metavar="OLD")
-    parser.add_argument("new", type=Path, metavar="NEW")
-    parser.add_argument("--common", action="store_true", help="ignore cases that only one file has")
+    parser.add_argument("new", type=Path, nargs="+", metavar="NEW", help="each is compared with OLD")
+    parser.add_argument("--common", action="store_true", help="ignore cases that only one of two files has")
 
 
 def execute(args: argparse.Namespace) -> int:
     from irtrial.runner.render import printable
     from irtrial.runner.stored import changes, read_results
 
-    old, new = read_results(args.old), read_results(args.new)
-    both = old.keys() & new.keys()
+    first = read_results(args.old)
+    pairs = [(path, first, read_results(path)) for path in args.new]
     if args.common:
-        if not both:
-            raise common.UsageError("the two files have no case in common")
-        old, new = ({key: value for key, value in side.items() if key in both} for side in (old, new))
-    found = list(changes(old, new))
-    for case_id, change in found:
-        print(printable(f"{case_id}: {change}"))
-    total = len(old.keys() | new.keys())
-    print(f"{len(found)} of {total} cases differ" if found else f"all {total} cases agree in status and outputs")
-    return common.FAILED if found else common.PASSED
+        pairs = [(path, _shared(old, new, path), _shared(new, old, path)) for path, old, new in pairs]
+    status = common.PASSED
+    for path, old, new in pairs:
+        prefix = f"{args.old} and {path}: " if len(pairs) > 1 else ""
+        found = [f"{case_id}: {change}" for case_id, change in changes(old, new)]
+        total = len(old.keys() | new.keys())
+        summary = f"{len(found)} of {total} cases differ" if found else f"all {total} cases agree in status and outputs"
+        for line in (*found, summary):
+            print(printable(prefix + line))
+        if found:
+            status = common.FAILED
+    return status
+
+
+def _shared(cases: dict[str, Stored], other: dict[str, Stored], path: Path) -> dict[str, Stored]:
+    if cases.keys().isdisjoint(other):
+        raise common.UsageError(f"{path} has no case in common with the first file")
+    return {case_id: case for case_id, case in cases.items() if case_id in other}
