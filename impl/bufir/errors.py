@@ -30,7 +30,7 @@ class IRError(Exception):
         return f"error[{self.code}]: {self.message}{place}{hint}"
 
 
-def suggestion(word: str, known: Iterable[str]) -> str:
+def suggestion(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
     """A hint that names the closest of `known`, or nothing if none is close."""
-    close = difflib.get_close_matches(word, list(known), n=1)
+    close = difflib.get_close_matches(word, list(known), n=1, cutoff=cutoff)
     return f"did you mean `{close[0]}`?" if close else ""

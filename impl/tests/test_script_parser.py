@@ -73,6 +73,7 @@ def test_an_expression(phrase, meaning):
     assert to_script(bind.value) == meaning
 
 
+SEPARATED = "B = T.sblock_alloc_buffer((2, 2), axis_separators=[1])\n"
 SUM = "s = 0\nfor i in range(8):\n    s = s + M[0, i]\nM[1, 0] = s"
 OVERWRITTEN = "s: T.int32\n" + SUM
 HIDDEN = "s: T.let = 0\nfor i in range(8):\n    t: T.let = s + M[0, i]\nM[1, 0] = s"
@@ -93,6 +94,22 @@ HIDDEN = "s: T.let = 0\nfor i in range(8):\n    t: T.let = s + M[0, i]\nM[1, 0] 
         ),
         ("", "if b:\n    x = 1\nelse:\n    x = 2", "if b:\n    x = 1\nelse:\n    y = 2"),
         ("", "T.evaluate(A.data)", "p = A.data"),
+        (
+            "",
+            "A.vstore([T.Ramp(0, 2, 4)], A.vload([T.Ramp(4, 1, 4)], 'float32x4'), predicate=v > 0)",
+            "T.masked_store(A, A[4:8], T.Ramp(0, 2, 4), v > 0)",
+        ),
+        ("", "B = T.Buffer((8,), data=A.data, buffer_type='auto')", "B = T.decl_buffer((8,), data=A.data)"),
+        ("", "B = T.buffer_decl([8], data=A.data, type='auto')", "B = T.decl_buffer((8,), data=A.data)"),
+        ("", "T.preflattened_buffer(A, [2, 4], data=A.data)\nA[0] = f", "A[0] = f"),
+        ("", "x = T.var('int32')\nwith T.let(x, 3):\n    M[0, 0] = x", "x = 3\nM[0, 0] = x"),
+        ("", "x = T.var('int32')\nM[0, 0] = T.let(x, 3, x + 1)", "M[0, 0] = T.Let(x + 1, where={x: 3})"),
+        ("", "T.attr(T.iter_var(i32, None, 'DataPar', ''), 'k', 1)\nA[0] = f", "T.attr(0, 'k', 1)\nA[0] = f"),
+        (
+            "",
+            f"{SEPARATED}S = T.match_buffer(B[0, 0], [], axis_separators=[1])",
+            f"{SEPARATED}S = T.match_buffer(B[0, 0], [], axis_separators=[0])",
+        ),
         ("", "B = T.alloc_buffer((2, 2), strides=(1,))", "B = T.alloc_buffer((2, 2))"),
         ("", 'T.tvm_storage_sync("shared", T.bool(False), -1)', 'T.tvm_storage_sync("shared")'),
         ("", "for i in T.serial(4, unroll=True): pass", "for i in T.unroll(4): pass"),
@@ -289,7 +306,7 @@ DOUBLING = "x = T.meta_var(f + f)\n" + "x = T.meta_var(x + x); " * 60
         ('T.call_packed("f")', "unsupported-construct", "T.call_packed"),
         ("A[0] = T.sqtr(f)", "unsupported-construct", "T.sqrt"),
         ("B = T.alloc_buffer((4,), dtpye='int8')", "unsupported-construct", "dtpye"),
-        ("B = T.alloc_buffer((4,), buffer_type='auto')", "unsupported-construct", "buffer_type"),
+        ("B = T.alloc_buffer((4,), buffer_type='sparse')", "unsupported-construct", "buffer_type"),
         ("import os", "unsupported-construct", "import"),
         ("A[0] = [k for k in A][0]", "unsupported-construct", "ListComp"),
         ("T.where(b)", "unsupported-construct", "block"),

@@ -174,6 +174,8 @@ def _vector_index(buffer: Buffer, begin: Value, lanes: int, span: Span) -> Value
     if lanes == buffer.dtype.lanes or not indices:
         return indices
     base = as_expr(indices[-1])
+    if base.dtype.lanes > 1:
+        return indices
     return (*indices[:-1], ir.Ramp(base, literal(1, base.dtype), lanes // buffer.dtype.lanes, span=span))
 
 

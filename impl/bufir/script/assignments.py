@@ -116,6 +116,10 @@ def define(context: Context, target: ast.expr, node: ast.expr) -> bool:
         value = buffers.DEFINERS[path](call, _name(target))
     elif path in buffers.DEFINERS:
         value = buffers.DEFINERS[path](arguments(context, path, node), _name(target))
+    elif path == "T.let" and len(node.args) == 2:
+        call = arguments(context, path, node)
+        call.keywords["var"] = call.positional.pop(0)
+        value = let(call, _name(target))
     elif path in _LETS:
         value = let(arguments(context, path, node), _name(target))
     elif isinstance(callee, Method) and callee.name == "view":

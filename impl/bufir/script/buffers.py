@@ -36,9 +36,12 @@ Options = dict[str, Value]
 
 
 def _options(call: Arguments, signature: str) -> Options:
+    if "type" in call.keywords and "buffer_type" in signature:  # as early releases printed it
+        call.keywords.setdefault("buffer_type", call.keywords.pop("type"))
     options = dict(zip(signature.replace("?", "").split(), call.take(signature), strict=True))
-    if options.get("buffer_type") not in (None, "", "default"):
-        raise unsupported("a `buffer_type` other than the default")
+    # "auto" zeroes the stride of an axis of extent 1, which changes no access that is in bounds.
+    if options.get("buffer_type") not in (None, "", "default", "auto"):
+        raise unsupported("a `buffer_type` other than `default` or `auto`")
     if options.get("layout") not in (None, "default"):
         raise unsupported("a `layout` other than the default")
     return options
@@ -141,6 +144,9 @@ def _match_region(call: Arguments, name: str, source: ir.Region, options: Option
     options["dtype"] = options["dtype"] or source.buffer.dtype
     if options["scope"] is None:
         options["scope"] = source.buffer.scope
+    separators = tuple([as_int(each) for each in as_items(options["axis_separators"])])
+    if separators == source.buffer.axis_separators and max(separators, default=0) > len(as_items(options["shape"])):
+        options["axis_separators"] = (0,) * len(separators)  # until 2024, TVM copied the source's whatever the rank
     buffer = _buffer(call, name, options, matched=True)
     context.block.matches.append(ir.MatchBuffer(buffer, source, _claim_variables(context, buffer), span=call.span))
     context.windows.add(buffer)

@@ -206,10 +206,10 @@ def _dictionary(context: Context, node: ast.Dict) -> Value:
 
 
 def _let(context: Context, node: ast.Call) -> Value:
-    """`T.Let(body, where={x: value})`."""
-    bindings = [*node.args[1:], *[keyword.value for keyword in node.keywords]]
-    match bindings, [keyword.arg for keyword in node.keywords]:
-        case [ast.Dict([ast.Name(name)], [bound])], [] | ["where"] if node.args:
+    """`T.Let(body, where={x: value})`, or the early `T.let(x, value, body)`."""
+    operands = [*node.args, *[keyword.value for keyword in node.keywords]]
+    match operands, [keyword.arg for keyword in node.keywords]:
+        case ([scope, ast.Dict([ast.Name(name)], [bound])], [] | ["where"]) | ([ast.Name(name), bound, scope], []):
             value = evaluate(context, bound)
         case _:
             raise unsupported("this form of `T.Let`", "write `T.Let(body, where={x: value})`")
@@ -221,7 +221,7 @@ def _let(context: Context, node: ast.Call) -> Value:
         var = Var(name, dtype=dtype, span=span_of(node))
     with context.scope, context.without_calls("the body of `T.Let`"):
         context.scope.define(name, var)
-        body = as_expr(evaluate(context, node.args[0]))
+        body = as_expr(evaluate(context, scope))
     context.release(var)
     return ir.Let(var, convert(value, dtype), body, span=span_of(node))
 
@@ -271,7 +271,7 @@ def _call(context: Context, node: ast.Call) -> Value:
     if not isinstance(callee, Symbol):
         raise unsupported(f"calling {describe(callee)}")
     path = callee.path
-    if path == "T.Let":
+    if path in ("T.Let", "T.let"):
         return _let(context, node)
     if path in ("T.if_then_else", "T.And", "T.Or", "T.all", "T.any") and node.args:
         first = evaluate_all(context, node.args[:1])
@@ -282,7 +282,7 @@ def _call(context: Context, node: ast.Call) -> Value:
         return FUNCTIONS[path](arguments(context, path, node))
     if name := type_name(path):
         return typed(ir.dtype(name), arguments(context, path, node))
-    raise unsupported(f"`{path}`", suggestion(path, FUNCTIONS))
+    raise unsupported(f"`{path}`", suggestion(path, FUNCTIONS, cutoff=0.8))  # the `T.` alone makes names look alike
 
 
 def _call_method(method: Method, call: Arguments) -> Value:

@@ -273,6 +273,7 @@ FUNCTIONS: dict[str, Callable[[Arguments], Value]] = {
     "T.type_annotation": lambda call: as_dtype(call.take("dtype")[0]),
     "T.Range": lambda call: tuple(call.take_all(1)) if len(call.positional) > 1 else (0, *call.take("end")),
     "T.target": lambda call: call.take("target host?")[0],
+    "T.iter_var": lambda call: call.take("v dom? iter_type? thread_tag?")[0],
     "T.StringImm": lambda call: as_str(call.take("value")[0]),
     "T.access": accesses.location,
     "T.address_of": accesses.address_of,

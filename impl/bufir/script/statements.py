@@ -224,6 +224,11 @@ def _assume(call: Arguments) -> None:
     as_condition(call.without_dtype().take("cond")[0])
 
 
+def _preflattened(call: Arguments) -> None:
+    """It records the shape that a flattened parameter once had, and defines nothing."""
+    as_buffer(call.positional[0] if call.positional else None)
+
+
 def _static_assert(call: Arguments) -> None:
     condition, message = call.take("x message?")
     if not isinstance(condition, int) or not condition:
@@ -249,6 +254,7 @@ _CALLS: dict[str, Callable[[Arguments], None]] = {
     "T.attr": _open_attr,
     "T.Assert": _assert_call,
     "T.assume": _assume,
+    "T.preflattened_buffer": _preflattened,
     "T.static_assert": _static_assert,
     "T.tvm_storage_sync": _barrier,
     "T.masked_store": accesses.masked_store,
