@@ -241,3 +241,16 @@ def test_bytes_that_are_viewed_as_numbers_are_seeded_as_numbers():
     body = 'V = T.view(A, k, (4,), "int32")\nfor i in range(4):\n    V[i] = V[i] * 1000'
     a, k = after_a_run(program(buffers("uint8", A=64) + ", k: T.int32", body))
     assert set(a[k : k + 16].view(np.int32)) <= set(range(1000, 21000, 1000))
+
+
+@pytest.mark.parametrize(("dtype", "value"), [("bool", True), ("bool", False), ("int8", 5), ("int32", 0)])
+def test_an_output_never_starts_with_the_value_expected_of_it(dtype, value):
+    [array] = bound(program(buffers(dtype, B=2000)), outputs={"B": value}).arguments()
+    assert not (array == value).any()
+
+
+def test_a_seeded_scalar_meets_what_is_asserted_of_it():
+    text = program("k: T.int32, j: T.int8", "assert k % 8 == 0 and j > k")
+    k, j = bound(text).arguments()
+    assert k % 8 == 0 and j > k
+    assert bound(text, {"k": 3}).arguments()[0] == 3

@@ -48,6 +48,8 @@ def refusal(text):
         ("expect:\n  outputs: {A: 1}\n  outputs: {A: 2}", 9, "duplicate key `outputs`"),
         ("expect: {error: division-by-0}", 7, "did you mean `division-by-zero`"),
         ("expect: {error: broken-pass}", 7, "unknown error code"),
+        ("inputs: {A:3}", 7, "space after the colon"),
+        ("inputs: {A: (3, 6)}", 7, "square brackets"),
         ("expect: {error: }", 7, "`error` is empty"),
         ("expect: {error: recursion, outputs: {A: 1}}", 7, "`outputs` cannot be checked"),
         ("expect: {error: recursion, c: {absent: [x]}}", 7, "`c` cannot be checked"),

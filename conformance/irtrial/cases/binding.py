@@ -16,7 +16,7 @@ from irtrial.cases.memory import Binding, Scalar, Slot
 from irtrial.cases.model import RETURN, Case
 from irtrial.cases.probe import Probe, Value
 from irtrial.cases.seeding import Recipe, recipes
-from irtrial.cases.sizes import infer_sizes
+from irtrial.cases.sizes import as_asserted, infer_sizes
 from irtrial.cases.values import Array, Written, with_lanes
 
 __all__ = ["Binding", "bind"]
@@ -133,7 +133,11 @@ class _Binder:
                 self.scalars[param] = recipe.draw(seed, 1).item()
         for param in self.aliases:
             slots[param] = self.alias_slot(param, slots)
-        return Binding(
+        seeded = [param for param in params if _variable(param) in drawn]
+        if not self.case.expect.error:
+            free = [var for var in seeded if isinstance(var, ir.Var) and var in self.scalars and var.dtype.is_integer]
+            self.scalars |= as_asserted(self.function, free, self.scalars)
+        binding = Binding(
             names=tuple(param.name for param in params),
             expected=expected,
             returns=self.function.returns,
@@ -141,7 +145,9 @@ class _Binder:
             blocks=tuple(blocks),
             sizes={var.name: self.sizes[var] for var in self.function.size_vars if self.by_name[var.name] is var},
             handles=frozenset(param.name for param in params if _is_handle(param)),
+            seeded=tuple(param.name for param in seeded),
         )
+        return binding.flipped(binding.coincidences(expected))
 
     def error(self, param: Param, message: str, hint: str = "") -> CaseError:
         if written := self.inputs.get(param) or self.outputs.get(param):

@@ -109,7 +109,12 @@ class Field:
         return CaseError(message, self.place, hint)
 
     def _empty(self) -> CaseError:
-        return self.error(f"{self.name} is empty", "give it a value or remove it")
+        hint = "give it a value or remove it"
+        if ":" in self.name:  # YAML reads `{A:3}` as the key `A:3`
+            hint = "put a space after the colon"
+        elif self.name.endswith(")`"):  # and `{A: (3, 6)}` as two entries
+            hint = "write a list in square brackets"
+        return self.error(f"{self.name} is empty", hint)
 
     def _not(self, wanted: str, hint: str = "") -> CaseError:
         if self.is_null:

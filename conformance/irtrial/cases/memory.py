@@ -1,8 +1,8 @@
 """The arguments of a run: blocks of bytes, and the arrays that lie in them."""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -57,6 +57,28 @@ class Binding:
     """The variables of the parameters' shapes and strides."""
     handles: frozenset[str] = frozenset()
     """The parameters that are raw handles."""
+    seeded: tuple[str, ...] = ()
+    """The parameters that the case gives no value."""
+
+    def coincidences(self, outputs: Mapping[str, Array]) -> dict[str, Array]:
+        """Masks of the seeded integers and bools that equal `outputs` already, where a missing store would not show."""
+        slots = dict(zip(self.names, self.slots, strict=True))
+        masks = {
+            name: np.asarray(slot.view(self.blocks) == outputs[name])
+            for name in self.seeded
+            if name in outputs and isinstance(slot := slots[name], Slot) and not slot.dtype.is_float
+        }
+        return {name: mask for name, mask in masks.items() if mask.any()}
+
+    def flipped(self, masks: Mapping[str, Array]) -> "Binding":
+        """With the lowest bit of each masked element inverted."""
+        blocks = list(self.blocks)
+        for name, slot in zip(self.names, self.slots, strict=True):
+            if name in masks and isinstance(slot, Slot):
+                blocks[slot.block] = blocks[slot.block].copy()
+                view = slot.view(blocks)
+                view[...] = view ^ masks[name]
+        return replace(self, blocks=tuple(blocks))
 
     def arguments(self, allocate: Callable[[int], Array] = aligned_bytes) -> list[Any]:
         """Fresh arguments in parameter order. `allocate` gives each block its bytes, as a `uint8` array."""

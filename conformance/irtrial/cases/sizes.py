@@ -143,6 +143,22 @@ def _defaults(function: ir.Function, free: list[ir.Var], known: Mapping[ir.Var, 
         filled = all((value_of(extent, every) or 0) > 0 for extent in extents if set(variables([extent])) & set(trial))
         return filled and all(value_of(condition, every) != 0 for condition in demands.assertions)
 
-    choices = islice(product(*[(sizes[var], *_FOR_ASSERTIONS) for var in asserted]), 2000)
-    trials = (dict(zip(asserted, choice, strict=True)) for choice in choices)
-    return sizes | next(filter(acceptable, trials), {})
+    return sizes | next(filter(acceptable, _trials(asserted, sizes)), {})
+
+
+def as_asserted(function: ir.Function, free: list[ir.Var], scalars: Mapping[ir.Var, float]) -> dict[ir.Var, int]:
+    """Values for seeded integer scalars that meet what the function asserts of them, if any do."""
+    if not free:
+        return {}
+    demands = _Demands()
+    demands.visit_function(function)
+    known = {var: int(value) for var, value in scalars.items() if var.dtype.is_integer}
+    for trial in _trials([var for var in variables(demands.assertions) if var in free], known):
+        if all(value_of(condition, known | trial) != 0 for condition in demands.assertions):
+            return trial
+    return {}
+
+
+def _trials(free: list[ir.Var], first: Mapping[ir.Var, int]) -> Iterator[dict[ir.Var, int]]:
+    options = [(first[var], *[each for each in _FOR_ASSERTIONS if each <= var.dtype.max_int]) for var in free]
+    return (dict(zip(free, choice, strict=True)) for choice in islice(product(*options), 2000))

@@ -206,6 +206,8 @@ def _advice(line: str, error: yaml.MarkedYAMLError) -> str:
         return "remove the Markdown fence"
     if line.lstrip().startswith("@") or "prim_func" in line:
         return "start a program with `program: |`, and indent it below that"
+    if "unexpected ':'" in (error.problem or ""):
+        return "put a space after the colon"
     if "mapping values are not allowed" in (error.problem or ""):
         return "check the indentation, and put quotes round text that holds `: `"
     return ""
