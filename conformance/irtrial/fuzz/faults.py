@@ -82,9 +82,13 @@ def find_faults(
     # A reducer that hangs or dies leaves the smallest case that it has reported.
     with Pool[Symptom, tuple[int, Fault]](work, workers, timeout=seconds + 2 * options.timeout) as pool:
         for symptom, item in pool.run(reducible if seconds else ()):
-            if not isinstance(item, Lost):
+            if isinstance(item, Lost):
+                last = max(key for key in faults if key[0] == symptom)
+                notes = (*faults[last].failure.notes, f"the reducer stopped early: {item.reason}")
+                faults[last] = faults[last]._replace(failure=replace(faults[last].failure, notes=notes))
+            else:
                 faults[symptom, item[0]] = item[1]
-                standing()
+            standing()
     return standing()
 
 

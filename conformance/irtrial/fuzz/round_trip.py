@@ -40,7 +40,7 @@ def reproducer(module: ir.Module, case: Case, *, reduce: bool) -> tuple[Case, Fa
 
 
 def _shown(candidate: Candidate) -> tuple[Case, Failure]:
-    module, case = candidate
+    module, case, _ = candidate
     cursor = Cursor(BATCH, ROUND_TRIP, module.encoding.name)
     try:
         again = parse(case.program, module.encoding)

@@ -53,7 +53,7 @@ class Witness:
                 lowering = tuple(impl.lowering(failure.target))
             # Among the case's own, a pass of the lowering is verified whatever the options and the target.
             case = replace(case, passes=case.passes + lowering) if failure.stage in lowering else case
-        start = Candidate.of(case.parse(), case)
+        start = Candidate.of(case.parse(), case, failure.stage)
         narrow = replace(self.options, targets=(failure.target,) if failure.target else self.options.targets)
         if failure.encoding and failure.kind is not Kind.ENCODINGS_DIFFER:
             narrow = replace(narrow, encodings=(failure.encoding,))

@@ -33,9 +33,7 @@ def kernel(b: Builder, budget: int) -> None:
         _Stage(inner, dtype, extents, earlier).build(output)
     allocs = tuple(each.buffer for each in temporaries)
     b.emit(ir.Block(b.style.name("root"), inner.body, allocs=allocs) if is_root and allocs else inner.body)
-    b.invite(
-        *["fuse-loops"] * 2 * (count - 1), *["reuse-storage"] * 8 * (count > 3), *["specialise-disjoint"] * (count > 0)
-    )
+    b.invite(*["fuse-loops"] * 2 * (count - 1), *["reuse-storage"] * 8 * (count > 3), "specialise-disjoint")
 
 
 def contraction(b: Builder, budget: int) -> None:

@@ -15,18 +15,18 @@ from irtrial.cases.intervals import value_of
 class Candidate(NamedTuple):
     module: ir.Module
     case: Case
+    guilty: str = ""
+    """The stage to blame, which an edit must not run: it may crash or hang."""
 
     @classmethod
-    def of(cls, module: ir.Module, case: Case) -> "Candidate":
+    def of(cls, module: ir.Module, case: Case, guilty: str = "") -> "Candidate":
         """With every input written out, since seeded ones would change with the program."""
-        inputs = bind(case, module).inputs()
-        return cls(module, Case(case.id, "", schedule=case.schedule, passes=case.passes, expect=case.expect)).using(
-            module, inputs
-        )
+        bare = Case(case.id, str(module), schedule=case.schedule, passes=case.passes, expect=case.expect)
+        return cls(module, bare, guilty).using(module, bind(case, module).inputs())
 
     def using(self, module: ir.Module, inputs: Mapping[str, Any]) -> "Candidate":
-        program = self.case.program if module is self.module and self.case.program else str(module)
-        return Candidate(module, replace(self.case, program=program, inputs=_fitted(module.entry, inputs)))
+        program = self.case.program if module is self.module else str(module)
+        return Candidate(module, replace(self.case, program=program, inputs=_fitted(module.entry, inputs)), self.guilty)
 
     def weight(self) -> tuple[float, ...]:
         """An edit must lower it, so the search ends."""

@@ -34,7 +34,8 @@ def steps(candidate: Candidate) -> Iterator[Edit]:
         yield partial(_with_case, candidate, passes=passes[:at] + passes[at + 1 :])
     for at in reversed(range(len(schedule))):
         yield partial(_with_case, candidate, schedule=schedule[:at] + schedule[at + 1 :])
-    for count in range(len(passes), -1, -1):
+    innocent = passes.index(candidate.guilty) if candidate.guilty in passes else len(passes)
+    for count in range(innocent, -1, -1) if candidate.guilty != "schedule" else ():
         yield partial(_advanced, candidate, count)
 
 
@@ -43,7 +44,7 @@ def _advanced(candidate: Candidate, count: int) -> Candidate:
     module = run_passes(apply_steps(candidate.module, case.schedule), case.passes[:count])
     # Through text, so that no two places share a node.
     case = replace(case, program=str(module), schedule=(), passes=case.passes[count:])
-    return Candidate(case.parse(), case)
+    return candidate._replace(module=case.parse(), case=case)
 
 
 def parameters(candidate: Candidate) -> Iterator[Edit]:

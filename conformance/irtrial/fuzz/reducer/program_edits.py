@@ -88,7 +88,7 @@ def _inlined(candidate: Candidate, call: ir.Invoke) -> Candidate:
     stmts += callee.body.stmts
     if stmts and isinstance(last := stmts[-1], ir.Return):
         stmts[-1] = ir.Bind(call.result, last.value) if call.result and last.value else ir.EMPTY
-    module, case = replacing(candidate, {call: ir.Seq(tuple(stmts))})()
+    module, case, _ = replacing(candidate, {call: ir.Seq(tuple(stmts))})()
     return candidate.using(ir.Module(tuple(each for each in module.functions if each.name != call.callee)), case.inputs)
 
 

@@ -74,7 +74,7 @@ class _Search:
                 if candidate.weight() >= weight:
                     continue
                 verify(candidate.module)
-            except Exception:  # an edit is a guess, and may run the very pass that is at fault
+            except Exception:  # an edit is a guess, which may not even print
                 continue
             case = candidate.case
             key = hashlib.sha256(pickle.dumps((case.program, case.passes, case.schedule, case.inputs))).digest()
