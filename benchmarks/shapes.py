@@ -24,6 +24,11 @@ for i in range(8):
 C{n} = T.decl_buffer((2, 4), "int32", data=B.data)
 C{n}[1, {a} % 4] = C{n}[0, {b} % 4] % 7 + A[{a}]
 """,
+    "pointers": """\
+p{next} = T.handle_add_byte_offset(p{n}, 0)
+C{n} = T.decl_buffer((8,), "int32", data=p{next})
+C{n}[{a}] = C{n}[{b}] % 7 + 1
+""",
     "loops": """\
 for i, j in T.grid(4, 8):
     B[j] = B[j] % 7 + T.if_then_else(j > 0, A[j - 1], {n})
@@ -51,7 +56,7 @@ else:
 
 
 def _function(body: str) -> str:
-    head = 'T.func_attr({"tir.noalias": True})\nx0 = A[0] % 8\n'
+    head = 'T.func_attr({"tir.noalias": True})\nx0 = A[0] % 8\np0 = B.data\n'
     return f"@T.prim_func\n{_SIGNATURE}{textwrap.indent(head + body, '    ')}"
 
 

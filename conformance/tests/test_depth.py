@@ -1,5 +1,7 @@
 """Chains and nests: up to the depth limit they get a verdict, and past it `limit-exceeded`."""
 
+import textwrap
+
 import pytest
 import yaml
 
@@ -37,6 +39,15 @@ def statement(template):
     return text
 
 
+def chain_of_calls(depth):
+    """A call is two levels: the statement, and the function that it calls."""
+    callee = '@T.prim_func(private=True)\ndef f{}(P: T.Buffer((8,), "int32")):\n {}\n'
+    count = -(-depth // 2)
+    callees = [callee.format(n, f"Module.f{n - 1}(P.data)" if n else "P[0] = 5") for n in range(count)]
+    module = f"{''.join(callees)}{HEAD}  Module.f{count - 1}(B.data)\n"
+    return "@I.ir_module\nclass Module:\n" + textwrap.indent(module, " ")
+
+
 SHAPES = {
     "sum": lambda depth: f"{HEAD}  B[i] = {' + '.join(['A[i]'] * depth)}\n",
     "index": lambda depth: f"{HEAD}  B[(i{' + i' * depth}) % 8] = 1\n",
@@ -53,6 +64,7 @@ SHAPES = {
     "branches": statement("if A[i] < {n} + 4: {}"),
     "blocks": statement('with T.sblock("b"): {}'),
     "whiles": statement("while A[i] < 4: {}; break"),
+    "functions": chain_of_calls,
 }
 
 

@@ -5,7 +5,7 @@ import sys
 from bufir.errors import IRError, Span
 
 MAX_DEPTH = 1000
-"""Levels of statements and expressions, from a function down to its deepest operand."""
+"""Levels of statements and expressions, from a function down to its deepest operand, and on through calls."""
 
 MAX_LANES = 1024
 MAX_RANK = 32

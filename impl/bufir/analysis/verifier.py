@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from graphlib import CycleError, TopologicalSorter
+from typing import NamedTuple
 
 from bufir import ir
 from bufir.analysis import buffer_rules
 from bufir.analysis.paths import PathVisitor
 from bufir.analysis.typing_rules import check_access, check_expr, expect_scalar_integer, expect_type, mismatch
-from bufir.errors import IRError
+from bufir.errors import IRError, Span
 from bufir.ir import BOOL, HANDLE, Buffer, Expr, Function, Module, Stmt, Var, Visitor
 from bufir.limits import MAX_DEPTH, too_deep
 
@@ -23,14 +24,35 @@ def verify(module: Module) -> None:
         if function.encoding is not module.encoding:
             raise IRError("foreign-node", f"`{function.name}` is not in the encoding {module.encoding}", function.span)
         functions[function.name] = function
-    calls = {name: _Verifier(function, functions).run() for name, function in functions.items()}
-    if any(calls.values()):
-        try:
-            TopologicalSorter(calls).prepare()
-        except CycleError as error:
-            cycle = error.args[1][::-1]
-            message = f"functions may not recurse: {' calls '.join(cycle)}"
-            raise IRError("recursion", message, calls[cycle[0]][cycle[1]].span) from None
+    outlines = {name: _Verifier(function, functions).run() for name, function in functions.items()}
+    if any(outline.calls for outline in outlines.values()):
+        _check_calls(outlines)
+
+
+class _Call(NamedTuple):
+    level: int
+    span: Span | None
+
+
+class _Outline(NamedTuple):
+    depth: int
+    calls: Mapping[str, _Call]
+    """The deepest call of each function that this one calls."""
+
+
+def _check_calls(outlines: Mapping[str, _Outline]) -> None:
+    try:
+        callees_first = list(TopologicalSorter({name: each.calls for name, each in outlines.items()}).static_order())
+    except CycleError as error:
+        cycle = error.args[1][::-1]
+        message = f"functions may not recurse: {' calls '.join(cycle)}"
+        raise IRError("recursion", message, outlines[cycle[0]].calls[cycle[1]].span) from None
+    depths = {name: outline.depth for name, outline in outlines.items()}
+    for name in callees_first:
+        for callee, call in outlines[name].calls.items():
+            depths[name] = max(depths[name], call.level + depths[callee])
+            if depths[name] > MAX_DEPTH:
+                raise too_deep(call.span)
 
 
 class _Verifier(PathVisitor):
@@ -40,21 +62,26 @@ class _Verifier(PathVisitor):
         self.functions = functions
         self.defined: set[Var | Buffer] = set()
         self.match_targets: set[Buffer] = set()
-        self.calls: dict[str, ir.Invoke] = {}
+        self.calls: dict[str, _Call] = {}
+        self.depth = 0
 
-    def run(self) -> dict[str, ir.Invoke]:
-        """Check the function, and return a call of each function that it calls."""
+    def run(self) -> _Outline:
         try:
             self.visit_function(self.function)
         except IRError as error:
             spans = [each.span for each in self.ancestors if isinstance(each, ir.Node) and each.span]
             span = error.span or (spans[-1] if spans else None)
-            place = "" if len(self.ancestors) > MAX_DEPTH else f", at {self.path}"
+            place = "" if self.depth > MAX_DEPTH else f", at {self.path}"
             raise IRError(error.code, error.message + place, span, error.hint) from None
         if self.function.returns is not None and not _always_returns(self.function.body):
             message = f"`{self.function.name}` can end without returning its {self.function.returns}"
             raise IRError("missing-return", message, self.function.span)
-        return self.calls
+        return _Outline(self.depth, self.calls)
+
+    def go_deeper(self) -> None:
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise too_deep()
 
     # Definitions and uses
 
@@ -83,8 +110,8 @@ class _Verifier(PathVisitor):
     # Each node is checked after its children, and while it is still on the path.
 
     def visit_expr(self, node: Expr) -> None:
-        if len(self.ancestors) > MAX_DEPTH:
-            raise too_deep()
+        if len(self.ancestors) > self.depth:
+            self.go_deeper()
         if type(node) is Var and node in self.in_scope:
             return
         self.ancestors.append(node)
@@ -97,8 +124,8 @@ class _Verifier(PathVisitor):
         self.ancestors.pop()
 
     def visit_stmt(self, node: Stmt) -> None:
-        if len(self.ancestors) > MAX_DEPTH:
-            raise too_deep()
+        if len(self.ancestors) > self.depth:
+            self.go_deeper()
         self.ancestors.append(node)
         if isinstance(node, ir.Store):
             self.check_native(node)
@@ -149,7 +176,8 @@ class _Verifier(PathVisitor):
         callee = self.functions.get(call.callee)
         if callee is None:
             raise IRError("undefined-name", f"the module has no function `{call.callee}`")
-        self.calls.setdefault(call.callee, call)
+        if call.callee not in self.calls or len(self.ancestors) > self.calls[call.callee].level:
+            self.calls[call.callee] = _Call(len(self.ancestors), call.span)
         wanted = [HANDLE if isinstance(param, Buffer) else param.dtype for param in callee.params]
         given = [arg.dtype for arg in call.args]
         if given != wanted:
