@@ -5,6 +5,7 @@ import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 
+from bufir.errors import IRError
 from irtrial.cases import Case
 from irtrial.fuzz.jobs import Job, Plan, prepare, run_job
 from irtrial.fuzz.tally import Finding, Tally
@@ -61,13 +62,20 @@ def _even_size(total: int, workers: int) -> int:
     return max(-(-total // (rounds * workers)), 1)
 
 
-def _work(job: Job) -> list[Tally]:
-    return [run_job(job)]
+def _work(job: Job) -> list[Tally | IRError]:
+    try:
+        return [run_job(job)]
+    except IRError as error:
+        if error.code not in ("bad-target", "no-compiler"):
+            raise
+        return [error]  # no program is to blame
 
 
 def _tallies(jobs: Iterator[Job], workers: int | None, scheduler: str | None) -> Iterator[Tally]:
     with Pool(_work, workers) if scheduler is None else Cluster(_work, scheduler, workers) as pool:
         for job, outcome in pool.run(jobs):
+            if isinstance(outcome, IRError):
+                raise outcome
             if not isinstance(outcome, Lost):
                 yield outcome
             elif len(job.indices) == 1:

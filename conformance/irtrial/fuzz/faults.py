@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from irtrial.cases import Case, Expect
+from irtrial.fuzz.jobs import Plan, prepare
 from irtrial.fuzz.reach import Trait, traits_of
 from irtrial.fuzz.reducer import Candidate, shrink
 from irtrial.fuzz.symptoms import ROUND_TRIP, Symptom, symptom_of
@@ -75,6 +76,7 @@ def find_faults(
         return found
 
     def work(symptom: Symptom) -> Iterator[tuple[int, Fault]]:
+        prepare(Plan(options=options))
         return _reduce_group(groups[symptom], options, per_symptom if symptom.is_broad else 1, seconds)
 
     standing()

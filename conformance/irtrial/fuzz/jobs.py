@@ -1,6 +1,7 @@
 """A job: some programs of a campaign, generated and judged. It depends on nothing but its own plain data."""
 
 import hashlib
+import resource
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -19,6 +20,7 @@ from irtrial.fuzz.tally import Finding, Tally
 from irtrial.runner import Kind, Options, Result, Status, stream_cases
 from irtrial.runner.implementation import Implementation, open_implementation
 
+_MEMORY_LIMIT = resource.getrlimit(resource.RLIMIT_DATA)
 _MOST_HANGS = 2
 """In one job, of passes. Each waits out the time limit, and a pass that hangs on these will hang on many more."""
 
@@ -48,9 +50,12 @@ class Job(NamedTuple):
 
 def prepare(plan: Plan) -> None:
     """Refuse bad options, and import what workers need while there is still one process to do it."""
-    with open_implementation(plan.options):
+    with open_implementation(plan.options) as impl:
         for name in PASSES.built_in:
             PASSES[name]
+        if impl.environment():
+            # From a worker, the interpreter that a sanitizer needs would inherit a limit too low to start under.
+            resource.setrlimit(resource.RLIMIT_DATA, _MEMORY_LIMIT)
 
 
 def run_job(job: Job) -> Tally:

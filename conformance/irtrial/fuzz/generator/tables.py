@@ -1,0 +1,75 @@
+"""Single operators on rows of edge values. Deep expressions rarely bring an operator its edges, or show its result."""
+
+from bufir import ir
+from bufir.ir import DType
+from irtrial.fuzz.generator import conditions, expressions, places, tiling
+from irtrial.fuzz.generator.builder import Builder
+from irtrial.fuzz.generator.memory import Place, Storage
+from irtrial.fuzz.generator.results import observe
+from irtrial.fuzz.generator.terms import DIVISIONS, SHIFTS, Term, anything, apply, combine, constant, spread
+
+_ROWS = 12
+_FLOAT_OPERATORS = (ir.Add, ir.Sub, ir.Mul, ir.Div, ir.Min, ir.Max)
+_INTEGER_OPERATORS = (*_FLOAT_OPERATORS, *DIVISIONS, *DIVISIONS, *SHIFTS, *SHIFTS, ir.BitAnd, ir.BitOr, ir.BitXor)
+_BOOL_OPERATORS = (ir.And, ir.Or, ir.BitAnd, ir.BitOr, ir.BitXor, ir.Min, ir.Max)
+
+
+def table(b: Builder, budget: int) -> None:
+    dice = b.dice
+    dtype = dice.choice(ir.SCALAR_TYPES) if dice.chance(0.7) else dice.one_of(ir.FLOAT16, ir.FLOAT32, ir.FLOAT64)
+    lanes = dice.one_of(1, 1, 1, 2, 4)
+    loop = tiling.counting(b, b.extent(_ROWS // lanes, b.style.index_type))
+    inner = tiling.inside(b, [loop])
+    index = (
+        loop.term if lanes == 1 else places.ramp(apply(ir.Mul, loop.term, lanes), constant(1, loop.var.dtype), lanes)
+    )
+    usual, b.style.edges = b.style.edges, 0.5
+    x, y = (_row(b, dtype, index) for _ in range(2))
+    for _ in range(budget):
+        # With constants for operands, it is the compiler's folding that is tried.
+        operands = [expressions.literal(b, x.dtype) if dice.chance(0.2) else each for each in (x, y)]
+        observe(inner, _operation(inner, *operands))
+    b.style.edges = usual
+    b.emit(tiling.wrapped(b, [loop], inner.body))
+    b.invite("simplify")
+
+
+def _row(b: Builder, dtype: DType, index: Term) -> Term:
+    assert b.signature is not None
+    storage = Storage(0, 0) if dtype.is_float else Storage(dtype.min_int, dtype.max_int)
+    return places.load(Place(b.signature.buffer(dtype, (constant(_ROWS),), storage), (index.expr,)))
+
+
+def _operation(b: Builder, x: Term, y: Term) -> Term:
+    dice, dtype = b.dice, x.dtype
+    match dice.weighted(
+        {"binary": 5, "compare": 1.5, "cast": 2, "call": 9 if dtype.is_float else 1.5 * dtype.is_integer}
+    ):
+        case "compare":
+            return apply(dice.choice(conditions.COMPARISONS), x, y)
+        case "cast":
+            return expressions.converted(b, x, dice.choice(ir.SCALAR_TYPES).with_lanes(dtype.lanes))
+        case "call":
+            return _call(b, x, y)
+    kind = dice.choice(_FLOAT_OPERATORS if dtype.is_float else _BOOL_OPERATORS if dtype.is_bool else _INTEGER_OPERATORS)
+    if kind in DIVISIONS and dtype.is_integer and dice.chance(0.6):
+        # All that is defined: only int32 and int64 cannot negate their least value.
+        if not dtype.wraps and kind in (ir.Div, ir.FloorDiv):
+            x = apply(ir.Max, x, -dtype.max_int)
+        return anything(kind(x.expr, ir.Select(apply(ir.EQ, y, 0).expr, constant(1, dtype).expr, y.expr)))
+    result = combine(dice, kind, x, y)
+    # A narrow result that was not wrapped to its type shows only once it is widened.
+    return expressions.converted(b, result, ir.FLOAT64.with_lanes(dtype.lanes)) if dice.chance(0.25) else result
+
+
+def _call(b: Builder, x: Term, y: Term) -> Term:
+    dtype = x.dtype
+    name = b.dice.choice([name for name, each in ir.INTRINSICS.items() if dtype.kind in each.kinds])
+    if name == "ldexp":
+        y = spread(b.hidden(b.dice.one_of(-140, -20, -3, 2, 17, 130), ir.INT32), dtype.lanes)
+    elif name == "abs" and dtype.is_integer and not dtype.wraps:
+        x = apply(ir.Max, x, -dtype.max_int)
+    # The last makes `fma` give the rounding error of the product.
+    last = ir.Mul(ir.Mul(x.expr, y.expr), constant(-1, dtype).expr) if name == "fma" else x.expr
+    args = (x.expr, y.expr, last)[: ir.INTRINSICS[name].arity]
+    return anything(ir.Call(name, args, dtype=ir.result_type(name, [each.dtype for each in args]) or dtype))
