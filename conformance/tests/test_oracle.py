@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import textwrap
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import bufir
+from bufir.collector import collector_paused
 from bufir.errors import IRError
 from irtrial.oracle import interpret
 
@@ -35,6 +37,16 @@ def test_a_stop_names_the_line_the_values_and_the_loop_variables(encoding):
     assert (error.code, error.span.line) == ("index-out-of-bounds", 4)
     assert error.message == "store to `Q[1, 3]`, but `Q` has shape (2, 3), reached with i = 1, j = 2"
     assert not q.any()
+
+
+def test_a_programs_memory_is_freed_without_waiting_for_the_collector():
+    module = program(PAIR, 'B = T.alloc_buffer((1000000,), "int32")\nfor i in range(2):\n    B[i] = A[i]')
+    with collector_paused():
+        tracemalloc.start()
+        interpret(module, [np.zeros(2, "int32")])
+        kept, peak = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+    assert kept < 1_000_000 < peak
 
 
 def test_overflow_shows_its_operands():

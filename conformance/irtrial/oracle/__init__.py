@@ -81,7 +81,7 @@ def _run(
     arguments = Arguments(module.entry, args, exprs)
     statements = Statements(module, exprs, Budget(max_steps))
     with collector_paused():
-        entry = statements.procedure(module.entry.name)
+        entry = statements.entry(module.entry.name)
     try:
         return arguments, entry(arguments.values)
     except IRError as error:

@@ -24,7 +24,12 @@ class Statements:
         self._exits = 0
         """Statements compiled so far that may end a loop or its body early."""
 
-    def procedure(self, name: str) -> Procedure:
+    def entry(self, name: str) -> Procedure:
+        procedure = self._procedure(name)
+        self._procedures.clear()  # they refer back to this object, and the cycle would keep the program's memory
+        return procedure
+
+    def _procedure(self, name: str) -> Procedure:
         if name not in self._procedures:
             self._procedures[name] = self._function(self._functions[name])
         return self._procedures[name]
@@ -77,7 +82,7 @@ class Statements:
             case ir.Assert():
                 return self._assert(node)
             case ir.Invoke(callee, operands, target):
-                call, args = self.procedure(callee), [exprs.whole(operand) for operand in operands]
+                call, args = self._procedure(callee), [exprs.whole(operand) for operand in operands]
                 return _assignment(exprs.cells[target] if target else [None], lambda: call([arg() for arg in args]))
             case ir.Attr(_, body):
                 return self._stmt(body)
