@@ -3,9 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from bufir.analysis.effects import written_params
 from bufir.errors import IRError
-from bufir.ir import Buffer, Module
+from bufir.ir import Module
 from bufir.passes.manager import run_passes
 from bufir.schedule import apply_steps
 from irtrial import oracle
@@ -13,6 +12,7 @@ from irtrial.cases import UNCHANGED, Binding, Case, CaseError, Expect, bind, ir_
 from irtrial.cases.model import RETURN
 from irtrial.cases.values import Array
 from irtrial.runner.compare import as_expected, exact_difference
+from irtrial.runner.reference import written_names
 
 
 def ir_change(case: Case) -> dict[str, Any]:
@@ -58,10 +58,8 @@ def outputs_change(case: Case, max_steps: int | None) -> dict[str, Any]:
 
 
 def _written(module: Module) -> list[str]:
-    entry = module.entry
-    written = written_params(module)[entry.name]
-    names = [p.name for p in entry.params if (p.data if isinstance(p, Buffer) else p) in written]
-    return [*names, RETURN] if entry.returns else names
+    names = written_names(module)
+    return [*names, RETURN] if module.entry.returns else names
 
 
 def _run(module: Module, binding: Binding, max_steps: int | None) -> dict[str, Array]:

@@ -145,6 +145,41 @@ def test_an_expected_error_that_does_not_happen_fails():
     assert verdict(case(error="division-by-zero")).failure.kind is Kind.MISSING_ERROR
 
 
+def test_a_refusal_that_does_not_come_is_all_that_is_said():
+    failure = verdict(case("p: T.let = T.access(A[i])", error="not-an-expression"), encodings=("pointer",)).failure
+    assert failure.kind is Kind.MISSING_ERROR
+    assert failure.message == "the case expects a refusal with `not-an-expression`, but `pointer` accepts the program"
+
+
+@pytest.mark.parametrize(
+    ("statement", "outputs", "is_seeded"),
+    [
+        ("B[i] += 1", {"B": 1}, True),
+        ("B[i] = 2", {"B": 1}, False),
+        ("B[i] = A[i] * 2147483647", {}, True),
+        ("B[i + 1] = A[i]", {}, False),
+    ],
+)
+def test_a_failure_says_whether_it_comes_of_seeded_values(statement, outputs, is_seeded):
+    failure = verdict(dataclasses.replace(case(statement, outputs=outputs), inputs={})).failure
+    assert any("seeded" in note for note in failure.notes) is is_seeded
+
+
+@pytest.mark.parametrize("value", [True, False])
+def test_an_output_that_is_never_written_meets_no_expectation(value):
+    idle = Case("idle", '@T.prim_func\ndef main(B: T.Buffer((), "bool")):\n    pass\n', expect=Expect({"B": value}))
+    assert "the program has no store to `B`" in verdict(idle).failure.notes
+
+
+@pytest.mark.parametrize("size", [1, 9])
+def test_a_dropped_store_shows_whatever_the_output_was_seeded_with(compiler, size):
+    def storing(value):
+        return Case(value, f'@T.prim_func\ndef main(B: T.Buffer(({size},), "bool")):\n    B[0] = {value}\n')
+
+    compiler("sed -i.old '/B\\[0\\] = /d' \"$f\"")
+    assert [each.failure.kind for each in run_cases([storing("True"), storing("False")])] == [Kind.WRONG_OUTPUT] * 2
+
+
 def test_an_expected_error_must_happen_in_every_encoding():
     def refuse(*_, **__):
         raise IRError("type-mismatch", "no loads here")

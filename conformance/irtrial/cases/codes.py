@@ -3,7 +3,7 @@
 Faults of the machine or of the compiler itself, such as `no-compiler` and `broken-pass`, are not among them.
 """
 
-ERROR_CODES = (
+_REFUSALS = (
     # The parser
     "syntax-error",
     "unsupported-construct",
@@ -32,7 +32,8 @@ ERROR_CODES = (
     # Schedules and passes
     "illegal-schedule",
     "unknown-pass",
-    # A run
+)
+_STOPS = (
     "bad-argument",
     "index-out-of-bounds",
     "uninitialised-read",
@@ -45,3 +46,16 @@ ERROR_CODES = (
     "nan-bits",
     "assertion-failed",
 )
+
+ERROR_CODES = (*_REFUSALS, *_STOPS)
+
+RUN_CODES = (
+    *_STOPS,
+    "no-entry",
+    "limit-exceeded",
+    "invalid-layout",
+    "invalid-match",
+    "view-out-of-bounds",
+    "view-misaligned",
+)
+"""Those that can still come once a program is accepted. A module needs no entry, and sizes need not be constant."""

@@ -6,17 +6,28 @@ from collections.abc import Callable
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
+from bufir.analysis.effects import written_params
 from bufir.errors import IRError, Span
-from bufir.ir import Module, Store, Visitor
+from bufir.ir import Buffer, Module, Store, Visitor
 from irtrial import oracle
-from irtrial.cases import Case, bind
-from irtrial.runner.compare import Difference, Outputs, difference, exact_difference, output_hash
+from irtrial.cases import Binding, Case, bind
+from irtrial.runner.compare import Difference, Outputs, difference, exact_difference, identical, output_hash
 from irtrial.runner.memory import Memory
 from irtrial.runner.options import Options
 from irtrial.runner.result import Failure, Kind
 from irtrial.runner.stages import Cursor
 
 ASSERTION_FAILED = "assertion-failed"
+_SMALL_BYTES = 16 << 10
+"""Arguments up to this size are worth a further run of the oracle."""
+_QUICK_SECONDS = 1.0
+
+
+def written_names(module: Module) -> list[str]:
+    """The parameters that the entry may write."""
+    entry = module.entry
+    written = written_params(module)[entry.name]
+    return [each.name for each in entry.params if (each.data if isinstance(each, Buffer) else each) in written]
 
 
 class Answer(NamedTuple):
@@ -37,19 +48,53 @@ class Reference:
 
     def __init__(self, case: Case, module: Module, options: Options, cursor: Cursor) -> None:
         cursor.enter("inputs")
-        self.module = module
+        self.case, self.module = case, module
         self.binding = bind(case, module)
         self._max_steps = options.max_steps or oracle.MAX_STEPS
         cursor.enter("oracle")
         began = time.perf_counter()
         self.answer = self.interpret(module)
         self.seconds = time.perf_counter() - began
+        self._expose_missing_stores()
 
-    def interpret(self, module: Module) -> Answer:
-        return self.run(lambda *arguments: oracle.interpret(module, arguments, max_steps=self._max_steps))
+    def _expose_missing_stores(self) -> None:
+        """Start each output from another value than its result, wherever the result does not depend on that."""
+        binding, outputs = self.binding, self.answer.outputs
+        masks = binding.coincidences({name: each for name, each in outputs.items() if name not in binding.expected})
+        if not masks or sum(block.size for block in binding.blocks) > _SMALL_BYTES:
+            return
+        masks = {name: masks[name] for name in written_names(self.module) if name in masks}
+        for _ in range(2):  # the second time, without the elements that turn out not to be written
+            if not any(mask.any() for mask in masks.values()):
+                return
+            flipped = binding.flipped(masks)
+            answer = self.interpret(self.module, flipped)
+            if answer.error:
+                return
+            if not exact_difference(answer.outputs, outputs):
+                self.binding, self.answer = flipped, answer
+                return
+            masks = {name: mask & identical(answer.outputs[name], outputs[name]) for name, mask in masks.items()}
 
-    def run(self, kernel: Callable[..., Any]) -> Answer:
-        memory = Memory(self.binding)
+    def seeding_notes(self, output: str = "") -> tuple[str, ...]:
+        """Says so if an output, or else the stop, comes of values that the case never chose."""
+        if output in self.binding.names and output not in written_names(self.module):
+            return (f"the program has no store to `{output}`",)
+        if not self.binding.seeded or self.seconds > _QUICK_SECONDS:
+            return ()
+        ours, other = self.answer, self.interpret(self.module, bind(self.case, self.module, seed=1))
+        if ours.error:
+            same = other.error and other.error.args == ours.error.args and ours.error.code != ASSERTION_FAILED
+        else:
+            same = not other.error and not exact_difference(other.outputs, {output: ours.outputs[output]})
+        names = ", ".join(f"`{name}`" for name in self.binding.seeded)
+        return () if same else (f"this comes of seeded values; to choose your own, give {names} under `inputs`",)
+
+    def interpret(self, module: Module, binding: Binding | None = None) -> Answer:
+        return self.run(lambda *arguments: oracle.interpret(module, arguments, max_steps=self._max_steps), binding)
+
+    def run(self, kernel: Callable[..., Any], binding: Binding | None = None) -> Answer:
+        memory = Memory(binding or self.binding)
         try:
             returned = kernel(*memory.arguments)
         except IRError as error:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from bufir.errors import IRError
 from irtrial import cases
 from irtrial.cases import Case
+from irtrial.cases.codes import RUN_CODES
 from irtrial.runner.compare import expected_difference
 from irtrial.runner.front import Front, front_of
 from irtrial.runner.implementation import Implementation, Kernel, Translation
@@ -124,6 +125,10 @@ class Trial:
             if case.expect.ir or case.expect.analysis:
                 raise self._stop(Kind.WRONG_IR, "the program is refused, so there is no IR to check") from error
             return None
+        if expected and expected not in RUN_CODES:
+            cursor.enter("expect")
+            message = f"the case expects a refusal with `{expected}`, but `{cursor.encoding}` accepts the program"
+            raise Stop(cursor.failure(Kind.MISSING_ERROR, message, place=case.place_of("expect.error")))
         if self.impl.uses_passes:
             self._check_ir(front)
         if self._reference and not expected:
@@ -138,18 +143,18 @@ class Trial:
         if stop is None and expected:
             raise self._stop(Kind.MISSING_ERROR, f"the case expects `{expected}`, but the program runs to its end")
         if stop and (stop.code != expected or stop.code == "limit-exceeded"):
-            raise self._unexpected(stop)
+            raise self._unexpected(stop, reference.seeding_notes())
         if stop and stop.code != ASSERTION_FAILED:
             return None
         if front.final is not front.written and self.impl.uses_passes:
             self._check_meaning(reference, front)
         return front
 
-    def _unexpected(self, error: IRError) -> Stop:
-        failure = self.cursor.failure_of(error)
-        if self.case.expect.error in (None, error.code):
+    def _unexpected(self, error: IRError, notes: tuple[str, ...] = ()) -> Stop:
+        failure, expected = replace(self.cursor.failure_of(error), notes=notes), self.case.expect.error
+        if expected in (None, error.code):
             return Stop(failure)
-        return Stop(replace(failure, notes=(f"the case expects `{self.case.expect.error}`",)))
+        return Stop(replace(failure, message=f"the case expects `{expected}`, and not this: {failure.message}"))
 
     def _check_ir(self, front: Front) -> None:
         self.cursor.enter("expect")
@@ -241,8 +246,9 @@ class Trial:
         if found is None:
             return []
         hint = f"it is not within rtol {tolerance.rtol:g} and atol {tolerance.atol:g}" if tolerance else ""
-        if not tolerance and answer.outputs[found.name].dtype.kind == "f":
+        seeded = reference.seeding_notes(found.name) if kind is Kind.WRONG_EXPECTATION else ()
+        if not tolerance and not seeded and answer.outputs[found.name].dtype.kind == "f":
             hint = "floats are compared exactly unless the case gives a `tolerance`"
-        notes = (f"the expected value is at {self.case.place_of(f'expect.outputs.{found.name}')}",)
+        notes = (f"the expected value is at {self.case.place_of(f'expect.outputs.{found.name}')}", *seeded)
         span = reference.span_of(found.name)
         return [self.cursor.failure(kind, found.describe("the case expects"), span=span, notes=notes, hint=hint)]
