@@ -78,6 +78,16 @@ def test_so_is_one_that_a_variable_or_another_script_changes(wrapper, tmp_path, 
     assert run([1234])[0] == [4321]
 
 
+@pytest.mark.parametrize("condition", ["[ -s {0}/mode ]", '[ "$(cat "$(dirname "$0")/mode")" = bad ]'])
+def test_so_is_one_that_a_data_file_changes(wrapper, tmp_path, condition):
+    (tmp_path / "mode").write_text("")
+    wrapper(f"wc -l < {tmp_path}/log; if {condition.format(tmp_path)}; then {FAULT}; fi")
+    assert run([1234])[0] == [1234]
+    assert run([1234]) == ([1234], [True])
+    (tmp_path / "mode").write_text("bad")
+    assert run([1234])[0] == [4321]
+
+
 def test_a_failing_batch_costs_only_the_guilty_program(wrapper):
     wrapper('if grep -q "= 666" "$source"; then exit 1; fi')
     assert run([1, 2, 666, 4, 5])[0] == [1, 2, "compile-failed", 4, 5]
