@@ -7,7 +7,7 @@ from dataclasses import replace
 from bufir import ir
 from bufir.ir import DType, build
 from irtrial.fuzz.generator import places
-from irtrial.fuzz.generator.builder import Builder
+from irtrial.fuzz.generator.builder import Builder, Producer
 from irtrial.fuzz.generator.memory import Array, Place, Storage, bytes_of, shape_of
 from irtrial.fuzz.generator.signature import gapped_strides
 from irtrial.fuzz.generator.terms import Term, apply, cast, constant, plus
@@ -75,7 +75,12 @@ def introduce(b: Builder, array: Array) -> None:
 def allocation(b: Builder) -> None:
     array = any_temporary(b)
     b.emit(ir.AllocBuffer(array.buffer))
+    first = len(b.stmts)
     introduce(b, array)
+    can_schedule = b.signature and not b.loops and array.dims and array.is_plain and not array.buffer.axis_separators
+    if can_schedule and b.dice.chance(0.6):  # steps then meet whatever else is done with the buffer
+        b.notes.producers.append(Producer(name := b.style.name("b"), array, is_temporary=True))
+        b.stmts[first:] = [ir.Block(name, ir.Seq(tuple(b.stmts[first:])))]
     b.invite("forward-stores", "remove-dead-stores", "reuse-storage", "compact-buffers")
 
 

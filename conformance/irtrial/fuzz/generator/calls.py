@@ -21,6 +21,8 @@ def call(b: Builder, budget: int) -> None:
         _pass_memory(b, callee, dice.recent(owners), params, args)
     scalars = [_scalar_parameter(b, callee, params) for _ in range(dice.randint(0, 2))]
 
+    if dice.chance(0.4):
+        statements.overwrite(callee)
     statements.several(callee, budget)
     returned = callee.returns and expressions.exact(callee, callee.returns, 2)
     body = ir.Seq((closed(callee), ir.Return(returned.expr))) if returned else closed(callee)

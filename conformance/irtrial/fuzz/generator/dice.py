@@ -11,6 +11,7 @@ _Item = TypeVar("_Item")
 
 _EXTREMES = {16: (65504.0, 2.0**-14, 2.0**-24), 32: (3.4028234663852886e38, 2.0**-126, 2.0**-149)}
 _EXTREMES[64] = (1.7976931348623157e308, 2.0**-1022, 2.0**-1074)
+_DIGITS = {16: 11, 32: 24, 64: 53}
 
 
 class Dice(random.Random):
@@ -45,5 +46,13 @@ class Dice(random.Random):
         """Most have a long fraction, so that another order of operations rounds another way."""
         if not self.chance(edges):
             return dtype.nearest_float(round(self.uniform(-1, 1) * self.one_of(1, 4, 4, 30), 3))
+        if dtype.bits > 16 and self.chance(0.25):
+            return self._near_tie(dtype)
         size = self.one_of(0.0, 0.0, math.inf, math.nan, math.nan, 0.5, 1.0, 1.5, 2.5, 2049.0, *_EXTREMES[dtype.bits])
         return size if math.isnan(size) else dtype.nearest_float(size * self.one_of(-1, 1))
+
+    def _near_tie(self, dtype: DType) -> float:
+        """Halfway between two floats of a narrower type, or one step off."""
+        digits = _DIGITS[self.choice([bits for bits in _DIGITS if bits < dtype.bits])]
+        tie = 1 + (2 * self.randrange(8) + 1) * 2.0**-digits
+        return (tie + self.one_of(-1, 0, 1) * 2.0 ** (1 - _DIGITS[dtype.bits])) * self.one_of(-1, 1, 64)

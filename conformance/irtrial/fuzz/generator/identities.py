@@ -23,14 +23,16 @@ def tempting(b: Builder, dtype: DType, depth: int) -> Term:
 
 def _float(b: Builder, x: Term) -> Term:
     dice, dtype = b.dice, x.dtype
-    kind = dice.one_of(ir.Add, ir.Sub, ir.Mul, ir.Div, ir.Min, ir.Max)
+    kind = dice.one_of(*[ir.Add, ir.Sub, ir.Mul] * 2, ir.Div, ir.Min, ir.Max)
     if dice.chance(0.15):
         return apply(kind, x, x.copy())
     if dice.chance(0.25):  # regrouping these would round another way
         return apply(kind, apply(kind, x, expressions.literal(b, dtype)), expressions.literal(b, dtype))
     if dice.chance(0.4):  # a zero of either sign
         x = apply(ir.Mul, x, Term(build.const(0.0, dtype)))
-    special = Term(build.const(dice.one_of(0.0, 0.0, -0.0, -0.0, 1.0, 1.0, -1.0, 2.0, 3.0, math.inf, math.nan), dtype))
+    neutral = 0.0 if kind in (ir.Add, ir.Sub) else 1.0
+    others = (0.0, -0.0, 1.0, -1.0, 2.0, 3.0, math.inf, math.nan)
+    special = Term(build.const(dice.choice((neutral, -neutral) if dice.chance(0.6) else others), dtype))
     return apply(kind, x, special) if dice.chance(0.7) else apply(kind, special, x)
 
 

@@ -33,7 +33,7 @@ def kernel(b: Builder, budget: int) -> None:
         _Stage(inner, dtype, extents, earlier).build(output)
     allocs = tuple(each.buffer for each in temporaries)
     b.emit(ir.Block(b.style.name("root"), inner.body, allocs=allocs) if is_root and allocs else inner.body)
-    b.invite(*["fuse-loops"] * 2 * (count - 1), *["reuse-storage"] * 8 * (count > 3), "specialise-disjoint")
+    b.invite(*["fuse-loops"] * 2 * (count - 1), *["reuse-storage"] * 10 * (count > 2), "specialise-disjoint")
 
 
 def contraction(b: Builder, budget: int) -> None:
@@ -99,7 +99,10 @@ class _Stage:
     def _parameter(self) -> Array:
         b, dice, dtype = self.b, self.dice, self.dtype
         storage = _storage(b, dtype)
-        if not (dice.chance(0.2 if self.reduced else 0.55) and all(each.low for each in self.extents)):
+        if not (
+            dice.chance(0.2 if self.reduced and not self.is_product else 0.55)
+            and all(each.low for each in self.extents)
+        ):
             return self.signature.buffer(dtype, tuple(self.extents), storage, tame=True)
         self.margin = dice.one_of(0, 2, 2)
         dims = tuple(_longer(each, self.margin) for each in self.extents)
@@ -205,6 +208,8 @@ class _Stage:
             operands.append(places.load(Place(self.twin, indices)))
         elif self.twin:
             operands.append(self._near(b, self.twin, spatial))
+        if self.is_product and self.twin and self.dice.chance(0.7):  # in place
+            return [self._input([axes[0], axes[2]]), places.load(Place(self.twin, (points[1].expr, points[2].expr)))]
         if self.is_product:
             return [self._input([axes[0], axes[2]]), self._input([axes[1], axes[2]]), *operands]
         for _ in range(self.dice.randint(0 if operands and not steps else 1, 2 - bool(operands))):

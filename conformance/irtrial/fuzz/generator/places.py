@@ -85,6 +85,7 @@ def overhanging(b: Builder, array: Array, lanes: int) -> Place:
     last = plus(fit(dice, affine(b, dtype), 0, extent + 1), dice.one_of(-2, -1, 0, 1, 1 << 28))
     if lanes > 1:
         last = ramp(last, constant(1, dtype), lanes)
+        array.storage.is_aliased = True  # so that its layout stays
     inside = apply(ir.LT, last, extent)
     if last.low < 0:
         inside = apply(ir.And, apply(ir.GE, last, 0), inside)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bufir import ir
 from irtrial.cases import Case, Expect
-from irtrial.fuzz.generator import expressions, kernels, lifetimes, statements, tables, tiles
+from irtrial.fuzz.generator import expressions, interference, kernels, lifetimes, recurrences, statements, tables, tiles
 from irtrial.fuzz.generator.builder import ENCODING, Builder, Notes
 from irtrial.fuzz.generator.dice import Dice
 from irtrial.fuzz.generator.results import closed
@@ -31,6 +31,8 @@ _SECTIONS: dict[Callable[[Builder, int], None], float] = {
     kernels.kernel: 26,
     kernels.contraction: 2.5,
     tiles.tiles: 7,
+    recurrences.recurrences: 14,
+    interference.interference: 14,
     lifetimes.lifetimes: 4,
     tables.table: 13,
     statements.several: 16,
@@ -38,6 +40,7 @@ _SECTIONS: dict[Callable[[Builder, int], None], float] = {
     statements.lanes_loop: 10,
     statements.memory_traffic: 12,
     statements.arithmetic: 16,
+    tables.conversions: 3,
 }
 
 

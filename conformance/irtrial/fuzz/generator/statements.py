@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from bufir import ir
 from bufir.ir import BOOL, LoopKind
-from irtrial.fuzz.generator import blocks, buffers, calls, conditions, expressions, places
+from irtrial.fuzz.generator import blocks, buffers, calls, conditions, expressions, identities, places
 from irtrial.fuzz.generator.builder import ENCODING, Builder
 from irtrial.fuzz.generator.memory import Array, Place, Storage
 from irtrial.fuzz.generator.results import closed, observe
@@ -21,7 +21,7 @@ def several(b: Builder, budget: int) -> None:
     while budget > 0:
         if budget > 1 and b.dice.chance(0.4):
             share = b.dice.randint(1, budget - 1)
-            weights = {_branch: 4, blocks.block: 1.5, _attribute: 0.2}
+            weights = {branch: 4, blocks.block: 1.5, _attribute: 0.2}
             if b.repeats <= _MAX_REPEATS:
                 weights[loop] = 5
             if b.repeats <= _MAX_REPEATS and not b.is_plain:
@@ -62,15 +62,23 @@ def _written_place(b: Builder) -> Place | None:
     return places.place_in(b, array, array.dtype.lanes * (b.lanes() if array.dims and array.dtype.lanes < 4 else 1))
 
 
+def _remasked(b: Builder, place: Place) -> Place:
+    """The same place, or some of its lanes."""
+    if b.dice.chance(0.5):
+        return place
+    mask = expressions.value(b, BOOL.with_lanes(place.dtype.lanes), 1).expr
+    return place._replace(predicate=ir.And(place.predicate, mask) if place.predicate else mask)
+
+
 def store(b: Builder) -> None:
     place = _written_place(b)
     if place is None:
         result(b)
         return
     roll = b.dice.random()
-    if roll < 0.05:
-        value = places.load(places.again(place)._replace(predicate=place.predicate))
-        b.invite("remove-no-op")
+    if roll < (0.05 if place.predicate is None else 0.15):
+        value = places.load(_remasked(b, places.again(place)))
+        b.invite(*["remove-no-op"] * 4)
     else:
         value = places.value_for(b, place.array, place.dtype, _depth(b))
     if roll > (0.4 if b.loops else 0.7):
@@ -117,7 +125,7 @@ def _assertion(b: Builder) -> None:
     b.invite("remove-no-op")
 
 
-def _jump(b: Builder) -> None:
+def jump(b: Builder) -> None:
     condition, then, otherwise = conditions.fork(b)
     if b.dice.chance(0.4):
         store(then)
@@ -136,16 +144,26 @@ def _inert(b: Builder) -> None:
 
 
 _PLAIN: dict[Callable[[Builder], None], float] = {store: 8, result: 4, reload: 2, let: 3, buffers.allocation: 1.5}
-_SIMPLE = _PLAIN | {buffers.alias: 2.5, overwrite: 0.7, _jump: 1.2, _assertion: 0.4, _inert: 0.4}
+_SIMPLE = _PLAIN | {buffers.alias: 2.5, overwrite: 0.7, jump: 1.2, _assertion: 0.4, _inert: 0.4}
 
 
 # Statements with a body
 
 
-def _branch(b: Builder, budget: int) -> None:
+def branch(b: Builder, budget: int) -> None:
     condition, then, otherwise = conditions.fork(b)
     rest = b.dice.randint(1, budget) if b.dice.chance(0.45) else 0
     b.emit(ir.If(condition, scope(then, max(budget - rest, 1)), scope(otherwise, rest)))
+
+
+def _decisions(b: Builder, depth: int) -> ir.Seq:
+    """Branches within branches."""
+    if depth and b.dice.chance(0.4 + 0.3 * depth):
+        condition, then, otherwise = conditions.fork(b)
+        b.emit(ir.If(condition, _decisions(then, depth - 1), _decisions(otherwise, depth - 1)))
+    else:
+        observe(b, expressions.value(b, b.style.dtype(), 0))
+    return b.body
 
 
 def _attribute(b: Builder, budget: int) -> None:
@@ -220,7 +238,7 @@ def lanes_loop(b: Builder, budget: int) -> None:
     inner = b.looping(term)
     inner.is_plain = True
     kind = LoopKind.VECTORIZED if dice.chance(0.85) else LoopKind.PARALLEL
-    body = scope(inner, min(budget, 4))
+    body = _decisions(inner, 2) if dice.chance(0.25) else scope(inner, min(budget, 4))
     b.emit(ir.For(var, constant(first, dtype).expr, constant(first + count, dtype).expr, body, kind))
     b.invite(*["vectorize"] * 12)
 
@@ -239,7 +257,7 @@ def memory_traffic(b: Builder, budget: int) -> None:
         buffers.alias(b)
     for _ in range(budget):
         if dice.chance(0.2):
-            dice.one_of(_branch, _branch, loop, loop, calls.call, blocks.block)(b, dice.randint(1, 2))
+            dice.one_of(branch, branch, loop, loop, calls.call, blocks.block)(b, dice.randint(1, 2))
         else:
             dice.weighted({store: 6, reload: 4, let: 1.5, overwrite: 0.7})(b)
     b.invite("cse", "inline-lets")
@@ -250,7 +268,8 @@ def arithmetic(b: Builder, budget: int) -> None:
     if len(b.loops) == 2 or (b.loops and b.dice.chance(0.5)):
         for _ in range(min(budget, 3)):
             dtype = b.style.dtype() if b.dice.chance(0.6) else b.dice.one_of(BOOL, *[b.style.index_type] * 3)
-            observe(b, expressions.value(b, dtype.with_lanes(b.lanes()), b.dice.randint(1, 3)))
+            produce = identities.tempting if not dtype.is_bool and b.dice.chance(0.35) else expressions.value
+            observe(b, produce(b, dtype.with_lanes(b.lanes()), b.dice.randint(1, 3)))
         b.invite("simplify", "simplify", "simplify")
         return
     dtype = b.style.index_type

@@ -2,7 +2,7 @@
 
 from bufir import ir
 from bufir.ir import DType
-from irtrial.fuzz.generator import conditions, expressions, places, tiling
+from irtrial.fuzz.generator import buffers, conditions, expressions, places, tiling
 from irtrial.fuzz.generator.builder import Builder
 from irtrial.fuzz.generator.memory import Place, Storage
 from irtrial.fuzz.generator.results import observe
@@ -32,6 +32,21 @@ def table(b: Builder, budget: int) -> None:
     b.style.edges = usual
     b.emit(tiling.wrapped(b, [loop], inner.body))
     b.invite("simplify")
+
+
+def conversions(b: Builder, budget: int) -> None:
+    """Edge values of one type, cast to many others."""
+    assert b.signature is not None
+    source, dims = b.dice.choice([*ir.SCALAR_TYPES, ir.FLOAT32, ir.FLOAT64]), (constant(24),)
+    usual, b.style.edges = b.style.edges, 0.8
+    array = b.signature.buffer(source, dims, b.style.storage(source, punned=1), plain=True)
+    b.style.edges = usual
+
+    def convert(inner: Builder, indices: tuple[ir.Expr, ...]) -> None:
+        for target in b.dice.sample(ir.SCALAR_TYPES, min(budget + 2, len(ir.SCALAR_TYPES))):
+            observe(inner, expressions.converted(inner, places.load(Place(array, indices)), target))
+
+    buffers.for_each(b, dims, convert)
 
 
 def _row(b: Builder, dtype: DType, index: Term) -> Term:

@@ -7,7 +7,7 @@ from irtrial.fuzz.generator.memory import Array, Place
 from irtrial.fuzz.generator.results import drain, observe
 from irtrial.fuzz.generator.terms import Term, apply, combine, constant, plus
 
-_WAYS = {"apart": 6, "sliding": 2, "guarded": 2, "gaps": 1, "short": 1, "first": 1, "kept": 1}
+_WAYS = {"apart": 6, "sliding": 2, "guarded": 2, "masked": 2, "gaps": 1, "short": 1, "first": 1, "kept": 1}
 
 
 def tiles(b: Builder, budget: int) -> None:
@@ -55,11 +55,8 @@ def _production(b: Builder, place: Place, way: str) -> ir.Stmt:
     value = places.value_for(then, array, array.dtype, 1)
     position = expressions.converted(b, apply(ir.Add, *b.loops[-2:]), array.dtype)
     value = combine(b.dice, ir.BitXor if array.dtype.is_bool else ir.Add, value, position)
-    if condition and b.dice.chance(0.3) and not then.is_dead and len(then.terms) == len(b.terms):
-        places.store(then, place._replace(predicate=condition), value)
-        return then.body
-    places.store(then, place, value)
-    if b.dice.chance(0.3):
+    places.store(then, place._replace(predicate=conditions.fork(b).condition if way == "masked" else None), value)
+    if b.dice.chance(0.4):
         b.notes.producers.append(Producer(name := b.style.name("b"), array, is_temporary=True))
         return ir.Block(name, then.body, where=condition)
     return ir.If(condition, then.body) if condition else then.body
