@@ -58,6 +58,9 @@ def _start_of(path: Path) -> bytes:
 
 
 def _case_file(path: Path, parent: pytest.Collector) -> pytest.Collector:
-    from irtrial.pytest_plugin.nodes import CaseFile
+    from irtrial.pytest_plugin.importing import plain_imports
+
+    with plain_imports(parent.config):
+        from irtrial.pytest_plugin.nodes import CaseFile
 
     return CaseFile.from_parent(parent, path=path)

@@ -11,6 +11,7 @@ import pytest
 
 from bufir.errors import IRError
 from irtrial.cases import Case, CaseError, load_file
+from irtrial.pytest_plugin.importing import plain_imports
 from irtrial.pytest_plugin.verdicts import Verdicts
 from irtrial.runner import Status
 
@@ -32,10 +33,10 @@ _ACTIVE_MARKS = (
 class CaseFile(pytest.File):
     def collect(self) -> Iterator["CaseItem"]:
         here = self.config.invocation_params.dir
+        is_near = self.path.is_relative_to(here) and here == Path.cwd()
         try:
-            cases = load_file(
-                self.path.relative_to(here) if self.path.is_relative_to(here) and here == Path.cwd() else self.path
-            )
+            with plain_imports(self.config):
+                cases = load_file(self.path.relative_to(here) if is_near else self.path)
         except CaseError as error:
             raise self.CollectError(str(error)) from None
         for case in cases:
