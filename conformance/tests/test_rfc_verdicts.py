@@ -208,6 +208,13 @@ def test_a_pass_that_stands_in_for_the_lowering_is_never_left_out(folder):
     assert judged(folder, "pass: {cases: [own/doubles]}")[0]["verdict"] == "refuted"
 
 
+def test_a_failure_is_laid_on_its_own_target(folder):
+    write(folder / "passes/jam_loops.py", "def jam_loops(module): return None")  # only -O3 runs it
+    (found,) = judged(folder, "pass: {cases: [own/doubles], targets: [c -O0, c -O3]}")
+    assert found["evidence"][0]["items"][0]["outcome"] == "fails with `broken-pass` on `c -O3`"
+    assert "| proposed | `explicit` | 1 of 1 | 0 of 1 |" in (folder.parent / "out/p.md").read_text(encoding="utf-8")
+
+
 def test_an_own_encoding(folder):
     source = "from dataclasses import replace\nfrom irtrial.plugins import pointer\n"
     write(folder / "encodings/my_pointer.py", source + "ENCODING = replace(pointer.ENCODING, name='my-pointer')")

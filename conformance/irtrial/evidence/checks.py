@@ -117,7 +117,7 @@ class Subjects:
         return observed
 
     def results(self, lab: Lab, alternative: Alternative | None) -> dict[str, list[Result]]:
-        return {target: lab.cases(self.cases, self.encodings, target, alternative) for target in self.targets}
+        return lab.cases(self.cases, self.encodings, self.targets, alternative) if self.cases else {}
 
     def cells(self, lab: Lab, alternative: Alternative | None) -> dict[Cell, dict[str, bool]]:
         encodings = (alternative.encoding,) if alternative and alternative.encoding else self.encodings
@@ -218,7 +218,7 @@ class Failing:
 
     @property
     def test(self) -> str:
-        how = f" at the stage `{self.stage}`" * bool(self.stage) + f", saying `{self.saying}`" * bool(self.saying)
+        how = f" at the stage `{self.stage}`" * bool(self.stage) + f', saying "{self.saying}"' * bool(self.saying)
         return (
             f"Under the alternative `{self.alternative.name}`, {self.subjects.words} fail with "
             f"{listed(self.reasons, 'or')}{how}. Without it, they pass."

@@ -40,7 +40,7 @@ class Fuzzing:
 
     def judge(self, lab: Lab) -> Finding:
         passes = [self.own_pass] if self.own_pass else []
-        setup, *_ = [lab.setup(passes, self.options.encodings, target) for target in self.options.targets]
+        setup = lab.setup(passes, self.options.encodings, self.options.targets)
         return lab.once(setup, self, lambda: self._run(lab.session.workers))
 
     def _run(self, workers: int | None) -> Finding:

@@ -15,7 +15,7 @@ from irtrial.evidence.findings import NotShown
 from irtrial.evidence.folder import Folder
 from irtrial.evidence.isolation import Setup, isolated
 from irtrial.evidence.scope import Alternative
-from irtrial.runner import Options, Result, run_cases
+from irtrial.runner import Options, Result, Status, run_cases
 from irtrial.runner.pool import usable_cores
 from irtrial.runner.stored import ResultFile
 
@@ -40,7 +40,7 @@ class Session:
 
     allow_code: bool = False
     workers: int | None = None
-    results: dict[tuple[Setup, Options], dict[tuple[str, str], Result]] = field(default_factory=dict)
+    results: dict[Hashable, dict[tuple[str, str], Result]] = field(default_factory=dict)
     values: dict[Hashable, Any] = field(default_factory=dict)
 
 
@@ -55,18 +55,24 @@ class Lab:
     """Set once a claim has used it."""
 
     def cases(
-        self, cases: Sequence[Case], encodings: tuple[str, ...], target: str, alternative: Alternative | None
-    ) -> list[Result]:
-        if alternative and alternative.encoding:
-            encodings = (alternative.encoding,)
-        setup = self.setup([name for case in cases for name in case.passes], encodings, target, alternative)
-        options = Options(encodings, (target,))
-        known = self.session.results.setdefault((setup, options), {})
-        if new := [case for case in cases if (case.path, case.id) not in known]:
-            workers = min(self.session.workers or usable_cores(), -(-len(new) // _CASES_PER_WORKER))
-            results = isolated(setup, lambda: run_cases(new, options, workers=workers))
-            known.update({(case.path, case.id): result for case, result in zip(new, results, strict=True)})
-        return [known[case.path, case.id] for case in cases]
+        self, cases: Sequence[Case], encodings: tuple[str, ...], targets: tuple[str, ...], other: Alternative | None
+    ) -> dict[str, list[Result]]:
+        """The results on each target."""
+        encodings = (other.encoding,) if other and other.encoding else encodings
+        setup = self.setup([name for case in cases for name in case.passes], encodings, targets, other)
+        known = {each: self.session.results.setdefault((setup, encodings, each), {}) for each in targets}
+        # Targets run together share the parser and the oracle, but only a pass says how each of them went.
+        for together in dict.fromkeys([targets, *[(each,) for each in targets]]):
+            new = [case for case in cases if all((case.path, case.id) not in known[each] for each in together)]
+            for case, result in zip(new, self._run(setup, new, Options(encodings, together)), strict=True):
+                for each in together if len(together) == 1 or result.status is Status.PASSED else ():
+                    runs = tuple(run for run in result.runs if run.target == each)
+                    known[each][case.path, case.id] = replace(result, runs=runs)
+        return {each: [known[each][case.path, case.id] for case in cases] for each in targets}
+
+    def _run(self, setup: Setup, cases: Sequence[Case], options: Options) -> list[Result]:
+        workers = min(self.session.workers or usable_cores(), -(-len(cases) // _CASES_PER_WORKER))
+        return isolated(setup, lambda: run_cases(cases, options, workers=workers)) if cases else []
 
     def tests(self, file: Path, alternative: Alternative | None) -> list["Tested"]:
         from irtrial.evidence.testing import run_tests
@@ -103,7 +109,7 @@ class Lab:
         self,
         passes: Iterable[str],
         encodings: Iterable[str],
-        target: str = "c",
+        targets: Iterable[str] = (),
         alternative: Alternative | None = None,
     ) -> Setup:
         """The code that a run needs, if it is allowed."""
@@ -112,12 +118,12 @@ class Lab:
         needed = [folder.passes.get(name) for name in (*passes, *PASSES.built_in)]
         needed += [folder.encodings.get(name) for name in (*encodings, *ENCODINGS.built_in)]
         code = next(filter(None, [file, *needed]), None)
-        parsed = Target(target)
+        parsed = [Target(text) for text in targets]
         if code:
             self._require_code(f"`{code.parent.name}/{code.name}`")
-            if parsed.sanitizers:  # such a run is relayed to a new interpreter, which would lack the code
+            if any(target.sanitizers for target in parsed):  # their new interpreter would lack the patches
                 raise NotShown("A proposal's own code cannot run on a target with a sanitizer.")
-        for flag in parsed.flags:
+        for flag in [flag for target in parsed for flag in target.flags]:
             if not _HARMLESS_OPTION.fullmatch(flag):
                 self._require_code(f"a compiler with `{flag}`")
         return Setup(folder, file) if code else Setup()
