@@ -14,6 +14,7 @@ from bufir.passes import PASSES, function_pass
 from bufir.script import expression_printer
 from irtrial.cases import Case, Expect, dumps, load_file
 from irtrial.cli import main
+from irtrial.cli.loading import load_pass
 from irtrial.fuzz import Plan, jobs, reduce_case, run_campaign
 from irtrial.runner import Kind, Options, run_cases
 
@@ -184,6 +185,21 @@ def test_reduce_keeps_the_fault_and_the_original():
     assert "//" in case.program
     assert run_cases([replace(case, passes=())])[0].ok  # so it is still defined
     assert Path("sums.yaml").read_text() == text
+
+
+def test_an_edit_that_makes_a_loop_endless_costs_little():
+    program = """
+        @T.prim_func
+        def main(A: T.Buffer((4,), "int32")):
+            n: T.int32
+            n = 0
+            while n < 4:
+                A[n] = A[n] // 4
+                n = n + 1
+    """
+    load_pass(write_pass("FloorDiv", "ir.Div(node.a, node.b)"))
+    fault = reduce_case(Case("endless", program, inputs={"A": -3}, passes=("mine",)), seconds=10)
+    assert len(fault.case.program.splitlines()) == 3
 
 
 def test_a_pass_that_crashes_is_reduced_too():

@@ -8,10 +8,12 @@ from bufir import ir
 from irtrial.cases import Case, dumps, loads
 from irtrial.fuzz.reducer import Candidate
 from irtrial.fuzz.symptoms import symptom_of
+from irtrial.oracle import MAX_STEPS
 from irtrial.runner import IMPLEMENTATIONS, Failure, Implementation, Kind, Options, Result, judge, run_cases
 from irtrial.runner.implementation import open_implementation
 
 _LEAST_TIMEOUT = 2.0
+_STEP_LIMITS = (200_000, 5_000_000)
 _PASSES_ONLY = "passes-only"
 
 
@@ -59,7 +61,10 @@ class Witness:
             narrow = replace(narrow, encodings=(failure.encoding,))
         IMPLEMENTATIONS.register(_PASSES_ONLY, _PassesOnly)
         ways = [replace(narrow, impl=_PASSES_ONLY)] * (failure.stage in (*case.passes, "schedule"))
-        for options in (*ways, narrow, self.options):
+        # An edit can make a loop endless, so the oracle gets few more steps than the case needs.
+        limits = [each for each in _STEP_LIMITS if each < (self.options.max_steps or MAX_STEPS)]
+        ways = [replace(way, max_steps=limit) for way in (*ways, narrow) for limit in (*limits, way.max_steps)]
+        for options in (*ways, self.options):
             quick = replace(options, timeout=min(options.timeout, _LEAST_TIMEOUT))
             (result,) = run_cases([start.case], quick if failure.kind is Kind.TIMEOUT else options, workers=1)
             if self._is_alike(result, may_hang=True):

@@ -288,6 +288,8 @@ def failing_assertion(b: Builder) -> None:
     holds = apply(ir.LT, cast(term, dtype), 2).expr if is_late else conditions.never(inner)
     inner.emit(ir.Assert(holds, "fails"))
     inner.is_dead = not is_late
-    b.emit(ir.For(var, constant(0, dtype).expr, constant(3, dtype).expr, scope(inner, b.dice.randint(0, 2))))
+    for _ in range(b.dice.randint(0, 2)):
+        b.dice.one_of(result, store, let)(inner)  # no jump, which could leave before the assertion fails
+    b.emit(ir.For(var, constant(0, dtype).expr, constant(3, dtype).expr, closed(inner)))
     b.notes.fails = True
     b.invite("remove-no-op", "simplify")

@@ -61,6 +61,9 @@ def parameters(candidate: Candidate) -> Iterator[Edit]:
             yield replacing(candidate, {var: build.const(value, var.dtype)})
     for buffer in entry.buffer_params:
         yield replacing(candidate, {buffer: replace(buffer, strides=(), elem_offset=ir.IntImm(0), axis_separators=())})
+        if (name := buffer.name.rstrip("0123456789")) not in given and name not in ("T", "I"):
+            renamed = replace(buffer, name=name, data=replace(buffer.data, name=name))
+            yield replacing(candidate, {buffer: renamed}, **{name: given[buffer.name]})
 
 
 class _Uses(ir.Visitor):
