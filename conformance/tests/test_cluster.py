@@ -92,6 +92,15 @@ def test_a_worker_killed_mid_run_loses_and_repeats_nothing(shared):
     assert all(result.ok and result.id == cases[index].id for index, result in heard)
 
 
+def test_a_campaign_is_the_same_on_a_cluster(shared, tmp_path):
+    words = ["fuzz", "--programs", "12", "--seed", "3", "--target", "c -O0"]
+    status = main([*words, "--json", "near.json"])
+    assert main([*words, "--json", "far.json", "--scheduler", shared.scheduler_address]) == status
+    far, near = (json.loads((tmp_path / name).read_text())["summary"] for name in ("far.json", "near.json"))
+    assert far["programs"] == 12
+    assert {**far, "seconds": 0} == {**near, "seconds": 0}
+
+
 def test_a_crash_or_a_hang_costs_its_job_and_no_worker(shared):
     shared.wait_for_workers(2)
     before = set(shared.scheduler.workers)

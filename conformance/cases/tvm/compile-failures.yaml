@@ -116,3 +116,86 @@ cases:
     inputs: {A: [1, 2, 3, 4]}
     expect:
       outputs: {R: [3, 4]}
+
+  - id: tvm/bool-order
+    description: False is less than true. TVM takes bools for floats, and stops.
+    tags: [tvm]
+    clauses: [comparisons]
+    program: |
+      @T.prim_func(s_tir=True)
+      def main(A: T.Buffer((2,), "bool"), R: T.Buffer((1,), "bool")):
+          R[0] = A[0] < A[1]
+    inputs: {A: [false, true]}
+    expect:
+      outputs: {R: [true]}
+
+  - id: tvm/constant-cast-to-bool
+    description: A cast to bool is a comparison with zero. TVM's simplifier makes a bool constant of 2, and stops.
+    tags: [tvm]
+    clauses: [cast-to-bool]
+    program: |
+      @T.prim_func(s_tir=True)
+      def main(R: T.Buffer((1,), "bool")):
+          R[0] = T.Cast("bool", 2)
+    expect:
+      outputs: {R: [true]}
+
+  - id: tvm/float-constant-over-zero
+    description: 1.0 / 0.0 is infinite. TVM's constant folder stops at it.
+    tags: [tvm]
+    clauses: [float-arithmetic]
+    program: |
+      @T.prim_func(s_tir=True)
+      def main(R: T.Buffer((1,), "float32")):
+          R[0] = T.float32(1.0) / T.float32(0.0)
+    expect:
+      outputs: {R: [.inf]}
+
+  - id: tvm/let-under-isfinite
+    description: >-
+      A let expression may be any operand. TVM's isfinite copies it, and then refuses the second definition.
+    tags: [tvm]
+    clauses: [let-expression]
+    program: |
+      @T.prim_func(s_tir=True)
+      def main(A: T.Buffer((1,), "float32"), R: T.Buffer((1,), "bool")):
+          y = T.float32()
+          R[0] = T.isfinite(T.Let(y + y, where={y: A[0]}))
+    inputs: {A: [1.0]}
+    expect:
+      outputs: {R: [true]}
+
+  - id: tvm/reinterpret-of-zero
+    description: Zero can be reinterpreted like any value. TVM takes it for a null pointer, and stops.
+    tags: [tvm]
+    clauses: [reinterpret]
+    program: |
+      @T.prim_func(s_tir=True)
+      def main(R: T.Buffer((1,), "uint8")):
+          R[0] = T.reinterpret("uint8", T.int8(0))
+    expect:
+      outputs: {R: [0]}
+
+  - id: tvm/guarded-division-by-a-known-zero
+    description: The division is never evaluated. TVM folds it all the same, and stops.
+    tags: [tvm]
+    clauses: [if-then-else]
+    program: |
+      @T.prim_func(s_tir=True)
+      def main(R: T.Buffer((1,), "int32"), n: T.int32):
+          for i in range(1):
+              R[0] = T.if_then_else(i != 0, n // i, 12)
+    inputs: {n: 5}
+    expect:
+      outputs: {R: [12]}
+
+  - id: tvm/constant-narrowed
+    description: A cast to a narrower integer wraps. TVM makes a constant that its type cannot hold, and stops.
+    tags: [tvm]
+    clauses: [cast-int]
+    program: |
+      @T.prim_func(s_tir=True)
+      def main(R: T.Buffer((1,), "uint16")):
+          R[0] = T.Cast("uint16", T.uint32(65537))
+    expect:
+      outputs: {R: [1]}

@@ -138,3 +138,131 @@ cases:
     expect:
       outputs: {R: [1e-9]}
       tolerance: {rtol: 1e-6}
+
+  - id: tvm/unsigned-negation
+    description: In uint32, 0 - 1 wraps. TVM gives 0.
+    tags: [tvm]
+    clauses: [int-wrap]
+    program: |
+      @T.prim_func(s_tir=True)
+      def main(R: T.Buffer((1,), "uint32"), n: T.uint32):
+          R[0] = T.uint32(0) - n
+    inputs: {n: 1}
+    expect:
+      outputs: {R: [4294967295]}
+
+  - id: tvm/uint64-sum-wraps
+    description: In uint64, the greatest value plus 1 is 0. TVM gives the greatest value.
+    tags: [tvm]
+    clauses: [int-wrap]
+    program: |
+      @T.prim_func(s_tir=True)
+      def main(R: T.Buffer((1,), "uint64"), n: T.uint64):
+          R[0] = n + T.bitwise_not(T.uint64(0))
+    inputs: {n: 1}
+    expect:
+      outputs: {R: [0]}
+
+  - id: tvm/constant-fraction-to-bool
+    description: A cast to bool is a comparison with zero. TVM truncates a constant first, and gives false.
+    tags: [tvm]
+    clauses: [cast-to-bool]
+    program: |
+      @T.prim_func(s_tir=True)
+      def main(R: T.Buffer((1,), "bool")):
+          R[0] = T.Cast("bool", T.float32(0.5))
+    expect:
+      outputs: {R: [true]}
+
+  - id: tvm/modulo-by-a-negative-constant
+    description: The remainder takes the sign of the divisor, so 0, -3 and -2 are halved. TVM gives 0 for the second.
+    tags: [tvm]
+    clauses: [int-floormod, int-floordiv]
+    program: |
+      @T.prim_func(s_tir=True)
+      def main(R: T.Buffer((3,), "int32")):
+          for i in range(3):
+              R[i] = i * 5 % -4 // 2
+    expect:
+      outputs: {R: [0, -2, -1]}
+
+  - id: tvm/floor-of-a-negated-counter
+    description: -1, -2 and -3 all floor to -1 when divided by 3. TVM stores to other elements.
+    tags: [tvm]
+    clauses: [int-floordiv]
+    program: |
+      @T.prim_func(s_tir=True)
+      def main(R: T.Buffer((4,), "int32")):
+          for i in range(1, 4):
+              R[(i - i - i) // 3 + 3] = i
+    inputs: {R: [0, 0, 0, 0]}
+    expect:
+      outputs: {R: [0, 0, 3, 0]}
+
+  - id: tvm/index-regrouped-past-int32
+    description: >-
+      The index is computed without overflow. TVM regroups it so that it overflows, and stores to another element.
+    tags: [tvm]
+    clauses: [int-overflow, int-floormod]
+    program: |
+      @T.prim_func(s_tir=True)
+      def main(A: T.Buffer((1,), "int32"), R: T.Buffer((12,), "int32")):
+          R[(A[0] % 1073741825 - 536870912 + (A[0] % 1073741825 - 536870912)) % 12] = 1
+    inputs: {A: [2147483646], R: [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]}
+    expect:
+      outputs: {R: [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0]}
+
+  - id: tvm/negated-comparison-with-nan
+    description: NaN < 1 is false, so its negation is true. TVM turns that into 1 <= NaN.
+    tags: [tvm]
+    clauses: [comparisons, logical]
+    program: |
+      @T.prim_func(s_tir=True)
+      def main(A: T.Buffer((2,), "float32"), R: T.Buffer((1,), "bool")):
+          R[0] = not A[0] < A[1]
+    inputs: {A: [.nan, 1.0]}
+    expect:
+      outputs: {R: [true]}
+
+  - id: tvm/inner-loop-from-a-negative-outer
+    description: >-
+      The inner loop starts at 0 and then at 1. Where the outer one is an int64 loop from a negative variable, TVM
+      runs neither.
+    tags: [tvm]
+    clauses: [for]
+    program: |
+      @T.prim_func(s_tir=True)
+      def main(R: T.Buffer((2, 4), "int32"), s: T.int64):
+          for i in range(s, T.int64(-3)):
+              for j in range(i + T.int64(5), T.int64(4)):
+                  R[i + T.int64(5), j] = 1
+    inputs: {R: [[0, 0, 0, 0], [0, 0, 0, 0]], s: -5}
+    expect:
+      outputs: {R: [[1, 1, 1, 1], [0, 1, 1, 1]]}
+
+  - id: tvm/select-drops-a-mask
+    description: >-
+      Both arms of a select are evaluated, so a mask in one still counts. TVM takes it to be true there, and reads
+      far out of bounds.
+    tags: [tvm]
+    clauses: [select, predicates]
+    program: |
+      @T.prim_func(s_tir=True)
+      def main(A: T.Buffer((4,), "int64"), R: T.Buffer((4,), "int64"), n: T.int32):
+          m = T.meta_var(T.Ramp(n, 1, 4) < T.Broadcast(4, 4))
+          R[T.Ramp(0, 1, 4)] = T.Select(m, T.masked_load("int64x4", A, T.Ramp(n, 1, 4), m), T.Broadcast(T.int64(7), 4))
+    inputs: {n: 268435456}
+    expect:
+      outputs: {R: [7, 7, 7, 7]}
+
+  - id: tvm/unsigned-difference-divided
+    description: In uint16, i - 8 wraps before it is divided. TVM divides the negative number.
+    tags: [tvm]
+    clauses: [int-wrap, int-floordiv]
+    program: |
+      @T.prim_func(s_tir=True)
+      def main(R: T.Buffer((2,), "uint16")):
+          for i in range(2):
+              R[i] = (T.Cast("uint16", i) * T.uint16(3) - (T.Cast("uint16", i) + T.uint16(4)) * T.uint16(2)) // T.uint16(3)
+    expect:
+      outputs: {R: [21842, 21843]}

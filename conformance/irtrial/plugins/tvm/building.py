@@ -17,7 +17,7 @@ _REFUSALS = {
     r"is used inside the non-opaque current block": "in TVM, a block with axes cannot use the loops around it",
     r"Unknown device id in current IR": "TVM can neither allocate nor take a call's result in a called function",
     r"clz only supports 32 or 64": "TVM has no `clz` of under 32 bits",
-    r"\.(?:reads|writes)\[\d+\]\S* without a prior DeclBuffer|is not in the block's signature": (
+    r"(?:reads|writes)\S+ without a prior DeclBuffer|not in the block's signature|auto detect buffer access": (
         "TVM cannot work out the regions of a block that has an init and defines buffers"
     ),
     r"Nested parallel loop is not supported": "TVM has no nested parallel loops",

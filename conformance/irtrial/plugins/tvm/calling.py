@@ -86,6 +86,9 @@ def _offset(buffer: ir.Buffer, values: dict[ir.Var | ir.Buffer, Any]) -> int:
 def _tensor(buffer: ir.Buffer, array: Array, offset: int) -> Any:
     dtype, rank = buffer.dtype, len(buffer.shape)
     integers = ctypes.c_int64 * rank
+    strides = [stride // dtype.size for stride in array.strides[:rank]]
+    if not array.size:  # NumPy's then mean nothing, but TVM checks them
+        strides = [each.value if isinstance(each, ir.IntImm) else 1 for each in buffer.strides]
     tensor = _ManagedTensor(
         data=array.ctypes.data - offset * dtype.size,
         device_type=_CPU,
@@ -94,7 +97,7 @@ def _tensor(buffer: ir.Buffer, array: Array, offset: int) -> Any:
         bits=dtype.bits,
         lanes=dtype.lanes,
         shape=integers(*array.shape[:rank]),
-        strides=integers(*(stride // dtype.size for stride in array.strides[:rank])),
+        strides=integers(*strides) if buffer.strides else None,
         byte_offset=offset * dtype.size,
         deleter=_release,
     )

@@ -53,10 +53,14 @@ class Expressions(ExpressionPrinter):
         zero = self.typed(const(0, load.dtype))
         if load.dtype.lanes == 1:
             return f"T.if_then_else({self(load.predicate)}, {self.element(load.buffer, load.indices)}, {zero})"
-        # The lanes that TVM masks off hold no value, and ours hold zero. TVM cannot compile a let of the mask.
+        if load.dtype.is_bool:
+            raise Unsupported("TVM cannot give a value to the lanes that it masks off in a vector of bools")
+        # The lanes that TVM masks off hold no value, and ours hold zero. The mask is written twice since TVM cannot
+        # compile a let of it, and the load stays out of the select, in whose arm TVM would take the mask to be true.
         place = f"{self.names[load.buffer]}, {self.masked_indices(load)}"
         lanes = f'T.masked_load("{load.dtype}", {place}, {self(load.predicate)})'
-        return f"T.Select({self(load.predicate)}, {lanes}, {zero})"
+        name = self.variable(ir.Var("lanes", dtype=load.dtype))
+        return f"T.Let(T.Select({self(load.predicate)}, {name}, {zero}), where={{{name}: {lanes}}})"
 
     def masked_indices(self, access: ir.Load | ir.Store) -> str:
         last, strides = access.indices[-1] if access.indices else None, access.buffer.strides
