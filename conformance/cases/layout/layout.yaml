@@ -209,3 +209,16 @@ cases:
       def main(A: T.Buffer((2, 2), "int32", strides=(1, 1), axis_separators=[1])):
           T.evaluate(0)
     expect: {error: invalid-layout}
+
+  - id: layout/ramp-along-a-strided-axis
+    description: The lanes of a vector index are a stride apart, as scalar indices are.
+    tags: [layout]
+    clauses: [layout-address, vector-access]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((8,), "int32"), B: T.Buffer((3,), "int32")):
+          Even = T.decl_buffer((4,), "int32", data=A.data, strides=(2,))
+          B[T.Ramp(0, 1, 3)] = Even[T.Ramp(1, 1, 3)]
+    inputs: {A: [10, 11, 12, 13, 14, 15, 16, 17]}
+    expect:
+      outputs: {B: [12, 14, 16]}

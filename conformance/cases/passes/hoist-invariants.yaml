@@ -418,3 +418,16 @@ cases:
     expect:
       ir: unchanged
       outputs: {A: [0, 2]}
+
+  - id: passes/hoist-invariants/extent-may-be-zero
+    description: An extent is known not to be negative, but the loop over it may still be empty.
+    clauses: [pass-hoist-invariants-holds-back]
+    program: |
+      @T.prim_func
+      def main(b: T.handle, n: T.int32):
+          B = T.match_buffer(b, (n,), "int32")
+          for i in range(n):
+              B[i] = 12 // n
+    inputs: {n: 0}
+    passes: [hoist-invariants]
+    expect: {ir: unchanged}

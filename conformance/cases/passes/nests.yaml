@@ -349,3 +349,51 @@ cases:
     inputs: {n: 3}
     passes: [promote-accumulators]
     expect: {ir: unchanged}
+
+  - id: passes/promote-accumulators/reads-another-element
+    description: The update also reads an element that it never writes, and which is not held.
+    clauses: [pass-promote-accumulators-holds-back]
+    program: |
+      @T.prim_func
+      def main(S: T.Buffer((2,), "int32")):
+          for k in range(3):
+              S[0] = S[0] + S[1]
+    inputs: {S: [1, 10]}
+    passes: [promote-accumulators]
+    expect:
+      ir: unchanged
+      outputs: {S: [31, 10]}
+
+  - id: passes/sink-reductions/skewed
+    description: The columns of one step are independent, but each reads what the last step left in the next column.
+    clauses: [pass-sink-reductions-holds-back]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((3, 3), "int32"), S: T.Buffer((2,), "int32")):
+          T.func_attr({"tirx.noalias": True})
+          for k, j in T.grid(2, 2):
+              A[k + 1, j] = A[k, j + 1]
+              S[j] = S[j] + A[k + 1, j]
+    inputs: {A: [[1, 2, 3], [4, 5, 6], [7, 8, 9]], S: 0}
+    passes: [sink-reductions]
+    expect:
+      ir: unchanged
+      outputs: {A: [[1, 2, 3], [2, 3, 6], [3, 6, 9]], S: [5, 9]}
+
+  - id: passes/join-split-loops/vectors-that-straddle
+    description: Each tile reads two elements, and the first of them is the last that the tile before it wrote.
+    clauses: [pass-join-split-loops-holds-back]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((7,), "int32"), B: T.Buffer((6,), "int32")):
+          T.func_attr({"tirx.noalias": True})
+          for o in range(3):
+              for i in range(1):
+                  B[T.Ramp((o * 1 + i) * 2, 1, 2)] = A[T.Ramp((o * 1 + i) * 2, 1, 2)]
+              for j in range(1):
+                  A[T.Ramp((o * 1 + j) * 2 + 1, 1, 2)] = B[T.Ramp((o * 1 + j) * 2, 1, 2)]
+    inputs: {A: [0, 1, 2, 3, 4, 5, 6]}
+    passes: [join-split-loops]
+    expect:
+      ir: unchanged
+      outputs: {A: [0, 0, 1, 1, 3, 3, 5], B: [0, 1, 1, 3, 3, 5]}

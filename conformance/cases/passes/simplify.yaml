@@ -482,3 +482,29 @@ cases:
     expect:
       ir: unchanged
       outputs: {B: [0, 2147483647]}
+
+  - id: simplify/cast-through-the-other-sign
+    description: A type that is as wide, or wider, does not hold every value if it has the other sign.
+    clauses: [pass-simplify-holds-back]
+    program: |
+      @T.prim_func
+      def main(B: T.Buffer((2,), "int32"), a: T.int8, b: T.uint8):
+          B[0] = T.Cast("int32", T.Cast("uint16", a))
+          B[1] = T.Cast("int32", T.Cast("int8", b))
+    inputs: {a: -1, b: 200}
+    passes: [simplify]
+    expect:
+      ir: unchanged
+      outputs: {B: [65535, -56]}
+
+  - id: simplify/right-of-or
+    description: The right side of `or` is evaluated where the left is false, so the left says nothing for it.
+    clauses: [pass-simplify-holds-back]
+    program: |
+      @T.prim_func
+      def main(B: T.Buffer((5,), "bool")):
+          for i in range(5):
+              B[i] = i < 2 or i > 3
+    passes: [simplify]
+    expect:
+      outputs: {B: [true, true, false, false, true]}

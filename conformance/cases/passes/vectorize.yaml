@@ -550,3 +550,20 @@ cases:
     expect:
       ir: unchanged
       outputs: {B: [2, 1]}
+
+  - id: passes/vectorize/nested-else
+    description: An inner `else` runs only in the lanes that the outer branch chose.
+    clauses: [pass-vectorize]
+    program: |
+      @T.prim_func
+      def main(B: T.Buffer((4,), "int32")):
+          for i in T.vectorized(4):
+              if i < 2:
+                  if i == 0:
+                      B[i] = 1
+                  else:
+                      B[i] = 2
+    inputs: {B: 9}
+    passes: [vectorize]
+    expect:
+      outputs: {B: [1, 2, 9, 9]}

@@ -166,3 +166,70 @@ cases:
   - {id: schedule/refused/run-time-axis-loses-its-quotient, tags: [schedule], clauses: [schedule-transform-layout],
      program: *dynamic, expect: *refused,
      schedule: [{transform_layout: {block: B, buffer: B, index_map: "lambda i: i % 4"}}]}
+
+  - id: schedule/refused/layout-seen-by-a-declared-buffer
+    description: The flat alias would see the elements in their new order.
+    tags: [schedule]
+    clauses: [schedule-transform-layout]
+    program: &flat_alias |
+      @T.prim_func(s_tir=True)
+      def main(C: T.Buffer((4,), "int32")):
+          B = T.alloc_buffer((2, 2), "int32")
+          for i, j in T.grid(2, 2):
+              with T.sblock("fill"):
+                  B[i, j] = i * 10 + j
+          Flat = T.decl_buffer((4,), "int32", data=B.data)
+          for k in range(4):
+              C[k] = Flat[k]
+    schedule: [{transform_layout: {block: fill, buffer: B, index_map: "lambda i, j: (j, i)"}}]
+    expect: *refused
+
+  - id: schedule/scope/declared-alias-follows
+    description: A buffer declared on the old data moves to the new.
+    tags: [schedule]
+    clauses: [schedule-set-scope, schedule-replace]
+    program: *flat_alias
+    schedule: [{set_scope: {block: fill, write_index: 0, scope: local}}]
+    expect:
+      outputs: {C: [0, 1, 10, 11]}
+
+  - id: schedule/scope/bare-handle-follows
+    description: So does a handle that is given to a callee.
+    tags: [schedule]
+    clauses: [schedule-set-scope, schedule-replace]
+    program: |
+      @I.ir_module
+      class M:
+          @T.prim_func(private=True)
+          def bump(X: T.Buffer((1,), "int32")):
+              X[0] = X[0] + 1
+
+          @T.prim_func(s_tir=True)
+          def main(C: T.Buffer((1,), "int32")):
+              B = T.alloc_buffer((1,), "int32")
+              with T.sblock("fill"):
+                  B[0] = 5
+              M.bump(B.data)
+              C[0] = B[0]
+    schedule: [{set_scope: {block: fill, write_index: 0, scope: local}}]
+    expect:
+      outputs: {C: [6]}
+
+  - id: schedule/layout/predicates-stay
+    description: A moved load or store keeps its predicate.
+    tags: [schedule]
+    clauses: [schedule-transform-layout, predicates]
+    program: |
+      @T.prim_func(s_tir=True)
+      def main(C: T.Buffer((4,), "int32")):
+          B = T.alloc_buffer((4,), "int32")
+          for i in range(4):
+              with T.sblock("fill"):
+                  B[i] = i + 1
+          for i in range(4):
+              T.masked_store(B, 9, i, i == 1)
+          for i in range(4):
+              C[i] = T.masked_load("int32", B, i, i < 3)
+    schedule: [{transform_layout: {block: fill, buffer: B, index_map: "lambda i: 3 - i"}}]
+    expect:
+      outputs: {C: [1, 9, 3, 0]}
