@@ -273,8 +273,8 @@ codegen:
   c-disjoint-always:
     mistake: Overlapping arrays run the version made for disjoint ones.
     place: codegen.functions:emit
-    right: _emit_with_callees(entry, f'{ENTRY}_overlapping', module, unit)
-    wrong: _emit_with_callees(disjoint, f'{ENTRY}_overlapping', module, unit)
+    right: versions[0]
+    wrong: versions[1]
 
 printer:
   print-right-operand:
