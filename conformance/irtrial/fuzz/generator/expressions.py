@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from bufir import ir
 from bufir.ir import BOOL, DType, build
+from bufir.ir.walk import subexpressions
 from irtrial.fuzz.generator import conditions, identities, places, terms
 from irtrial.fuzz.generator.builder import Builder
 from irtrial.fuzz.generator.terms import Grade, Term, anything, apply, combine, constant, either, fit, spread
@@ -16,18 +17,24 @@ _FLOAT_OPERATORS = {ir.Add: 4, ir.Sub: 4, ir.Mul: 4, ir.Div: 2, ir.Min: 1, ir.Ma
 _MATH = [name for name, each in ir.INTRINSICS.items() if "float" in each.kinds and not each.is_test]
 _EXACT_MATH = ["abs", "ceil", "copysign", "floor", "fma", "fmod", "ldexp", "nearbyint", "nextafter", "round"]
 _EXACT_MATH += ["rsqrt", "sqrt", "trunc"]
+_MOST_REPEATED = 25
+"""Nodes in an expression that may come again."""
 _ON_POSITIVES = ("acosh", "log", "log10", "log1p", "log2", "pow", "rsqrt", "sqrt")
 
 
 def value(b: Builder, dtype: DType, depth: int) -> Term:
     if b.is_dead and b.dice.chance(0.3):
         return conditions.hazard(b, dtype)
-    if depth <= 0:
+    b.style.fuel -= depth > 0
+    if b.style.fuel < -30:  # even a leaf can hold an index that holds a leaf
+        return literal(b, dtype)
+    if depth <= 0 or b.style.fuel < 0:
         return _leaf(b, dtype)
     own = conditions.PRODUCTIONS if dtype.is_bool else _FLOATS if dtype.is_float else _INTEGERS
     produce = b.style.pick(own | _ANY | (_VECTORS if dtype.lanes > 1 else _SCALARS))
     term = produce(b, dtype, depth - b.dice.one_of(1, 1, 1, 2))
-    b.terms.append(term)
+    if len(subexpressions(term.expr)) <= _MOST_REPEATED:
+        b.terms.append(term)
     return term
 
 

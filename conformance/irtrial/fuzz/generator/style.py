@@ -29,6 +29,8 @@ class Style:
         self.dynamic = dice.one_of(0.0, 0.0, 0.2, 0.7)
         """The chance that an extent is known only at run time."""
         self.noalias = dice.chance(0.65)
+        self.fuel = 60
+        """Operators that may still be made. Expressions hold conditions and indices, and so could grow without end."""
         self._leanings: dict[object, float] = {}
         self._names: Counter[str] = Counter()
 
