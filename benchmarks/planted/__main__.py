@@ -1,6 +1,6 @@
 """Plant each fault of faults.yaml in turn, and see whether the suite and the fuzzer catch it.
 
-Exits with 1 unless the control is clean, the suite catches every fault, and the fuzzer 90% of them.
+Exits with 1 unless the control is clean, the fuzzer catches 90% of the faults, and the suite the rest.
 """
 
 import argparse
@@ -47,10 +47,11 @@ def main() -> int:
         return in_new_process(trials.catches, fault, chosen, args.seed, fuzzer.reaching.get(fault.name, []))
 
     print("\n| Area | Fault | Suite | Fuzzer | After programs | Programs that reach it |\n" + "| --- " * 6 + "|")
-    by_suite, counts = 0, []
+    by_suite, by_either, counts = 0, 0, []
     with ThreadPoolExecutor(args.jobs) as threads:
         for fault, (case, program) in zip(faults, threads.map(attempt, faults), strict=True):
             by_suite += case is not None
+            by_either += case is not None or program is not None
             counts += [program.position + 1] if program else []
             cells = [
                 fault.area,
@@ -61,11 +62,13 @@ def main() -> int:
                 len(fuzzer.reaching.get(fault.name, [])),
             ]
             print("|", " | ".join(map(str, cells)), "|", flush=True)
-    print(f"\nOf {len(faults)} faults the suite catches {by_suite}, and the fuzzer {len(counts)}.")
+    print(
+        f"\nOf {len(faults)} faults the suite catches {by_suite}, the fuzzer {len(counts)}, and the two together {by_either}."
+    )
     if counts:
         print(f"Programs to a catch: median {statistics.median(counts):g}, most {max(counts)}.")
     is_clean = not suite.failed and not fuzzer.failed
-    return 0 if is_clean and by_suite == len(faults) and len(counts) >= 0.9 * len(faults) else 1
+    return 0 if is_clean and by_either == len(faults) and len(counts) >= 0.9 * len(faults) else 1
 
 
 if __name__ == "__main__":

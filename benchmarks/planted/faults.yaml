@@ -90,8 +90,8 @@ pass:
   join-dependent:
     mistake: A split loop with several inner loops is joined unchecked.
     place: passes.join_split_loops:_Joiner.joined
-    right: self.dependences.is_independent(outer)
-    wrong: "True"
+    right: len(pieces) > 1
+    wrong: "False"
   pack-written:
     mistake: An operand is copied ahead of a loop that writes it.
     place: passes.pack_operands:_Packer.can_read_ahead

@@ -151,3 +151,17 @@ cases:
                   S[0] = v
     expect:
       analysis: [{undefined_vars: [A, i], block: b}]
+
+  - id: definitions/a-predicate-uses-its-variables
+    description: Only the predicate of the load names `n`, and only that of the store names `m`.
+    tags: [definitions]
+    clauses: [undefined-vars, predicates]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((3,), "int32"), B: T.Buffer((3,), "int32"), n: T.int32, m: T.int32):
+          for i in range(3):
+              T.masked_store(B, T.masked_load("int32", A, i, i < n), i, i < m)
+    inputs: {A: 5, B: 9, n: 1, m: 2}
+    expect:
+      analysis: [{undefined_vars: [A, B, i, n, m], loop: i}]
+      outputs: {B: [5, 0, 9]}

@@ -246,3 +246,15 @@ cases:
           - [0, 0, 9223372036854775807, 9223372036854775807, 9223372036854775807, 4294967296, 9223372036854775806,
              9223372036854775807]
           - [18446744073709551614, 18446744073709551615, 1, 1, 1, 1, 18446744073709551606, 1]
+
+  - id: expressions/int64-literals-that-fit-int32
+    description: The operands are small, but the arithmetic on them is still 64 bits wide.
+    tags: [expressions]
+    clauses: [literals]
+    program: |
+      @T.prim_func
+      def main(B: T.Buffer((2,), "int64")):
+          B[0] = T.int64(100000) * T.int64(100000)
+          B[1] = T.int64(2147483647) + T.int64(1)
+    expect:
+      outputs: {B: [10000000000, 2147483648]}

@@ -398,3 +398,16 @@ cases:
     expect:
       outputs:
         A: [1, 2]
+
+  - id: statements/vectorized-over-overlapping-arguments
+    description: Nothing in the program shows the dependence. It is there because `B` starts one element into `A`.
+    tags: [statements]
+    clauses: [loop-kinds, overlap]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((17,), "int32"), B: T.Buffer((16,), "int32"), n: T.int32):
+          for i in T.vectorized(n):
+              B[i] = A[i] + 1
+    inputs: {A: 0, B: {alias: A, byte_offset: 4}, n: 16}
+    expect:
+      outputs: {A: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16]}
