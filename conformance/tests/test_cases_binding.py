@@ -254,3 +254,21 @@ def test_a_seeded_scalar_meets_what_is_asserted_of_it():
     k, j = bound(text).arguments()
     assert k % 8 == 0 and j > k
     assert bound(text, {"k": 3}).arguments()[0] == 3
+
+
+@pytest.mark.parametrize("layout", ["(k, 128)", "(k, 2), strides=(200, 1)"])
+def test_a_raw_handle_has_room_for_a_buffer_of_seeded_size(layout):
+    body = f"A = T.decl_buffer({layout}, data=p)\nA[k - 1, 1] = 0.5"
+    assert 0.5 in after_a_run(program("p: T.handle, k: T.int32", body))[0]
+
+
+def test_a_raw_handle_has_room_for_the_buffer_of_a_callee():
+    callee = program("q: T.handle, k: T.int32", "A = T.decl_buffer((k,), data=q)\nA[k - 1] = 0.5")
+    text = callee.replace("def main", "def fill") + program("p: T.handle", "fill(p, 1000)")
+    assert after_a_run(text)[0][999] == 0.5
+
+
+def test_a_rounded_float_that_is_an_index_stays_in_range():
+    params = f"{buffers('float32', A=50)}, {buffers(H=10)}"
+    values, _ = after_a_run(program(params, "for i in range(50):\n    H[T.int32(T.floor(A[i] * 10.0))] += 1"))
+    assert 0 < values.min() < 0.1 and 0.9 < values.max() < 1

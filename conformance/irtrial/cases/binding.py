@@ -1,6 +1,7 @@
 """Fitting a case's inputs and expected outputs to the parameters of its program."""
 
 import math
+import operator
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -15,7 +16,7 @@ from irtrial.cases.limits import MAX_ARGUMENT_BYTES
 from irtrial.cases.memory import Binding, Scalar, Slot
 from irtrial.cases.model import RETURN, Case
 from irtrial.cases.probe import Probe, Value
-from irtrial.cases.seeding import Recipe, recipes
+from irtrial.cases.seeding import LARGEST_COUNT, Recipe, recipes
 from irtrial.cases.sizes import as_asserted, infer_sizes
 from irtrial.cases.values import Array, Written, with_lanes
 
@@ -24,6 +25,7 @@ __all__ = ["Binding", "bind"]
 Param: TypeAlias = ir.Var | ir.Buffer
 _INPUTS, _OUTPUTS = "inputs", "expect.outputs"
 _HANDLE_ELEMENTS = 256
+_MOST_GUESSED = 1 << 20
 
 
 def bind(case: Case, program: ir.Module | ir.Function, *, seed: int = 0) -> Binding:
@@ -174,7 +176,10 @@ class _Binder:
 
     @cached_property
     def declared(self) -> Probe:
-        probe = Probe({f.name: f for f in self.module.functions}, {v: Value((n, n)) for v, n in self.sizes.items()})
+        counts = [p for p in self.function.params if isinstance(p, ir.Var) and p.dtype.is_integer]
+        values = {var: Value((0, LARGEST_COUNT), frozenset([var])) for var in counts}
+        values |= {var: Value((size, size)) for var, size in self.sizes.items()}
+        probe = Probe({f.name: f for f in self.module.functions}, values)
         probe.visit_function(self.function)
         return probe
 
@@ -188,9 +193,14 @@ class _Binder:
         needs = []
         for buffer in buffers:
             *shape, offset = [self.declared.value(each).range[1] for each in (*buffer.shape, buffer.elem_offset)]
-            exact = buffer.data is param and not buffer.strides and all(map(math.isfinite, (*shape, offset)))
-            size = (math.prod(shape) + offset) * buffer.dtype.size
-            needs.append(math.ceil(size / dtype.size) if exact else _HANDLE_ELEMENTS)
+            strides = [self.declared.value(each).range[1] for each in buffer.strides]
+            reach = sum(map(operator.mul, shape, strides)) if strides else math.prod(shape)
+            size = (reach + offset) * buffer.dtype.size / dtype.size
+            is_settled = not any(self.declared.value(each).sources for each in buffer.layout)
+            if buffer.data is param and not strides and is_settled and math.isfinite(size):
+                needs.append(math.ceil(size))
+            else:  # an estimate, and the buffer may start further in
+                needs.append(_HANDLE_ELEMENTS + (math.ceil(size) if _HANDLE_ELEMENTS < size <= _MOST_GUESSED else 0))
         return Slot(dtype, (max(0, *needs) if needs else _HANDLE_ELEMENTS,))
 
     def recipes(self, slots: Mapping[Param, Slot], given: Mapping[Param, Array]) -> dict[ir.Var, Recipe]:

@@ -1,7 +1,7 @@
 """One rough pass over a program, to see which seeded inputs would make it undefined or fill it with NaN."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -17,6 +17,13 @@ _DOMAINS: dict[str, Interval] = {
     **dict.fromkeys(("asin", "acos", "atanh"), (-1, 1)),
     "log1p": (-1, math.inf),
     "acosh": (1, math.inf),
+}
+_ROUNDINGS: dict[str, Callable[[float], int]] = {
+    "floor": math.floor,
+    "ceil": math.ceil,
+    "trunc": math.trunc,
+    "round": round,
+    "nearbyint": round,
 }
 
 
@@ -167,8 +174,8 @@ class Probe(ir.Visitor):
             self.require(args[0], 0, math.inf)
         if node.name in ("abs", "fabs"):
             return Value((0, max(-low, high)), sources)
-        if node.name in ("floor", "ceil", "round", "trunc", "nearbyint") and math.isfinite(high - low):
-            return Value((float(math.floor(low)), float(math.ceil(high))), sources)
+        if (rounded := _ROUNDINGS.get(node.name)) and math.isfinite(high - low):
+            return Value((float(rounded(low)), float(rounded(high))), sources)
         return args[0] if node.name == "likely" else Value()
 
     def access(self, node: ir.Access) -> None:

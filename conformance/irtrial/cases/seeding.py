@@ -13,6 +13,8 @@ from irtrial.cases.values import Array, numpy_type
 
 _FLOAT_RANGES: list[Interval] = [(-4.0, 4.0), (0.01, 4.0), (-0.99, 0.99), (0.01, 2.0), (0.01, 0.99), (1.0, 4.0)]
 _TOPS = (63, 31, 20, 15, 11, 9, 7, 6, 5, 4, 3, 2, 1)
+LARGEST_COUNT = 16
+"""Of a seeded integer scalar."""
 _PERIOD = 1_000_003
 """Larger buffers repeat their values. It is prime, so that no two rows are alike."""
 
@@ -51,7 +53,7 @@ def _ranges(dtype: ir.DType, is_scalar: bool) -> list[Interval]:
     if dtype.is_bool:
         return [(0, 1), (1, 1)]
     if is_scalar:  # often a count, which should not leave its loop empty
-        return [(3, 7), (3, 5), (3, 4), (2, 3), (2, 2), (1, 1), (8, 8), (16, 16), (0, 0)]
+        return [(3, 7), (3, 5), (3, 4), (2, 3), (2, 2), (1, 1), (8, 8), (LARGEST_COUNT, LARGEST_COUNT), (0, 0)]
     top = {8: dtype.max_int, 16: 200}.get(dtype.bits, 20)
     narrower = [(low, high) for high in (top, *(each for each in _TOPS if each < top)) for low in (0, 1)]
     return [(max(dtype.min_int, -top), top), *narrower, (0, 0)]
