@@ -79,8 +79,8 @@ claims:
       - fail:
           alternative: pointer
           cases: [rfc1/location-escapes, encodings/location-passed-to-*]
-          with: foreign-node
-          stage: oracle
+          with: missing-error
+          saying: accepts the program
 
   - id: leak-is-hidden
     claim: Running ordinary kernels does not show that leak.

@@ -38,7 +38,7 @@ claims:
           cases: [rfc4/shift-counts-bytes, views/static-shift, views/dynamic-*, views/overlap-*, views/inside-loop]
 
   - id: identity-layout
-    claim: A source that is not contiguous bytes at offset 0 is refused, and nothing else would stop it.
+    claim: A source that is not contiguous bytes at offset 0 is refused, and no other rule of the verifier would refuse it.
     evidence:
       - pass: {clauses: [view-source]}
       - fail: {alternative: any-source, cases: [rfc4/strided-source-is-refused], with: missing-error}
