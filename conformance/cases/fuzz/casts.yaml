@@ -4,6 +4,7 @@ cases:
       An integer has one zero. With SSE4.1, as under -march=native, gcc 12 turns a cast to an integer and back
       into `trunc`, which keeps the sign.
     tags: [fuzz]
+    clauses: [cast-float-to-int, cast-to-float]
     program: |
       @T.prim_func
       def main(A: T.Buffer((4,), "float32"), D: T.Buffer((4,), "float64"), B: T.Buffer((4,), "float32"),

@@ -208,7 +208,8 @@ class _Stage:
             operands.append(places.load(Place(self.twin, indices)))
         elif self.twin:
             operands.append(self._near(b, self.twin, spatial))
-        if self.is_product and self.twin and self.dice.chance(0.7):  # in place
+        if self.is_product and self.twin and points[1].high < self.twin.extents[0] and self.dice.chance(0.7):
+            # A product in place.
             return [self._input([axes[0], axes[2]]), places.load(Place(self.twin, (points[1].expr, points[2].expr)))]
         if self.is_product:
             return [self._input([axes[0], axes[2]]), self._input([axes[1], axes[2]]), *operands]
