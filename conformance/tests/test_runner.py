@@ -107,6 +107,12 @@ def test_a_right_case_passes_with_equal_hashes():
     assert all(explicit)
 
 
+def test_cases_with_the_same_c_keep_their_own_shapes():
+    text = '@T.prim_func\ndef main(A: T.Buffer(({},), "int32")):\n    A[0] = 1\n'
+    short, long = run_cases([Case(str(size), text.format(size)) for size in (1, 2)], workers=1)
+    assert (short.status, long.status, short.runs[0].c_sha256) == ("passed", "passed", long.runs[0].c_sha256)
+
+
 def test_judging_in_process_agrees_with_workers():
     cases = [case(name="right"), case(name="wrong", outputs={"B": 0}), case("B[i + 1] = 0", "undefined")]
     here, there = ([dataclasses.replace(r, seconds=0) for r in run(cases)] for run in (judge, run_cases))

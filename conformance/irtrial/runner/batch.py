@@ -31,18 +31,23 @@ def judge_batch(cases: Iterable[tuple[int, Case]], impl: Implementation) -> Iter
 
 
 def _finish(trials: Sequence[Trial], impl: Implementation) -> Iterator[tuple[int, Result]]:
-    kernels: dict[tuple[str, str], Kernel | Exception] = {}
+    # Each case keeps its own kernels: programs of one text may still differ in their shapes and messages.
+    kernels: dict[Trial, dict[tuple[str, str], Kernel | Exception]] = {trial: {} for trial in trials}
     for target in impl.targets:
-        distinct = {each.key: each.translation for trial in trials for each in trial.variants if each.target == target}
+        distinct = {
+            (trial, each.key): each.translation for trial in trials for each in trial.variants if each.target == target
+        }
         if not distinct:
             continue
         cursor = Cursor(trials[0].cursor.index if len(trials) == 1 else BATCH, target=target)
         cursor.encoding = impl.options.encodings[0]
         cursor.enter("compile")
         try:
-            kernels.update(zip(distinct, impl.compile(list(distinct.values()), target), strict=True))
+            built = dict(zip(distinct, impl.compile(list(distinct.values()), target), strict=True))
         except Exception as error:
-            kernels.update(dict.fromkeys(distinct, error))
+            built = dict.fromkeys(distinct, error)
+        for (trial, key), kernel in built.items():
+            kernels[trial][key] = kernel
     for trial in trials:
-        trial.run(kernels)
+        trial.run(kernels[trial])
         yield trial.cursor.index, trial.result()

@@ -29,7 +29,7 @@ class Unsupported(Exception):
 class Translation(Protocol):
     @property
     def source(self) -> str:
-        """The text that is compiled. Equal texts are compiled and run once."""
+        """The text that is compiled. Equal texts of one case are compiled and run once."""
 
 
 class Implementation(ABC):
