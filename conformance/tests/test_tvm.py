@@ -3,6 +3,7 @@
 import sys
 import textwrap
 from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 
@@ -131,7 +132,7 @@ def test_the_regressions_flag_two_faults():
 @needs_tvm
 def test_each_kept_disagreement_still_shows_and_is_documented():
     cases = load([shipped.CASES / "tvm"])
-    manual = (shipped.CASES.parents[1] / "docs" / "tvm.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs" / "tvm.md").read_text()
     for case, result in zip(cases, run_cases(cases, TVM), strict=True):
         kinds = ["compile-failed"] if case.path.endswith("compile-failures.yaml") else ["wrong-output", "crash"]
         assert result.failure and result.failure.kind in kinds, (case.id, result.message)
