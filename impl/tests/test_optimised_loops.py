@@ -181,3 +181,12 @@ def test_threads_start_and_survive_a_fork():
     child.start()
     child.join(60)
     assert child.exitcode == 0
+
+
+def test_a_jump_that_partitioning_puts_in_two_loops():
+    step = "if i < 8:\n    continue\nS[i] = S[i] + A[k, i]"
+    split = f"for t in range(8):\n  if o * 8 + t < n:\n    i: T.let = o * 8 + t\n{textwrap.indent(step, '    ')}"
+    body = f"for k in range(3):\n for o in T.parallel((n + 7) // 8):\n{textwrap.indent(split, '  ')}"
+    a, s = np.ones((3, 16), "float32"), np.zeros(16, "float32")
+    bufir.build(program("A: T.Buffer((3, 16)), S: T.Buffer((16,)), n: T.int32", NOALIAS + body), FAST)(a, s, 13)
+    assert s.tolist() == [0] * 8 + [3] * 5 + [0] * 3

@@ -52,6 +52,7 @@ class Footprints(LocatingMutator):
         self.iterations: dict[Var, Iterations] = {}
         self._touches: list[Touch] = []
         self._slices: dict[Stmt | Var, slice] = {}
+        self._body_starts: dict[Var, int] = {}
         self._positions: dict[Var | Buffer, int] = {}
         self._masks: tuple[Expr, ...] = ()
         self.function = self.visit_function(function)
@@ -62,6 +63,8 @@ class Footprints(LocatingMutator):
     def own_touches(self, stmt: Stmt) -> list[Touch]:
         """Those of a statement's own expressions, as opposed to those of the statements within it."""
         whole = self._slices[_key(stmt)]
+        if isinstance(stmt, For):  # its body may be one that the walk had to copy
+            return self._touches[whole.start : self._body_starts[stmt.var]]
         inner = [each for body in _bodies(stmt) for each in body.stmts[:1]]
         return self._touches[whole.start : self._slices[_key(inner[0])].start if inner else whole.stop]
 
@@ -93,6 +96,10 @@ class Footprints(LocatingMutator):
         start = self.facts.linear(node.start)
         self.iterations[node.var] = Iterations(start, self.facts.linear(node.stop) - start, self.facts.checkpoint())
         return super().visit_for(node)
+
+    def visit_loop_body(self, loop: For) -> Seq:
+        self._body_starts[loop.var] = len(self._touches)
+        return super().visit_loop_body(loop)
 
     def visit_region(self, node: ir.Region) -> ir.Region:
         return node  # a block's reads and writes are not evaluated
@@ -153,7 +160,7 @@ class Footprints(LocatingMutator):
 
 def _bodies(stmt: Stmt) -> tuple[Seq, ...]:
     match stmt:
-        case ir.For() | ir.While() | ir.Attr():
+        case ir.While() | ir.Attr():
             return (stmt.body,)
         case ir.If():
             return stmt.then, stmt.otherwise
