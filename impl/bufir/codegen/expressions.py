@@ -34,6 +34,8 @@ class Expressions:
         self.operators = Operators(support)
         self.variables: dict[Var, Variable] = {}
         self.buffers: dict[Buffer, Variable] = {}
+        self.held: dict[Var, Code] = {}
+        """Variables that stand for a piece of C."""
         self._lets: dict[Var, _LetLane] = {}
         self._lazy_depth = 0
 
@@ -60,7 +62,10 @@ class Expressions:
             return self._ramp(node, lane)
         if isinstance(node, ir.Conditional):
             condition = self.code(node.condition, lane)
-            return choice(condition, self._lazily(node.then, lane), self._lazily(node.otherwise, lane))
+            arms = self._lazily(node.then, lane), self._lazily(node.otherwise, lane)
+            if isinstance(node, ir.Select) and self.support.vector_math:
+                return self.operators.select(condition, *arms, node.dtype.scalar)
+            return choice(condition, *arms)
         if isinstance(node, ir.Call):
             if node.name == "undef":
                 return cast(value_type(node.dtype), Code("0"))
@@ -113,6 +118,8 @@ class Expressions:
         return f"{name}[{(offset or _code(inner)).text}]"
 
     def _var(self, node: Var, lane: Lane) -> Code:
+        if node in self.held:
+            return self.held[node]
         if bound := self._lets.get(node):
             if bound.lane != lane:
                 return self.code(bound.value, lane)

@@ -15,6 +15,7 @@ from bufir.codegen.unit import Callee, Unit
 from bufir.collector import collector_paused
 from bufir.ir import Buffer, Function, Module, Var
 from bufir.ir.walk import statements
+from bufir.passes.pipeline import pass_names
 from bufir.passes.specialise_disjoint import could_be_noalias, disjoint_version
 from bufir.target import DEFAULT_TARGET, Target
 
@@ -27,7 +28,8 @@ def emit(module: Module, target: Target | str = DEFAULT_TARGET) -> Program:
     functions = {function.name: (position, function) for position, function in enumerate(module.functions)}
     # Callers seldom pass overlapping arrays, but a loop can be reordered only where that is known.
     if could_be_noalias(entry) and LoopPlanner(entry, target).may_reorder_loops():
-        disjoint = disjoint_version(module) or replace(entry, noalias=True)
+        copy = disjoint_version(module) if "specialise-disjoint" in pass_names(target) else None
+        disjoint = copy or replace(entry, noalias=True)
         versions = [
             _emit_with_callees(entry, f"{ENTRY}_overlapping", functions, unit),
             _emit_with_callees(disjoint, f"{ENTRY}_disjoint", functions, unit),

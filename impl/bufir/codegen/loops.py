@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from bufir import ir
 from bufir.analysis.work import UNKNOWN_TRIPS, WorkTable, trips
+from bufir.codegen.halves import computes_with_halves
 from bufir.codegen.pool import MIN_WORK
 from bufir.ir import FLOAT64, Expr, FloatImm, For, IntImm, LoopKind, Stmt, Var
 from bufir.ir.walk import statements
@@ -25,6 +26,7 @@ class Plan(NamedTuple):
     pragma: str = ""
     work: Expr | None = None
     """Set if the loop is shared among threads: roughly how many operations it does, as a float64."""
+    has_half_strips: bool = False
 
 
 class LoopPlanner:
@@ -46,9 +48,11 @@ class LoopPlanner:
         level = self.target.level
         if level < 2 or (level == 2 and (loop.kind is LoopKind.SERIAL or not self.is_heavy(outermost))):
             return Plan()
+        halves = level == 3 and computes_with_halves(loop) and self.is_heavy(outermost) and self.can_reorder(loop)
         if may_thread and self.wants_threads(loop) and self.can_reorder(loop) and not self.sets_outer_scalar(loop):
-            return Plan(self.pragma(loop) if loop.kind is LoopKind.VECTORIZED else "", self.work_at_run_time(loop))
-        return Plan(self.pragma(loop))
+            pragma = self.pragma(loop) if loop.kind is LoopKind.VECTORIZED else ""
+            return Plan(pragma, self.work_at_run_time(loop), halves)
+        return Plan(self.pragma(loop), None, halves)
 
     def pragma(self, loop: For) -> str:
         if loop.kind is LoopKind.VECTORIZED and self.can_vectorize(loop):

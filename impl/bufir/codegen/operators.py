@@ -78,7 +78,12 @@ class Operators:
             if quotient:
                 return infix(a, ">>", integer(divisor.bit_length() - 1))
             return infix(a, "&", integer(divisor - 1, dtype))
-        return self._typed("floordiv" if quotient else "floormod", dtype, a, b)
+        operation = "floordiv" if quotient else "floormod"
+        return self._typed(f"{operation}_positive" if divisor > 0 else operation, dtype, a, b)
+
+    def select(self, condition: Code, a: Code, b: Code, dtype: DType) -> Code:
+        """Both arms are evaluated, so the C compiler may load either ahead of the condition."""
+        return self._typed("select", dtype, condition, a, b)
 
     def convert(self, value: Code, source: DType, target: DType) -> Code:
         if source is target or (source is FLOAT16 and target is ir.FLOAT32):
@@ -122,13 +127,13 @@ class Operators:
 
     def from_memory(self, stored: Code, dtype: DType) -> Code:
         if dtype is FLOAT16:
-            return call(self.support.fixed("ir_unpack_half"), stored)
+            return call(self.support.fixed("ir_unpack_half"), stored)._replace(stored=stored.text)
         return infix(stored, "!=", Code("0")) if dtype is BOOL else stored
 
     def to_memory(self, value: Code, dtype: DType) -> Code:
         if dtype is not FLOAT16:
             return value
-        return Code(f"{self.support.fixed('ir_pack_half')}({value.unrounded or value.text})")
+        return Code(value.stored or f"{self.support.fixed('ir_pack_half')}({value.unrounded or value.text})")
 
     def _typed(self, operation: str, dtype: DType, *args: Code) -> Code:
         return call(self.support.typed(operation, dtype), *args)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from bufir import ir
-from bufir.codegen.loops import SIMD, LoopPlanner, vector_pieces
+from bufir.codegen.halves import HalfStrips
+from bufir.codegen.loops import SIMD, LoopPlanner, Plan, vector_pieces
 from bufir.codegen.masked_groups import forms_no_groups, is_conditional, may_have_masks
 from bufir.codegen.operators import negated
 from bufir.codegen.program import Failure
@@ -11,7 +12,9 @@ from bufir.codegen.storage import Storage
 from bufir.codegen.syntax import cast, integer, value_type
 from bufir.codegen.threads import Tasks
 from bufir.codegen.unit import Unit
+from bufir.errors import IRError
 from bufir.ir import Stmt, Var
+from bufir.limits import MAX_NESTED_LOOPS
 
 
 class Statements(Storage):
@@ -23,6 +26,7 @@ class Statements(Storage):
         self.tasks = Tasks(self.writer, unit)
         self.may_have_masks = may_have_masks(unit.target)
         self.may_form_groups = False
+        self.nested_loops = 0
 
     def seq(self, node: ir.Seq) -> None:
         for stmt in node.stmts:
@@ -34,8 +38,8 @@ class Statements(Storage):
         writer, code = self.writer, self.exprs.code
         if isinstance(node, ir.Store):
             self.store(node)
-        elif isinstance(node, ir.For):
-            self.loop(node)
+        elif isinstance(node, (ir.For, ir.While)):
+            self.nested(node)
         elif isinstance(node, ir.Bind):
             self.bind(node.var, node.value)
         elif isinstance(node, ir.If):
@@ -46,9 +50,6 @@ class Statements(Storage):
             self.allocate(node.buffer)
         elif isinstance(node, ir.Attr):
             self.seq(node.body)
-        elif isinstance(node, ir.While):
-            with writer.block(f"while ({code(node.condition).text})"):
-                self.seq(node.body)
         elif isinstance(node, ir.Assert):
             status = self.unit.status(Failure("assertion-failed", node.message, node.span))
             writer.line(f"if ({negated(code(node.condition)).text}) return {status};")
@@ -62,6 +63,17 @@ class Statements(Storage):
             writer.line("break;" if isinstance(node, ir.Break) else "continue;")
         elif not isinstance(node, (ir.Evaluate, ir.Barrier)):
             raise TypeError(f"{type(node).__name__} must be lowered before it is compiled")
+
+    def nested(self, node: ir.For | ir.While) -> None:
+        if self.nested_loops == MAX_NESTED_LOOPS:
+            raise IRError("limit-exceeded", f"at most {MAX_NESTED_LOOPS} nested loops can be compiled", node.span)
+        self.nested_loops += 1
+        if isinstance(node, ir.For):
+            self.loop(node)
+        else:
+            with self.writer.block(f"while ({self.exprs.code(node.condition).text})"):
+                self.seq(node.body)
+        self.nested_loops -= 1
 
     def loop(self, node: ir.For) -> None:
         writer, ctype = self.writer, value_type(node.var.dtype)
@@ -77,16 +89,19 @@ class Statements(Storage):
         if plan.work is not None:
             work = self.exprs.code(plan.work).text
             with self.tasks.outlined(first, last, work) as (begin, end):
-                self.plain_loop(node, ctype, f"({ctype}){begin}", f"({ctype}){end}", plan.pragma)
-        elif plan.pragma == SIMD and (pieces := vector_pieces(node)):
+                self.plain_loop(node, ctype, f"({ctype}){begin}", f"({ctype}){end}", plan)
+        elif plan.pragma == SIMD and not plan.has_half_strips and (pieces := vector_pieces(node)):
             for piece in pieces:
                 first, last = (integer(end, node.var.dtype).text for end in (piece.start, piece.stop))
-                self.plain_loop(node, ctype, first, last, plan.pragma)
+                self.plain_loop(node, ctype, first, last, plan)
         else:
-            self.plain_loop(node, ctype, first, last, plan.pragma)
+            self.plain_loop(node, ctype, first, last, plan)
         self.loops.pop()
 
-    def plain_loop(self, node: ir.For, ctype: str, start: str, stop: str, pragma: str) -> None:
+    def plain_loop(self, node: ir.For, ctype: str, start: str, stop: str, plan: Plan) -> None:
+        pragma = plan.pragma
+        if plan.has_half_strips:
+            start, pragma = HalfStrips(node, self.exprs).write(start, stop), ""
         if pragma:
             self.writer.line(f"#pragma {pragma}")
         with self.writer.loop(node.var.name, ctype, start, stop) as variable:

@@ -24,6 +24,17 @@ static inline {T} {name}({T} a, {T} b) {{
   {T} rest = ({T})(b == -1 ? 0 : a % b);
   return ({T})(rest != 0 && (rest ^ b) < 0 ? rest + b : rest);
 }}""",
+    "floordiv_positive": """\
+static inline {T} {name}({T} a, {T} b) {{
+  {T} sign = ({T})(a >> ({bits} - 1));
+  return ({T})(({T})(({U})(a ^ sign) / ({U})b) ^ sign);
+}}""",
+    "floormod_positive": """\
+static inline {T} {name}({T} a, {T} b) {{
+  {T} rest = ({T})(a % b);
+  return ({T})(rest + (b & rest >> ({bits} - 1)));
+}}""",
+    "select": "static inline {T} {name}(_Bool first, {T} a, {T} b) {{ return first ? a : b; }}",
     "shl": "static inline {T} {name}({T} a, {T} count) {{ return ({T})(({U})a << count); }}",
     "shr": "static inline {T} {name}({T} a, {T} count) {{ return ({T})(a >> count); }}",
     "clz": "static inline {T} {name}({T} a) {{ return ({T})(a ? __builtin_clzll(({U})a) + {bits} - 64 : {bits}); }}",
@@ -42,19 +53,44 @@ _FIXED = {
 static inline uint32_t ir_pick(int first, uint32_t a, uint32_t b) { return b ^ ((a ^ b) & -(uint32_t)first); }""",
     "ir_unpack_half": """\
 /* A float16 is 16 bits in memory and a float in a variable. Not every compiler has _Float16. */
-static inline float ir_unpack_half(uint32_t half) {
+__attribute__((unused)) static inline float ir_unpack_half(uint32_t half) {
   uint32_t size = half << 17 >> 4;
   uint32_t subnormal = ir_bits_of(ir_float_of(size + 0x38800000u) - 0x1p-14f);
   uint32_t finite = ir_pick(size < 0x800000u, subnormal, size + 0x38000000u);
   return ir_float_of(half >> 15 << 31 | ir_pick(size < 0xf800000u, finite, size | 0x70000000u));
 }""",
     "ir_pack_half": """\
-static inline uint16_t ir_pack_half(float x) {
+__attribute__((unused)) static inline uint16_t ir_pack_half(float x) {
   uint32_t size = ir_bits_of(x) & 0x7fffffffu, payload = size >> 13 & 0x3ffu;
   uint32_t normal = (size - 0x38000000u + 0xfffu + (size >> 13 & 1)) >> 13;
   uint32_t finite = ir_pick(size < 0x38800000u, ir_bits_of(ir_float_of(size) + 0.5f) - 0x3f000000u, normal);
   uint32_t beyond = ir_pick(size > 0x7f800000u, 0x7c00u | ir_pick(payload != 0, payload, 0x200u), 0x7c00u);
   return (uint16_t)(ir_bits_of(x) >> 31 << 15 | ir_pick(size < 0x47800000u, finite, beyond));
+}""",
+    "ir_floats": """\
+#ifdef __AVX512F__
+typedef float ir_floats __attribute__((vector_size(64), aligned(4)));
+#else
+typedef float ir_floats __attribute__((vector_size(32), aligned(4)));
+#endif
+typedef uint16_t ir_halves __attribute__((vector_size(sizeof(ir_floats) / 2), aligned(2)));""",
+    "ir_unpack_halves": """\
+static inline void ir_unpack_halves(float to[16], const uint16_t from[16]) {
+#ifdef __F16C__
+  for (unsigned i = 0; i < 64 / sizeof(ir_floats); i++)
+    __asm__("vcvtph2ps %1, %0" : "=v"(((ir_floats *)to)[i]) : "v"(((const ir_halves *)from)[i]));
+#else
+  for (int i = 0; i < 16; i++) to[i] = ir_unpack_half(from[i]);
+#endif
+}""",
+    "ir_pack_halves": """\
+static inline void ir_pack_halves(uint16_t to[16], const float from[16]) {
+#ifdef __F16C__
+  for (unsigned i = 0; i < 64 / sizeof(ir_floats); i++)
+    __asm__("vcvtps2ph $0, %1, %0" : "=v"(((ir_halves *)to)[i]) : "v"(((const ir_floats *)from)[i]));
+#else
+  for (int i = 0; i < 16; i++) to[i] = ir_pack_half(from[i]);
+#endif
 }""",
     "ir_half": """\
 __attribute__((unused)) static inline float ir_half(float x) { return ir_unpack_half(ir_pack_half(x)); }""",

@@ -16,6 +16,8 @@ class Code(NamedTuple):
     precedence: int = ATOM
     unrounded: str = ""
     """Of a float16 that has just been rounded, the float that it was before."""
+    stored: str = ""
+    """Of a float16 that comes from memory, its bits."""
 
     def at(self, precedence: int) -> str:
         """The text, in brackets unless it binds at least this tightly."""

@@ -26,6 +26,7 @@ from bufir.passes.nests import (
     each_loop,
     has_loops,
     has_nested_loops,
+    loads,
     reorders_freely,
     shares_a_load,
     variables,
@@ -35,6 +36,7 @@ from bufir.passes.nests import (
 VECTOR_BYTES = 64
 VECTOR_REGISTERS = 16
 SCALAR_REGISTERS = 8
+HALF_LANES = 16
 STREAM_BYTES = 4096
 """Of a strip that shares no loads, and so gains more from long runs of memory than from registers."""
 MAX_SPREAD_BYTES = 1 << 16
@@ -126,6 +128,9 @@ def _strip(loop: For, reduction: _Reduction) -> tuple[int, LoopKind]:
     if not reduction.strips and widest_stride(update, loop.var) <= NEAR and (count or 4) >= 4:
         most = (4 * VECTOR_BYTES if shares else STREAM_BYTES) // size
         return min(most, count or most), LoopKind.VECTORIZED
+    if not reduction.strips and any(load.dtype is ir.FLOAT16 for load in loads(update)):
+        # Converting one at a time costs more than gathering the lanes.
+        return min(HALF_LANES, count or HALF_LANES), LoopKind.VECTORIZED
     return _fitted(SCALAR_REGISTERS // reduction.width, count), LoopKind.UNROLLED
 
 

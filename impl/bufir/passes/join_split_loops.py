@@ -23,15 +23,20 @@ class _Joiner(NestMutator):
         self.dependences = Dependences(function)
 
     def visit_nest(self, nest: For) -> Stmt:
-        return each_loop(nest, self.joined)
+        return self.rewritten(nest)
 
-    def joined(self, outer: For) -> Stmt | None:
+    def rewritten(self, stmt: For) -> Stmt:
+        """Inner loops go first, so that a nest of any depth can become one loop."""
+        loop = ir.updated(stmt, body=each_loop(stmt.body, self.rewritten))
+        return self.joined(loop, stmt) or loop
+
+    def joined(self, outer: For, original: For) -> Stmt | None:
         pieces = []
         for inner in outer.body.stmts:
             if not isinstance(inner, For) or (piece := _joined(outer, inner)) is None:
                 return None
             pieces.append(piece)
-        if not pieces or (len(pieces) > 1 and not self.dependences.is_independent(outer)):
+        if not pieces or (len(pieces) > 1 and not self.dependences.is_independent(original)):
             return None
         return Seq(tuple(pieces))
 
@@ -40,7 +45,7 @@ def _joined(outer: For, inner: For) -> For | None:
     dtype, tiles, width = outer.var.dtype, trips(outer), trips(inner)
     if not (tiles and width and is_const(outer.start, 0) and is_const(inner.start, 0)):
         return None
-    if inner.var.dtype is not dtype or tiles * width > dtype.max_int:
+    if outer.kind is LoopKind.UNROLLED or inner.var.dtype is not dtype or tiles * width > dtype.max_int:
         return None
     whole = Var(inner.var.name, dtype=dtype)
     body = _Replacer(outer.var, width, inner.var, whole).visit_seq(inner.body)
@@ -69,4 +74,6 @@ class _Replacer(ir.Mutator):
         match node:
             case ir.Add(ir.Mul(outer, IntImm(width)), inner) if (outer, width, inner) == self.parts:
                 return self.whole
+            case ir.Add(ir.Add(rest, ir.Mul(outer, IntImm(width))), inner) if (outer, width, inner) == self.parts:
+                return ir.Add(self.visit_expr(rest), self.whole)
         return super().visit_binary(node)

@@ -26,6 +26,7 @@ OPTIMISED_LOWERING = (
     "flatten",
     "simplify",
     "remove-no-op",
+    "join-split-loops",
 )
 
 

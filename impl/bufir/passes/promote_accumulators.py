@@ -99,7 +99,9 @@ def _is_same_place(load: Load, store: Store) -> bool:
 def _has_distinct_lanes(store: Store) -> bool:
     match store.indices:
         case [*_, ir.Ramp(_, IntImm(step), lanes) as ramp]:
-            return 0 < abs(step) * lanes <= ramp.dtype.max_int
+            strides = store.buffer.strides  # a stride of zero puts all lanes in one place
+            is_spread = not strides or (isinstance(strides[-1], IntImm) and strides[-1].value > 0)
+            return is_spread and 0 < abs(step) * lanes <= ramp.dtype.max_int
     return all(index.dtype.lanes == 1 for index in store.indices)
 
 

@@ -97,8 +97,9 @@ def _flags(target: Target, version: str) -> tuple[str, ...]:
     if is_clang:
         defaults += ["-fbracket-depth=8192", "-Wno-pass-failed"]
     elif target.level == 3:
-        # It moves code into the latch of a loop that computes with its counter, which then cannot be vectorized.
-        defaults += ["-fno-tree-pre"]
+        # Three move or copy code across branches, which spoils vector loops. Two more undo the order that we chose.
+        defaults += ["-fno-tree-pre", "-fno-tree-sink", "-fno-thread-jumps"]
+        defaults += ["-fno-loop-interchange", "-fno-loop-unroll-and-jam"]
     if target.level == 3 and os.uname().machine == "x86_64":
         defaults += ["-mprefer-vector-width=512"]
         # Before 13, gcc has no costs for AVX-512 on AMD, and loads the operands of a register tile again and again.

@@ -1,0 +1,84 @@
+cases:
+  - id: passes/pack-operands/transposed-weights
+    description: The weights are transposed once, for all eight rows.
+    clauses: [pass-pack-operands]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((8, 2), "float32"), B: T.Buffer((8, 2), "float32"), C: T.Buffer((8, 8), "float32")):
+          T.func_attr({"tirx.noalias": True})
+          for i, j, k in T.grid(8, 8, 2):
+              C[i, j] = C[i, j] + A[i, k] * B[j, k]
+    passes: [pack-operands]
+    expect:
+      ir: |
+        @T.prim_func
+        def main(A: T.Buffer((8, 2), "float32"), B: T.Buffer((8, 2), "float32"), C: T.Buffer((8, 8), "float32")):
+            T.func_attr({"tirx.noalias": True})
+            P = T.alloc_buffer((2, 8), "float32")
+            for k, j in T.grid(2, 8):
+                P[k, j] = B[j, k]
+            for i, j, k in T.grid(8, 8, 2):
+                C[i, j] = C[i, j] + A[i, k] * P[k, j]
+
+  - id: passes/pack-operands/may-overlap
+    description: The weights may be the result, so a copy could go stale.
+    clauses: [pass-pack-operands-holds-back]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((8, 2), "float32"), B: T.Buffer((8, 2), "float32"), C: T.Buffer((8, 8), "float32")):
+          for i, j, k in T.grid(8, 8, 2):
+              C[i, j] = C[i, j] + A[i, k] * B[j, k]
+    passes: [pack-operands]
+    expect: {ir: unchanged}
+
+  - id: passes/pack-operands/guarded-load
+    description: A copy would read the rows that the guard keeps out of bounds.
+    clauses: [pass-pack-operands-holds-back]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((8, 2), "float32"), B: T.Buffer((5, 2), "float32"), C: T.Buffer((8, 8), "float32")):
+          T.func_attr({"tirx.noalias": True})
+          for i, j, k in T.grid(8, 8, 2):
+              C[i, j] = C[i, j] + A[i, k] * T.if_then_else(j < 5, B[j, k], T.float32(0))
+    passes: [pack-operands]
+    expect: {ir: unchanged}
+
+  - id: passes/pack-operands/written-through-an-alias
+    description: The weights are another name for part of the result.
+    clauses: [pass-pack-operands-holds-back]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((8, 2), "float32"), C: T.Buffer((8, 8), "float32")):
+          T.func_attr({"tirx.noalias": True})
+          B = T.decl_buffer((8, 2), "float32", data=C.data)
+          for i, j, k in T.grid(8, 8, 2):
+              C[i, j] = C[i, j] + A[i, k] * B[j, k]
+    passes: [pack-operands]
+    expect: {ir: unchanged}
+
+  - id: passes/pack-operands/may-be-empty
+    description: With no rows, the weights need not be initialised.
+    clauses: [pass-pack-operands-holds-back]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((8, 2), "float32"), C: T.Buffer((8, 8), "float32"), n: T.int32):
+          T.func_attr({"tirx.noalias": True})
+          B = T.alloc_buffer((8, 2), "float32")
+          for i, j, k in T.grid(n, 8, 2):
+              C[i, j] = C[i, j] + A[i, k] * B[j, k]
+    inputs: {n: 0}
+    passes: [pack-operands]
+    expect: {ir: unchanged}
+
+  - id: passes/pack-operands/index-from-a-let
+    description: The index hides that each row reads other weights.
+    clauses: [pass-pack-operands-holds-back]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((8, 2), "float32"), B: T.Buffer((8, 2), "float32"), C: T.Buffer((8, 8), "float32")):
+          T.func_attr({"tirx.noalias": True})
+          for i, j, k in T.grid(8, 8, 2):
+              row: T.let = (i + j) % 8
+              C[i, j] = C[i, j] + A[i, k] * B[j, (row + k) % 2]
+    passes: [pack-operands]
+    expect: {ir: unchanged}
