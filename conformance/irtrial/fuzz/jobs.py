@@ -68,7 +68,8 @@ def run_job(job: Job) -> Tally:
     tally, results = Tally(), _results([case for _, case in programs], options)
     with open_implementation(options) as impl:
         for at, result in sorted(results.items()):
-            _count(tally, job, at, *programs[at], result, impl)
+            built, case = programs[at]
+            _count(tally, job, at, built, case, result, impl)
     tally.abandoned = len(results) < len(programs)
     return tally
 
