@@ -41,7 +41,7 @@ class Facts(Arithmetic):
     def __init__(self) -> None:
         super().__init__()
         self._variables: dict[Var, Linear] = {}
-        self._forms: dict[Expr, Linear] = {}
+        self._forms: dict[Expr, Linear | Interval] = {}
 
     # Definitions
 
@@ -179,19 +179,26 @@ class Facts(Arithmetic):
             return self.variable(expr)
         if isinstance(expr, ir.IntImm):
             return Linear({}, expr.value)
-        if expr in self._forms:
-            return self._forms[expr]
-        form = self._translate(expr, _depth + 1) if _depth < MAX_LOOK_DEPTH else None
-        if isinstance(form, Linear) and form.size > MAX_FORM_SIZE:
+        form = self._forms.get(expr)
+        if form is None:
+            if _depth >= MAX_LOOK_DEPTH:
+                return self._atoms.opaque(Interval.of(expr.dtype))
+            form = self._form_or_range(expr, _depth + 1)
+            # An opaque atom stands for one evaluation, so a range is kept in its place.
+            if isinstance(form, Interval) or not form.is_opaque:
+                self._forms[expr] = form
+        if isinstance(form, Linear):
+            return form
+        return Linear.of(form.low) if form.is_point else self._atoms.opaque(form)
+
+    def _form_or_range(self, expr: Expr, depth: int) -> Linear | Interval:
+        form = self._translate(expr, depth)
+        if isinstance(form, Linear):
+            if form.size <= MAX_FORM_SIZE:
+                return form
             form = self._solver.rough(form)
-        if not isinstance(form, Linear):
-            values = Interval.of(expr.dtype)
-            if form is not None and (form.within(values) or not expr.dtype.wraps):
-                values = form.narrowed(values)
-            form = Linear.of(values.low) if values.is_point else self._atoms.opaque(values)
-        if not form.is_opaque:
-            self._forms[expr] = form
-        return form
+        values = Interval.of(expr.dtype)
+        return form.narrowed(values) if form and (form.within(values) or not expr.dtype.wraps) else values
 
     def _translate(self, expr: Expr, depth: int) -> Linear | Interval | None:
         """The form of `expr`, or failing that its range before any wrapping."""
