@@ -40,7 +40,7 @@ def main() -> None:
     parser.add_argument("corpus", type=Path, help="a folder of case files")
     parser.add_argument("baseline", type=Path, help="the script that runs them through TVM")
     parser.add_argument("-j", type=int, default=2)
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=3, help="each takes a little longer than TVM does")
     parser.add_argument("--kernel", metavar="ID", help="the case to time alone")
     args = parser.parse_args()
     run = ["-m", "irtrial", "run"]
