@@ -38,7 +38,7 @@ def examples(page):
     return steps
 
 
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: str(page.relative_to(ROOT)))
+@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: str(page.relative_to(ROOT)))
 def test_examples_run(page, tmp_path):
     folder = tmp_path / "work"
     folder.mkdir()

@@ -37,6 +37,12 @@ def test_a_folder_of_cases_among_other_files(tmp_path, run):
     assert "`A[0]` is 2" in output and "rerun: pytest a.yaml::set/2" in output
 
 
+def test_an_id_with_pytests_separator_can_be_rerun(tmp_path, run):
+    (tmp_path / "a.yaml").write_text(dumps([Case("ops::set", KERNEL.format(1), expect=Expect({"A": [2]}))]))
+    status, output = run("a.yaml::ops:set")
+    assert (status, "rerun: pytest a.yaml::ops:set\n" in output) == (1, True)
+
+
 def test_selection_and_a_kernel_file(tmp_path, run):
     (tmp_path / "a.yaml").write_text(dumps([case(1, tags=("narrow-int",)), case(2, 3, ("narrow-int",)), case(4, 5)]))
     (tmp_path / "kernel.py").write_text("raise SystemExit('imported')\n" + KERNEL.format(1))

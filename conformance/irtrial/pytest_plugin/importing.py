@@ -13,7 +13,8 @@ from bufir.collector import collector_paused
 def plain_imports(config: pytest.Config) -> Iterator[None]:
     """pytest rewrites the asserts in every module of a plug-in's distribution, which means compiling each anew."""
     finders = sys.meta_path
-    sys.meta_path = [finder for finder in finders if finder is not config.pluginmanager.rewrite_hook]
+    hook: object = config.pluginmanager.rewrite_hook
+    sys.meta_path = [finder for finder in finders if finder is not hook]
     try:
         with collector_paused():
             yield

@@ -40,7 +40,8 @@ class CaseFile(pytest.File):
         except CaseError as error:
             raise self.CollectError(str(error)) from None
         for case in cases:
-            item = CaseItem.from_parent(self, name=case.kernel or case.id, case=case)
+            name = re.sub("::+", ":", case.kernel or case.id)  # pytest splits a node id at `::`
+            item = CaseItem.from_parent(self, name=name, case=case)
             item.add_marker("irtrial")
             for tag in case.tags:
                 item.add_marker(_mark_for(tag, self.config))
