@@ -66,3 +66,13 @@ def test_floor_division_by_a_positive_constant(dtype):
     c = np.zeros((len(values), a.size), dtype)
     elementwise(dtype, values, f"c -O3 -march=native {STRICT}")(a, a, c, 0)
     np.testing.assert_array_equal(c, [each for divisor in divisors for each in np.divmod(a, divisor)])
+
+
+@pytest.mark.parametrize("level", ["-O2", "-O3"])
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_a_trip_through_an_integer_loses_the_sign_of_zero(level, dtype):
+    a = np.resize(np.array([-0.75, -0.0, 0.5, -1.5, 2.75], dtype), 70)
+    values = [f'T.Cast("{dtype}", T.Cast("{integer}", A[i]))' for integer in ("int32", "int64")]
+    c = np.ones((2, a.size), dtype)
+    elementwise(dtype, values, f"c {level} -march=native {STRICT}")(a, a, c, 0)
+    assert c.tobytes() == np.tile(a.astype("int32").astype(dtype), 2).tobytes()

@@ -93,6 +93,8 @@ class Operators:
             return infix(value, "!=", Code("0"))
         if target is FLOAT16 and source is FLOAT64:
             return call(self.support.fixed("ir_half_of_double"), value)
+        if source.is_float and not target.is_float and self.support.casts_to_floats:
+            value = self._typed("zero_if_small", source, value)
         # An integer that a float cannot hold exactly is infinite as a float16, so it rounds only once.
         return self.rounded(cast(value_type(target), value), target)
 

@@ -1,10 +1,11 @@
 """The C declarations and support functions that programs share. A program gets only those that it uses."""
 
 import re
-from functools import cache
+from functools import cache, cached_property
 
 from bufir.codegen.syntax import value_type
-from bufir.ir import DType
+from bufir.ir import Cast, DType, Module
+from bufir.ir.walk import subexpressions
 
 _PREAMBLE = """\
 /* Compile with -std=c11 -ffp-contract=off -fno-builtin -fno-strict-aliasing. */
@@ -40,6 +41,8 @@ static inline {T} {name}({T} a, {T} b) {{
     "clz": "static inline {T} {name}({T} a) {{ return ({T})(a ? __builtin_clzll(({U})a) + {bits} - 64 : {bits}); }}",
     "bitwise_not": "static inline {T} {name}({T} a) {{ return ({T})~a; }}",
     "popcount": "static inline {T} {name}({T} a) {{ return ({T})__builtin_popcountll(({U})a); }}",
+    # Without this, gcc folds `(float)(int)x` to `truncf(x)`, which makes -0.75 into -0.0.
+    "zero_if_small": "static inline {T} {name}({T} a) {{ return __builtin_fabs(a) < 1 ? 0 : a; }}",
     # Written in line, gcc folds `0.0 - (double)i` to a negation, which gives -0.0.
     "add": "static inline {T} {name}({T} a, {T} b) {{ return a + b; }}",
     "sub": "static inline {T} {name}({T} a, {T} b) {{ return a - b; }}",
@@ -195,9 +198,16 @@ _IN_LIBMVEC = frozenset(
 class Support:
     """Collects what one program needs. Each method returns the name to call."""
 
-    def __init__(self, vector_math: bool) -> None:
+    def __init__(self, module: Module, vector_math: bool) -> None:
+        self.module = module
         self.vector_math = vector_math
         self.parts = {"": _PREAMBLE}
+
+    @cached_property
+    def casts_to_floats(self) -> bool:
+        """Whether an integer may become a float anywhere in the program."""
+        parts = (each for function in self.module.functions for each in subexpressions(function.body))
+        return any(isinstance(each, Cast) and each.dtype.is_float and not each.value.dtype.is_float for each in parts)
 
     def fixed(self, name: str) -> str:
         if name not in self.parts:
