@@ -38,7 +38,7 @@ def kernel(b: Builder, budget: int) -> None:
 
 def contraction(b: Builder, budget: int) -> None:
     """A matrix product with a transposed operand, just large enough to be worth packing, or just not."""
-    extents = [constant(b.dice.one_of(7, 8, 8, 8, 9, 9), b.style.index_type) for _ in range(2)]
+    extents = [constant(b.dice.weighted({7: 1, 8: 10, 9: 4}), b.style.index_type) for _ in range(2)]
     _Stage(b, b.style.dtype(), extents, [], is_product=True).build(None)
     b.invite(*["pack-operands"] * 10)
 
@@ -77,6 +77,8 @@ class _Stage:
         b, dice = self.b, self.dice
         output = temporary or self._parameter()
         init = dice.weighted({"inside": 5, "ahead": 2, "none": 2 * (temporary is None)}) if self.reduced else "none"
+        if self.is_product and init == "inside" and dice.chance(0.7):
+            init = "ahead"
         if temporary and not all(each.low for each in self.reduced):
             init = "ahead"  # an empty reduction never runs its init
         if init == "ahead":
@@ -100,7 +102,7 @@ class _Stage:
         b, dice, dtype = self.b, self.dice, self.dtype
         storage = _storage(b, dtype)
         if not (
-            dice.chance(0.2 if self.reduced and not self.is_product else 0.55)
+            dice.chance(0.35 if self.is_product else 0.2 if self.reduced else 0.55)
             and all(each.low for each in self.extents)
         ):
             return self.signature.buffer(dtype, tuple(self.extents), storage, tame=True)

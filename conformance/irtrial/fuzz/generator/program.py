@@ -29,7 +29,7 @@ def _loop(b: Builder, budget: int) -> None:
 
 _SECTIONS: dict[Callable[[Builder, int], None], float] = {
     kernels.kernel: 26,
-    kernels.contraction: 2.5,
+    kernels.contraction: 5,
     tiles.tiles: 7,
     recurrences.recurrences: 14,
     interference.interference: 14,

@@ -29,12 +29,13 @@ def counting(b: Builder, stop: Term) -> Loop:
 
 
 def nest_over(b: Builder, extents: list[Term], *, in_order: bool) -> Nest:
-    """If not `in_order`, the loops may be in any order."""
+    """If `in_order`, the loops keep the order of the axes, and are seldom split or fused."""
     dice, nest = b.dice, Nest([], [], [])
     pending = [*extents]
     while pending:
         extent = pending.pop(0)
         how = b.style.pick({"plain": 10, "split": 2, "fused": 1.5 * bool(pending and pending[0].low and extent.low)})
+        how = "plain" if in_order and dice.chance(0.8) else how
         if how == "fused":
             width = pending.pop(0)
             nest.loops.append(fused := counting(b, _product(extent, width)))

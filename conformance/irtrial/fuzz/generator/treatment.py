@@ -21,6 +21,8 @@ def passes_for(dice: Dice, notes: Notes) -> tuple[str, ...]:
     names = dice.shuffled([*dict.fromkeys(invited), *dice.choices(list(PASSES.built_in), k=dice.randint(0, 2))])
     if dice.chance(0.3):
         names.append("simplify")
+    if "pack-operands" in notes.passes and dice.chance(0.6):
+        names.insert(0, "pack-operands")  # most other loop passes take a product out of the form that it needs
     if "lower-blocks" in notes.passes and any(name in _ON_PLAIN_LOOPS for name in names) and dice.chance(0.8):
         names = ["lower-blocks", *["inline-lets"] * dice.chance(0.7), *names]
     if "jam-loops" in names and dice.chance(0.5):
