@@ -80,6 +80,7 @@ TRANSLATED = {
         {"n": 6},
         {"return": 2**63 + 7},
     ),
+    "large float64 constant": (kernel("", "return T.float64(-1e300)", " -> T.float64"), {}, {"return": -1e300}),
     "overlap": (
         kernel(f'{INTS}, B: T.Buffer((2,), "int32")', "B[1] = 9"),
         {"A": [1, 2, 3, 4], "B": {"alias": "A", "byte_offset": 4}},

@@ -6,6 +6,7 @@ from bufir import ir
 from bufir.ir import INT32, INT64, Expr
 from bufir.ir.build import const, is_const
 from bufir.script.expression_printer import ExpressionPrinter, Text
+from bufir.script.promotion import FLOAT32_MAX
 from irtrial.runner.implementation import Unsupported
 
 
@@ -16,6 +17,8 @@ class Expressions(ExpressionPrinter):
 
     def _respelt(self, expr: Expr) -> str | None:
         match expr:
+            case ir.FloatImm(value, dtype) if FLOAT32_MAX < abs(value) < math.inf:  # too much for `T.float64`
+                return f'T.FloatImm("{dtype}", {value!r})'
             case ir.FloatImm(value, dtype):
                 # Every digit, since TVM folds constants as doubles without first rounding them to their type.
                 return f"T.{dtype}({value!r})" if math.isfinite(value) else f'T.{dtype}("{value}")'
