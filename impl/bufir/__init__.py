@@ -1,7 +1,8 @@
 """A small tensor compiler whose IR can spell memory accesses in more than one way."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from bufir.lazy import lazy_exports
 
 if TYPE_CHECKING:
     from bufir.analysis.verifier import verify
@@ -13,25 +14,19 @@ if TYPE_CHECKING:
 
 __all__ = ["IRError", "Kernel", "Module", "Target", "TargetMap", "build", "parse", "to_script", "verify"]
 
-_HOMES = {
-    "IRError": "errors",
-    "Kernel": "runtime",
-    "Module": "ir",
-    "Target": "target",
-    "TargetMap": "target",
-    "build": "runtime",
-    "parse": "script",
-    "to_script": "script",
-    "verify": "analysis.verifier",
-}
-
 if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> object:
-        """Import on first use, so that a program that only parses does not pay for NumPy and cffi."""
-        if name not in _HOMES:
-            raise AttributeError(f"module 'bufir' has no attribute {name!r}")
-        return getattr(import_module(f"bufir.{_HOMES[name]}"), name)
+    # A program that only parses does not pay for NumPy and cffi.
+    __getattr__ = lazy_exports(
+        __name__,
+        {
+            "errors": ("IRError",),
+            "runtime": ("Kernel", "build"),
+            "ir": ("Module",),
+            "target": ("Target", "TargetMap"),
+            "script": ("parse", "to_script"),
+            "analysis.verifier": ("verify",),
+        },
+    )
 
 
 def __dir__() -> list[str]:

@@ -1,8 +1,8 @@
 """Cases: reading them from files, giving their programs arguments, and checking what they expect."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
+from bufir.lazy import lazy_exports
 from irtrial.cases.errors import CaseError, Place
 from irtrial.cases.model import UNCHANGED, Case, Expect, Query, Tolerance
 
@@ -33,18 +33,15 @@ __all__ = [
     "loads",
 ]
 
-# Imported on first use, so that listing cases does not pay for NumPy or the compiler.
-_MODULE_OF = {
-    "analysis_mismatch": "analysis",
-    **dict.fromkeys(("Binding", "bind"), "binding"),
-    **dict.fromkeys(("c_mismatch", "ir_mismatch"), "expectations"),
-    **dict.fromkeys(("case_files", "load", "load_file", "loads"), "sources"),
-    "dumps": "writer",
-}
-
 if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> object:
-        if name not in _MODULE_OF:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
+    # Imported on first use, so that listing cases does not pay for NumPy or the compiler.
+    __getattr__ = lazy_exports(
+        __name__,
+        {
+            "analysis": ("analysis_mismatch",),
+            "binding": ("Binding", "bind"),
+            "expectations": ("c_mismatch", "ir_mismatch"),
+            "sources": ("case_files", "load", "load_file", "loads"),
+            "writer": ("dumps",),
+        },
+    )

@@ -1,7 +1,8 @@
 """Generated programs: campaigns over them, and reducing what fails."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from bufir.lazy import lazy_exports
 
 if TYPE_CHECKING:
     from irtrial.fuzz.campaign import run_campaign
@@ -23,18 +24,14 @@ __all__ = [
     "run_job",
 ]
 
-_LAZY = {
-    "campaign": ("run_campaign",),
-    "faults": ("Fault", "find_faults", "reduce_case"),
-    "generator": ("generate",),
-    "jobs": ("Job", "Plan", "run_job"),
-    "tally": ("Finding", "Tally"),
-}
-
 if not TYPE_CHECKING:
-
-    def __getattr__(name):
-        for module, names in _LAZY.items():
-            if name in names:
-                return getattr(import_module(f"{__name__}.{module}"), name)
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    __getattr__ = lazy_exports(
+        __name__,
+        {
+            "campaign": ("run_campaign",),
+            "faults": ("Fault", "find_faults", "reduce_case"),
+            "generator": ("generate",),
+            "jobs": ("Job", "Plan", "run_job"),
+            "tally": ("Finding", "Tally"),
+        },
+    )

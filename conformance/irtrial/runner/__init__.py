@@ -1,8 +1,8 @@
 """Judging cases: from a program to a verdict, on worker processes."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
+from bufir.lazy import lazy_exports
 from irtrial.runner.options import Options
 from irtrial.runner.result import Failure, Kind, Result, Run, Status
 
@@ -27,16 +27,12 @@ __all__ = [
     "stream_cases",
 ]
 
-_LAZY = {
-    "dispatch": ("judge", "run_cases", "stream_cases"),
-    "implementation": ("IMPLEMENTATIONS", "Implementation", "check_options"),
-    "render": ("render_failure",),
-}
-
 if not TYPE_CHECKING:
-
-    def __getattr__(name):
-        for module, names in _LAZY.items():
-            if name in names:
-                return getattr(import_module(f"{__name__}.{module}"), name)
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    __getattr__ = lazy_exports(
+        __name__,
+        {
+            "dispatch": ("judge", "run_cases", "stream_cases"),
+            "implementation": ("IMPLEMENTATIONS", "Implementation", "check_options"),
+            "render": ("render_failure",),
+        },
+    )
