@@ -71,6 +71,7 @@ def _ends(value: float) -> tuple[float, float]:
     return (value.low, value.high) if isinstance(value, Interval) else (value, value)
 
 
+@collector_paused()
 def _run(
     module: ir.Module,
     args: Sequence[Any],
@@ -80,8 +81,7 @@ def _run(
     exprs = Expressions(operator_of)
     arguments = Arguments(module.entry, args, exprs)
     statements = Statements(module, exprs, Budget(max_steps))
-    with collector_paused():
-        entry = statements.entry(module.entry.name)
+    entry = statements.entry(module.entry.name)
     try:
         return arguments, entry(arguments.values)
     except IRError as error:
