@@ -8,7 +8,7 @@ import yaml
 import bufir
 from bufir import ir
 from bufir.codegen import generate
-from bufir.limits import MAX_DEPTH
+from bufir.limits import MAX_DEPTH, MAX_NESTED_LOOPS
 from bufir.passes import PASSES, run_passes
 from bufir.passes.pipeline import OPTIMISED_LOWERING
 from irtrial.cli import main
@@ -48,7 +48,9 @@ def chain_of_calls(depth):
     return "@I.ir_module\nclass Module:\n" + textwrap.indent(module, " ")
 
 
+LOOPS = {"loops": statement("for j in range(A[1]): {}"), "whiles": statement("while A[i] < 4: {}; break")}
 SHAPES = {
+    **LOOPS,
     "sum": lambda depth: f"{HEAD}  B[i] = {' + '.join(['A[i]'] * depth)}\n",
     "index": lambda depth: f"{HEAD}  B[(i{' + i' * depth}) % 8] = 1\n",
     "and": lambda depth: f"{HEAD}  if {' and '.join(f'i != {n}' for n in range(4, depth + 4))}:\n   B[i] = 1\n",
@@ -60,12 +62,14 @@ SHAPES = {
     "selects": expression("T.Select(i < {n}, {}, 1)"),
     "if_then_else": expression("T.if_then_else(i == {n}, A[i], {})"),
     "lanes": expression("T.Shuffle([T.Broadcast({}, 2)], [1])", 2),
-    "loops": statement("for j in range(1): {}"),
     "branches": statement("if A[i] < {n} + 4: {}"),
     "blocks": statement('with T.sblock("b"): {}'),
-    "whiles": statement("while A[i] < 4: {}; break"),
     "functions": chain_of_calls,
 }
+
+
+def compilable(shape):
+    return SHAPES[shape](MAX_NESTED_LOOPS - 1 if shape in LOOPS else WITHIN)
 
 
 @pytest.fixture
@@ -86,12 +90,12 @@ def test_within_the_limit_every_pass_gives_a_valid_program(shape):
     assert ir.structural_equal(bufir.parse(str(module), "unified"), module)
     for name in PASSES.built_in.keys() - set(OPTIMISED_LOWERING):
         run_passes(module, [name], verify_each=True)
-    assert "int kernel(" in generate(module, "c -O3").source
+    assert "int kernel(" in generate(bufir.parse(compilable(shape)), "c -O3").source
 
 
 def test_within_the_limit_every_shape_gets_a_verdict(irtrial, tmp_path):
     inputs = {"A": [3, 1, 4, 1, 5, 7, 2, 6]}
-    cases = [{"id": f"deep/{n}", "program": text(WITHIN), "inputs": inputs} for n, text in enumerate(SHAPES.values())]
+    cases = [{"id": f"deep/{n}", "program": compilable(shape), "inputs": inputs} for n, shape in enumerate(SHAPES)]
     (tmp_path / "deep.yaml").write_text(yaml.safe_dump({"cases": cases}))
     status, output = irtrial("run", "deep.yaml", "--target", "c -O0")
     assert (status, f"{len(SHAPES)} passed" in output) == (0, True), output[-2000:]
@@ -101,6 +105,13 @@ def test_within_the_limit_every_shape_gets_a_verdict(irtrial, tmp_path):
 def test_just_past_the_limit_a_program_is_refused(shape):
     with pytest.raises(bufir.IRError) as caught:
         bufir.parse(SHAPES[shape](PAST))
+    assert caught.value.code == "limit-exceeded"
+
+
+@pytest.mark.parametrize("shape", LOOPS)
+def test_more_loops_than_the_c_compiler_can_take_are_refused(shape):
+    with pytest.raises(bufir.IRError, match="nested loops") as caught:
+        bufir.build(bufir.parse(LOOPS[shape](MAX_NESTED_LOOPS)))
     assert caught.value.code == "limit-exceeded"
 
 
