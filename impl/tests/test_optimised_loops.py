@@ -190,3 +190,12 @@ def test_a_jump_that_partitioning_puts_in_two_loops():
     a, s = np.ones((3, 16), "float32"), np.zeros(16, "float32")
     bufir.build(program("A: T.Buffer((3, 16)), S: T.Buffer((16,)), n: T.int32", NOALIAS + body), FAST)(a, s, 13)
     assert s.tolist() == [0] * 8 + [3] * 5 + [0] * 3
+
+
+def test_unrolled_loops_within_each_other_do_not_multiply_without_end():
+    loops = "".join(f"{' ' * depth}for {name} in T.unroll(32):\n" for depth, name in enumerate("ijk"))
+    module = program('A: T.Buffer((32, 32, 32), "int32")', f"{loops}   A[i, j, k] = i * 1024 + j * 32 + k")
+    kernel, a = bufir.build(module, "c -O2"), np.zeros((32, 32, 32), "int32")
+    kernel(a)
+    assert kernel.source.count("GCC unroll") == 1
+    np.testing.assert_array_equal(a.ravel(), np.arange(a.size))

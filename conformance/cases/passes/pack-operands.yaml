@@ -82,3 +82,36 @@ cases:
               C[i, j] = C[i, j] + A[i, k] * B[j, (row + k) % 2]
     passes: [pack-operands]
     expect: {ir: unchanged}
+
+  - id: passes/pack-operands/narrow-weights
+    description: The weights are widened once, for all eight rows.
+    clauses: [pass-pack-operands]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((8, 2), "int32"), B: T.Buffer((2, 8), "int8"), C: T.Buffer((8, 8), "int32")):
+          T.func_attr({"tirx.noalias": True})
+          for i, j, k in T.grid(8, 8, 2):
+              C[i, j] = C[i, j] + A[i, k] * T.Cast("int32", B[k, j])
+    passes: [pack-operands]
+    expect:
+      ir: |
+        @T.prim_func
+        def main(A: T.Buffer((8, 2), "int32"), B: T.Buffer((2, 8), "int8"), C: T.Buffer((8, 8), "int32")):
+            T.func_attr({"tirx.noalias": True})
+            P = T.alloc_buffer((2, 8), "int32")
+            for k, j in T.grid(2, 8):
+                P[k, j] = T.Cast("int32", B[k, j])
+            for i, j, k in T.grid(8, 8, 2):
+                C[i, j] = C[i, j] + A[i, k] * P[k, j]
+
+  - id: passes/pack-operands/cast-from-a-float
+    description: A cast that can be undefined stays where it is.
+    clauses: [pass-pack-operands-holds-back]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((8, 2), "int32"), B: T.Buffer((2, 8), "float16"), C: T.Buffer((8, 8), "int32")):
+          T.func_attr({"tirx.noalias": True})
+          for i, j, k in T.grid(8, 8, 2):
+              C[i, j] = C[i, j] + A[i, k] * T.Cast("int32", B[k, j])
+    passes: [pack-operands]
+    expect: {ir: unchanged}

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 _REORDERED = (LoopKind.PARALLEL, LoopKind.VECTORIZED)
 _MAX_UNROLLED = 32
+_MAX_UNROLLED_SIZE = 256
+"""Statements. Unrolled loops within each other multiply, and the C compiler's time grows faster still."""
 SIMD = "omp simd"
 
 
@@ -37,6 +39,7 @@ class LoopPlanner:
         self.target = target
         self.work = WorkTable()
         self.is_heavy = cache(self.work.may_be_heavy)
+        self._unrolled: dict[For, tuple[int, int]] = {}
 
     @cached_property
     def dependences(self) -> Dependences:
@@ -57,9 +60,25 @@ class LoopPlanner:
     def pragma(self, loop: For) -> str:
         if loop.kind is LoopKind.VECTORIZED and self.can_vectorize(loop):
             return SIMD
-        if loop.kind is LoopKind.UNROLLED and 1 < (count := trips(loop) or 0) <= _MAX_UNROLLED:
-            return f"GCC unroll {count}"
-        return ""
+        count = self.unrolled(loop)[0] if loop.kind is LoopKind.UNROLLED else 1
+        return f"GCC unroll {count}" if count > 1 else ""
+
+    def unrolled(self, loop: For) -> tuple[int, int]:
+        """How many copies of its body `loop` becomes, and how many statements. Inner loops have the first claim."""
+        if loop not in self._unrolled:
+            count, size = trips(loop) or 0, self.unrolled_size(loop.body)
+            fits = loop.kind is LoopKind.UNROLLED and 1 < count <= _MAX_UNROLLED and count * size <= _MAX_UNROLLED_SIZE
+            self._unrolled[loop] = (count, count * size) if fits else (1, size)
+        return self._unrolled[loop]
+
+    def unrolled_size(self, stmt: Stmt) -> int:
+        if isinstance(stmt, ir.Seq):
+            return sum([self.unrolled_size(each) for each in stmt.stmts])
+        if isinstance(stmt, ir.If):
+            return self.unrolled_size(stmt.then) + self.unrolled_size(stmt.otherwise)
+        if isinstance(stmt, (ir.While, ir.Attr)):
+            return self.unrolled_size(stmt.body)
+        return self.unrolled(stmt)[1] if isinstance(stmt, For) else 1
 
     def may_reorder_loops(self) -> bool:
         """Whether any loop is worth the proofs at this level."""

@@ -1,4 +1,4 @@
-"""Copy what a reduction reads again and again at a stride, so that it reads along rows [pass-pack-operands]."""
+"""Copy a strided or narrow operand that a reduction reads often, so that it fills vectors [pass-pack-operands]."""
 
 from collections.abc import Iterator
 from math import prod
@@ -10,7 +10,7 @@ from bufir.analysis.work import trips
 from bufir.ir import Expr, For, Function, Load, Seq, Stmt, Store, instantiate
 from bufir.ir.build import is_const, new_buffer
 from bufir.ir.layout import fits_layout
-from bufir.ir.walk import statements
+from bufir.ir.walk import statements, subexpressions
 from bufir.passes.manager import function_pass
 from bufir.passes.nests import (
     NestMutator,
@@ -58,14 +58,16 @@ class _Packer(NestMutator):
         copies: list[Stmt] = []
         swapper = _Swapper()
         for path, update in _updates(loop) if (trips(loop) or 0) >= MIN_REUSE else ():
+            widened = _widened_loads(update.value)
             for load in certain_loads(update.value):
-                axes = _packed_axes(load, update, path)
+                operand = widened.get(load, load)
+                axes = _packed_axes(load, operand, update, path)
                 if axes and self.can_read_ahead(load, loop):
                     shape, slot = tuple(each.stop for each in axes), tuple(each.var for each in axes)
-                    buffer = new_buffer(f"{load.buffer.name}_packed", load.dtype, shape)
-                    fill = nested(axes, self.encoding.store(buffer, slot, load))
+                    buffer = new_buffer(f"{load.buffer.name}_packed", operand.dtype, shape)
+                    fill = nested(axes, self.encoding.store(buffer, slot, operand))
                     copies += [ir.AllocBuffer(buffer), instantiate(fill, {})]
-                    swapper.loads[update, load] = self.encoding.load(buffer, slot)
+                    swapper.copies[update, operand] = self.encoding.load(buffer, slot)
         return Seq((*copies, swapper.visit_stmt(loop))) if copies else None
 
     def can_read_ahead(self, load: Load, loop: For) -> bool:
@@ -79,7 +81,17 @@ class _Packer(NestMutator):
         return not any(self.aliases.may_alias(load.buffer.data, written) for written in effects(loop).writes)
 
 
-def _packed_axes(load: Load, update: Store, path: list[For]) -> list[For]:
+def _widened_loads(value: Expr) -> dict[Expr, Expr]:
+    """The casts to a wider number of the same sort, which are never undefined, by what they cast."""
+    casts = [each for each in subexpressions(value) if isinstance(each, ir.Cast)]
+    return {
+        each.value: each
+        for each in casts
+        if each.dtype.bits > each.value.dtype.bits and each.dtype.is_float == each.value.dtype.is_float
+    }
+
+
+def _packed_axes(load: Load, operand: Expr, update: Store, path: list[For]) -> list[For]:
     """The loops that index the copy, with the one that should fill vectors last. Nothing if a copy would not pay."""
     place, used = variables(*update.indices), variables(*load.indices)
     spatial = [each for each in path if each.var in place]
@@ -88,17 +100,17 @@ def _packed_axes(load: Load, update: Store, path: list[For]) -> list[For]:
     row = spatial[-1]
     if load.dtype.lanes > 1 or reorders_freely(update, path[-1]) or (trips(row) or 0) < MIN_ROW:
         return []
-    if stride(update, row.var) != 1 or stride(load, row.var) <= 1:
+    if stride(update, row.var) != 1 or stride(load, row.var) <= (1 if operand is load else 0):
         return []
     axes = [*[each for each in path if each.var in used and each is not row], row]
-    size = prod([trips(each) or 0 for each in axes]) * load.dtype.size
+    size = prod([trips(each) or 0 for each in axes]) * operand.dtype.size
     return axes if size <= MAX_BYTES else []
 
 
 class _Swapper(ir.Mutator):
     def __init__(self) -> None:
         super().__init__()
-        self.loads: dict[tuple[Store | None, Load], Load] = {}
+        self.copies: dict[tuple[Store | None, Expr], Load] = {}
         self.store: Store | None = None
 
     def visit_store(self, node: Store) -> Stmt:
@@ -107,5 +119,5 @@ class _Swapper(ir.Mutator):
         self.store = None
         return new
 
-    def visit_load(self, node: Load) -> Expr:
-        return self.loads.get((self.store, node)) or super().visit_load(node)
+    def visit_expr(self, node: Expr) -> Expr:
+        return self.copies.get((self.store, node)) or super().visit_expr(node)
