@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from irtrial.cli import common
 from irtrial.cli.progress import progress
+from irtrial.cli.rerun import rerun_command
 
 if TYPE_CHECKING:
     from irtrial.cases import Case
@@ -94,7 +95,7 @@ def _save(fault: Fault, args: argparse.Namespace) -> Saved:
     while True:
         name = stem if number == 1 else f"{stem}-{number}"
         path = Path(os.path.relpath(args.out / f"{name}.yaml"))
-        rerun = _rerun_command(args, path)
+        rerun = rerun_command(args, str(path))
         text = as_file(fault, name, rerun)
         # An earlier campaign's file may be the only record of another fault.
         if not path.exists() or path.read_bytes() == text.encode():
@@ -116,23 +117,6 @@ def _brief(fault: Fault) -> Any:
     from dataclasses import replace
 
     return replace(fault.failure, listings=(), place=None, span=fault.failure.span if fault.reduced else None)
-
-
-def _rerun_command(args: argparse.Namespace, path: Path) -> str:
-    import shlex
-
-    words = ["irtrial", "run", f"./{path}" if str(path).startswith("-") else str(path)]
-    settings = [
-        *(("--encoding", name) for name in args.encodings or ()),
-        *(("--target", text) for text in args.targets or ()),
-        *(("--load-pass", reference) for reference in args.own_passes),
-        ("--impl", args.impl if args.impl != "bufir" else None),
-        ("--timeout", args.timeout),
-        ("--max-steps", args.max_steps),
-    ]
-    words += [word for flag, value in settings if value is not None for word in (flag, str(value))]
-    compiler = os.environ.get("CC")
-    return (f"CC={shlex.quote(compiler)} " if compiler else "") + shlex.join(words)
 
 
 def write_json(args: argparse.Namespace, plan: Plan, tally: Tally, saved: Sequence[Saved], **more: Any) -> None:

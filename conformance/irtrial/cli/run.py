@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import os
-import shlex
 import sys
 import time
 from collections.abc import Sequence
@@ -14,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from irtrial.cli import common
 from irtrial.cli.progress import progress
+from irtrial.cli.rerun import rerun_command
 
 if TYPE_CHECKING:
     from irtrial.cases import Case
@@ -151,22 +151,5 @@ def _rendered(args: argparse.Namespace, case: Case, result: Result) -> str:
 
 def _rerun_command(args: argparse.Namespace, case: Case) -> str:
     """A shell command that runs this one case as it was run."""
-    words = ["irtrial", "run"]
-    if args.paths:
-        words.append(f"./{case.path}" if case.path.startswith("-") else case.path)
-    settings = [
-        ("--id", case.id),
-        *(("--encoding", name) for name in args.encodings or ()),
-        *(("--target", text) for text in args.targets or ()),
-        *(("--load-pass", reference) for reference in args.own_passes),
-        *(("--known-failures", path) for path in args.known_failures),
-        ("--impl", args.impl if args.impl != "bufir" else None),
-        ("--timeout", args.timeout),
-        ("--max-steps", args.max_steps),
-    ]
-    for flag, value in settings:
-        if value is not None:
-            words += [f"{flag}={value}"] if str(value).startswith("-") else [flag, str(value)]
-    words += ["--verify-each"] * args.verify_each + ["--no-cache"] * args.no_cache
-    compiler = os.environ.get("CC")
-    return (f"CC={shlex.quote(compiler)} " if compiler else "") + shlex.join(words)
+    lists = [("--known-failures", path) for path in args.known_failures]
+    return rerun_command(args, case.path if args.paths else None, ("--id", case.id), *lists)
