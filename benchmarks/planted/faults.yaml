@@ -213,11 +213,11 @@ schedule:
     place: schedule.primitives:TransformLayout.remapped
     right: access.relocated(self.new, self.index_map.apply(access.indices, dtype), access.predicate)
     wrong: access.relocated(self.new, self.index_map.apply(access.indices, dtype), None)
-  scope-stale-handle:
-    mistake: "`set_scope` leaves aliases on the old data variable."
-    place: schedule.replace:ReplaceBuffer.add
-    right: new.data
-    wrong: old.data
+  scope-of-parameter:
+    mistake: "`set_scope` accepts a parameter or an alias."
+    place: schedule.primitives:SetScope.__init__
+    right: buffer not in _allocations(function)
+    wrong: "False"
 
 codegen:
   c-floordiv-sign:

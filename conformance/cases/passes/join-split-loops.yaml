@@ -58,22 +58,23 @@ cases:
     expect: {ir: unchanged}
 
   - id: passes/join-split-loops/vectors-that-straddle
-    description: Each tile reads two elements, and the first of them is the last that the tile before it wrote.
+    description: Each iteration reads two elements, and the first of them is the last that the one before it wrote.
     clauses: [pass-join-split-loops-holds-back]
     program: |
       @T.prim_func
-      def main(A: T.Buffer((7,), "int32"), B: T.Buffer((6,), "int32")):
+      def main(A: T.Buffer((9,), "int32"), B: T.Buffer((8,), "int32")):
           T.func_attr({"tirx.noalias": True})
-          for o in range(3):
-              for i in range(1):
-                  B[T.Ramp((o * 1 + i) * 2, 1, 2)] = A[T.Ramp((o * 1 + i) * 2, 1, 2)]
-              for j in range(1):
-                  A[T.Ramp((o * 1 + j) * 2 + 1, 1, 2)] = B[T.Ramp((o * 1 + j) * 2, 1, 2)]
-    inputs: {A: [0, 1, 2, 3, 4, 5, 6]}
+          for o in range(2):
+              for i in range(2):
+                  B[T.Ramp((o * 2 + i) * 2, 1, 2)] = A[T.Ramp((o * 2 + i) * 2, 1, 2)]
+              for j in range(2):
+                  A[T.Ramp((o * 2 + j) * 2 + 1, 1, 2)] = B[T.Ramp((o * 2 + j) * 2, 1, 2)]
+    inputs: {A: [0, 1, 2, 3, 4, 5, 6, 7, 8]}
     passes: [join-split-loops]
     expect:
       ir: unchanged
-      outputs: {A: [0, 0, 1, 1, 3, 3, 5], B: [0, 1, 1, 3, 3, 5]}
+      analysis: [{carries_dependence: true, loop: o}]
+      outputs: {A: [0, 0, 1, 2, 3, 3, 5, 6, 7], B: [0, 1, 2, 3, 3, 5, 6, 7]}
 
   - id: passes/join-split-loops/flat-nest
     description: Three loops over one flat array become one.
