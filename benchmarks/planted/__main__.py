@@ -62,9 +62,7 @@ def main() -> int:
                 len(fuzzer.reaching.get(fault.name, [])),
             ]
             print("|", " | ".join(map(str, cells)), "|", flush=True)
-    print(
-        f"\nOf {len(faults)} faults the suite catches {by_suite}, the fuzzer {len(counts)}, and the two together {by_either}."
-    )
+    print(f"\nOf {len(faults)} faults the suite catches {by_suite}, the fuzzer {len(counts)}, and either {by_either}.")
     if counts:
         print(f"Programs to a catch: median {statistics.median(counts):g}, most {max(counts)}.")
     is_clean = not suite.failed and not fuzzer.failed
