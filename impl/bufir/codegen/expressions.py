@@ -12,7 +12,7 @@ from bufir import ir
 from bufir.codegen.operators import Operators, negated
 from bufir.codegen.scope import Memory, Variable, Writer
 from bufir.codegen.support import Support
-from bufir.codegen.syntax import UNARY, Code, cast, choice, floating, infix, integer, memory_type, value_type
+from bufir.codegen.syntax import UNARY, Code, call, cast, choice, floating, infix, integer, memory_type, value_type
 from bufir.ir import Buffer, Expr, Var
 from bufir.ir.walk import subexpressions
 
@@ -115,6 +115,8 @@ class Expressions:
                 offset = infix(row, "+", cast("int64_t", self.code(index, outer)))
             if width > 1:
                 offset = infix(infix(offset, "*", integer(width)), "+", _code(inner))
+        if offset and self.support.byte_gathers.is_at_risk(access):
+            offset = call(self.support.fixed("ir_hidden"), cast("int64_t", offset))
         return f"{name}[{(offset or _code(inner)).text}]"
 
     def _var(self, node: Var, lane: Lane) -> Code:

@@ -3,6 +3,7 @@
 import re
 from functools import cache, cached_property
 
+from bufir.codegen.byte_gathers import ByteGathers
 from bufir.codegen.syntax import value_type
 from bufir.ir import Cast, DType, Module
 from bufir.ir.walk import subexpressions
@@ -54,6 +55,14 @@ _FIXED = {
     "ir_pick": """\
 /* Without a branch, which would keep a loop from becoming vector code. */
 static inline uint32_t ir_pick(int first, uint32_t a, uint32_t b) { return b ^ ((a ^ b) & -(uint32_t)first); }""",
+    "ir_hidden": """\
+/* The same index. When gcc can see that it is a truth value, it may read element -1 for element 1. */
+static inline int64_t ir_hidden(int64_t index) {
+#ifndef __clang__
+  __asm__("" : "+r"(index));
+#endif
+  return index;
+}""",
     "ir_unpack_half": """\
 /* A float16 is 16 bits in memory and a float in a variable. Not every compiler has _Float16. */
 __attribute__((unused)) static inline float ir_unpack_half(uint32_t half) {
@@ -202,6 +211,7 @@ class Support:
         self.module = module
         self.vector_math = vector_math
         self.parts = {"": _PREAMBLE}
+        self.byte_gathers = ByteGathers(module)
 
     @cached_property
     def casts_to_floats(self) -> bool:
