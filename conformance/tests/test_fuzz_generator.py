@@ -13,7 +13,7 @@ from bufir.passes import PASSES, trace_passes
 from bufir.schedule import apply_steps
 from irtrial.cases import bind, dumps, loads
 from irtrial.fuzz import generate, strategies
-from irtrial.fuzz.generator import generated
+from irtrial.fuzz.generator import generated, treatment
 from irtrial.fuzz.generator.dice import Dice
 from irtrial.fuzz.generator.terms import Term, attempt, fit
 from irtrial.fuzz.reach import EVERYTHING, Reach, traits_of
@@ -41,6 +41,28 @@ def test_programs_are_valid_and_defined(programs):
     for module, case in programs[:600]:
         bufir.verify(apply_steps(module, case.schedule))
         assert ending(case, module) == case.expect.error, case.id
+
+
+def test_a_doubtful_step_is_kept_unless_the_schedule_refuses_it(programs, monkeypatch):
+    def schedules_if(error):
+        def fail(module, steps):
+            raise error
+
+        monkeypatch.setattr(treatment, "apply_steps", fail)
+        return [generate(0, index).schedule for index in range(100)]
+
+    certain = schedules_if(IRError("illegal-schedule", "refused"))
+    tried = schedules_if(KeyError("a crash is no refusal"))
+    assert any(certain)
+    refused = 0
+    for (module, case), least, most in zip(programs, certain, tried, strict=False):
+        assert case.schedule[: len(least)] == least
+        if case.schedule != most:
+            refused += 1
+            with pytest.raises(IRError) as caught:
+                apply_steps(module, most)
+            assert caught.value.code == "illegal-schedule"
+    assert refused
 
 
 def test_nearly_all_programs_differ(programs):

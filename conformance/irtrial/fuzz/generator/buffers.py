@@ -72,6 +72,12 @@ def introduce(b: Builder, array: Array) -> None:
     b.unobserved.append(array)
 
 
+def as_producer(b: Builder, array: Array, first: int) -> None:
+    """Put the statements from `first` on, which fill a temporary, in a block that schedule steps can name."""
+    b.notes.producers.append(Producer(name := b.style.name("b"), array, is_temporary=True))
+    b.stmts[first:] = [ir.Block(name, ir.Seq(tuple(b.stmts[first:])))]
+
+
 def allocation(b: Builder) -> None:
     array = any_temporary(b)
     b.emit(ir.AllocBuffer(array.buffer))
@@ -79,8 +85,7 @@ def allocation(b: Builder) -> None:
     introduce(b, array)
     can_schedule = b.signature and not b.loops and array.dims and array.is_plain and not array.buffer.axis_separators
     if can_schedule and b.dice.chance(0.6):  # steps then meet whatever else is done with the buffer
-        b.notes.producers.append(Producer(name := b.style.name("b"), array, is_temporary=True))
-        b.stmts[first:] = [ir.Block(name, ir.Seq(tuple(b.stmts[first:])))]
+        as_producer(b, array, first)
     b.invite("forward-stores", "remove-dead-stores", "reuse-storage", "compact-buffers")
 
 

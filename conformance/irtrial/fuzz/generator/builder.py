@@ -30,6 +30,8 @@ class Notes:
     callees: list[ir.Function] = field(default_factory=list)
     passes: list[str] = field(default_factory=list)
     """Those that should find something to do, or something that they must just leave alone."""
+    leading: list[str] = field(default_factory=list)
+    """Those that need the program as it is written: most other passes would take it out of their form."""
     producers: list[Producer] = field(default_factory=list)
     fails: bool = False
     """Whether the run ends in a failed assertion."""
@@ -97,6 +99,10 @@ class Builder:
 
     def invite(self, *passes: str) -> None:
         self.notes.passes += passes
+
+    def insist(self, name: str) -> None:
+        self.notes.leading.append(name)
+        self.invite(name)
 
     def usable(self) -> list[Array]:
         shared = self.signature.arrays if self.signature else []

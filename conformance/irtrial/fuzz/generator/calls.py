@@ -11,17 +11,19 @@ from irtrial.fuzz.generator.results import closed
 from irtrial.fuzz.generator.terms import Grade, Term, anything, apply, cast, constant, fit
 
 
-def call(b: Builder, budget: int) -> None:
+def call(b: Builder, budget: int, *, changing: Array | None = None) -> None:
+    """The callee is given `changing` alone, if it can be, and most often writes it."""
     dice, style = b.dice, b.style
     callee = Builder(style, b.notes, None, repeats=b.repeats, returns=style.dtype() if dice.chance(0.6) else None)
     params: list[ir.Var | ir.Buffer] = []
     args: list[ir.Expr] = []
     owners = [each for each in b.usable() if each.room >= each.dtype.size]
+    owners = [each for each in owners if each is changing] or owners
     for _ in range(dice.randint(1, 2) if owners else 0):
         _pass_memory(b, callee, dice.recent(owners), params, args)
     scalars = [_scalar_parameter(b, callee, params) for _ in range(dice.randint(0, 2))]
 
-    if dice.chance(0.4):
+    if dice.chance(0.8 if changing else 0.4):
         statements.overwrite(callee)
     statements.several(callee, budget)
     returned = callee.returns and expressions.exact(callee, callee.returns, 2)

@@ -10,12 +10,13 @@ from irtrial.fuzz.generator.results import observe
 from irtrial.fuzz.generator.terms import cast, constant, fit
 
 _Step = Callable[[Builder], None]
+_PASS_FOR_KIND = {ir.LoopKind.UNROLLED: "unroll", ir.LoopKind.VECTORIZED: "vectorize"}
 
 
 def interference(b: Builder, budget: int) -> None:
     assert b.signature is not None
     dice, dtype = b.dice, b.style.dtype()
-    is_bytes = dice.chance(0.2)  # which alone can be viewed
+    is_bytes = dice.chance(0.3)  # which alone can be viewed
     dtype = ir.UINT8 if is_bytes else dtype
     dims, storage = (constant(dice.randint(2, 8)),), b.style.storage(dtype, punned=1 if is_bytes else 0.4)
     b.arrays.append(b.signature.buffer(dtype, dims, storage, plain=True))
@@ -59,7 +60,7 @@ def _disturb(b: Builder, place: Place) -> None:
     """Touch the place, or its neighbours under any name and at any width, here or in a callee."""
     array = b.dice.choice([each for each in b.usable() if each.storage is place.array.storage])
     near = places.place_in(b.inner(), array, _lanes(b, array))
-    match b.dice.weighted({"same": 3, "near": 3, "read": 1, "call": 2}):
+    match b.dice.weighted({"same": 3, "near": 3, "read": 1, "call": 3}):
         case "same":
             _write(b, place)
         case "near":
@@ -67,7 +68,7 @@ def _disturb(b: Builder, place: Place) -> None:
         case "read":
             observe(b, places.load(near))
         case _:
-            calls.call(b, 1)
+            calls.call(b, 1, changing=array)
 
 
 def _straight(b: Builder, place: Place) -> None:
@@ -106,7 +107,9 @@ def _skipped(b: Builder, place: Place) -> None:
     second(inner)
     if b.dice.chance(0.5):
         statements.branch(inner, 1)
-    b.emit(tiling.wrapped(b, [loop], inner.body))
+    b.emit(stmt := tiling.wrapped(b, [loop], inner.body, any_kind=True))
+    if isinstance(stmt, ir.For) and stmt.kind in _PASS_FOR_KIND:
+        b.insist(_PASS_FOR_KIND[stmt.kind])
 
 
 def _bounded(b: Builder, place: Place) -> None:

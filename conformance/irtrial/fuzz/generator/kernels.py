@@ -40,7 +40,8 @@ def contraction(b: Builder, budget: int) -> None:
     """A matrix product with a transposed operand, just large enough to be worth packing, or just not."""
     extents = [constant(b.dice.weighted({7: 1, 8: 10, 9: 4}), b.style.index_type) for _ in range(2)]
     _Stage(b, b.style.dtype(), extents, [], is_product=True).build(None)
-    b.invite(*["pack-operands"] * 10)
+    b.insist("pack-operands")
+    b.invite(*["pack-operands"] * 9)
 
 
 def _storage(b: Builder, dtype: DType) -> Storage:

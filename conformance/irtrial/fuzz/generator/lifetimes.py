@@ -1,5 +1,7 @@
 """Temporaries of several sizes and types whose lifetimes are apart, touch, or overlap through another name."""
 
+from dataclasses import replace
+
 from bufir import ir
 from irtrial.fuzz.generator import buffers, calls, statements, tiling
 from irtrial.fuzz.generator.builder import Builder
@@ -10,27 +12,36 @@ from irtrial.fuzz.generator.terms import constant
 
 def lifetimes(b: Builder, budget: int) -> None:
     dice, style = b.dice, b.style
-    arrays = []
+    arrays: list[Array] = []
     for _ in range(dice.one_of(2, 2, 3)):
         dtype = style.dtype()
         dims = (b.extent(dice.one_of(2, 3, 3, 4, 6), style.index_type),)
-        arrays.append(buffers.temporary(b, dtype, dims, style.storage(dtype)))
-    body, is_block = b.inner(), dice.chance(0.2)
+        array = buffers.temporary(b, dtype, dims, style.storage(dtype))
+        if arrays and dice.chance(0.7):  # only memory of one scope is shared
+            array = array._replace(buffer=replace(array.buffer, scope=arrays[0].buffer.scope))
+        arrays.append(array)
+    body, is_block = b.inner(), dice.chance(0.4)
     for each in () if is_block else arrays:
         body.emit(ir.AllocBuffer(each.buffer))
     late: list[Array] = []
+    init = b.inner()
     for array in arrays:
-        buffers.fill(body, array)
+        first = len(body.stmts)
+        # With no reduce axis, an init always runs.
+        buffers.fill(init if is_block and array is arrays[0] and dice.chance(0.6) else body, array)
+        if body.stmts[first:] and dice.chance(0.6):
+            buffers.as_producer(body, array, first)
         for each in late:
             _use(body, each)
         late = []
-        last = _other_name(body, array) if dice.chance(0.3) else array
+        last = _other_name(body, array) if dice.chance(0.4) else array
         if array is not arrays[-1] and dice.chance(0.35):
             late.append(last)
         else:
             _use(body, last)
     allocs = tuple(each.buffer for each in arrays)
-    b.emit(ir.Block(style.name("b"), body.body, allocs=allocs) if is_block else body.body)
+    b.emit(ir.Block(style.name("b"), body.body, allocs=allocs, init=init.body) if is_block else body.body)
+    b.insist("reuse-storage")
     b.invite(*["reuse-storage"] * 30, "remove-dead-stores")
 
 

@@ -5,7 +5,17 @@ from typing import NamedTuple
 
 from bufir import ir
 from irtrial.cases import Case, Expect
-from irtrial.fuzz.generator import expressions, interference, kernels, lifetimes, recurrences, statements, tables, tiles
+from irtrial.fuzz.generator import (
+    displacements,
+    expressions,
+    interference,
+    kernels,
+    lifetimes,
+    recurrences,
+    statements,
+    tables,
+    tiles,
+)
 from irtrial.fuzz.generator.builder import ENCODING, Builder, Notes
 from irtrial.fuzz.generator.dice import Dice
 from irtrial.fuzz.generator.results import closed
@@ -30,17 +40,21 @@ def _loop(b: Builder, budget: int) -> None:
 _SECTIONS: dict[Callable[[Builder, int], None], float] = {
     kernels.kernel: 26,
     kernels.contraction: 5,
-    tiles.tiles: 7,
-    recurrences.recurrences: 14,
-    interference.interference: 14,
-    lifetimes.lifetimes: 4,
+    tiles.tiles: 9,
+    recurrences.recurrences: 12,
+    displacements.wavefront: 4,
+    displacements.exchange: 5,
+    displacements.stream: 7,
+    interference.interference: 16,
+    lifetimes.lifetimes: 7,
     tables.table: 13,
     statements.several: 16,
     _loop: 14,
     statements.lanes_loop: 10,
     statements.memory_traffic: 12,
     statements.arithmetic: 16,
-    tables.conversions: 3,
+    tables.conversions: 4,
+    tables.constants: 4,
 }
 
 
@@ -62,7 +76,7 @@ def generated(seed: int, index: int, size: int = SIZE) -> Generated:
         id=f"fuzz/{seed}-{index}",
         program=str(module),
         inputs=signature.inputs,
-        schedule=schedule_for(dice, notes),
+        schedule=schedule_for(dice, notes, module),
         passes=passes_for(dice, notes),
         expect=Expect(error="assertion-failed" if notes.fails else None),
     )

@@ -35,18 +35,40 @@ def table(b: Builder, budget: int) -> None:
 
 
 def conversions(b: Builder, budget: int) -> None:
-    """Edge values of one type, cast to many others."""
+    """Edge values of an integer type and of a float type, cast to many others, at once or by way of a third."""
+    for is_float in (False, True):
+        _convert(b, b.dice.choice([each for each in ir.SCALAR_TYPES if each.is_float == is_float]), budget + 2)
+    b.invite("simplify")
+
+
+def _convert(b: Builder, source: DType, count: int) -> None:
     assert b.signature is not None
-    source, dims = b.dice.choice([*ir.SCALAR_TYPES, ir.FLOAT32, ir.FLOAT64]), (constant(24),)
+    dice, dims = b.dice, (constant(24),)
     usual, b.style.edges = b.style.edges, 0.8
     array = b.signature.buffer(source, dims, b.style.storage(source, punned=1), plain=True)
     b.style.edges = usual
+    kin = [each for each in ir.SCALAR_TYPES if each.is_float == source.is_float]
 
     def convert(inner: Builder, indices: tuple[ir.Expr, ...]) -> None:
-        for target in b.dice.sample(ir.SCALAR_TYPES, min(budget + 2, len(ir.SCALAR_TYPES))):
-            observe(inner, expressions.converted(inner, places.load(Place(array, indices)), target))
+        for target in dice.sample(ir.SCALAR_TYPES, min(count, len(ir.SCALAR_TYPES))):
+            value = places.load(Place(array, indices))
+            value = expressions.converted(inner, value, dice.choice(kin)) if dice.chance(0.35) else value
+            observe(inner, expressions.converted(inner, value, target))
 
     buffers.for_each(b, dims, convert)
+
+
+def constants(b: Builder, budget: int) -> None:
+    """Arithmetic on literals alone, in each integer type. They fit a type half as wide, and the result may not."""
+    dice = b.dice
+    for dtype in [each for each in ir.SCALAR_TYPES if each.is_integer]:
+        low, high = dtype.min_int >> dtype.bits // 2, dtype.max_int >> dtype.bits // 2
+        total, *others = [constant(dice.integer(low, high, 0.9), dtype) for _ in range(3)]
+        for other in others:
+            kinds: list[type[ir.Binary]] = [ir.Mul, expressions.operator_for(b, dtype)]
+            total = combine(dice, dice.choice(kinds), total, other)
+        observe(b, total)
+    b.invite(*["simplify"] * dice.chance(0.3))
 
 
 def _row(b: Builder, dtype: DType, index: Term) -> Term:

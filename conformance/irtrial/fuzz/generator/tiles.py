@@ -7,7 +7,7 @@ from irtrial.fuzz.generator.memory import Array, Place
 from irtrial.fuzz.generator.results import drain, observe
 from irtrial.fuzz.generator.terms import Term, apply, combine, constant, plus
 
-_WAYS = {"apart": 6, "sliding": 2, "guarded": 2, "masked": 2, "gaps": 1, "short": 1, "first": 1, "kept": 1}
+_WAYS = {"apart": 6, "sliding": 2, "guarded": 2, "masked": 3, "gaps": 1, "short": 1, "first": 5, "kept": 1}
 
 
 def tiles(b: Builder, budget: int) -> None:
@@ -15,7 +15,7 @@ def tiles(b: Builder, budget: int) -> None:
     count, width, halo = dice.randint(2, 4), dice.randint(1, 4), dice.one_of(0, 0, 1, 2)
     way, margin = dice.weighted(_WAYS), dice.one_of(0, 0, 2)
     step = 0 if way == "first" or dice.chance(0.25) else width
-    has_rows = dice.chance(0.25)
+    has_rows = dice.chance(0.1 if way == "first" else 0.25)
     length = constant(margin + step * (count - 1) + width + halo + dice.one_of(0, 0, 3))
     array = buffers.temporary(b, dtype, (constant(count), length)[not has_rows :], b.style.storage(dtype, punned=0))
     b.emit(ir.AllocBuffer(array.buffer))
@@ -33,8 +33,14 @@ def tiles(b: Builder, budget: int) -> None:
     written = {"sliding": width, "gaps": (width + halo + 1) // 2, "short": width + halo - 1}.get(way, width + halo)
     producer = tiling.counting(b, constant(written, index_type))
     offset = {"sliding": plus(producer.term, halo), "gaps": apply(ir.Mul, producer.term, 2)}.get(way, producer.term)
-    production = tiling.wrapped(b, [producer], _production(tiling.inside(tile, [producer]), place(offset), way))
-    tile.emit(ir.If(apply(ir.EQ, outer.term, 0).expr, ir.as_seq(production)) if way == "first" else production)
+    # Later tiles are kept from writing by a branch round the loop, or by a mask on the store.
+    is_due = (
+        apply(ir.EQ, dice.one_of(outer.term, apply(ir.FloorMod, outer.term, 2)), 0).expr if way == "first" else None
+    )
+    mask = is_due if dice.chance(0.6) else None
+    target = place(offset)._replace(predicate=mask)
+    production = tiling.wrapped(b, [producer], _production(tiling.inside(tile, [producer]), target, way))
+    tile.emit(ir.If(is_due, ir.as_seq(production)) if is_due and not mask else production)
 
     consumer = tiling.counting(b, constant(width, index_type))
     inner = tiling.inside(tile, [consumer])
@@ -46,6 +52,7 @@ def tiles(b: Builder, budget: int) -> None:
     b.emit(tiling.wrapped(b, [outer], tile.body))
     if way == "kept":
         drain(b, array)
+    b.insist("compact-buffers")
     b.invite(*["compact-buffers"] * 10, "remove-dead-stores", "interchange")
 
 
@@ -55,8 +62,8 @@ def _production(b: Builder, place: Place, way: str) -> ir.Stmt:
     value = places.value_for(then, array, array.dtype, 1)
     position = expressions.converted(b, apply(ir.Add, *b.loops[-2:]), array.dtype)
     value = combine(b.dice, ir.BitXor if array.dtype.is_bool else ir.Add, value, position)
-    places.store(then, place._replace(predicate=conditions.fork(b).condition if way == "masked" else None), value)
-    if b.dice.chance(0.4):
+    places.store(then, place._replace(predicate=conditions.fork(b).condition) if way == "masked" else place, value)
+    if b.dice.chance(0.9 if place.predicate or way == "masked" else 0.4):
         b.notes.producers.append(Producer(name := b.style.name("b"), array, is_temporary=True))
         return ir.Block(name, then.body, where=condition)
     return ir.If(condition, then.body) if condition else then.body

@@ -76,9 +76,12 @@ def inside(b: Builder, loops: list[Loop]) -> Builder:
     return inner
 
 
-def wrapped(b: Builder, loops: list[Loop], body: ir.Stmt) -> ir.Stmt:
+def wrapped(b: Builder, loops: list[Loop], body: ir.Stmt, *, any_kind: bool = False) -> ir.Stmt:
+    """If `any_kind`, a marked loop is as likely as a serial one."""
     for loop in reversed(loops):
-        kind = b.dice.weighted(_INNER if loop is loops[-1] else _OUTER)
+        kind = (
+            b.dice.choice([*_INNER | _OUTER]) if any_kind else b.dice.weighted(_INNER if loop is loops[-1] else _OUTER)
+        )
         b.invite(*{LoopKind.VECTORIZED: ["vectorize"] * 3, LoopKind.UNROLLED: ["unroll"] * 2}.get(kind, []))
         body = ir.For(loop.var, build.const(0, loop.var.dtype), loop.stop.expr, ir.as_seq(body), kind)
     return body

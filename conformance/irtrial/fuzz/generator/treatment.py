@@ -3,8 +3,10 @@
 from typing import Any
 
 from bufir import ir
+from bufir.errors import IRError
 from bufir.passes import PASSES
 from bufir.passes.pipeline import OPTIMISED_LOWERING
+from bufir.schedule import apply_steps
 from irtrial.fuzz.generator.builder import Notes, Producer
 from irtrial.fuzz.generator.dice import Dice
 
@@ -21,8 +23,7 @@ def passes_for(dice: Dice, notes: Notes) -> tuple[str, ...]:
     names = dice.shuffled([*dict.fromkeys(invited), *dice.choices(list(PASSES.built_in), k=dice.randint(0, 2))])
     if dice.chance(0.3):
         names.append("simplify")
-    if "pack-operands" in notes.passes and dice.chance(0.6):
-        names.insert(0, "pack-operands")  # most other loop passes take a product out of the form that it needs
+    names = [name for name in dict.fromkeys(notes.leading) if dice.chance(0.7)] + names
     if "lower-blocks" in notes.passes and any(name in _ON_PLAIN_LOOPS for name in names) and dice.chance(0.8):
         names = ["lower-blocks", *["inline-lets"] * dice.chance(0.7), *names]
     if "jam-loops" in names and dice.chance(0.5):
@@ -32,9 +33,41 @@ def passes_for(dice: Dice, notes: Notes) -> tuple[str, ...]:
     return tuple(names)
 
 
-def schedule_for(dice: Dice, notes: Notes) -> tuple[dict[str, Any], ...]:
-    """Legal steps only."""
-    return tuple(step for producer in notes.producers if dice.chance(0.6) for step in _steps(dice, producer))
+def schedule_for(dice: Dice, notes: Notes, module: ir.Module) -> tuple[dict[str, Any], ...]:
+    """Steps that must be accepted, and then those of doubtful legality that are: they too must keep the meaning."""
+    steps = [step for producer in notes.producers if dice.chance(0.6) for step in _steps(dice, producer)]
+    for step in [step for producer in notes.producers for step in _doubtful_steps(dice, producer)]:
+        if not _is_refused(module, [*steps, step]):
+            steps.append(step)
+    return tuple(steps)
+
+
+def _is_refused(module: ir.Module, steps: list[dict[str, Any]]) -> bool:
+    try:
+        apply_steps(module, steps)
+    except Exception as error:  # any other failure is a finding, which the run of the case reports
+        return isinstance(error, IRError) and error.code == "illegal-schedule"
+    return False
+
+
+def _doubtful_steps(dice: Dice, producer: Producer) -> list[dict[str, Any]]:
+    """On memory that has another name, or is not the function's own."""
+    array, steps = producer.array, []
+    if (array.storage.is_aliased or not producer.is_temporary) and all(array.extents) and dice.chance(0.7):
+        steps.append(_transform(producer, _moved_indices(dice, array.buffer)))
+    if not producer.is_temporary and dice.chance(0.5):
+        steps.append(_set_scope(dice, producer))
+    return steps
+
+
+def _transform(producer: Producer, indices: list[str]) -> dict[str, Any]:
+    index_map = f"lambda {', '.join('ijk'[: len(producer.array.dims)])}: ({', '.join(indices)},)"
+    return {"transform_layout": {"block": producer.block, "buffer": ["write", 0], "index_map": index_map}}
+
+
+def _set_scope(dice: Dice, producer: Producer) -> dict[str, Any]:
+    scope = dice.one_of("local", "shared", "global", "warp", "local.tile")
+    return {"set_scope": {"block": producer.block, "write_index": 0, "scope": scope}}
 
 
 def _steps(dice: Dice, producer: Producer) -> list[dict[str, Any]]:
@@ -43,15 +76,13 @@ def _steps(dice: Dice, producer: Producer) -> list[dict[str, Any]]:
     target, rank = {"block": producer.block, "buffer": ["write", 0]}, len(array.dims)
     if producer.is_temporary and not array.storage.is_aliased and all(array.extents) and dice.chance(0.7):
         indices = _moved_indices(dice, array.buffer)
-        index_map = f"lambda {', '.join('ijk'[:rank])}: ({', '.join(indices)},)"
-        steps.append({"transform_layout": {**target, "index_map": index_map}})
+        steps.append(_transform(producer, indices))
         rank = len(indices)
     if array.is_plain and dice.chance(0.4):
         separators = sorted(dice.randint(0, rank) for _ in range(dice.one_of(1, 1, 2)))
         steps.append({"set_axis_separator": {**target, "separators": separators}})
     if producer.is_temporary and dice.chance(0.5):
-        scope = dice.one_of("local", "shared", "global", "warp", "local.tile")
-        steps.append({"set_scope": {"block": producer.block, "write_index": 0, "scope": scope}})
+        steps.append(_set_scope(dice, producer))
     return steps
 
 
