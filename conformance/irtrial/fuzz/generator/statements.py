@@ -78,7 +78,7 @@ def store(b: Builder) -> None:
     roll = b.dice.random()
     if roll < (0.05 if place.predicate is None else 0.15):
         value = places.load(_remasked(b, places.again(place)))
-        b.invite(*["remove-no-op"] * 4)
+        b.insist("remove-no-op")
     else:
         value = places.value_for(b, place.array, place.dtype, _depth(b))
     if roll > (0.4 if b.loops else 0.7):
@@ -277,6 +277,8 @@ def arithmetic(b: Builder, budget: int) -> None:
     var, term = b.variable("i", Term(constant(0, dtype).expr, first, first + count - 1))
     arithmetic(inner := b.looping(term), budget)
     b.emit(ir.For(var, constant(first, dtype).expr, constant(first + count, dtype).expr, inner.body))
+    if b.dice.chance(0.4):  # the formulas divide the variable by numbers that need not divide its extent
+        b.insist("split-fused-loops")
 
 
 def failing_assertion(b: Builder) -> None:

@@ -65,10 +65,11 @@ def constants(b: Builder, budget: int) -> None:
         low, high = dtype.min_int >> dtype.bits // 2, dtype.max_int >> dtype.bits // 2
         total, *others = [constant(dice.integer(low, high, 0.9), dtype) for _ in range(3)]
         for other in others:
-            kinds: list[type[ir.Binary]] = [ir.Mul, expressions.operator_for(b, dtype)]
+            kinds: list[type[ir.Binary]] = [ir.Mul, ir.Mul, dice.choice(DIVISIONS), expressions.operator_for(b, dtype)]
             total = combine(dice, dice.choice(kinds), total, other)
         observe(b, total)
-    b.invite(*["simplify"] * dice.chance(0.3))
+    if dice.chance(0.35):  # otherwise they are left to the C compiler
+        b.insist("simplify")
 
 
 def _row(b: Builder, dtype: DType, index: Term) -> Term:
