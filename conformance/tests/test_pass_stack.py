@@ -1,0 +1,47 @@
+"""What must hold of every built-in pass, on the suite's own cases."""
+
+import random
+from dataclasses import replace
+
+import pytest
+
+from bufir.passes import PASSES
+from irtrial import shipped
+from irtrial.cases import load
+from irtrial.runner import Options, judge, run_cases
+
+QUICK = Options(targets=("c -O0",), blame=False)
+
+
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("IRTRIAL_CACHE", str(tmp_path))
+
+
+@pytest.fixture(scope="module")
+def pass_cases():
+    return load([shipped.CASES / "passes"])
+
+
+def test_the_regressions_pass_after_any_five_passes():
+    choose = random.Random(0).choices
+    cases = [
+        replace(case, id=f"{case.id}/{turn}", passes=tuple(choose(list(PASSES.built_in), k=5)))
+        for case in load([shipped.CASES / "regressions"])
+        for turn in range(8)
+    ]
+    results = run_cases(cases, QUICK)
+    assert len(results) >= 200
+    assert [(result.id, result.message) for result in results if not result.ok] == []
+
+
+@pytest.mark.parametrize("name", PASSES.built_in)
+def test_a_pass_that_does_nothing_fails_its_cases(name, pass_cases):
+    own = [case for case in pass_cases if f"pass-{name}" in case.clauses and case.expect.ir][:3]
+    real = PASSES[name]
+    PASSES.register(name, lambda module: module)
+    try:
+        results = judge(own, QUICK)
+    finally:
+        PASSES.register(name, real)
+    assert "wrong-ir" in {result.failure.kind for result in results if result.failure}
