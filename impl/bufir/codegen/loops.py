@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from bufir import ir
 from bufir.analysis.work import UNKNOWN_TRIPS, WorkTable, trips
+from bufir.codegen.carried_groups import CarriedGroups
 from bufir.codegen.halves import computes_with_halves
 from bufir.codegen.pool import MIN_WORK
 from bufir.ir import FLOAT64, Expr, FloatImm, For, IntImm, LoopKind, Stmt, Var
@@ -38,6 +39,7 @@ class LoopPlanner:
         self.function = function
         self.target = target
         self.work = WorkTable()
+        self.carried_groups = CarriedGroups(function)
         self.is_heavy = cache(self.work.may_be_heavy)
         self._unrolled: dict[For, tuple[int, int]] = {}
 
@@ -94,6 +96,11 @@ class LoopPlanner:
         if self.target.threads == 1 or loop.var.dtype is ir.UINT64 or self.work[loop] < MIN_WORK * bool(trips(loop)):
             return False
         return trips(loop) not in (0, 1) and (loop.kind is LoopKind.PARALLEL or self.target.level == 3)
+
+    def must_stay_scalar(self, loop: For, outermost: For) -> bool:
+        """A light nest is not worth the proof that the loop carries nothing."""
+        roots = self.carried_groups.at_risk(loop) if self.target.level >= 2 else []
+        return any(not (self.is_heavy(outermost) and self.dependences.is_independent(loop, root)) for root in roots)
 
     def can_reorder(self, loop: For) -> bool:
         # Which assertion fails first depends on the order, and a later iteration may be undefined if it is reached.

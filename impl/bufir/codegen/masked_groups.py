@@ -10,7 +10,7 @@ from bufir.analysis.work import trips
 from bufir.ir.walk import statements, subexpressions
 from bufir.target import Target
 
-_MOST_UNROLLED = 16
+MOST_UNROLLED = 16
 
 
 def may_have_masks(target: Target) -> bool:
@@ -32,7 +32,7 @@ def forms_no_groups(loop: ir.For, is_simd: bool) -> bool:
     """Whether `loop` stays an innermost loop, in which no two stores are neighbours and nothing is reduced."""
     from bufir.passes.nests import accumulations, has_loops
 
-    if has_loops(loop.body) or not (is_simd or (trips(loop) or _MOST_UNROLLED + 1) > _MOST_UNROLLED):
+    if has_loops(loop.body) or not (is_simd or (trips(loop) or MOST_UNROLLED + 1) > MOST_UNROLLED):
         return False
     stmts = [each for each in statements(loop.body) if isinstance(each, (ir.Store, ir.Bind))]
     written = [each.buffer.data for each in stmts if isinstance(each, ir.Store)]

@@ -106,6 +106,8 @@ class Statements(Storage):
             self.writer.line(f"#pragma {pragma}")
         with self.writer.loop(node.var.name, ctype, start, stop) as variable:
             self.exprs.variables[node.var] = variable
+            if pragma != SIMD and self.planner.must_stay_scalar(node, self.loops[0]):
+                self.writer.line(f"{self.unit.support.fixed('IR_KEEP_ORDER')};")
             outer = self.may_form_groups
             is_unrolled = pragma not in ("", SIMD)
             self.may_form_groups = self.may_have_masks and (is_unrolled or not forms_no_groups(node, pragma == SIMD))

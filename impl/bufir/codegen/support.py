@@ -167,6 +167,13 @@ static int ir_parallel(ir_task *task, const void *shared, int64_t begin, int64_t
 #else
 #define IR_KEEP_SCALAR
 #endif""",
+    "IR_KEEP_ORDER": """\
+/* gcc can vectorize a loop across a dependence between its iterations. A loop that holds this is not vectorized. */
+#ifndef __clang__
+#define IR_KEEP_ORDER __asm__ volatile("")
+#else
+#define IR_KEEP_ORDER
+#endif""",
     "IR_VECTOR_MATH": """\
 #if defined(__x86_64__) && !defined(__clang__) && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 235
 #define IR_VECTOR_MATH __attribute__((simd("notinbranch")))
