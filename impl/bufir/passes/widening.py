@@ -196,7 +196,11 @@ class Widener(ir.Mutator):
         return Bind(var, held, span=node.span)
 
     def visit_if(self, node: ir.If) -> Stmt:
-        condition = self.restricted(node.condition)
+        # A condition that all lanes share stays a branch under a mask too, so that what it guards is skipped.
+        is_free = self.mask is not None and can_speculate(node.condition, self.facts)
+        condition = self.visit_expr(node.condition) if is_free else None
+        if condition is None or _is_vector(condition):
+            condition = self.restricted(node.condition)
         if not _is_vector(condition):
             then, otherwise = self.visit_seq(node.then), self.visit_seq(node.otherwise)
             return updated(node, condition=condition, then=then, otherwise=otherwise)
