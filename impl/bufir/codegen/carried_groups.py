@@ -6,9 +6,9 @@ and writes one piece of memory at different indices. Such a loop is kept scalar.
 """
 
 from collections import defaultdict
-from functools import cached_property
 
 from bufir import ir
+from bufir.analysis.aliases import Aliases
 from bufir.analysis.work import trips
 from bufir.codegen.masked_groups import MOST_UNROLLED
 from bufir.ir.walk import accesses, statements
@@ -16,7 +16,7 @@ from bufir.ir.walk import accesses, statements
 
 class CarriedGroups:
     def __init__(self, function: ir.Function) -> None:
-        self.function = function
+        self.aliases = Aliases(function)
 
     def at_risk(self, loop: ir.For) -> list[ir.Var]:
         """The memory that `loop` reads and writes at different indices, if gcc may see it as an innermost loop."""
@@ -24,20 +24,8 @@ class CarriedGroups:
             return []
         by_root: dict[ir.Var, list[ir.Load | ir.Store]] = defaultdict(list)
         for access in accesses(loop.body):
-            by_root[self._roots.get(access.buffer.data, access.buffer.data)].append(access)
+            by_root[self.aliases.root(access.buffer.data)].append(access)
         return [root for root, group in by_root.items() if _is_shifted(group)]
-
-    @cached_property
-    def _roots(self) -> dict[ir.Var, ir.Var]:
-        roots: dict[ir.Var, ir.Var] = {}
-        for stmt in statements(self.function.body):
-            if isinstance(stmt, ir.Bind) and stmt.var.dtype is ir.HANDLE:
-                base = stmt.value
-                while isinstance(base, ir.Call):
-                    base = base.args[0]
-                assert isinstance(base, ir.Var)
-                roots[stmt.var] = roots.get(base, base)
-        return roots
 
 
 def _stays_a_loop(stmt: ir.Stmt) -> bool:
