@@ -4,196 +4,196 @@
 pass:
   simplify-negative-zero:
     mistake: "`x + 0.0` becomes `x`, though `x` may be -0.0."
-    place: passes.identities:_by_shape
+    place: passes.scalar.identities:_by_shape
     right: (math.copysign(1, zero.value) < 0) == isinstance(expr, ir.Add)
     wrong: "True"
   simplify-cast-sign:
     mistake: A cast through a type of the other sign is dropped.
-    place: passes.identities:_holds_all_of
+    place: passes.scalar.identities:_holds_all_of
     right: Interval.of(narrow).within(Interval.of(wide))
     wrong: narrow.bits <= wide.bits
   cse-loop-writes:
     mistake: A load is reused in a loop that overwrites it later in the body.
-    place: passes.cse:_Sharer.visit_for
+    place: passes.scalar.cse:_Sharer.visit_for
     right: self.numbering.written(self.effects[node.body].writes)
     wrong: None
   inline-into-loop:
     mistake: A let that reads memory is inlined into a loop that writes it.
-    place: passes.inline_lets:_Inliner.means_the_same_here
+    place: passes.scalar.inline_lets:_Inliner.means_the_same_here
     right: self.loop_depth == let.loop_depth
     wrong: "True"
   forward-past-call:
     mistake: A store is forwarded past a call that overwrites it.
-    place: passes.forward_stores:_Forwarder.visit_invoke
+    place: passes.memory.forward_stores:_Forwarder.visit_invoke
     right: self.known.forget_aliases(handles_passed(node))
     wrong: None
   hoist-from-empty-loop:
     mistake: A loop that may have no iterations is taken to run.
-    place: passes.hoist_invariants:_Hoister.visit_for
+    place: passes.scalar.hoist_invariants:_Hoister.visit_for
     right: self.facts.linear(node.stop) - self.facts.linear(node.start) - 1
     wrong: self.facts.linear(node.stop) - self.facts.linear(node.start)
   interchange-direction:
     mistake: Loops are swapped across a (<, >) dependence.
-    place: passes.interchange:_keeps_its_order
+    place: passes.loops.interchange:_keeps_its_order
     right: outer * deciding > 0
     wrong: "True"
   unroll-continue:
     mistake: A loop that holds `continue` is unrolled.
-    place: passes.unroll:_Unroller.visit_for
+    place: passes.loops.unroll:_Unroller.visit_for
     right: effects(node.body).continues
     wrong: "False"
   vectorize-backward:
     mistake: A dependence of any known distance is allowed.
-    place: passes.vectorize:_keeps_its_order
+    place: passes.loops.vectorize:_keeps_its_order
     right: distances.get(loop.var, -1) > 0
     wrong: loop.var in distances
   vectorize-else-mask:
     mistake: A nested `else` forgets the outer mask.
-    place: passes.widening:Widener.visit_if
+    place: passes.loops.widening:Widener.visit_if
     right: outer is None
     wrong: "True"
   partition-break:
     mistake: A loop that holds `break` is split.
-    place: passes.partition_loops:can_split
+    place: passes.loops.partition_loops:can_split
     right: effects(loop.body).breaks
     wrong: "False"
   compact-carried:
     mistake: A temporary moves into a loop that carries its values.
-    place: passes.compact_buffers:_Planner.plan
+    place: passes.memory.compact_buffers:_Planner.plan
     right: self.dependences.is_independent(loop, only=temporary.buffer.data)
     wrong: "True"
   dead-store-jump:
     mistake: A store is dead if overwritten later, even past a jump.
-    place: passes.remove_dead_stores:_DeadStores.visit_stmt
+    place: passes.memory.remove_dead_stores:_DeadStores.visit_stmt
     right: self.doomed.forget_all()
     wrong: None
   no-op-masked-copy:
     mistake: Storing a masked load back in place counts as idle.
-    place: passes.remove_no_op:_stores_what_is_there
+    place: passes.scalar.remove_no_op:_stores_what_is_there
     right: load.predicate is not None
     wrong: "False"
   reuse-lifetime:
     mistake: A lifetime ends one statement early.
-    place: passes.reuse_storage:_Planner.lifetimes
+    place: passes.memory.reuse_storage:_Planner.lifetimes
     right: time + 1
     wrong: time
   fuse-dependent:
     mistake: Loops are fused whatever their dependences.
-    place: passes.fuse_loops:fuse_loops
+    place: passes.loops.fuse_loops:fuse_loops
     right: Dependences(replace(function, body=Seq((*definitions, joined)))).is_independent(joined)
     wrong: "True"
   jam-dependent:
     mistake: Iterations that depend on each other run side by side.
-    place: passes.jam_loops:_Jammer.rewritten
+    place: passes.loops.jam_loops:_Jammer.rewritten
     right: self.dependences.is_independent(stmt)
     wrong: "True"
   join-dependent:
     mistake: A split loop with several inner loops is joined unchecked.
-    place: passes.join_split_loops:_Joiner.joined
+    place: passes.loops.join_split_loops:_Joiner.joined
     right: len(pieces) > 1
     wrong: "False"
   pack-written:
     mistake: An operand is copied ahead of a loop that writes it.
-    place: passes.pack_operands:_Packer.can_read_ahead
+    place: passes.memory.pack_operands:_Packer.can_read_ahead
     right: self.aliases.may_alias(load.buffer.data, written)
     wrong: "False"
   promote-shared:
     mistake: An accumulator is promoted though the update reads its neighbours.
-    place: passes.promote_accumulators:_Promoter.promoted
+    place: passes.memory.promote_accumulators:_Promoter.promoted
     right: self.is_sole_use(update)
     wrong: "True"
   sink-skewed:
     mistake: A reduction loop sinks past a loop that its dependence crosses.
-    place: passes.sink_reductions:_Sinker.rewrite
+    place: passes.loops.sink_reductions:_Sinker.rewrite
     right: dependence.distances.get(loop.var) == 0
     wrong: "True"
   peel-empty-reduction:
     mistake: A peeled `init` runs though the reduction is empty.
-    place: passes.peeling:peel_init
+    place: passes.loops.peeling:peel_init
     right: facts.is_nonnegative(iterations[each.var].count - 1)
     wrong: "True"
   split-uneven:
     mistake: A loop is split by a divisor that leaves a remainder.
-    place: passes.split_fused_loops:_radices
+    place: passes.loops.split_fused_loops:_radices
     right: count % cut == 0
     wrong: "True"
 
 analysis:
   alias-parameters:
     mistake: Buffer parameters never overlap.
-    place: analysis.aliases:Aliases.__init__
+    place: analysis.memory.aliases:Aliases.__init__
     right: not function.noalias
     wrong: "False"
   alias-view:
     mistake: A view is not traced to its source.
-    place: analysis.aliases:_Tracer.visit_view
+    place: analysis.memory.aliases:_Tracer.visit_view
     right: self.derive(node.buffer.data, node.source.data)
     wrong: None
   range-wrapping:
     mistake: Narrow and unsigned arithmetic never wraps.
-    place: analysis.arithmetic:Arithmetic._wrapped
+    place: analysis.integers.arithmetic:Arithmetic._wrapped
     right: self.fits(form, dtype)
     wrong: "True"
   range-off-by-one:
     mistake: "`a <= b` is read as `a < b`."
-    place: analysis.arithmetic:constraints_of
+    place: analysis.integers.arithmetic:constraints_of
     right: op in (ir.GT, ir.LT)
     wrong: op is not ir.GE
   facts-or:
     mistake: The right side of `or` assumes the left.
-    place: analysis.informed:InformedMutator.visit_binary
+    place: analysis.integers.fact_mutator:FactMutator.visit_binary
     right: isinstance(node, ir.And)
     wrong: "True"
   fold-truncation:
     mistake: Truncating division folds as flooring division.
-    place: analysis.folding:_truncated
+    place: analysis.integers.folding:_truncated
     right: (a < 0) == (b < 0)
     wrong: "True"
   dependence-width:
     mistake: A dependence ignores how wide the later access is.
-    place: analysis.distances:distances
+    place: analysis.memory.distances:distances
     right: 1 - second.location.size
     wrong: "0"
   overlap-partial:
     mistake: Accesses overlap only if they start at the same byte.
-    place: analysis.locations:Location.may_overlap
+    place: analysis.memory.locations:Location.may_overlap
     right: -other.size < other.start.constant - self.start.constant < self.size
     wrong: other.start.constant == self.start.constant
   effects-call:
     mistake: A call writes nothing.
-    place: analysis.effects:_Collector.collect
+    place: analysis.memory.effects:_Collector.collect
     right: self.writes.update(handles_passed(node))
     wrong: None
   speculate-division:
     mistake: An integer division cannot fail.
-    place: analysis.speculation:cannot_fail
+    place: analysis.integers.speculation:cannot_fail
     right: isinstance(expr, DIVISIONS)
     wrong: "False"
   filled-by-masked-store:
     mistake: A masked store fills a temporary.
-    place: analysis.temporaries:Temporaries._filled_box
+    place: analysis.memory.temporaries:Temporaries._filled_box
     right: store.access.predicate is not None
     wrong: "False"
 
 lowering:
   init-first-axis:
     mistake: "`init` tests only the first reduce axis."
-    place: passes.lower_init:without_init
+    place: passes.lowering.lower_init:without_init
     right: all_of(tests)
     wrong: tests[0]
   match-source-offset:
     mistake: A match forgets its source's element offset.
-    place: passes.lower_match_buffer:_MatchLowerer.declare
+    place: passes.lowering.lower_match_buffer:_MatchLowerer.declare
     right: source.elem_offset
     wrong: ir.IntImm(0)
   view-shift-in-elements:
     mistake: A view's shift counts elements, not bytes.
-    place: passes.lower_views:_ViewLowerer.visit_view
+    place: passes.lowering.lower_views:_ViewLowerer.visit_view
     right: (node.source.data, shift)
     wrong: (node.source.data, ir.Mul(shift, ir.IntImm(node.buffer.dtype.size, dtype=shift.dtype)))
   block-where:
     mistake: A block's `where` is dropped.
-    place: passes.lower_blocks:_BlockLowerer.visit_block
+    place: passes.lowering.lower_blocks:_BlockLowerer.visit_block
     right: block.where is None
     wrong: "True"
   flatten-ramp-stride:
@@ -279,12 +279,12 @@ codegen:
 printer:
   print-right-operand:
     mistake: "`a - (b - c)` loses its brackets."
-    place: script.expression_printer:ExpressionPrinter._binary
+    place: script.printer.expressions:ExpressionPrinter._binary
     right: precedence + 1
     wrong: precedence
   print-bare-literals:
     mistake: Two int32 literals are left for Python to combine.
-    place: script.expression_printer:ExpressionPrinter._binary
+    place: script.printer.expressions:ExpressionPrinter._binary
     right: is_bare(expr.a) and is_bare(expr.b)
     wrong: "False"
 

@@ -59,7 +59,7 @@ def _control(total: int, failed: list[int], reaching: dict[str, set[int]]) -> Co
 def _reach_log(position_of: Callable[[str], int]) -> Iterator[dict[str, set[int]]]:
     """Which programs reach which faults, in any worker. It is filled in at the end."""
     from irtrial.fuzz import Plan
-    from irtrial.runner.trial import Trial
+    from irtrial.runner.judging.judgement import Judgement
 
     reaching: dict[str, set[int]] = defaultdict(set)
     with tempfile.TemporaryFile("a+b", buffering=0) as log:
@@ -75,7 +75,7 @@ def _reach_log(position_of: Callable[[str], int]) -> Iterator[dict[str, set[int]
 
         with (
             patch.object(Plan, "program", logged(Plan.program, lambda _, index: index)),
-            patch.object(Trial, "prepare", logged(Trial.prepare, lambda trial: position_of(trial.case.id))),
+            patch.object(Judgement, "prepare", logged(Judgement.prepare, lambda each: position_of(each.case.id))),
         ):
             yield reaching
         log.seek(0)

@@ -9,10 +9,10 @@ from bufir.passes.manager import run_passes
 from bufir.schedule import apply_steps
 from irtrial import oracle
 from irtrial.cases import UNCHANGED, Binding, Case, CaseError, Expect, bind, ir_mismatch
+from irtrial.cases.inputs.values import Array
 from irtrial.cases.model import RETURN
-from irtrial.cases.values import Array
-from irtrial.runner.compare import as_expected, exact_difference
-from irtrial.runner.reference import written_names
+from irtrial.runner.judging.compare import as_expected, exact_difference
+from irtrial.runner.judging.reference import written_names
 
 
 def ir_change(case: Case) -> dict[str, Any]:

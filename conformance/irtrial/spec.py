@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bufir.errors import suggestion
 from irtrial import shipped
 from irtrial.cases import Case, CaseError, Place, load
-from irtrial.cases.document import read_text
+from irtrial.cases.yaml.document import read_text
 
 _HEADING = re.compile(r"#+ +(?:(?P<number>\d+(?:\.\d+)*) +)?(?P<title>.*?) *\{#(?P<id>[^\s{}]+)\} *")
 

@@ -17,7 +17,7 @@ from bufir.errors import IRError
 from irtrial.cases import Case, Expect, dumps
 from irtrial.cli import main
 from irtrial.runner import Options, cluster, run_cases, stream_cases
-from irtrial.runner.pool import Lost, map_jobs
+from irtrial.runner.workers.pool import Lost, map_jobs
 
 distributed = pytest.importorskip("distributed")
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from irtrial.cases import Tolerance
-from irtrial.runner.compare import exact_difference, expected_difference, output_hash
+from irtrial.runner.judging.compare import exact_difference, expected_difference, output_hash
 
 NAN, INF = float("nan"), float("inf")
 

@@ -11,7 +11,7 @@ import pytest
 
 from bufir import ir
 from bufir.passes import PASSES, function_pass
-from bufir.script import expression_printer
+from bufir.script.printer import expressions as expression_printer
 from irtrial.cases import Case, Expect, dumps, load_file
 from irtrial.cli import main
 from irtrial.cli.loading import load_pass

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from bufir.analysis.size import depth, size
-from bufir.analysis.verifier import verify
+from bufir.analysis.verifying.verifier import verify
 from bufir.errors import IRError
 from bufir.limits import MAX_DEPTH
 from bufir.passes import PASSES, run_passes

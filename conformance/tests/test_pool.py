@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from irtrial.runner import worker
-from irtrial.runner.pool import Lost, checkpoint, map_jobs
+from irtrial.runner.workers import worker
+from irtrial.runner.workers.pool import Lost, checkpoint, map_jobs
 
 
 def misbehave(job):
@@ -81,7 +81,7 @@ def is_running(pid):
 
 PARENT = """
 import os, subprocess
-from irtrial.runner.pool import map_jobs
+from irtrial.runner.workers.pool import map_jobs
 
 def job(_):
     compiler = subprocess.Popen(["sleep", "60"])

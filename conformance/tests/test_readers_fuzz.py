@@ -23,8 +23,8 @@ from bufir.passes.pipeline import lower
 from irtrial import cases
 from irtrial.cases import Case, CaseError
 from irtrial.oracle import interpret
-from irtrial.runner.front import front_of
-from irtrial.runner.stages import Cursor
+from irtrial.runner.judging.preparation import prepare
+from irtrial.runner.judging.stages import Cursor
 
 MUTANTS = int(os.environ.get("READER_MUTANTS", "250"))
 QUICK = settings(derandomize=True, database=None, deadline=None, max_examples=60)
@@ -180,7 +180,7 @@ def is_read(case):
     again = parse(printed, "unified")
     assert str(again) == printed and structural_equal(parse(printed), module)
     try:
-        front = front_of(case, Cursor(0, encoding="explicit"))
+        front = prepare(case, Cursor(0, encoding="explicit"))
         emit(lower(front.final))
     except IRError as error:
         assert error.code != "broken-pass", error

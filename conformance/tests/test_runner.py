@@ -16,8 +16,8 @@ from bufir.passes import PASSES, function_pass
 from irtrial import oracle
 from irtrial.cases import Case, Expect
 from irtrial.runner import IMPLEMENTATIONS, Implementation, Kind, Options, Status, judge, render_failure, run_cases
-from irtrial.runner.dispatch import batches, stream_cases
 from irtrial.runner.implementation import Unsupported
+from irtrial.runner.workers.dispatch import batches, stream_cases
 
 
 @pytest.fixture(autouse=True)
@@ -331,7 +331,7 @@ def test_another_implementation_may_lack_die_or_hang():
 
 
 def test_cases_handed_back_by_a_slow_worker_get_one_result_each(monkeypatch):
-    monkeypatch.setattr("irtrial.runner.dispatch._SLICE_SECONDS", 0)
+    monkeypatch.setattr("irtrial.runner.workers.dispatch._SLICE_SECONDS", 0)
     cases = [case(name=str(number), outputs={"B": [2, 3, -3, number]}) for number in range(7)]
     results = sorted((index, result.id, result.ok) for index, result in stream_cases(cases, workers=2))
     assert results == [(number, str(number), number == 5) for number in range(7)]

@@ -7,7 +7,7 @@ import pytest
 
 from irtrial import shipped, spec
 from irtrial.cases import Case, CaseError, load
-from irtrial.cases.codes import ERROR_CODES
+from irtrial.cases.format.codes import ERROR_CODES
 from irtrial.cli import main
 from irtrial.oracle import UNDEFINED_CODES
 

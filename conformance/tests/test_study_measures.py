@@ -4,7 +4,7 @@ import pytest
 
 from bufir import ir
 from irtrial.study.claims import verdicts
-from irtrial.study.intervals import welch_interval
+from irtrial.study.confidence import welch_interval
 from irtrial.study.measures import definition_tokens, effort, port_tokens, tokens
 from irtrial.study.toolkit import add, interval, mul
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from bufir.lazy import lazy_exports
 
 if TYPE_CHECKING:
-    from bufir.analysis.verifier import verify
+    from bufir.analysis.verifying.verifier import verify
     from bufir.errors import IRError
     from bufir.ir import Module
     from bufir.runtime import Kernel, build
@@ -24,7 +24,7 @@ if not TYPE_CHECKING:
             "ir": ("Module",),
             "target": ("Target", "TargetMap"),
             "script": ("parse", "to_script"),
-            "analysis.verifier": ("verify",),
+            "analysis.verifying.verifier": ("verify",),
         },
     )
 

@@ -7,9 +7,9 @@ import textwrap
 
 import pytest
 
-from bufir.analysis.aliases import Aliases
-from bufir.analysis.dependence import Dependences
-from bufir.analysis.effects import effects, written_params
+from bufir.analysis.memory.aliases import Aliases
+from bufir.analysis.memory.dependence import Dependences
+from bufir.analysis.memory.effects import effects, written_params
 from bufir.ir import For
 from bufir.ir.walk import accesses, statements
 from bufir.passes import run_passes

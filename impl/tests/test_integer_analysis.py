@@ -7,12 +7,12 @@ from fractions import Fraction
 import pytest
 
 from bufir import ir
-from bufir.analysis.facts import Facts
-from bufir.analysis.folding import fold
-from bufir.analysis.speculation import can_speculate
-from bufir.analysis.spelling import express
+from bufir.analysis.integers.facts import Facts
+from bufir.analysis.integers.folding import fold
+from bufir.analysis.integers.speculation import can_speculate
+from bufir.analysis.integers.spelling import express
 from bufir.ir import INT8, INT32, INT64, UINT8, UINT32, IntImm, Var
-from bufir.passes.simplify import Simplifier
+from bufir.passes.scalar.simplify import Simplifier
 
 
 class Undefined(Exception):

@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from bufir import ir
-from bufir.analysis.verifier import verify
+from bufir.analysis.verifying.verifier import verify
 from bufir.encodings import ENCODINGS
 from bufir.ir import BOOL, FLOAT32, HANDLE, INT32, IntImm, Seq, Var
 from bufir.ir.build import new_buffer

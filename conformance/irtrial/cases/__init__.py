@@ -8,10 +8,10 @@ from irtrial.cases.model import UNCHANGED, Case, Expect, Query, Tolerance
 
 if TYPE_CHECKING:
     from irtrial.cases.analysis import analysis_mismatch
-    from irtrial.cases.binding import Binding, bind
     from irtrial.cases.expectations import c_mismatch, ir_mismatch
+    from irtrial.cases.inputs.binding import Binding, bind
     from irtrial.cases.sources import case_files, load, load_file, loads
-    from irtrial.cases.writer import dumps
+    from irtrial.cases.yaml.writer import dumps
 
 __all__ = [
     "UNCHANGED",
@@ -39,9 +39,9 @@ if not TYPE_CHECKING:
         __name__,
         {
             "analysis": ("analysis_mismatch",),
-            "binding": ("Binding", "bind"),
+            "inputs.binding": ("Binding", "bind"),
             "expectations": ("c_mismatch", "ir_mismatch"),
             "sources": ("case_files", "load", "load_file", "loads"),
-            "writer": ("dumps",),
+            "yaml.writer": ("dumps",),
         },
     )

@@ -30,14 +30,14 @@ def analysis_mismatch(case: Case, after: ir.Module) -> str | None:
 
 def _answer(query: Query, function: ir.Function) -> bool | list[str]:
     if query.analysis == "may_alias":
-        from bufir.analysis.aliases import Aliases
+        from bufir.analysis.memory.aliases import Aliases
 
         finder = _Buffers()
         finder.visit_function(function)
         a, b = (_one("buffer", name, finder.found).data for name in query.buffers)
         return Aliases(function).may_alias(a, b)
     if query.analysis == "carries_dependence":
-        from bufir.analysis.dependence import Dependences
+        from bufir.analysis.memory.dependence import Dependences
 
         return not Dependences(function).is_independent(_loop(query.loop or "", function))
     from bufir.analysis.undefined import undefined_vars

@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING
 from bufir.collector import collector_paused
 from bufir.errors import IRError
 from irtrial import shipped
-from irtrial.cases.document import parse_yaml, read_bytes, read_text
 from irtrial.cases.errors import CaseError, Place, quoted
+from irtrial.cases.format.reader import case_fields, read_case
 from irtrial.cases.model import Case, Origin
-from irtrial.cases.reader import case_fields, read_case
+from irtrial.cases.yaml.document import parse_yaml, read_bytes, read_text
 
 if TYPE_CHECKING:
     from bufir.ir import Module

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from irtrial.cli import common
 
 if TYPE_CHECKING:
-    from irtrial.runner.stored import Stored
+    from irtrial.runner.reports.result_files import SavedResult
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -19,8 +19,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from irtrial.runner.render import printable
-    from irtrial.runner.stored import changes, read_results
+    from irtrial.runner.reports.render import printable
+    from irtrial.runner.reports.result_files import changes, read_results
 
     first = read_results(args.old)
     pairs = [(path, first, read_results(path)) for path in args.new]
@@ -39,7 +39,7 @@ def execute(args: argparse.Namespace) -> int:
     return status
 
 
-def _shared(cases: dict[str, Stored], other: dict[str, Stored], path: Path) -> dict[str, Stored]:
+def _shared(cases: dict[str, SavedResult], other: dict[str, SavedResult], path: Path) -> dict[str, SavedResult]:
     if cases.keys().isdisjoint(other):
         raise common.UsageError(f"{path} has no case in common with the first file")
     return {case_id: case for case_id, case in cases.items() if case_id in other}

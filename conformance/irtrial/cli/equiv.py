@@ -97,7 +97,7 @@ def _compare(name: str, pair: Pair, args: argparse.Namespace, saved: list[Case])
     from irtrial.equiv.inputs import Inputs
     from irtrial.equiv.pair import Verdict, signature_difference
     from irtrial.equiv.search import search
-    from irtrial.runner.render import printable
+    from irtrial.runner.reports.render import printable
 
     if mismatch := signature_difference(pair.before.module.entry, pair.after.module.entry):
         print(f"{name}: different: {mismatch}")
@@ -126,7 +126,7 @@ def _compare(name: str, pair: Pair, args: argparse.Namespace, saved: list[Case])
 
 
 def _input_lines(binding: Binding) -> Iterator[str]:
-    from irtrial.cases.writer import mapping_lines
+    from irtrial.cases.yaml.writer import mapping_lines
 
     yield "inputs:"
     for name, value in binding.inputs().items():

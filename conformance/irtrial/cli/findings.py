@@ -89,7 +89,7 @@ def _save(fault: Fault, args: argparse.Namespace) -> Saved:
     from irtrial.files import write_text
     from irtrial.fuzz.report import as_file, file_stem
     from irtrial.runner import Result, render_failure
-    from irtrial.runner.render import printable
+    from irtrial.runner.reports.render import printable
 
     stem, number = file_stem(fault), 1
     while True:
@@ -121,7 +121,7 @@ def _brief(fault: Fault) -> Any:
 
 def write_json(args: argparse.Namespace, plan: Plan, tally: Tally, saved: Sequence[Saved], **more: Any) -> None:
     from irtrial import files
-    from irtrial.runner.reports import environment
+    from irtrial.runner.reports.formats import environment
 
     failures = [
         {

@@ -12,7 +12,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     from irtrial.cli.selection import selected_cases
-    from irtrial.runner.render import printable
+    from irtrial.runner.reports.render import printable
 
     for case in selected_cases(args):
         details = [str(case.place), ",".join(case.tags), ",".join(case.clauses)] if args.verbose else []

@@ -11,7 +11,7 @@ from irtrial.cli import common, printing
 
 if TYPE_CHECKING:
     from irtrial.cases import Case
-    from irtrial.runner.stages import Cursor
+    from irtrial.runner.judging.stages import Cursor
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -38,7 +38,7 @@ def execute(args: argparse.Namespace) -> int:
     from bufir.passes import PASSES
     from irtrial.cli.loading import load_pass
     from irtrial.files import write_text
-    from irtrial.runner.stages import Cursor
+    from irtrial.runner.judging.stages import Cursor
 
     if args.list_passes:
         print("\n".join(PASSES.names()))
@@ -67,8 +67,8 @@ def _programs(file: str, definition: str | None) -> list[Case]:
     from bufir.errors import IRError
     from bufir.script import definitions
     from irtrial.cases import Case, Place
-    from irtrial.cases.document import read_text
     from irtrial.cases.model import Origin
+    from irtrial.cases.yaml.document import read_text
 
     if Path(file).suffix in (".yaml", ".yml"):
         raise common.UsageError(f"{file} is a case file; print its programs with `irtrial show --after PASS`")

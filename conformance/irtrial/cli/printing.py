@@ -11,7 +11,7 @@ from irtrial.cli import common
 if TYPE_CHECKING:
     from bufir.ir import Module
     from irtrial.cases import Case
-    from irtrial.runner.stages import Cursor
+    from irtrial.runner.judging.stages import Cursor
 
 
 def add_forms(parser: argparse.ArgumentParser) -> None:

@@ -26,10 +26,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     from irtrial.cases import CaseError
-    from irtrial.cases.document import read_bytes
+    from irtrial.cases.yaml.document import read_bytes
     from irtrial.cli.selection import selected_cases
-    from irtrial.runner.pool import Lost, map_jobs
-    from irtrial.runner.render import printable
+    from irtrial.runner.reports.render import printable
+    from irtrial.runner.workers.pool import Lost, map_jobs
 
     if not args.paths:
         raise common.UsageError("name the case files or folders to record")
@@ -86,7 +86,7 @@ def _change(cases: list[Case], args: argparse.Namespace, index: int) -> dict[str
 
 
 def _edited(path: str, content: bytes, changes: dict[str, Any]) -> str:
-    from irtrial.cases.editing import with_changes
+    from irtrial.cases.yaml.editing import with_changes
 
     if b"\0" in content:
         raise common.UsageError(f"{path} is UTF-16; save it as UTF-8 to record into it")

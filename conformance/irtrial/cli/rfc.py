@@ -14,7 +14,7 @@ from irtrial.cli.common import FAILED, PASSED, UsageError, add_jobs, without_col
 
 if TYPE_CHECKING:
     from irtrial.evidence.claims import Review, Rfc
-    from irtrial.evidence.lab import Session
+    from irtrial.evidence.experiments import Session
 
 _MAX_FAILURES = 3
 _MAX_DIFF_LINES = 60
@@ -61,7 +61,7 @@ def execute(args: argparse.Namespace) -> int:
 
 def _new(args: argparse.Namespace) -> int:
     from irtrial.evidence.claims import review
-    from irtrial.evidence.lab import Session
+    from irtrial.evidence.experiments import Session
     from irtrial.evidence.scaffold import starter_files
     from irtrial.files import write_text
 
@@ -145,8 +145,8 @@ def _report(args: argparse.Namespace) -> int:
     from irtrial.evidence.report import full_report
     from irtrial.files import write_json, write_text
     from irtrial.runner import Options
-    from irtrial.runner.reports import environment
-    from irtrial.runner.stored import read_result_file
+    from irtrial.runner.reports.formats import environment
+    from irtrial.runner.reports.result_files import read_result_file
 
     rfcs, session = _read(args.paths), _session(args)
     files = {str(path): read_result_file(path) for given in args.results for path in _result_files(given)}
@@ -200,7 +200,7 @@ def _read(paths: Sequence[Path]) -> list[Rfc]:
 
 
 def _session(args: argparse.Namespace) -> Session:
-    from irtrial.evidence.lab import Session
+    from irtrial.evidence.experiments import Session
     from irtrial.runner import Options, check_options
 
     check_options(Options())
@@ -222,6 +222,6 @@ def _print_review(review: Review, state: str, *, in_full: bool) -> None:
 
 
 def _print(*lines: str) -> None:
-    from irtrial.runner.render import printable
+    from irtrial.runner.reports.render import printable
 
     print(printable("\n".join(lines)), flush=True)

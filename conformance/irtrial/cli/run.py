@@ -48,8 +48,9 @@ def execute(args: argparse.Namespace) -> int:
     with common.without_collections():
         from bufir.errors import IRError
         from irtrial.cli.selection import selected_cases
-        from irtrial.runner import Kind, Status, history, stream_cases
-        from irtrial.runner.known import KnownFailures
+        from irtrial.runner import Kind, Status, stream_cases
+        from irtrial.runner.reports import history
+        from irtrial.runner.reports.known_failures import KnownFailures
 
         options = common.options_from(args)
         known = KnownFailures(args.known_failures)
@@ -98,7 +99,7 @@ def _setting(options: Options, args: argparse.Namespace) -> dict[str, Any]:
     """Asked for ahead of the run, whose results must not hang on a cluster that may be gone by its end."""
     if not (args.json or args.junit):
         return {}
-    from irtrial.runner.reports import environment
+    from irtrial.runner.reports.formats import environment
 
     return environment(options, args.scheduler)
 
@@ -109,7 +110,7 @@ def _write_reports(
     if not (args.json or args.junit):
         return
     from irtrial.files import write_json, write_text
-    from irtrial.runner.reports import as_json, as_junit
+    from irtrial.runner.reports.formats import as_json, as_junit
 
     if args.json:
         write_json(args.json, as_json(cases, results, setting))
@@ -121,7 +122,7 @@ def _print_results(cases: Sequence[Case], results: Sequence[Result], args: argpa
     from dataclasses import replace
 
     from irtrial.runner import Kind
-    from irtrial.runner.render import printable
+    from irtrial.runner.reports.render import printable
 
     failed = [(case, result) for case, result in zip(cases, results, strict=True) if not result.ok]
     for number, (case, result) in enumerate(failed):

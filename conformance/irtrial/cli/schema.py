@@ -11,7 +11,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from irtrial.cases.schema import schema
+    from irtrial.cases.format.schema import schema
     from irtrial.files import write_json
 
     if args.out:

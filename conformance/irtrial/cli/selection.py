@@ -38,7 +38,7 @@ def select(cases: Sequence[Case], args: argparse.Namespace) -> list[Case]:
     if not chosen:
         raise UsageError(f"none of the {len(cases)} cases meets all of the selection")
     if args.last_failed:
-        from irtrial.runner.history import last_failed
+        from irtrial.runner.reports.history import last_failed
 
         failed = last_failed()
         if not (chosen := [case for case in chosen if case.id in failed]):

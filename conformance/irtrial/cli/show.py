@@ -10,7 +10,7 @@ from irtrial.cli import common, printing
 if TYPE_CHECKING:
     from bufir.ir import Module
     from irtrial.cases import Case
-    from irtrial.runner.stages import Cursor
+    from irtrial.runner.judging.stages import Cursor
 
 _MOMENTS = ("parse", "schedule", "passes", "lowering")
 
@@ -29,8 +29,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def execute(args: argparse.Namespace) -> int:
     from irtrial.cli.loading import load_pass
     from irtrial.cli.selection import selected_cases
-    from irtrial.runner.render import printable
-    from irtrial.runner.stages import Cursor
+    from irtrial.runner.judging.stages import Cursor
+    from irtrial.runner.reports.render import printable
 
     if args.c and args.after:
         raise common.UsageError("--c prints the end of the lowering, so it does not go with --after")
@@ -54,7 +54,7 @@ def execute(args: argparse.Namespace) -> int:
 
 def _program_after(after: str, case: Case, lowering: tuple[str, ...], cursor: Cursor) -> Module:
     from bufir.passes import run_passes
-    from irtrial.runner.front import front_of
+    from irtrial.runner.judging.preparation import prepare
 
     if after == "parse":
         return case.parse(cursor.encoding)
@@ -62,7 +62,7 @@ def _program_after(after: str, case: Case, lowering: tuple[str, ...], cursor: Cu
     names = {"schedule": (), "passes": case.passes, "lowering": whole}.get(after)
     if names is None:
         names = whole[: whole.index(after) + 1] if after in whole else (*case.passes, after)
-    module = front_of(case, cursor, passes=False).scheduled
+    module = prepare(case, cursor, passes=False).scheduled
     for name in names:
         cursor.enter(name)
         module = run_passes(module, [name], verify_each=True)

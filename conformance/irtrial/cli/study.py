@@ -105,11 +105,11 @@ def _packet(study: Study, args: argparse.Namespace) -> int:
 
 def _try(study: Study, args: argparse.Namespace) -> int:
     from irtrial.files import write_json
+    from irtrial.study.attempts import attempt_record, keep
     from irtrial.study.judge import judge
     from irtrial.study.measures import effort
     from irtrial.study.report import references_of
     from irtrial.study.tables import render_attempt
-    from irtrial.study.trial import attempt_record, keep
 
     files = [file for path in args.paths for file in (sorted(path.glob("*.py")) if path.is_dir() else [path])]
     if not files:
@@ -133,7 +133,7 @@ def _try(study: Study, args: argparse.Namespace) -> int:
 
 
 def _solution(study: Study, file: Path, task: str | None, arm: str | None) -> Solution:
-    from irtrial.cases.document import read_text
+    from irtrial.cases.yaml.document import read_text
     from irtrial.study.model import Solution
 
     source = read_text(file)

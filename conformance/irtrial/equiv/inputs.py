@@ -8,9 +8,9 @@ import numpy as np
 
 from bufir import ir
 from irtrial.cases import Binding, Case, CaseError, bind
-from irtrial.cases.memory import Slot
-from irtrial.cases.sizes import variables
-from irtrial.cases.values import Array, numpy_type
+from irtrial.cases.inputs.arguments import Slot
+from irtrial.cases.inputs.sizes import variables
+from irtrial.cases.inputs.values import Array, numpy_type
 
 _SIZES = (0, 1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 64, 65)
 _LARGEST_SIZE = 1100

@@ -10,10 +10,10 @@ from bufir import ir
 from bufir.errors import IRError
 from irtrial import oracle
 from irtrial.cases import Binding, Case, Tolerance
-from irtrial.cases.intervals import value_of
+from irtrial.cases.inputs.intervals import value_of
+from irtrial.cases.inputs.values import Array, with_lanes
 from irtrial.cases.model import RETURN
-from irtrial.cases.values import Array, with_lanes
-from irtrial.runner.compare import exact_difference, expected_difference
+from irtrial.runner.judging.compare import exact_difference, expected_difference
 
 ASSERTION_FAILED = "assertion-failed"
 _ONLY_ZEROS = "only signs of zeros differ here, which --atol allows, as does a case that expects 0.0"

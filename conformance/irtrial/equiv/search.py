@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bufir.errors import IRError
 from irtrial.equiv.inputs import Inputs
 from irtrial.equiv.pair import Outcome, Pair, Verdict, run
-from irtrial.runner.pool import Lost, map_jobs
+from irtrial.runner.workers.pool import Lost, map_jobs
 
 _FINDINGS = (Verdict.DIFFER, Verdict.AFTER_TOO_LONG)
 _FEWEST_INPUTS = 2

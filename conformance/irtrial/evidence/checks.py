@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from irtrial.cases import Case, CaseError
-from irtrial.cases.codes import ERROR_CODES
-from irtrial.cases.document import Field
 from irtrial.cases.errors import alternatives, quoted
+from irtrial.cases.format.codes import ERROR_CODES
+from irtrial.cases.yaml.document import Field
+from irtrial.evidence.experiments import Experiments
 from irtrial.evidence.findings import Cell, Finding, Row, Verdict, combined, counted, listed
-from irtrial.evidence.lab import Lab
 from irtrial.evidence.scope import (
     SELECTION,
     SELECTORS,
@@ -106,31 +106,31 @@ class Subjects:
     def noun(self) -> str:
         return "test" if self.tests else "case"
 
-    def observe(self, lab: Lab, alternative: Alternative | None) -> list[Observed]:
+    def observe(self, experiments: Experiments, alternative: Alternative | None) -> list[Observed]:
         if self.tests:
-            return list({each.id: each for each in self._observe_tests(lab, alternative)}.values())
+            return list({each.id: each for each in self._observe_tests(experiments, alternative)}.values())
         observed = [Observed(case.id, [], case) for case in self.cases]
-        for target, results in self.results(lab, alternative).items():
+        for target, results in self.results(experiments, alternative).items():
             where = f" on `{target}`" if len(self.targets) > 1 else ""
             for each, case, result in zip(observed, self.cases, results, strict=True):
                 each.outcomes.append(_case_outcome(case, result, where))
         return observed
 
-    def results(self, lab: Lab, alternative: Alternative | None) -> dict[str, list[Result]]:
-        return lab.cases(self.cases, self.encodings, self.targets, alternative) if self.cases else {}
+    def results(self, experiments: Experiments, alternative: Alternative | None) -> dict[str, list[Result]]:
+        return experiments.cases(self.cases, self.encodings, self.targets, alternative) if self.cases else {}
 
-    def cells(self, lab: Lab, alternative: Alternative | None) -> dict[Cell, dict[str, bool]]:
+    def cells(self, experiments: Experiments, alternative: Alternative | None) -> dict[Cell, dict[str, bool]]:
         encodings = (alternative.encoding,) if alternative and alternative.encoding else self.encodings
         name = alternative.name if alternative else ""
         return {
             Cell(encoding, target, name): {result.id: result.status is Status.PASSED for result in results}
-            for target, results in self.results(lab, alternative).items()
+            for target, results in self.results(experiments, alternative).items()
             for encoding in encodings
         }
 
-    def _observe_tests(self, lab: Lab, alternative: Alternative | None) -> Iterator[Observed]:
+    def _observe_tests(self, experiments: Experiments, alternative: Alternative | None) -> Iterator[Observed]:
         for cited in self.tests:
-            tested = {each.node: each for each in lab.tests(cited.file, alternative)}
+            tested = {each.node: each for each in experiments.tests(cited.file, alternative)}
             patterns = [cited.node, f"{cited.node}[*", f"{cited.node}::*"] if cited.node else ["*"]
             nodes = [node for pattern in patterns for node in matching(pattern, tested)]
             if not nodes:
@@ -161,23 +161,23 @@ class Passing:
             text += f" in {listed(subjects.encodings)}"
         return f"{text}, on {listed(subjects.targets)}." if subjects.cases else f"{text}."
 
-    def judge(self, lab: Lab) -> Finding:
+    def judge(self, experiments: Experiments) -> Finding:
         subjects, alternative = self.subjects, self.subjects.alternative
         rows = []
-        for each in subjects.observe(lab, alternative):
-            each.outcomes.extend(self._elsewhere(lab, each.id) if each.case and not alternative else ())
+        for each in subjects.observe(experiments, alternative):
+            each.outcomes.extend(self._elsewhere(experiments, each.id) if each.case and not alternative else ())
             worst = each.worst
             rows.append(
                 each.row(worst.verdict, "passes" if worst.status is Status.PASSED else worst.words, worst.detail)
             )
-        summary = _tally(rows, subjects.noun, "passed") + self._same_c(lab)
+        summary = _tally(rows, subjects.noun, "passed") + self._same_c(experiments)
         return Finding(
-            combined(row.verdict for row in rows), summary, "", tuple(rows), subjects.cells(lab, alternative)
+            combined(row.verdict for row in rows), summary, "", tuple(rows), subjects.cells(experiments, alternative)
         )
 
-    def _elsewhere(self, lab: Lab, case_id: str) -> Iterator[Outcome]:
+    def _elsewhere(self, experiments: Experiments, case_id: str) -> Iterator[Outcome]:
         """A case that does not pass on another machine counts against the claim as it would here."""
-        for name, (environment, cases) in lab.elsewhere.items():
+        for name, (environment, cases) in experiments.elsewhere.items():
             if case_id in cases and environment.get("impl", "bufir") == "bufir":
                 stored = cases[case_id]
                 encodings = environment.get("encodings") or [run.encoding for run in stored.runs]
@@ -185,12 +185,12 @@ class Passing:
                     reasons = (stored.message.partition(":")[0],) if stored.status is Status.FAILED else ()
                     yield Outcome(stored.status, reasons, "", stored.message, f" in `{name}`")
 
-    def _same_c(self, lab: Lab) -> str:
+    def _same_c(self, experiments: Experiments) -> str:
         subjects = self.subjects
         if len(subjects.encodings) < 2 or subjects.alternative:
             return ""
         same = compiled = 0
-        for results in zip(*subjects.results(lab, None).values(), strict=True):
+        for results in zip(*subjects.results(experiments, None).values(), strict=True):
             texts = [{run.c_sha256 for run in result.runs} for result in results]
             compiled += any(texts)
             same += all(len(each) == 1 for each in texts)
@@ -224,11 +224,11 @@ class Failing:
             f"{listed(self.reasons, 'or')}{how}. Without it, they pass."
         )
 
-    def judge(self, lab: Lab) -> Finding:
+    def judge(self, experiments: Experiments) -> Finding:
         subjects = self.subjects
-        changed = {each.id: each for each in subjects.observe(lab, self.alternative)}
-        rows = tuple(self._row(control, changed.get(control.id)) for control in subjects.observe(lab, None))
-        cells = subjects.cells(lab, None) | subjects.cells(lab, self.alternative)
+        changed = {each.id: each for each in subjects.observe(experiments, self.alternative)}
+        rows = tuple(self._row(control, changed.get(control.id)) for control in subjects.observe(experiments, None))
+        cells = subjects.cells(experiments, None) | subjects.cells(experiments, self.alternative)
         summary = _tally(rows, subjects.noun, f"failed as stated under `{self.alternative.name}`")
         return Finding(combined(row.verdict for row in rows), summary, "", rows, cells, self.alternative.name)
 

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from irtrial.cases import Case, CaseError, Place
-from irtrial.cases.document import Field, parse_yaml
 from irtrial.cases.errors import alternatives, quoted
+from irtrial.cases.yaml.document import Field, parse_yaml
 from irtrial.evidence.checks import Failing, Passing
 from irtrial.evidence.comparison import SameOutputs
+from irtrial.evidence.experiments import CodeWithheld, Experiments, Session
 from irtrial.evidence.findings import Evidence, Finding, NotShown, Verdict, combined, listed
 from irtrial.evidence.folder import CLAIMS, PROSE, Folder
 from irtrial.evidence.fuzzing import Fuzzing
-from irtrial.evidence.lab import CodeWithheld, Lab, Session
 from irtrial.evidence.measures import read_measure
 from irtrial.evidence.prose import cited_claims
 from irtrial.evidence.scope import SELECTION, SELECTORS, Alternative, Scope, one_or_more
-from irtrial.runner.stored import ResultFile
+from irtrial.runner.reports.result_files import ResultFile
 
 FORMAT = 1
 
@@ -111,16 +111,16 @@ def _corpus(field: Field, scope: Scope) -> tuple[Case, ...]:
 
 
 def review(rfc: Rfc, session: Session, elsewhere: Mapping[str, ResultFile] | None = None) -> Review:
-    lab = Lab(session, rfc.folder, rfc.study_corpus, dict(elsewhere or {}))
+    experiments = Experiments(session, rfc.folder, rfc.study_corpus, dict(elsewhere or {}))
     withheld = False
 
     def finding_of(evidence: Evidence) -> Finding:
         nonlocal withheld
         try:
-            return evidence.judge(lab)
+            return evidence.judge(experiments)
         except NotShown as error:
             withheld |= isinstance(error, CodeWithheld)
             return Finding(Verdict.NOT_SHOWN, error.reason, error.detail)
 
     claims = tuple(Judged(claim, tuple(map(finding_of, claim.evidence))) for claim in rfc.claims)
-    return Review(rfc, claims, lab.study_result, withheld)
+    return Review(rfc, claims, experiments.study_result, withheld)

@@ -3,19 +3,19 @@
 from dataclasses import dataclass
 from typing import Self
 
-from irtrial.cases.document import Field
+from irtrial.cases.yaml.document import Field
+from irtrial.evidence.experiments import Experiments
 from irtrial.evidence.findings import Finding, NotShown, Row, Verdict, combined, counted
-from irtrial.evidence.lab import Lab
 from irtrial.evidence.scope import Scope
 from irtrial.runner import Status
-from irtrial.runner.stored import Stored, changes, read_results
+from irtrial.runner.reports.result_files import SavedResult, changes, read_results
 
 
 @dataclass(frozen=True)
 class SameOutputs:
     names: tuple[str, str]
-    baseline: dict[str, Stored]
-    branch: dict[str, Stored]
+    baseline: dict[str, SavedResult]
+    branch: dict[str, SavedResult]
 
     @classmethod
     def read(cls, field: Field, scope: Scope) -> Self:
@@ -33,7 +33,7 @@ class SameOutputs:
     def test(self) -> str:
         return f"Each case of `{self.names[0]}` passes there and in `{self.names[1]}`, with the same outputs."
 
-    def judge(self, lab: Lab) -> Finding:
+    def judge(self, experiments: Experiments) -> Finding:
         rows = tuple(self._row(name, before, self.branch.get(name)) for name, before in self.baseline.items())
         verdict = combined(row.verdict for row in rows)
         same = [row.id for row in rows if row.verdict is Verdict.SUPPORTED]
@@ -47,7 +47,7 @@ class SameOutputs:
             summary += f" The branch adds {counted(new, 'case')}, with nothing to be compared with."
         return Finding(verdict, summary, rows=rows)
 
-    def _row(self, name: str, before: Stored, after: Stored | None) -> Row:
+    def _row(self, name: str, before: SavedResult, after: SavedResult | None) -> Row:
         if after is None:
             return Row(name, Verdict.NOT_SHOWN, "is missing from the branch")
         if before.outputs and after.outputs and before.status is after.status:
@@ -63,5 +63,5 @@ class SameOutputs:
         return Row(name, Verdict.SUPPORTED, "same C" if _c_texts(before) == _c_texts(after) else "other C")
 
 
-def _c_texts(stored: Stored) -> set[str]:
+def _c_texts(stored: SavedResult) -> set[str]:
     return {str(run.c_sha256) for run in stored.runs}

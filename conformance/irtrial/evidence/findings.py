@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 from irtrial.cases import Case
 
 if TYPE_CHECKING:
-    from irtrial.evidence.lab import Lab
+    from irtrial.evidence.experiments import Experiments
 
 
 class Verdict(StrEnum):
@@ -75,7 +75,7 @@ class Evidence(Protocol):
     def test(self) -> str:
         """What would bear the claim out, in words."""
 
-    def judge(self, lab: "Lab") -> Finding:
+    def judge(self, experiments: "Experiments") -> Finding:
         """May raise `NotShown`."""
 
 

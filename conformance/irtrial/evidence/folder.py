@@ -10,9 +10,9 @@ from pathlib import Path
 from bufir.passes import PASSES
 from irtrial import shipped
 from irtrial.cases import Case, CaseError, Place, case_files, load, load_file
-from irtrial.cases.document import Field, read_text
 from irtrial.cases.errors import quoted
 from irtrial.cases.sources import require_unique_ids
+from irtrial.cases.yaml.document import Field, read_text
 
 PROSE, CLAIMS, EVIDENCE, CHART = "rfc.md", "claims.yaml", "evidence.md", "chart.svg"
 

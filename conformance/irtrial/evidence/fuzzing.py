@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Self
 
-from irtrial.cases.document import Field
+from irtrial.cases.yaml.document import Field
+from irtrial.evidence.experiments import Experiments
 from irtrial.evidence.findings import Finding, Row, Verdict, combined, counted, listed
-from irtrial.evidence.lab import Lab
 from irtrial.evidence.scope import Scope
 from irtrial.runner import Options, Result, Status, render_failure
 
@@ -38,10 +38,10 @@ class Fuzzing:
             f"{listed(self.options.encodings)}, on {listed(self.options.targets)}."
         )
 
-    def judge(self, lab: Lab) -> Finding:
+    def judge(self, experiments: Experiments) -> Finding:
         passes = [self.own_pass] if self.own_pass else []
-        setup = lab.setup(passes, self.options.encodings, self.options.targets)
-        return lab.once(setup, self, lambda: self._run(lab.session.workers))
+        setup = experiments.setup(passes, self.options.encodings, self.options.targets)
+        return experiments.once(setup, self, lambda: self._run(experiments.session.workers))
 
     def _run(self, workers: int | None) -> Finding:
         from irtrial.fuzz import Plan, run_campaign

@@ -14,7 +14,7 @@ from bufir.passes import PASSES
 from irtrial.cases import CaseError
 from irtrial.evidence.findings import NotShown
 from irtrial.evidence.folder import Folder
-from irtrial.runner.pool import Lost, checkpoint, map_jobs
+from irtrial.runner.workers.pool import Lost, checkpoint, map_jobs
 
 LOAD_SECONDS = 60.0
 

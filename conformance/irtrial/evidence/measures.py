@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
-from irtrial.cases.document import Field
 from irtrial.cases.errors import alternatives, quoted
+from irtrial.cases.yaml.document import Field
+from irtrial.evidence.experiments import Experiments
 from irtrial.evidence.findings import Finding, NotShown, Verdict, listed
-from irtrial.evidence.lab import Lab
 from irtrial.evidence.scope import Scope
 
 _RELATIONS: dict[str, Callable[[float, float], bool]] = {
@@ -34,8 +34,8 @@ class StudyClaim:
     def test(self) -> str:
         return f"The study supports its claim `{self.name.text()}`, by the test fixed for it in advance."
 
-    def judge(self, lab: Lab) -> Finding:
-        claims = {claim["id"]: claim for claim in _sound_study(lab)["claims"]}
+    def judge(self, experiments: Experiments) -> Finding:
+        claims = {claim["id"]: claim for claim in _sound_study(experiments)["claims"]}
         claim = claims[self.name.choice(claims, "claim of the study")]
         flips = claim["flips_without"]
         robustness = (
@@ -71,8 +71,8 @@ class Threshold:
         ]
         return f"The study's `{self.figure.text()}` is {' and '.join(bounds)}."
 
-    def judge(self, lab: Lab) -> Finding:
-        study = _sound_study(lab)
+    def judge(self, experiments: Experiments) -> Finding:
+        study = _sound_study(experiments)
         value = _number(study, self.figure)
         limits = {key: _number(study, each) if isinstance(each, Field) else each for key, each in self.bounds.items()}
         holds = all(_RELATIONS[key](value, limit) for key, limit in limits.items())
@@ -81,8 +81,8 @@ class Threshold:
         return Finding(Verdict.SUPPORTED if holds else Verdict.REFUTED, summary)
 
 
-def _sound_study(lab: Lab) -> dict[str, Any]:
-    study = lab.study()
+def _sound_study(experiments: Experiments) -> dict[str, Any]:
+    study = experiments.study()
     if not study["ok"]:
         raise NotShown("The study fails its own checks, so its figures mean nothing.", "\n".join(study["problems"]))
     return study

@@ -12,7 +12,7 @@ from pygments.lexers.python import PythonLexer
 from irtrial.evidence import markdown, report, tables, text
 from irtrial.evidence.prose import sections
 from irtrial.evidence.tables import Json
-from irtrial.runner.render import printable
+from irtrial.runner.reports.render import printable
 
 
 def page(data: Json, prose: str) -> str:

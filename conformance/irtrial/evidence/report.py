@@ -13,7 +13,7 @@ from irtrial.evidence.fuzzing import Fuzzing
 from irtrial.evidence.prose import title_of
 from irtrial.evidence.tables import Json
 from irtrial.runner import Status
-from irtrial.runner.stored import ResultFile
+from irtrial.runner.reports.result_files import ResultFile
 
 _MAX_LISTING = 8_000  # characters
 

@@ -12,8 +12,8 @@ from bufir.errors import IRError, suggestion
 from bufir.passes import PASSES
 from bufir.target import DEFAULT_TARGET, Target
 from irtrial.cases import Case
-from irtrial.cases.document import Field
 from irtrial.cases.errors import quoted
+from irtrial.cases.yaml.document import Field
 from irtrial.evidence.findings import listed
 from irtrial.evidence.folder import Folder
 

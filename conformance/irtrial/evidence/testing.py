@@ -12,7 +12,7 @@ from typing import NamedTuple
 import pytest
 
 from irtrial.evidence.findings import NotShown
-from irtrial.runner.pool import checkpoint
+from irtrial.runner.workers.pool import checkpoint
 
 TEST_SECONDS = 120.0
 

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from markupsafe import Markup
 
-from irtrial.runner.render import printable
+from irtrial.runner.reports.render import printable
 
 _CODE = re.compile(r"`([^`]+)`")
 _LINKED = re.compile(r"@\w|://|www\.|#\d|:[\w+-]+:|gh-\d", re.IGNORECASE)

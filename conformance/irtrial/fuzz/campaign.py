@@ -10,8 +10,8 @@ from irtrial.cases import Case
 from irtrial.fuzz.jobs import Job, Plan, prepare, run_job
 from irtrial.fuzz.tally import Finding, Tally
 from irtrial.runner import Failure, Kind
-from irtrial.runner.cluster import Cluster
-from irtrial.runner.pool import Lost, Pool, usable_cores
+from irtrial.runner.workers.cluster import Cluster
+from irtrial.runner.workers.pool import Lost, Pool, usable_cores
 
 _JOB_SIZE = 50
 """Enough programs to make light of the compiler's start-up, and few enough to finish in a second or two."""

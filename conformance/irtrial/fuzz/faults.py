@@ -13,8 +13,8 @@ from irtrial.fuzz.symptoms import ROUND_TRIP, Symptom, symptom_of
 from irtrial.fuzz.tally import Finding
 from irtrial.fuzz.witness import Witness
 from irtrial.runner import Failure, Kind, Options, Status, run_cases
-from irtrial.runner.pool import Lost, Pool
-from irtrial.runner.reference import ASSERTION_FAILED
+from irtrial.runner.judging.reference import ASSERTION_FAILED
+from irtrial.runner.workers.pool import Lost, Pool
 
 SECONDS = 60.0
 """For reducing one fault. The smallest case so far is then kept."""

@@ -9,7 +9,7 @@ from irtrial.cases import Case, dumps
 from irtrial.fuzz.faults import Fault
 from irtrial.fuzz.reach import EVERYTHING, Reach
 from irtrial.fuzz.tally import Tally
-from irtrial.runner.render import printable
+from irtrial.runner.reports.render import printable
 
 _MOST_REASONS = 5
 

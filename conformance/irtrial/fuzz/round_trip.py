@@ -10,8 +10,8 @@ from irtrial.cases import Case, Expect
 from irtrial.fuzz.reducer import Candidate, shrink
 from irtrial.fuzz.symptoms import ROUND_TRIP
 from irtrial.runner import Failure, Kind, Options
-from irtrial.runner.reference import Reference
-from irtrial.runner.stages import BATCH, Cursor
+from irtrial.runner.judging.reference import Reference
+from irtrial.runner.judging.stages import BATCH, Cursor
 
 _SECONDS = 10.0
 

@@ -13,7 +13,7 @@ import pytest
 from irtrial.cases import Case
 from irtrial.pytest_plugin.importing import plain_imports
 from irtrial.runner import Options, Result
-from irtrial.runner.pool import usable_cores
+from irtrial.runner.workers.pool import usable_cores
 
 _CASES_A_WORKER = 300
 """In one group. A larger group wastes less at its end, and a smaller one lets `-x` stop sooner."""

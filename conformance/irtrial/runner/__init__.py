@@ -7,9 +7,9 @@ from irtrial.runner.options import Options
 from irtrial.runner.result import Failure, Kind, Result, Run, Status
 
 if TYPE_CHECKING:
-    from irtrial.runner.dispatch import judge, run_cases, stream_cases
     from irtrial.runner.implementation import IMPLEMENTATIONS, Implementation, check_options
-    from irtrial.runner.render import render_failure
+    from irtrial.runner.reports.render import render_failure
+    from irtrial.runner.workers.dispatch import judge, run_cases, stream_cases
 
 __all__ = [
     "IMPLEMENTATIONS",
@@ -31,8 +31,8 @@ if not TYPE_CHECKING:
     __getattr__ = lazy_exports(
         __name__,
         {
-            "dispatch": ("judge", "run_cases", "stream_cases"),
+            "workers.dispatch": ("judge", "run_cases", "stream_cases"),
             "implementation": ("IMPLEMENTATIONS", "Implementation", "check_options"),
-            "render": ("render_failure",),
+            "reports.render": ("render_failure",),
         },
     )

@@ -9,7 +9,7 @@ from bufir.codegen import generate
 from bufir.errors import IRError
 from bufir.passes.manager import run_passes
 from irtrial.cases import Case
-from irtrial.runner.pool import Lost, checkpoint, map_jobs
+from irtrial.runner.workers.pool import Lost, checkpoint, map_jobs
 from irtrial.study.judge import TIME_LIMIT, Stopped, call, load_solution, observed, rewritten_module
 from irtrial.study.model import Arm, Json, Solution, Study, Task
 from irtrial.study.programs import Arguments, Program

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from statistics import fmean
 
+from irtrial.study.confidence import Estimate, welch_interval
 from irtrial.study.costs import median_saving
-from irtrial.study.intervals import Estimate, welch_interval
 from irtrial.study.model import BLIND, DIRECTION, EXPLICIT, KINDS, UNIFIED, UTIL, Json
 
 SUPPORTED, REFUTED, NOT_SHOWN = "supported", "refuted", "not shown"

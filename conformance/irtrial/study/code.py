@@ -7,7 +7,7 @@ from pathlib import Path
 from types import ModuleType
 
 from irtrial.cases import CaseError, Place
-from irtrial.cases.document import read_text
+from irtrial.cases.yaml.document import read_text
 
 
 def execute(source: str | ast.Module, name: str, file: str) -> ModuleType:

@@ -10,9 +10,9 @@ from pathlib import Path
 from bufir.encodings import ENCODINGS
 from irtrial import shipped
 from irtrial.cases import Case, CaseError, Expect, Place
-from irtrial.cases.document import Field, read_text, read_yaml
 from irtrial.cases.errors import alternatives, quoted
 from irtrial.cases.model import Origin
+from irtrial.cases.yaml.document import Field, read_text, read_yaml
 from irtrial.study.code import load_module
 from irtrial.study.measures import definition_tokens
 from irtrial.study.model import DIRECTION, KINDS, PROBES, Arm, Author, Hook, Study, Task, TaskCase

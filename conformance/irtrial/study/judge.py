@@ -7,13 +7,13 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from bufir import ir
-from bufir.analysis.verifier import verify
+from bufir.analysis.verifying.verifier import verify
 from bufir.errors import IRError
 from irtrial.cases import Case, CaseError, Expect, bind
 from irtrial.oracle import interpret
 from irtrial.runner import Options, check_options, run_cases
-from irtrial.runner.compare import expected_difference
-from irtrial.runner.pool import Lost, Pool, checkpoint
+from irtrial.runner.judging.compare import expected_difference
+from irtrial.runner.workers.pool import Lost, Pool, checkpoint
 from irtrial.study.code import describe, execute, line_in
 from irtrial.study.model import DIRECTION, EXPLICIT, PROBES, Arm, Solution, Study, Task, TaskCase
 from irtrial.study.programs import Arguments, Given, Program

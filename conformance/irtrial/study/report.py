@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from irtrial.cases import CaseError, Place, load
-from irtrial.cases.document import read_text
+from irtrial.cases.yaml.document import read_text
 from irtrial.study.agreement import agreement
+from irtrial.study.attempts import scored, submissions, trial_record
 from irtrial.study.claims import verdicts
 from irtrial.study.costs import arm_costs, by_kind
 from irtrial.study.folders import FORMAT
@@ -16,7 +17,6 @@ from irtrial.study.judge import Failure, judge
 from irtrial.study.measures import port_tokens
 from irtrial.study.model import EXPLICIT, UNIFIED, Json, Solution, Study, Task
 from irtrial.study.slips import Mutant, classifier_check, mutants, slip_record, slip_totals
-from irtrial.study.trial import scored, submissions, trial_record
 from irtrial.study.typecheck import type_checking
 
 CATCH_RATE = 0.95

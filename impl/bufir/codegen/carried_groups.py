@@ -8,8 +8,8 @@ and writes one piece of memory at different indices. Such a loop is kept scalar.
 from collections import defaultdict
 
 from bufir import ir
-from bufir.analysis.aliases import Aliases
-from bufir.analysis.work import trips
+from bufir.analysis.cost import trips
+from bufir.analysis.memory.aliases import Aliases
 from bufir.codegen.masked_groups import MOST_UNROLLED
 from bufir.ir.walk import accesses, statements
 

@@ -5,18 +5,18 @@ from dataclasses import replace
 from bufir import ir
 from bufir.codegen.loops import LoopPlanner
 from bufir.codegen.names import identifier
-from bufir.codegen.pool import POOL
 from bufir.codegen.program import ENTRY, Parameter, Program, Signature
 from bufir.codegen.scope import Memory, Variable
 from bufir.codegen.statements import Statements
 from bufir.codegen.support import Support
 from bufir.codegen.syntax import memory_type, value_type
+from bufir.codegen.thread_pool import POOL
 from bufir.codegen.unit import Callee, Unit
 from bufir.collector import collector_paused
 from bufir.ir import Buffer, Function, Module, Var
 from bufir.ir.walk import statements
+from bufir.passes.memory.specialise_disjoint import could_be_noalias, disjoint_version
 from bufir.passes.pipeline import pass_names
-from bufir.passes.specialise_disjoint import could_be_noalias, disjoint_version
 from bufir.target import DEFAULT_TARGET, Target
 
 

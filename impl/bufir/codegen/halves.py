@@ -8,7 +8,7 @@ quiet, so whatever only copies a value takes its bits.
 from collections.abc import Callable
 
 from bufir import ir
-from bufir.analysis.work import trips
+from bufir.analysis.cost import trips
 from bufir.codegen.expressions import Expressions
 from bufir.codegen.syntax import Code, choice, infix, value_type
 from bufir.ir import FLOAT16, Expr, For, Store, Var, updated

@@ -7,16 +7,16 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from bufir import ir
-from bufir.analysis.work import UNKNOWN_TRIPS, WorkTable, trips
+from bufir.analysis.cost import UNKNOWN_TRIPS, CostTable, trips
 from bufir.codegen.carried_groups import CarriedGroups
 from bufir.codegen.halves import computes_with_halves
-from bufir.codegen.pool import MIN_WORK
+from bufir.codegen.thread_pool import MIN_WORK
 from bufir.ir import FLOAT64, Expr, FloatImm, For, IntImm, LoopKind, Stmt, Var
 from bufir.ir.walk import statements
 from bufir.target import Target
 
 if TYPE_CHECKING:
-    from bufir.analysis.dependence import Dependences
+    from bufir.analysis.memory.dependence import Dependences
 
 _REORDERED = (LoopKind.PARALLEL, LoopKind.VECTORIZED)
 _MAX_UNROLLED = 32
@@ -38,14 +38,14 @@ class LoopPlanner:
     def __init__(self, function: ir.Function, target: Target) -> None:
         self.function = function
         self.target = target
-        self.work = WorkTable()
+        self.work = CostTable()
         self.carried_groups = CarriedGroups(function)
         self.is_heavy = cache(self.work.may_be_heavy)
         self._unrolled: dict[For, tuple[int, int]] = {}
 
     @cached_property
     def dependences(self) -> Dependences:
-        from bufir.analysis.dependence import Dependences
+        from bufir.analysis.memory.dependence import Dependences
 
         return Dependences(self.function)
 
@@ -137,7 +137,7 @@ class LoopPlanner:
 
 def vector_pieces(loop: For) -> list[range]:
     """A short loop cut at falling powers of two. The C compiler would finish it one element at a time."""
-    from bufir.passes.nests import widest_stride
+    from bufir.analysis.memory.nests import widest_stride
 
     count = trips(loop) or 0
     if not isinstance(loop.start, IntImm) or not 0 < count < 128 or widest_stride(loop.body, loop.var) > 1:

@@ -6,7 +6,7 @@ inner loops are unrolled, stores to neighbouring elements or holds a reduction. 
 """
 
 from bufir import ir
-from bufir.analysis.work import trips
+from bufir.analysis.cost import trips
 from bufir.ir.walk import statements, subexpressions
 from bufir.target import Target
 
@@ -30,7 +30,7 @@ def is_conditional(stmt: ir.Stmt) -> bool:
 
 def forms_no_groups(loop: ir.For, is_simd: bool) -> bool:
     """Whether `loop` stays an innermost loop, in which no two stores are neighbours and nothing is reduced."""
-    from bufir.passes.nests import accumulations, has_loops
+    from bufir.analysis.memory.nests import accumulations, has_loops
 
     if has_loops(loop.body) or not (is_simd or (trips(loop) or MOST_UNROLLED + 1) > MOST_UNROLLED):
         return False

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import wraps
 from typing import NamedTuple, TypeAlias
 
-from bufir.analysis.verifier import verify
+from bufir.analysis.verifying.verifier import verify
 from bufir.collector import collector_paused
 from bufir.errors import IRError
 from bufir.ir import Function, Module, updated
@@ -14,37 +14,23 @@ from bufir.registry import Registry
 Pass: TypeAlias = Callable[[Module], Module]
 """Accepts every valid module, and returns a valid one with the same meaning: the same object if idle."""
 
-_BUILT_IN = (
-    "simplify",
-    "lower-init",
-    "lower-match-buffer",
-    "lower-views",
-    "lower-blocks",
-    "compact-buffers",
-    "flatten",
-    "vectorize",
-    "unroll",
-    "partition-loops",
-    "hoist-invariants",
-    "interchange",
-    "cse",
-    "inline-lets",
-    "forward-stores",
-    "remove-dead-stores",
-    "remove-no-op",
-    "reuse-storage",
-    "specialise-disjoint",
-    "split-fused-loops",
-    "join-split-loops",
-    "pack-operands",
-    "fuse-loops",
-    "sink-reductions",
-    "jam-loops",
-    "promote-accumulators",
-)
+_BUILT_IN = {
+    "lowering": "lower-init lower-match-buffer lower-views lower-blocks flatten",
+    "scalar": "simplify inline-lets remove-no-op cse hoist-invariants",
+    "memory": "compact-buffers specialise-disjoint pack-operands promote-accumulators forward-stores "
+    "remove-dead-stores reuse-storage",
+    "loops": "partition-loops interchange split-fused-loops join-split-loops fuse-loops sink-reductions jam-loops "
+    "vectorize unroll",
+}
 
 PASSES: Registry[Pass] = Registry(
-    "pass", "bufir.passes", {name: "bufir.passes.{0}:{0}".format(name.replace("-", "_")) for name in _BUILT_IN}
+    "pass",
+    "bufir.passes",
+    {
+        name: "bufir.passes.{0}.{1}:{1}".format(folder, name.replace("-", "_"))
+        for folder, names in _BUILT_IN.items()
+        for name in names.split()
+    },
 )
 
 

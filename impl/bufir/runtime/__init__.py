@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import overload
 
-from bufir.analysis.verifier import verify
+from bufir.analysis.verifying.verifier import verify
 from bufir.codegen import generate
 from bufir.errors import IRError
 from bufir.ir import Module

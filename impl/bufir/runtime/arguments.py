@@ -148,6 +148,6 @@ class _Evaluator(ir.Mutator):
         self.variables.update({var: ir.IntImm(value, dtype=var.dtype) for var, value in values.items()})
 
     def visit_expr(self, node: Expr) -> Expr:
-        from bufir.analysis.folding import fold
+        from bufir.analysis.integers.folding import fold
 
         return fold(super().visit_expr(node))

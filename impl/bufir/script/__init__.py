@@ -1,20 +1,20 @@
 """TVMScript: reading it, which executes nothing, and printing it."""
 
 from bufir.ir import Node
-from bufir.script.parser import definitions, parse
+from bufir.script.parser.modules import definitions, parse
 
 __all__ = ["definitions", "node_tree", "parse", "to_script"]
 
 
 def to_script(node: Node) -> str:
     """A module, function, statement or expression in TVM 0.27's spelling. The text is the same in every encoding."""
-    from bufir.script.printer import to_script
+    from bufir.script.printer.modules import to_script
 
     return to_script(node)
 
 
 def node_tree(node: Node) -> str:
     """The nodes under `node`, one to a line, as its encoding has them."""
-    from bufir.script.tree import node_tree
+    from bufir.script.printer.tree import node_tree
 
     return node_tree(node)

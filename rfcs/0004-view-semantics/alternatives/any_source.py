@@ -2,7 +2,7 @@
 
 from pytest import MonkeyPatch
 
-from bufir.analysis import buffer_rules
+from bufir.analysis.verifying import buffer_rules
 
 
 def install(patch: MonkeyPatch) -> None:

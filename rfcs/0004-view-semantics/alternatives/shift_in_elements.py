@@ -4,7 +4,7 @@ from pytest import MonkeyPatch
 
 from bufir import ir
 from bufir.passes import PASSES, function_pass
-from bufir.passes.lower_views import lower_views
+from bufir.passes.lowering.lower_views import lower_views
 
 
 class ScaleShifts(ir.Mutator):

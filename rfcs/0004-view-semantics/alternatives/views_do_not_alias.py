@@ -2,7 +2,7 @@
 
 from pytest import MonkeyPatch
 
-from bufir.analysis import aliases
+from bufir.analysis.memory import aliases
 
 
 def install(patch: MonkeyPatch) -> None:

@@ -8,7 +8,7 @@ from bufir import ir
 from bufir.ir import DType, build
 from irtrial.fuzz.generator import places
 from irtrial.fuzz.generator.builder import Builder, Producer
-from irtrial.fuzz.generator.memory import Array, Place, Storage, bytes_of, shape_of
+from irtrial.fuzz.generator.known_buffers import Array, Place, Storage, bytes_of, shape_of
 from irtrial.fuzz.generator.signature import gapped_strides
 from irtrial.fuzz.generator.terms import Term, apply, cast, constant, plus
 

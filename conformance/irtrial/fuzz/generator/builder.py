@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 from bufir import ir
 from bufir.encodings import ENCODINGS
-from irtrial.fuzz.generator.memory import Array, Place
+from irtrial.fuzz.generator.known_buffers import Array, Place
 from irtrial.fuzz.generator.signature import Signature
 from irtrial.fuzz.generator.style import Style
 from irtrial.fuzz.generator.terms import Term, constant

@@ -6,7 +6,7 @@ from bufir import ir
 from bufir.ir import build
 from irtrial.fuzz.generator import buffers, expressions, places, statements
 from irtrial.fuzz.generator.builder import ENCODING, Builder
-from irtrial.fuzz.generator.memory import Array, bytes_of, shape_of
+from irtrial.fuzz.generator.known_buffers import Array, bytes_of, shape_of
 from irtrial.fuzz.generator.results import closed
 from irtrial.fuzz.generator.terms import Grade, Term, anything, apply, cast, constant, fit
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from bufir import ir
 from irtrial.fuzz.generator import buffers, calls, conditions, expressions, places, statements, tiling
 from irtrial.fuzz.generator.builder import Builder
-from irtrial.fuzz.generator.memory import Array, Place
+from irtrial.fuzz.generator.known_buffers import Array, Place
 from irtrial.fuzz.generator.results import observe
 from irtrial.fuzz.generator.terms import cast, constant, fit
 

@@ -7,7 +7,7 @@ from bufir import ir
 from bufir.ir import AxisKind, DType, build
 from irtrial.fuzz.generator import buffers, conditions, expressions, places, tiling
 from irtrial.fuzz.generator.builder import ENCODING, Builder, Producer
-from irtrial.fuzz.generator.memory import Array, Place, Storage
+from irtrial.fuzz.generator.known_buffers import Array, Place, Storage
 from irtrial.fuzz.generator.terms import Grade, Term, apply, clamp, combine, constant, fit, plus
 
 _MAX_POINTS = 600

@@ -5,7 +5,7 @@ from dataclasses import replace
 from bufir import ir
 from irtrial.fuzz.generator import buffers, calls, statements, tiling
 from irtrial.fuzz.generator.builder import Builder
-from irtrial.fuzz.generator.memory import Array
+from irtrial.fuzz.generator.known_buffers import Array
 from irtrial.fuzz.generator.results import drain
 from irtrial.fuzz.generator.terms import constant
 

@@ -5,7 +5,7 @@ from bufir.ir import DType
 from bufir.ir.layout import fits_layout
 from irtrial.fuzz.generator import expressions
 from irtrial.fuzz.generator.builder import ENCODING, Builder
-from irtrial.fuzz.generator.memory import Array, Place
+from irtrial.fuzz.generator.known_buffers import Array, Place
 from irtrial.fuzz.generator.terms import Grade, Term, apply, attempt, cast, constant, fit, plus
 
 

@@ -7,7 +7,7 @@ from bufir import ir
 from bufir.ir import DType, build
 from irtrial.fuzz.generator import expressions, places, tiling
 from irtrial.fuzz.generator.builder import Builder
-from irtrial.fuzz.generator.memory import Array, Place
+from irtrial.fuzz.generator.known_buffers import Array, Place
 from irtrial.fuzz.generator.terms import Grade, Term, apply, combine, constant, plus, spread
 
 PASSES = ("interchange", "sink-reductions", "jam-loops", "promote-accumulators")

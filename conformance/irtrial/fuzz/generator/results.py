@@ -3,7 +3,7 @@
 from bufir import ir
 from irtrial.fuzz.generator import buffers, expressions, places
 from irtrial.fuzz.generator.builder import ENCODING, Builder
-from irtrial.fuzz.generator.memory import Array, Place
+from irtrial.fuzz.generator.known_buffers import Array, Place
 from irtrial.fuzz.generator.terms import Grade, Term, combine, constant, plus
 
 

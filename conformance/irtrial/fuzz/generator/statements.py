@@ -6,7 +6,7 @@ from bufir import ir
 from bufir.ir import BOOL, LoopKind
 from irtrial.fuzz.generator import blocks, buffers, calls, conditions, expressions, identities, places
 from irtrial.fuzz.generator.builder import ENCODING, Builder
-from irtrial.fuzz.generator.memory import Array, Place, Storage
+from irtrial.fuzz.generator.known_buffers import Array, Place, Storage
 from irtrial.fuzz.generator.results import closed, observe
 from irtrial.fuzz.generator.terms import Term, apply, cast, combine, constant, fit, plus
 

@@ -10,7 +10,7 @@ from typing import TypeVar
 from bufir import ir
 from bufir.ir import DType
 from irtrial.fuzz.generator.dice import Dice
-from irtrial.fuzz.generator.memory import Storage
+from irtrial.fuzz.generator.known_buffers import Storage
 from irtrial.fuzz.generator.terms import Grade
 
 _Choice = TypeVar("_Choice")

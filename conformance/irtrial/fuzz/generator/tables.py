@@ -4,7 +4,7 @@ from bufir import ir
 from bufir.ir import DType
 from irtrial.fuzz.generator import buffers, conditions, expressions, places, tiling
 from irtrial.fuzz.generator.builder import Builder
-from irtrial.fuzz.generator.memory import Place, Storage
+from irtrial.fuzz.generator.known_buffers import Place, Storage
 from irtrial.fuzz.generator.results import observe
 from irtrial.fuzz.generator.terms import DIVISIONS, SHIFTS, Term, anything, apply, combine, constant, spread
 

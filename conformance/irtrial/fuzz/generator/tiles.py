@@ -3,7 +3,7 @@
 from bufir import ir
 from irtrial.fuzz.generator import buffers, conditions, expressions, places, tiling
 from irtrial.fuzz.generator.builder import Builder, Producer
-from irtrial.fuzz.generator.memory import Array, Place
+from irtrial.fuzz.generator.known_buffers import Array, Place
 from irtrial.fuzz.generator.results import drain, observe
 from irtrial.fuzz.generator.terms import Term, apply, combine, constant, plus
 

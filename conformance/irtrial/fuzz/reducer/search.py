@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
-from bufir.analysis.verifier import verify
+from bufir.analysis.verifying.verifier import verify
 from irtrial.fuzz.reducer import case_edits, program_edits
 from irtrial.fuzz.reducer.candidate import Candidate
 from irtrial.fuzz.reducer.rewriting import Edit, Edits

@@ -8,7 +8,7 @@ import tvm_ffi
 
 from bufir import ir
 from bufir.errors import IRError
-from irtrial.cases.values import Array
+from irtrial.cases.inputs.values import Array
 from irtrial.plugins.tvm.statements import ASSERTION
 from irtrial.runner.implementation import Unsupported
 

@@ -5,8 +5,8 @@ import math
 from bufir import ir
 from bufir.ir import INT32, INT64, Expr
 from bufir.ir.build import const, is_const
-from bufir.script.expression_printer import ExpressionPrinter, Text
-from bufir.script.promotion import FLOAT32_MAX
+from bufir.script.parser.promotion import FLOAT32_MAX
+from bufir.script.printer.expressions import ExpressionPrinter, Text
 from irtrial.runner.implementation import Unsupported
 
 

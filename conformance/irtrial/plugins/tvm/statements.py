@@ -12,7 +12,7 @@ from bufir.ir import INT64, Buffer, Expr, Seq, Stmt, Var
 from bufir.ir.build import add, cast, const, is_const, mul, new_buffer
 from bufir.ir.layout import element_strides, index_type, physical_shape
 from bufir.ir.walk import statements
-from bufir.script.spelling import Names, tupled
+from bufir.script.printer.spelling import Names, tupled
 from irtrial.plugins.tvm.expressions import Expressions
 from irtrial.runner.implementation import Unsupported
 

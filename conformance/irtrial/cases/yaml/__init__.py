@@ -1,0 +1,1 @@
+"""Reading, editing and writing YAML with its positions and comments."""

@@ -1,0 +1,155 @@
+"""The oracle's answer to a case, and holding another answer against it."""
+
+import hashlib
+import time
+from collections.abc import Callable
+from functools import cached_property, partial
+from typing import Any, NamedTuple
+
+from bufir.analysis.memory.effects import written_params
+from bufir.errors import IRError, Span
+from bufir.ir import Buffer, Module, Store, Visitor
+from irtrial import oracle
+from irtrial.cases import Binding, Case, bind
+from irtrial.runner.judging.compare import Difference, Outputs, difference, exact_difference, identical, output_hash
+from irtrial.runner.judging.guard_bands import Memory
+from irtrial.runner.judging.stages import Cursor
+from irtrial.runner.options import Options
+from irtrial.runner.result import Failure, Kind
+
+ASSERTION_FAILED = "assertion-failed"
+_SMALL_BYTES = 16 << 10
+"""Arguments up to this size are worth a further run of the oracle."""
+_QUICK_SECONDS = 1.0
+
+
+def written_names(module: Module) -> list[str]:
+    """The parameters that the entry may write."""
+    entry = module.entry
+    written = written_params(module)[entry.name]
+    return [each.name for each in entry.params if (each.data if isinstance(each, Buffer) else each) in written]
+
+
+class Answer(NamedTuple):
+    """How a run ended: with outputs, or stopped by an error."""
+
+    memory: Memory
+    outputs: Outputs
+    error: IRError | None = None
+
+    @property
+    def sha256(self) -> str:
+        # Memory is unspecified after a stop, so the stop itself is the output.
+        return hashlib.sha256(self.error.code.encode()).hexdigest() if self.error else output_hash(self.outputs)
+
+
+class Reference:
+    """A program as written, its arguments, and what the oracle makes of them."""
+
+    def __init__(self, case: Case, module: Module, options: Options, cursor: Cursor) -> None:
+        cursor.enter("inputs")
+        self.case, self.module = case, module
+        self.binding = bind(case, module)
+        self._max_steps = options.max_steps or oracle.MAX_STEPS
+        cursor.enter("oracle")
+        began = time.perf_counter()
+        self.answer = self.interpret(module)
+        self.seconds = time.perf_counter() - began
+        self._expose_missing_stores()
+
+    def _expose_missing_stores(self) -> None:
+        """Start each output from another value than its result, wherever the result does not depend on that."""
+        binding, outputs = self.binding, self.answer.outputs
+        masks = binding.coincidences({name: each for name, each in outputs.items() if name not in binding.expected})
+        if not masks or sum(block.size for block in binding.blocks) > _SMALL_BYTES:
+            return
+        masks = {name: masks[name] for name in written_names(self.module) if name in masks}
+        for _ in range(2):  # the second time, without the elements that turn out not to be written
+            if not any(mask.any() for mask in masks.values()):
+                return
+            flipped = binding.flipped(masks)
+            answer = self.interpret(self.module, flipped)
+            if answer.error:
+                return
+            if not exact_difference(answer.outputs, outputs):
+                self.binding, self.answer = flipped, answer
+                return
+            masks = {name: mask & identical(answer.outputs[name], outputs[name]) for name, mask in masks.items()}
+
+    def seeding_notes(self, output: str = "") -> tuple[str, ...]:
+        """Says so if an output, or else the stop, comes of values that the case never chose."""
+        if output in self.binding.names and output not in written_names(self.module):
+            return (f"the program has no store to `{output}`",)
+        if not self.binding.seeded or self.seconds > _QUICK_SECONDS:
+            return ()
+        ours, other = self.answer, self.interpret(self.module, bind(self.case, self.module, seed=1))
+        if ours.error:
+            same = other.error and other.error.args == ours.error.args and ours.error.code != ASSERTION_FAILED
+        else:
+            same = not other.error and not exact_difference(other.outputs, {output: ours.outputs[output]})
+        names = ", ".join(f"`{name}`" for name in self.binding.seeded)
+        return () if same else (f"this comes of seeded values; to choose your own, give {names} under `inputs`",)
+
+    def interpret(self, module: Module, binding: Binding | None = None) -> Answer:
+        return self.run(lambda *arguments: oracle.interpret(module, arguments, max_steps=self._max_steps), binding)
+
+    def run(self, kernel: Callable[..., Any], binding: Binding | None = None) -> Answer:
+        memory = Memory(binding or self.binding)
+        try:
+            returned = kernel(*memory.arguments)
+        except IRError as error:
+            return Answer(memory, {}, error)
+        return Answer(memory, self.binding.outputs(memory.arguments, returned))
+
+    def fault_in(self, got: Answer, cursor: Cursor, *, exact: bool = True) -> Failure | None:
+        """What is wrong with another answer. Every argument is compared, whether or not it is an output."""
+        wanted, wrong = self.answer, partial(cursor.failure, Kind.WRONG_OUTPUT)
+        if got.error and not (wanted.error and wanted.error.code == got.error.code):
+            message = f"stopped with `{got.error.code}`, where the program as written does not: {got.error.message}"
+            return wrong(message, span=got.error.span)
+        if wanted.error and not got.error:
+            message = f"ran to the end, but the oracle stops with `{wanted.error.code}`: {wanted.error.message}"
+            return cursor.failure(Kind.MISSING_ERROR, message, span=wanted.error.span)
+        if got.error:
+            return None  # memory is unspecified after a failed assert
+        if missing := wanted.outputs.keys() - got.outputs.keys():
+            return wrong(f"gave no `{min(missing)}` value")
+        found = exact_difference(got.outputs, wanted.outputs)
+        if found and not exact:
+            mismatch = found.describe("the oracle computes")
+            try:
+                found = self._beyond_bounds(got.outputs)
+            except IRError as error:
+                message = f"{mismatch}, and the spec sets no bound: {error.message}"
+                return cursor.failure(Kind.UNSUPPORTED, message, error.code, span=error.span)
+        if found:
+            return wrong(found.describe("the oracle computes"), span=self.span_of(found.name))
+        if stray := got.memory.stray_write(wanted.memory):
+            return cursor.failure(Kind.STRAY_WRITE, f"wrote {stray}")
+        return None
+
+    def span_of(self, output: str) -> Span | None:
+        """The last store to an output, to point at when it is wrong."""
+        stores = _Stores()
+        stores.visit_function(self.module.entry)
+        return stores.spans.get(output)
+
+    @cached_property
+    def _bounds(self) -> dict[str, Any]:
+        return oracle.math_bounds(self.module, self.binding.arguments(), max_steps=self._max_steps)
+
+    def _beyond_bounds(self, got: Outputs) -> Difference | None:
+        for name, wanted in self.answer.outputs.items():
+            if exact_difference(got, {name: wanted}):
+                found = difference(name, got[name], wanted, self._bounds[name].admits(got[name]))
+                if found:
+                    return found
+        return None
+
+
+class _Stores(Visitor):
+    def __init__(self) -> None:
+        self.spans: dict[str, Span | None] = {}
+
+    def visit_store(self, node: Store) -> None:
+        self.spans[node.buffer.name] = node.span

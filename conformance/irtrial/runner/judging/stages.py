@@ -1,0 +1,104 @@
+"""Keeping track of where a case is, so that an exception or a dead worker is reported with its stage."""
+
+import math
+import re
+import traceback
+from typing import Any, Self
+
+from bufir.errors import IRError
+from irtrial.cases import CaseError
+from irtrial.runner.implementation import Unsupported
+from irtrial.runner.result import Failure, Kind, Listing
+from irtrial.runner.workers.pool import Lost, checkpoint
+
+BATCH = -1
+"""In place of a case's index, for work that several cases share."""
+
+_DOERS = {
+    "parse": "the parser",
+    "inputs": "binding the inputs",
+    "schedule": "the schedule",
+    "expect": "checking the expectations",
+    "oracle": "the oracle",
+    "codegen": "code generation",
+    "compile": "the compiler",
+    "run": "the kernel",
+}
+_DEEP_FRAME = re.compile(r"^ +#(?![0-2] )\d+ 0x.*\n?", re.MULTILINE)  # in a sanitizer's report, Python's own
+_LACKS = ("unsupported-construct", "unsupported-dtype", "limit-exceeded")
+
+
+class Stop(Exception):
+    """Ends the judging of a case."""
+
+    def __init__(self, failure: Failure) -> None:
+        super().__init__(failure)
+        self.failure = failure
+
+
+class Cursor:
+    """The stage that one case has reached. The parent process can read it after the worker is gone."""
+
+    def __init__(self, index: int, stage: str = "parse", encoding: str = "", target: str = "") -> None:
+        self.index = index
+        self.stage = stage
+        self.encoding = encoding
+        self.target = target
+
+    @classmethod
+    def of(cls, lost: Lost) -> Self:
+        index, *rest = lost.label.split("\0")
+        return cls(int(index or BATCH), *rest)
+
+    def enter(self, stage: str, limit: float = math.inf) -> None:
+        self.stage = stage
+        checkpoint(f"{self.index}\0{stage}\0{self.encoding}\0{self.target}", limit)
+
+    def failure(self, kind: Kind, message: str, code: str = "", **details: Any) -> Failure:
+        return Failure(kind, code or kind.value, message, self.stage, self.encoding, self.target, **details)
+
+    def failure_of(self, error: Exception | Lost) -> Failure:
+        doer = _DOERS.get(self.stage, f"pass `{self.stage}`")
+        match error:
+            case Stop():
+                return error.failure
+            case Lost():
+                output = _DEEP_FRAME.sub("", error.output)
+                listings = (Listing("standard error", output),) if output.strip() else ()
+                message = f"{doer} did not finish: {error.reason}"
+                if not error.timed_out:
+                    return self.failure(Kind.CRASH, message, listings=listings)
+                # An oracle that is out of time has found nothing wrong. It cannot judge, as when it is out of steps.
+                kind = Kind.UNSUPPORTED if self.stage == "oracle" else Kind.TIMEOUT
+                hint = "" if self.stage == "run" else "if it is only slow, raise `--timeout`"
+                return self.failure(kind, message, Kind.TIMEOUT.value, hint=hint, listings=listings)
+            case MemoryError():
+                return self.failure(Kind.CRASH, f"{doer} did not finish: it passed the memory limit")
+            case CaseError():
+                return self.failure(Kind.MALFORMED, error.message, hint=error.hint, place=error.place)
+            case Unsupported():
+                return self.failure(Kind.UNSUPPORTED, str(error))
+            case IRError():
+                message, _, detail = error.message.partition("\n")
+                listings = (Listing("details", detail),) if detail else ()
+                kind = self._kind_of(error)
+                return self.failure(kind, message, error.code, span=error.span, hint=error.hint, listings=listings)
+        kind = Kind.INTERNAL_ERROR if self.stage in _DOERS else Kind.BROKEN_PASS
+        trace = Listing("innermost calls", "".join(traceback.format_tb(error.__traceback__, limit=-3)))
+        return self.failure(kind, f"{doer} raised {type(error).__name__}: {error}", listings=(trace,))
+
+    def _kind_of(self, error: IRError) -> Kind:
+        if error.code in _LACKS:
+            return Kind.UNSUPPORTED
+        if error.code == "broken-pass":
+            return Kind.BROKEN_PASS
+        match self.stage:
+            case "parse" | "inputs" | "schedule" | "expect":
+                return Kind.REFUSED
+            case "oracle":
+                return Kind.UNDEFINED
+            case "codegen" | "compile":
+                return Kind.COMPILE_FAILED
+            case "run":
+                return Kind.WRONG_OUTPUT
+        return Kind.BROKEN_PASS

@@ -1,0 +1,1 @@
+"""The processes that cases are judged on."""

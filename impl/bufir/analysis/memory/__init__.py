@@ -1,0 +1,1 @@
+"""What accesses reach: aliases, effects, footprints and dependence."""

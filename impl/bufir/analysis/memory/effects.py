@@ -1,0 +1,164 @@
+"""What a piece of code may do: the memory it reads and writes, and the ways control may leave it."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import NamedTuple
+
+from bufir.analysis.memory.aliases import Aliases, base_handle
+from bufir.ir import (
+    HANDLE,
+    Assert,
+    Axis,
+    AxisKind,
+    Block,
+    Break,
+    Buffer,
+    Continue,
+    Expr,
+    For,
+    Invoke,
+    Load,
+    Module,
+    Return,
+    Stmt,
+    Store,
+    Var,
+    Visitor,
+    While,
+)
+
+
+class Effects(NamedTuple):
+    """Memory is named by data variables; `Aliases` says which of them meet."""
+
+    reads: frozenset[Var] = frozenset()
+    writes: frozenset[Var] = frozenset()
+    breaks: bool = False
+    """Whether a `break` leaves the code, as opposed to a loop within it. Likewise `continues`."""
+    continues: bool = False
+    returns: bool = False
+    may_stop: bool = False
+    """Whether an assertion may fail, or a `while` loop never end, here or in a callee."""
+    calls: bool = False
+
+    @property
+    def jumps(self) -> bool:
+        return self.breaks or self.continues or self.returns
+
+    @property
+    def falls_through(self) -> bool:
+        """Whether control that enters always reaches the end."""
+        return not self.jumps and not self.may_stop
+
+
+class EvaluationVisitor(Visitor):
+    """Leaves out what a block only declares: its reads, its writes and the domains of its axes."""
+
+    def visit_block(self, node: Block) -> None:
+        self.visit_optional(node.where)
+        for axis in node.axes:
+            self.visit_axis(axis)
+        for buffer in node.allocs:
+            self.visit_buffer_def(buffer, alloc_data=True)
+        for match in node.matches:
+            self.visit_match_buffer(match)
+        self.visit_seq(node.init)
+        self.visit_seq(node.body)
+
+    def visit_axis(self, node: Axis) -> None:
+        if node.kind is AxisKind.REDUCE:
+            self.visit_expr(node.domain.start)
+        self.visit_expr(node.value)
+        self.visit_var_def(node.var)
+
+
+class EffectTable:
+    """The effects of statements and expressions, each statement worked out once."""
+
+    def __init__(self) -> None:
+        self._known: dict[Stmt | Expr, Effects] = {}
+
+    def __getitem__(self, node: Stmt | Expr) -> Effects:
+        if node not in self._known:
+            self._known[node] = _Collector(self).collect(node)
+        return self._known[node]
+
+
+def effects(node: Stmt | Expr) -> Effects:
+    return EffectTable()[node]
+
+
+def handles_passed(call: Invoke) -> list[Var]:
+    return [base_handle(arg) for arg in call.args if arg.dtype is HANDLE]
+
+
+class _Collector(EvaluationVisitor):
+    """Walks one node's own expressions, and asks the table about the statements within it."""
+
+    def __init__(self, table: EffectTable) -> None:
+        self.table = table
+        self.reads: set[Var] = set()
+        self.writes: set[Var] = set()
+        self.parts: list[Effects] = []
+
+    def collect(self, node: Stmt | Expr) -> Effects:
+        if isinstance(node, Expr):
+            self.visit_expr(node)
+        else:
+            super().visit_stmt(node)
+        if isinstance(node, Store):
+            self.writes.add(node.buffer.data)
+        elif isinstance(node, Invoke):
+            self.reads.update(handles_passed(node))
+            self.writes.update(handles_passed(node))
+        catches_jumps = isinstance(node, (For, While))
+        return Effects(
+            frozenset(self.reads),
+            frozenset(self.writes),
+            breaks=isinstance(node, Break) or (not catches_jumps and any(part.breaks for part in self.parts)),
+            continues=isinstance(node, Continue) or (not catches_jumps and any(part.continues for part in self.parts)),
+            returns=isinstance(node, Return) or any(part.returns for part in self.parts),
+            may_stop=isinstance(node, (Assert, Invoke, While)) or any(part.may_stop for part in self.parts),
+            calls=isinstance(node, Invoke) or any(part.calls for part in self.parts),
+        )
+
+    def visit_stmt(self, node: Stmt) -> None:
+        part = self.table[node]
+        self.parts.append(part)
+        self.reads |= part.reads
+        self.writes |= part.writes
+
+    def visit_load(self, node: Load) -> None:
+        self.reads.add(node.buffer.data)
+        super().visit_load(node)
+
+
+def written_params(module: Module) -> dict[str, frozenset[Var]]:
+    """For each function, the data variables of the parameters that it may write, itself or through a callee."""
+    functions = {function.name: function for function in module.functions}
+
+    def handles(name: str) -> list[Var]:
+        return [param.data if isinstance(param, Buffer) else param for param in functions[name].params]
+
+    class Writes(Visitor):
+        def __init__(self) -> None:
+            self.found: set[Var] = set()
+
+        def visit_expr(self, node: Expr) -> None:
+            pass
+
+        def visit_store(self, node: Store) -> None:
+            self.found.add(node.buffer.data)
+
+        def visit_invoke(self, node: Invoke) -> None:
+            passed = zip(handles(node.callee), node.args, strict=True)
+            self.found.update([base_handle(arg) for param, arg in passed if param in written(node.callee)])
+
+    @cache
+    def written(name: str) -> frozenset[Var]:
+        writes = Writes()
+        writes.visit_seq(functions[name].body)
+        return frozenset(Aliases(functions[name]).roots(writes.found).intersection(handles(name)))
+
+    return {name: written(name) for name in functions}

@@ -1,0 +1,79 @@
+"""Make one loop of `for o: for i:` where only `o * width + i` is used [pass-join-split-loops]."""
+
+from dataclasses import replace
+
+from bufir import ir
+from bufir.analysis.cost import trips
+from bufir.analysis.memory.dependence import Dependences
+from bufir.analysis.memory.nests import NestMutator, each_loop, has_nested_loops, nested, perfect_nest, variables
+from bufir.ir import Expr, For, Function, IntImm, LoopKind, Seq, Stmt, Var
+from bufir.ir.build import is_const
+from bufir.passes.manager import function_pass
+
+
+@function_pass
+def join_split_loops(function: Function) -> Function:
+    """With one inner loop the iterations keep their order. With several, the outer loop must be independent."""
+    return _Joiner(function).visit_function(function) if has_nested_loops(function.body) else function
+
+
+class _Joiner(NestMutator):
+    def __init__(self, function: Function) -> None:
+        super().__init__()
+        self.dependences = Dependences(function)
+
+    def visit_nest(self, nest: For) -> Stmt:
+        return self.rewritten(nest)
+
+    def rewritten(self, stmt: For) -> Stmt:
+        """Inner loops go first, so that a nest of any depth can become one loop."""
+        loop = ir.updated(stmt, body=each_loop(stmt.body, self.rewritten))
+        return self.joined(loop, stmt) or loop
+
+    def joined(self, outer: For, original: For) -> Stmt | None:
+        pieces = []
+        for inner in outer.body.stmts:
+            if not isinstance(inner, For) or (piece := _joined(outer, inner)) is None:
+                return None
+            pieces.append(piece)
+        if not pieces or (len(pieces) > 1 and not self.dependences.is_independent(original)):
+            return None
+        return Seq(tuple(pieces))
+
+
+def _joined(outer: For, inner: For) -> For | None:
+    dtype, tiles, width = outer.var.dtype, trips(outer), trips(inner)
+    if not (tiles and width and is_const(outer.start, 0) and is_const(inner.start, 0)):
+        return None
+    if outer.kind is LoopKind.UNROLLED or inner.var.dtype is not dtype or tiles * width > dtype.max_int:
+        return None
+    whole = Var(inner.var.name, dtype=dtype)
+    body = _Replacer(outer.var, width, inner.var, whole).visit_seq(inner.body)
+    if body is inner.body or variables(body) & {outer.var, inner.var}:
+        return None
+    kind = inner.kind if inner.kind is LoopKind.VECTORIZED else outer.kind
+    return _unguarded(replace(inner, var=whole, stop=IntImm(tiles * width, dtype=dtype), body=body, kind=kind))
+
+
+def _unguarded(loop: For) -> For:
+    """A split that does not divide the extent leaves a guard, which becomes the end of the loop again."""
+    first, *rest = nest = perfect_nest(loop)
+    match nest[-1].body.stmts:
+        case [ir.If(ir.LT(var, IntImm(end) as stop), body, Seq(()))] if var is loop.var and end < (trips(loop) or 0):
+            return replace(first, stop=stop, body=ir.as_seq(nested(rest, body)))
+    return loop
+
+
+class _Replacer(ir.Mutator):
+    def __init__(self, outer: Var, width: int, inner: Var, whole: Var) -> None:
+        super().__init__()
+        self.parts = outer, width, inner
+        self.whole = whole
+
+    def visit_binary(self, node: ir.Binary) -> Expr:
+        match node:
+            case ir.Add(ir.Mul(outer, IntImm(width)), inner) if (outer, width, inner) == self.parts:
+                return self.whole
+            case ir.Add(ir.Add(rest, ir.Mul(outer, IntImm(width))), inner) if (outer, width, inner) == self.parts:
+                return ir.Add(self.visit_expr(rest), self.whole)
+        return super().visit_binary(node)

@@ -1,0 +1,84 @@
+"""Make a reduction's loops the innermost of their nest, with its `init` ahead of them [pass-sink-reductions].
+
+This is the form that `jam-loops` starts from.
+"""
+
+from dataclasses import replace
+
+from bufir.analysis.cost import trips
+from bufir.analysis.memory.dependence import Dependences
+from bufir.analysis.memory.nests import (
+    NEAR,
+    NestMutator,
+    accumulations,
+    each_loop,
+    has_loops,
+    is_rectangular,
+    nested,
+    perfect_nest,
+    shares_a_load,
+    widest_stride,
+)
+from bufir.ir import For, Function, LoopKind, Seq, Stmt
+from bufir.passes.loops.peeling import peel_init
+from bufir.passes.manager import function_pass
+
+LONG_ROW = 128
+
+
+@function_pass
+def sink_reductions(function: Function) -> Function:
+    if not has_loops(function.body):
+        return function
+    function = _Sinker(function).visit_function(function)
+    return _Peeler(function).visit_function(function)
+
+
+class _Reductions(NestMutator):
+    """Hands `rewrite` each outermost reduction loop whose perfect nest can be entered at any of its loops."""
+
+    def __init__(self, function: Function) -> None:
+        super().__init__()
+        self.dependences = Dependences(function)
+
+    def rewrite(self, nest: list[For]) -> Stmt | None:
+        raise NotImplementedError
+
+    def visit_nest(self, nest: For) -> Stmt:
+        return each_loop(nest, self.offer)
+
+    def offer(self, loop: For) -> Stmt | None:
+        nest = perfect_nest(loop)
+        return self.rewrite(nest) if accumulations(loop) and is_rectangular(nest, self.dependences.footprints) else None
+
+
+class _Sinker(_Reductions):
+    def rewrite(self, nest: list[For]) -> Stmt | None:
+        reducing = [loop for loop in nest if accumulations(loop)]
+        spatial = [loop for loop in nest if loop not in reducing]
+        body = nest[-1].body
+        if not spatial or has_loops(body):
+            return None
+        # Adding one row to another is best left alone: it streams through memory.
+        last = spatial[-1].var
+        is_long = (trips(spatial[-1]) or LONG_ROW) >= LONG_ROW
+        if is_long and nest[-1].var is last and widest_stride(body, last) <= NEAR and not shares_a_load(body, last):
+            return None
+        if not all(map(self.dependences.is_independent, spatial)) or not all(
+            dependence.distances.get(loop.var) == 0
+            for passed in reducing
+            for dependence in self.dependences.carried(passed)
+            for loop in spatial
+            if nest.index(loop) > nest.index(passed)
+        ):
+            return None
+        outer = [
+            replace(loop, kind=LoopKind.SERIAL) if loop.kind is not LoopKind.PARALLEL else loop for loop in spatial
+        ]
+        return nested([*outer, *reducing], body)
+
+
+class _Peeler(_Reductions):
+    def rewrite(self, nest: list[For]) -> Stmt | None:
+        init, rest = peel_init(nest[0], self.dependences.footprints)
+        return None if rest is nest[0] else Seq((init, rest))

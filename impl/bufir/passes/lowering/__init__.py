@@ -1,0 +1,1 @@
+"""Passes that replace high-level constructs with what the code generator accepts."""

@@ -1,0 +1,29 @@
+"""Turn each block into plain statements [pass-lower-blocks]."""
+
+from bufir.ir import AllocBuffer, Bind, Block, Function, If, IntImm, Mutator, Seq, Stmt, Var
+from bufir.ir.walk import statements
+from bufir.passes.lowering.lower_init import without_init
+from bufir.passes.lowering.lower_match_buffer import without_matches
+from bufir.passes.manager import function_pass
+
+
+@function_pass
+def lower_blocks(function: Function) -> Function:
+    if any(isinstance(stmt, Block) for stmt in statements(function.body)):
+        return _BlockLowerer().visit_function(without_matches(function))
+    return function
+
+
+class _BlockLowerer(Mutator):
+    def visit_block(self, node: Block) -> Stmt:
+        block = without_init(node)
+        stmts: list[Stmt] = []
+        for axis in block.axes:
+            value = self.visit_expr(axis.value)
+            if isinstance(value, (Var, IntImm)):
+                self.variables[axis.var] = value
+            else:
+                stmts.append(Bind(axis.var, value, span=axis.span))
+        stmts += [AllocBuffer(self.define_buffer(each, alloc_data=True), span=each.span) for each in block.allocs]
+        body = Seq((*stmts, self.visit_seq(block.body)))
+        return body if block.where is None else If(self.visit_expr(block.where), body, span=block.span)

@@ -1,0 +1,1 @@
+"""Passes on loads, stores and allocations."""

@@ -1,0 +1,115 @@
+"""Keep what a reduction updates in a small local buffer, and so in registers [pass-promote-accumulators]."""
+
+from math import prod
+
+from bufir import ir
+from bufir.analysis.cost import trips
+from bufir.analysis.memory.dependence import Dependences
+from bufir.analysis.memory.nests import (
+    NestMutator,
+    accumulations,
+    certain_loads,
+    each_loop,
+    has_loops,
+    is_rectangular,
+    loads,
+    nested,
+    perfect_nest,
+    variables,
+)
+from bufir.ir import Expr, For, Function, IntImm, Load, Seq, Stmt, Store, instantiate, structural_equal
+from bufir.ir.build import all_of, is_const, new_buffer
+from bufir.ir.layout import fits_layout
+from bufir.passes.manager import function_pass
+
+MAX_BYTES = 1024
+
+
+@function_pass
+def promote_accumulators(function: Function) -> Function:
+    return _Promoter(function).visit_function(function) if has_loops(function.body) else function
+
+
+class _Promoter(NestMutator):
+    def __init__(self, function: Function) -> None:
+        super().__init__()
+        self.function = function
+        self.dependences = Dependences(function)
+
+    def visit_nest(self, nest: For) -> Stmt:
+        return each_loop(nest, self.promoted)
+
+    def promoted(self, loop: For) -> Stmt | None:
+        nest = perfect_nest(loop)
+        match nest[-1].body.stmts:
+            case [Store(predicate=None) as update] if update in accumulations(loop):
+                pass
+            case _:
+                return None
+        place = variables(*update.indices)
+        strips = [each for each in nest if each.var in place]
+        repeats = [each for each in nest if each.var not in place]
+        if not (
+            all(map(fits_layout, update.indices))
+            and is_rectangular(nest, self.dependences.footprints)
+            and all(is_const(each.start, 0) and trips(each) for each in strips)
+            and prod([trips(each) or 0 for each in strips]) * update.value.dtype.size <= MAX_BYTES
+            and self.is_sole_use(update)
+            and all(map(self.dependences.is_independent, strips))
+        ):
+            return None
+
+        held = new_buffer(
+            f"{update.buffer.name}_held", update.value.dtype, tuple(each.stop for each in strips), "local"
+        )
+        encoding, slot = self.function.encoding, tuple(each.var for each in strips)
+        fetch = encoding.store(held, slot, encoding.load(update.buffer, update.indices))
+        step = encoding.store(held, slot, _Redirector(update, encoding.load(held, slot)).visit_expr(update.value))
+        put_back = encoding.store(update.buffer, update.indices, encoding.load(held, slot))
+        body = Seq(
+            (
+                ir.AllocBuffer(held),
+                instantiate(nested(strips, fetch), {}),
+                nested(nest, step),
+                instantiate(nested(strips, put_back), {}),
+            )
+        )
+        # If the reduction has no steps, the elements need not exist.
+        runs = [ir.LT(each.start, each.stop) for each in repeats if not trips(each)]
+        return ir.If(all_of(runs), body, span=loop.span) if runs else body
+
+    def is_sole_use(self, update: Store) -> bool:
+        """Whether the update always reads the element that it writes, and nothing else that may overlap it."""
+        aliases = self.dependences.footprints.aliases
+        related = [each for each in loads(update.value) if aliases.may_alias(each.buffer.data, update.buffer.data)]
+        if not all(_is_same_place(each, update) for each in related) or not _has_distinct_lanes(update):
+            return False
+        # An element that is read only under a condition may be uninitialised.
+        return any(_is_same_place(each, update) for each in certain_loads(update.value))
+
+
+def _is_same_place(load: Load, store: Store) -> bool:
+    return (
+        load.buffer is store.buffer
+        and load.predicate is None
+        and all(map(structural_equal, load.indices, store.indices))
+    )
+
+
+def _has_distinct_lanes(store: Store) -> bool:
+    match store.indices:
+        case [*_, ir.Ramp(_, IntImm(step), lanes) as ramp]:
+            strides = store.buffer.strides  # a stride of zero puts all lanes in one place
+            is_spread = not strides or (isinstance(strides[-1], IntImm) and strides[-1].value > 0)
+            return is_spread and 0 < abs(step) * lanes <= ramp.dtype.max_int
+    return all(index.dtype.lanes == 1 for index in store.indices)
+
+
+class _Redirector(ir.Mutator):
+    def __init__(self, update: Store, held: Load) -> None:
+        super().__init__()
+        self.update = update
+        self.held = held
+
+    def visit_load(self, node: Load) -> Expr:
+        return self.held if node.buffer is self.update.buffer else super().visit_load(node)

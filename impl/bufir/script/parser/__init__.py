@@ -1,0 +1,1 @@
+"""Reading TVMScript, which executes nothing."""

@@ -1,0 +1,64 @@
+"""Arithmetic on bare literals, which Python does before TVM sees anything: `7 / 2` is 3.5."""
+
+import ast
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from bufir.errors import IRError
+from bufir.script.parser.values import Value, describe
+
+_MAX_BITS = 1000
+_MAX_ITEMS = 1 << 16
+
+_OPERATORS: dict[type[ast.AST], Callable[[Any, Any], Value]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.FloorDiv: operator.floordiv,
+    ast.Mod: operator.mod,
+    ast.Pow: operator.pow,
+    ast.LShift: operator.lshift,
+    ast.RShift: operator.rshift,
+    ast.BitAnd: operator.and_,
+    ast.BitOr: operator.or_,
+    ast.BitXor: operator.xor,
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+}
+
+
+def checked(value: Value) -> Value:
+    """`value`, if it is a constant that a program can use."""
+    if isinstance(value, int) and value.bit_length() > _MAX_BITS:
+        raise IRError("literal-out-of-range", "no type holds this integer")
+    if isinstance(value, (str, tuple)) and len(value) > _MAX_ITEMS:
+        raise IRError("limit-exceeded", f"this constant is past the limit of {_MAX_ITEMS} items")
+    if isinstance(value, (complex, bytes)):
+        raise IRError("unsupported-construct", f"a {type(value).__name__} constant is not supported")
+    return value
+
+
+def fold(kind: type[ast.AST], a: Value, b: Value) -> Value:
+    numbers = isinstance(a, (int, float)) and isinstance(b, (int, float))
+    joins = kind is ast.Add and type(a) is type(b) and type(a) in (str, tuple)
+    repeats = kind is ast.Mult and type(a) is tuple and isinstance(b, int) and b * len(a) <= _MAX_ITEMS
+    compares = kind in (ast.Eq, ast.NotEq) and isinstance(a, str) and isinstance(b, str)
+    if kind in (ast.Pow, ast.LShift) and isinstance(a, int) and isinstance(b, int) and b > _MAX_BITS:
+        raise IRError("literal-out-of-range", "no type holds this integer")
+    try:
+        if numbers or joins or repeats or compares:
+            return checked(_OPERATORS[kind](a, b))
+    except ZeroDivisionError:
+        raise IRError("division-by-zero", "this constant is divided by zero") from None
+    except (OverflowError, ValueError) as error:
+        raise IRError("literal-out-of-range", f"this constant has no value: {error}") from None
+    except TypeError:
+        pass
+    code = "type-mismatch" if numbers else "not-an-expression"
+    raise IRError(code, f"this operator does not take {describe(a)} and {describe(b)}")

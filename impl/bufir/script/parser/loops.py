@@ -1,0 +1,120 @@
+"""The headers of `for` loops. The IR counts up by one, so a step becomes a count and a let."""
+
+import ast
+from dataclasses import dataclass
+
+from bufir import ir
+from bufir.errors import IRError
+from bufir.ir import INT64, Expr, LoopKind, Var
+from bufir.ir.build import add, cast, mul, sub
+from bufir.script.parser.annotations import annotations
+from bufir.script.parser.arguments import Arguments
+from bufir.script.parser.context import Context
+from bufir.script.parser.expressions import arguments, evaluate
+from bufir.script.parser.promotion import adapt, as_expr, common_type, convert, holds, literal, promote, type_of
+from bufir.script.parser.values import Symbol, Value, describe, unsupported
+
+_KINDS = {"range": LoopKind.SERIAL} | {f"T.{kind.value}": kind for kind in LoopKind}
+
+
+@dataclass(slots=True)
+class Header:
+    var: Var
+    start: Expr
+    stop: Expr
+    kind: LoopKind = LoopKind.SERIAL
+    annotations: ir.Annotations = ()
+    stepped: ir.Bind | None = None
+    """Gives the program's loop variable its value, if `var` only counts the rounds."""
+
+
+def headers(context: Context, node: ast.For) -> list[Header]:
+    """One for each name of the loop, outermost first. The names are defined in the current scope."""
+    callee = evaluate(context, node.iter.func) if isinstance(node.iter, ast.Call) else None
+    if not isinstance(node.iter, ast.Call) or not isinstance(callee, Symbol) or callee.path not in (*_KINDS, "T.grid"):
+        what = describe(callee) if callee else "anything but a range"
+        raise unsupported(f"a loop over {what}", "use `range`, `T.grid`, `T.parallel`, `T.vectorized` or `T.unroll`")
+    targets = node.target.elts if isinstance(node.target, (ast.Tuple, ast.List)) else [node.target]
+    names = [target.id for target in targets if isinstance(target, ast.Name)]
+    if len(names) != len(targets):
+        raise unsupported("a loop target that is not a name")
+    call = arguments(context, callee.path, node.iter)
+    if call.path == "T.grid":
+        extents = call.take_all(1)
+        if len(extents) == 1 and type(extents[0]) is tuple and len(extents[0]) == len(names) > 1:
+            extents = list(extents[0])
+        if len(names) == 1 < len(extents) and isinstance(node.target, ast.Name):
+            loops = [_grid_loop(call, f"{names[0]}_{index}", extent) for index, extent in enumerate(extents)]
+            context.scope.define(names[0], tuple([loop.var for loop in loops]))
+            return loops
+    else:
+        extents = [None]
+    if len(names) != len(extents):
+        raise IRError("rank-mismatch", f"this loop has {len(names)} names for {len(extents)} ranges")
+    if call.path == "T.grid":
+        loops = [_grid_loop(call, name, extent) for name, extent in zip(names, extents, strict=True)]
+    else:
+        loops = [_loop(call, names[0])]
+    for name, loop in zip(names, loops, strict=True):
+        context.scope.define(name, loop.stepped.var if loop.stepped else loop.var)
+    return loops
+
+
+def _grid_loop(call: Arguments, name: str, extent: Value) -> Header:
+    if type(extent) is not tuple:
+        return _counting(call, name, *adapt(0, extent))
+    if len(extent) != 2:
+        raise call.misused("takes extents, or pairs of a start and an extent")
+    start, count = adapt(*extent)
+    return _counting(call, name, start, add(call.context.copy(start), count))
+
+
+def _counting(call: Arguments, name: str, start: Expr, stop: Expr) -> Header:
+    var = Var(name, dtype=stop.dtype, span=call.span)
+    call.context.ranges[var] = ir.Range(start, stop)
+    return Header(var, start, stop)
+
+
+def _loop(call: Arguments, name: str) -> Header:
+    first, second, step, notes, unroll = call.take("start stop? step? annotations? unroll?")
+    start, stop = adapt(0, first) if second is None else promote(first, second)
+    if step is None or step == 1 or (isinstance(step, ir.IntImm) and step.value == 1):
+        header = _counting(call, name, start, stop)
+    else:
+        header = _stepping(call, name, start, stop, step)
+    header.kind, header.annotations = _KINDS[call.path], annotations(call.context, notes)
+    if unroll is True:
+        header.kind = LoopKind.UNROLLED
+    return header
+
+
+def _stepping(call: Arguments, name: str, start: Expr, stop: Expr, step: Value) -> Header:
+    """As Python's `range`, with a step of either sign."""
+    context, span = call.context, call.span
+    dtype = start.dtype if isinstance(step, int) else common_type(start.dtype, type_of(step))
+    stride = as_expr(step)
+    if not dtype.is_integer or not stride.dtype.is_integer or dtype.lanes != 1:
+        raise IRError("type-mismatch", "the bounds and step of a loop must be scalar integers")
+    if isinstance(stride, ir.IntImm) and stride.value == 0:
+        raise IRError("division-by-zero", "the step of a loop cannot be zero")
+    count: Expr
+    if isinstance(start, ir.IntImm) and isinstance(stop, ir.IntImm) and isinstance(stride, ir.IntImm):
+        rounds = max(0, -((start.value - stop.value) // stride.value))
+        fits = all(holds(dtype, each) for each in (rounds, stride.value, (rounds - 1) * stride.value))
+        count = literal(rounds, dtype if fits else INT64)
+        base, stride = cast(start, count.dtype), cast(stride, count.dtype)
+    else:
+        # In 64 bits, since the distance between two int32 bounds may overflow where the loop does not.
+        base, end, stride = [
+            cast(each if isinstance(each, (Var, ir.IntImm)) else context.bind(f"{name}_{role}", each, span), INT64)
+            for role, each in (("start", start), ("stop", stop), ("step", stride))
+        ]
+        if isinstance(stride, ir.IntImm) and stride.value > 0:
+            count = ir.FloorDiv(add(sub(end, base), literal(stride.value - 1, INT64)), stride, span=span)
+        else:
+            count = ir.Sub(literal(0, INT64), ir.FloorDiv(sub(base, end), stride, span=span), span=span)
+    header = _counting(call, f"{name}_round", literal(0, count.dtype), count)
+    var = Var(name, dtype=dtype, span=span)
+    header.stepped = ir.Bind(var, convert(add(mul(header.var, stride), base), dtype), span=span)
+    context.ranges[var] = ir.Range(start, stop)
+    return header

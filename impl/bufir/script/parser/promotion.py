@@ -1,0 +1,130 @@
+"""TVM's rules for the types of bare literals, and for the casts and broadcasts that operands get."""
+
+import math
+from functools import lru_cache
+
+from bufir import ir
+from bufir.errors import IRError, Span
+from bufir.ir import BOOL, FLOAT32, FLOAT64, HANDLE, INT32, INT64, UINT64, DType, Expr
+from bufir.ir.build import broadcast, const
+from bufir.script.parser.values import Number, Value, describe
+
+FLOAT32_MAX = float.fromhex("0x1.fffffep127")
+
+
+def as_expr(value: Value) -> Expr:
+    if isinstance(value, Expr):
+        return value
+    if isinstance(value, (int, float)):
+        return literal(value, type_of(value))
+    raise IRError("not-an-expression", f"{describe(value)} is not an expression")
+
+
+def type_of(value: Value) -> DType:
+    if isinstance(value, Expr):
+        return value.dtype
+    if isinstance(value, bool):
+        return BOOL
+    if isinstance(value, int):
+        return INT32 if -(1 << 31) <= value < 1 << 31 else INT64 if value < 1 << 63 else UINT64
+    if isinstance(value, float):
+        return FLOAT64 if FLOAT32_MAX < abs(value) < math.inf else FLOAT32
+    return as_expr(value).dtype
+
+
+def literal(value: Number, dtype: DType) -> Expr:
+    """`value` in every lane of `dtype`, which has to hold it. A fraction is cut off, as TVM does."""
+    scalar = dtype.scalar
+    lane: Expr
+    if scalar is HANDLE:
+        raise IRError("type-mismatch", f"{value} is not a handle")
+    if scalar.is_float:
+        lane = ir.FloatImm(float(value), dtype=scalar)
+        if math.isinf(lane.value) and not math.isinf(value):
+            raise IRError("literal-out-of-range", f"{scalar} cannot hold {value}")
+    elif scalar is BOOL:
+        lane = _integer(int(value != 0), BOOL)
+    elif math.isfinite(value) and scalar.min_int <= int(value) <= scalar.max_int:
+        lane = _integer(int(value), scalar)
+    else:
+        raise IRError("literal-out-of-range", f"{scalar} cannot hold {value}")
+    return broadcast(lane, dtype.lanes)
+
+
+@lru_cache(maxsize=4096)
+def _integer(value: int, dtype: DType) -> Expr:
+    return ir.IntImm(value, dtype=dtype)
+
+
+def holds(dtype: DType, value: Value) -> bool:
+    """Whether `value` is a bare literal that can take `dtype` without leaving its range or losing a fraction."""
+    if dtype.is_float:
+        return isinstance(value, (int, float)) and math.isinf(dtype.nearest_float(float(value))) == math.isinf(value)
+    return isinstance(value, int) and dtype is not HANDLE and dtype.min_int <= value <= dtype.max_int
+
+
+def convert(value: Value, dtype: DType, span: Span | None = None) -> Expr:
+    """`value` as `dtype`, cast and broadcast as needed."""
+    if isinstance(value, (int, float)):
+        return literal(value, dtype)
+    expr = as_expr(value)
+    given = expr.dtype
+    if given is dtype:
+        return expr
+    if HANDLE in (given, dtype) or given.lanes not in (1, dtype.lanes):
+        raise IRError("type-mismatch", f"expected {dtype}, not {given}")
+    if isinstance(expr, (ir.IntImm, ir.FloatImm)) and holds(dtype, expr.value) and abs(expr.value) < 1 << 53:
+        return literal(expr.value, dtype)
+    if given.scalar is not dtype.scalar:
+        expr = ir.Cast(expr, dtype=dtype.with_lanes(given.lanes), span=span or expr.span)
+    return broadcast(expr, dtype.lanes)
+
+
+def common_type(a: DType, b: DType) -> DType:
+    """A float beats an integer, which beats a bool; then the wider type wins, and then the unsigned one."""
+    if a is b:
+        return a
+    if HANDLE in (a, b) or (a.lanes != b.lanes and min(a.lanes, b.lanes) != 1):
+        raise IRError("type-mismatch", f"cannot combine {a} with {b}")
+    winner = max(a, b, key=lambda each: (each.is_float, not each.is_bool, each.bits, each.kind == "uint"))
+    return winner.with_lanes(max(a.lanes, b.lanes))
+
+
+def promote(a: Value, b: Value) -> tuple[Expr, Expr]:
+    """The operands of arithmetic: a bare literal counts as an int32 or a float32, so `int8 + 1` is an int32."""
+    dtype = common_type(type_of(a), type_of(b))
+    return convert(a, dtype), convert(b, dtype)
+
+
+def adapt(a: Value, b: Value) -> tuple[Expr, Expr]:
+    """The operands of a comparison or a bit operation: a bare literal takes the other's type if it can."""
+    if isinstance(a, Expr):
+        if holds(a.dtype, b):
+            return a, convert(b, a.dtype)
+    elif isinstance(b, Expr) and holds(b.dtype, a):
+        return convert(a, b.dtype), b
+    return promote(a, b)
+
+
+def as_condition(value: Value) -> Expr:
+    """A bool as it is, and an integer as `value != 0`."""
+    expr = as_expr(value)
+    return ir.NE(expr, const(0, expr.dtype), span=expr.span) if expr.dtype.is_integer else expr
+
+
+def binary(operator: type[ir.Binary], a: Value, b: Value, span: Span | None) -> Expr:
+    if issubclass(operator, ir.Logical):
+        a, b = as_condition(a), as_condition(b)
+    # TVM widens the float16 in `h < 0.1`, though not in `0.1 < h` or `h == 0.1`.
+    widens = isinstance(b, float) and operator not in (ir.EQ, ir.NE)
+    left, right = adapt(a, b) if issubclass(operator, (ir.Compare, ir.Bitwise)) and not widens else promote(a, b)
+    return operator(left, right, span=span)
+
+
+def choose(kind: type[ir.Conditional], condition: Value, then: Value, otherwise: Value, span: Span) -> Expr:
+    test = as_condition(condition)
+    # TVM refuses arms of two types in a `Select`, so there a bare literal is free to take the other's.
+    a, b = adapt(then, otherwise) if kind is ir.Select else promote(then, otherwise)
+    if a.dtype.lanes == 1:
+        a, b = broadcast(a, test.dtype.lanes), broadcast(b, test.dtype.lanes)
+    return kind(test, a, b, span=span)

@@ -1,0 +1,256 @@
+"""Statements as text."""
+
+from collections.abc import Mapping
+
+from bufir import ir
+from bufir.ir import FLOAT32, INT32, Buffer, Expr, LoopKind, Seq, Stmt, Var
+from bufir.ir.build import is_const
+from bufir.script.printer.expressions import ExpressionPrinter, is_bare
+from bufir.script.printer.spelling import NESTED, Names, annotations_text, quoted, tupled
+
+_MAX_INDENT = 80
+"""Python reads 100 levels of indentation, so a deeper body goes into a macro."""
+
+_LETTERS = {ir.AxisKind.SPATIAL: "S", ir.AxisKind.REDUCE: "R"}
+
+
+class StatementPrinter:
+    def __init__(self, names: Names, callees: Mapping[str, str], scalars: set[Buffer], macros: list[str]) -> None:
+        self.names = names
+        self.callees = callees
+        self.expr = ExpressionPrinter(names)
+        self.expr.scalars = scalars
+        self.lines: list[str] = []
+        self.macros = macros
+        self.indent = 0
+        self._loops: dict[Expr, ir.For] = {}
+
+    def line(self, text: str) -> None:
+        self.lines += [f"{'    ' * self.indent}{each}" for each in (*self.expr.prelude, text)]
+        self.expr.prelude.clear()
+
+    def body(self, body: Seq, block: ir.Block | None = None) -> None:
+        """An indented body, after the header lines of its `block`."""
+        self.indent += 1
+        count = len(self.lines)
+        with self.names:
+            if block is not None:
+                self._block_header(block)
+            if self.indent > _MAX_INDENT and body.stmts:
+                self._spill(body)
+            else:
+                self.statements(body)
+        if len(self.lines) == count:
+            self.line("pass")
+        self.indent -= 1
+
+    def _spill(self, body: Seq) -> None:
+        slot = len(self.macros)
+        self.macros.append("")
+        name = f"{NESTED}{slot}"
+        outer = self.lines, self.indent
+        self.lines, self.indent = ["@T.macro(hygienic=False)", f"def {name}():"], 0
+        self.body(body)
+        self.macros[slot] = "\n".join(self.lines)
+        self.lines, self.indent = outer
+        self.line(f"{name}()")
+
+    def statements(self, body: Seq) -> None:
+        for stmt in body.stmts:
+            match stmt:
+                case ir.For():
+                    self._for(stmt)
+                case ir.If():
+                    self._if(stmt)
+                case ir.While(condition, inner):
+                    self.line(f"while {self.expr(condition)}:")
+                    self.body(inner)
+                case ir.Attr(annotations, inner):
+                    self.line(f"with T.attr({annotations_text(annotations)}):")
+                    self.body(inner)
+                case ir.Block():
+                    self.line(f"with T.sblock({quoted(stmt.name)}):")
+                    self.body(stmt.body, stmt)
+                case _:
+                    self.line(self._simple(stmt))
+
+    def _simple(self, stmt: Stmt) -> str:
+        expr, names = self.expr, self.names
+        match stmt:
+            case ir.Store(buffer, indices, value, None):
+                return f"{expr.element(buffer, indices)} = {expr(value)}"
+            case ir.Store(buffer, indices, value, Expr() as predicate):
+                return f"T.masked_store({', '.join([names[buffer], *expr.each((value, *indices, predicate))])})"
+            case ir.Bind(var, value):
+                return self._let(var, expr(value))
+            case ir.AllocBuffer(buffer) if buffer in expr.scalars:
+                return f"{names.define(buffer)}: T.{buffer.dtype}"
+            case ir.AllocBuffer(buffer) if buffer.scope in ("local", "shared"):
+                return self.definition(buffer, f"alloc_{buffer.scope}", self.layout(buffer, scope=buffer.scope))
+            case ir.AllocBuffer(buffer):
+                return self.definition(buffer, "alloc_buffer", self.layout(buffer))
+            case ir.DeclBuffer(buffer):
+                arguments = self.layout(buffer, data=names[buffer.data])
+                return f"{names.define(buffer)} = T.decl_buffer({arguments})"
+            case ir.View(buffer, source, shift):
+                layout = self.layout(buffer, scope=source.scope, with_dtype=True)
+                return self.definition(buffer, "view", f"{names[source]}, {expr(shift)}, {layout}")
+            case ir.Invoke(callee, args, result):
+                call = f"Module.{self.callees.get(callee, callee)}({', '.join(expr.each(args))})"
+                return call if result is None else self._let(result, call)
+            case ir.Assert(condition, message):
+                return f"assert {expr(condition)}, {quoted(message)}"
+            case ir.Evaluate(value):
+                return f"T.evaluate({expr(value)})"
+            case ir.Return(returned):
+                return "return" if returned is None else f"return {expr(returned)}"
+            case ir.Barrier(scope):
+                return f"T.tvm_storage_sync({quoted(scope)})"
+            case ir.Break() | ir.Continue():
+                return type(stmt).__name__.lower()
+        raise TypeError(f"{type(stmt).__name__} is not a statement")
+
+    def _let(self, var: Var, value: str) -> str:
+        annotation = "T.let" if var.dtype is ir.HANDLE else f"T.let[T.{var.dtype}]"
+        return f"{self.names.define(var)}: {annotation} = {value}"
+
+    # Buffers
+
+    def name_buffer(self, buffer: Buffer) -> str:
+        """Name a buffer that brings its own `data`."""
+        name = self.names.define(buffer)
+        self.names.of[buffer.data] = f"{name}.data"
+        return name
+
+    def definition(self, buffer: Buffer, function: str, arguments: str) -> str:
+        return f"{self.name_buffer(buffer)} = T.{function}({arguments})"
+
+    def layout(self, buffer: Buffer, data: str = "", scope: str | None = "global", with_dtype: bool = False) -> str:
+        """The arguments that describe `buffer`, where the scope is `scope` unless they say otherwise."""
+        parts = [tupled(self.expr.each(buffer.shape))]
+        if with_dtype or buffer.dtype is not FLOAT32:
+            parts.append(quoted(buffer.dtype.name))
+        if data:
+            parts.append(f"data={data}")
+        if buffer.strides:
+            parts.append(f"strides={tupled(self.expr.each(buffer.strides))}")
+        if not is_bare(buffer.elem_offset) or not is_const(buffer.elem_offset, 0):
+            parts.append(f"elem_offset={self.expr(buffer.elem_offset)}")
+        if buffer.scope != scope:
+            parts.append(f"scope={quoted(buffer.scope)}")
+        if buffer.axis_separators:
+            parts.append(f"axis_separators={list(buffer.axis_separators)}")
+        return ", ".join(parts)
+
+    def declare(self, var: Var) -> None:
+        self.line(f"{self.names.define(var)} = T.{var.dtype}()")
+
+    # Control flow
+
+    def _for(self, loop: ir.For) -> None:
+        nest = _grid(loop)
+        bounds = [self.expr(each.stop) for each in nest]
+        if not is_const(loop.start, 0):
+            bounds.insert(0, self.expr(loop.start))
+        if loop.annotations:
+            bounds.append(f"annotations={annotations_text(loop.annotations)}")
+        is_plain = loop.kind is LoopKind.SERIAL and not loop.annotations
+        function = "T.grid" if len(nest) > 1 else "range" if is_plain else f"T.{loop.kind.value}"
+        with self.names:
+            targets = ", ".join([self.names.define(each.var) for each in nest])
+            self._loops |= {each.var: each for each in nest}
+            self.line(f"for {targets} in {function}({', '.join(bounds)}):")
+            self.body(nest[-1].body)
+
+    def _if(self, first: ir.If) -> None:
+        chain = [first]
+        while len(rest := chain[-1].otherwise.stmts) == 1 and isinstance(rest[0], ir.If):
+            chain.append(rest[0])
+        # All conditions first, since nothing can be written between an `if` and its `elif`.
+        conditions = [self.expr(each.condition) for each in chain]
+        for each, condition in zip(chain, conditions, strict=True):
+            self.line(f"{'if' if each is first else 'elif'} {condition}:")
+            self.body(each.then)
+        if chain[-1].otherwise.stmts:
+            self.line("else:")
+            self.body(chain[-1].otherwise)
+
+    # Blocks
+
+    def _block_header(self, block: ir.Block) -> None:
+        if len(block.axes) > 1 and all(self._follows_loop(axis) for axis in block.axes):
+            letters = "".join(_LETTERS[axis.kind] for axis in block.axes)
+            loops = ", ".join([self.expr(axis.value) for axis in block.axes])
+            targets = ", ".join([self.names.define(axis.var) for axis in block.axes])
+            self.line(f'{targets} = T.axis.remap("{letters}", [{loops}])')
+        else:
+            for axis in block.axes:
+                self._axis(axis)
+        if block.where is not None:
+            self.line(f"T.where({self.expr(block.where)})")
+        self.allocations(block)
+        for match in block.matches:
+            self._match(match)
+        for function, regions in (("reads", block.reads), ("writes", block.writes)):
+            if regions:
+                self.line(f"T.{function}({', '.join([self.region(region) for region in regions])})")
+        if block.annotations:
+            self.line(f"T.sblock_attr({annotations_text(block.annotations)})")
+        if block.init.stmts:
+            self.line("with T.init():")
+            self.body(block.init)
+
+    def allocations(self, block: ir.Block) -> None:
+        for buffer in block.allocs:
+            self.line(self.definition(buffer, "sblock_alloc_buffer", self.layout(buffer)))
+
+    def _follows_loop(self, axis: ir.Axis) -> bool:
+        loop = self._loops.get(axis.value)
+        if loop is None or axis.kind not in _LETTERS or axis.domain.stop is None:
+            return False
+        return ir.structural_equal(axis.domain.start, loop.start) and ir.structural_equal(axis.domain.stop, loop.stop)
+
+    def _axis(self, axis: ir.Axis) -> None:
+        start, stop = axis.domain.start, axis.domain.stop
+        if stop is None:
+            domain = f"({self.expr(start)}, None)"
+        elif is_const(start, 0) and start.dtype is stop.dtype:
+            domain = self.expr(stop)
+        else:
+            domain = tupled(self._ends(start, stop))
+        arguments = [domain, self.expr(axis.value)]
+        if (stop or start).dtype is not axis.var.dtype:
+            arguments.append(f'dtype="{axis.var.dtype}"')
+        self.line(f"{self.names.define(axis.var)} = T.axis.{axis.kind.value}({', '.join(arguments)})")
+
+    def _match(self, match: ir.MatchBuffer) -> None:
+        source = self.region(match.source)
+        for var in match.binds:
+            self.declare(var)
+        scope = "global" if match.source.buffer.scope == "global" else None
+        self.line(self.definition(match.buffer, "match_buffer", f"{source}, {self.layout(match.buffer, scope=scope)}"))
+
+    def _ends(self, start: Expr, stop: Expr) -> list[str]:
+        spell = self.expr if start.dtype is stop.dtype is INT32 else self.expr.typed
+        return [spell(start), spell(stop)]
+
+    def region(self, region: ir.Region) -> str:
+        parts = [
+            self.expr(each.start) if each.stop is None else ":".join(self._ends(each.start, each.stop))
+            for each in region.ranges
+        ]
+        return f"{self.names[region.buffer]}[{', '.join(parts) or '()'}]"
+
+
+def _grid(loop: ir.For) -> list[ir.For]:
+    """`loop`, and the loops that are all of its body and can share a `T.grid` with it."""
+    nest: list[ir.For] = []
+    inner = loop
+    while inner.kind is LoopKind.SERIAL and not inner.annotations and is_const(inner.start, 0):
+        if nest and (not isinstance(inner.stop, (ir.IntImm, Var)) or any(inner.stop is each.var for each in nest)):
+            break
+        nest.append(inner)
+        if len(inner.body.stmts) != 1 or not isinstance(inner.body.stmts[0], ir.For):
+            break
+        inner = inner.body.stmts[0]
+    return nest or [loop]
