@@ -5,9 +5,9 @@ import re
 
 import pytest
 
+from bufir.codes import codes_in
 from irtrial import shipped, spec
 from irtrial.cases import Case, CaseError, load
-from irtrial.cases.format.codes import ERROR_CODES
 from irtrial.cli import main
 from irtrial.oracle import UNDEFINED_CODES
 
@@ -65,12 +65,12 @@ def test_links_reach_their_clause():
 
 def test_the_index_explains_every_code():
     listed = set(re.findall(r"^\| `([a-z-]+)` \|", (shipped.SPEC / "README.md").read_text(), re.MULTILINE))
-    assert listed >= {*ERROR_CODES, *UNDEFINED_CODES}
+    assert listed >= {*codes_in(), *UNDEFINED_CODES}
 
 
 def test_each_code_that_a_clause_names_has_a_case_in_that_clause(suite):
     # No case file can spell these.
-    codes = set(ERROR_CODES) - {"foreign-node", "bad-argument", "unknown-pass"}
+    codes = set(codes_in()) - {"foreign-node", "bad-argument", "unknown-pass"}
     # A program past the oracle's limits is unsupported, and so cannot pass.
     covered = {("undefined-behaviour", "limit-exceeded")}
     covered |= {(clause, case.expect.error) for case in suite for clause in case.clauses}

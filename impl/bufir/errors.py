@@ -4,6 +4,8 @@ import difflib
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from bufir.codes import ErrorCode
+
 
 class Span(NamedTuple):
     """A stretch of program text. Lines count from 1 and columns from 0, as in `ast`."""
@@ -17,7 +19,7 @@ class Span(NamedTuple):
 class IRError(Exception):
     """A program was refused or stopped. Callers match `code`, which is stable, and never the prose."""
 
-    def __init__(self, code: str, message: str, span: Span | None = None, hint: str = "") -> None:
+    def __init__(self, code: ErrorCode, message: str, span: Span | None = None, hint: str = "") -> None:
         super().__init__(code, message, span, hint)
         self.code = code
         self.message = message

@@ -2,6 +2,7 @@
 
 import sys
 
+from bufir import codes
 from bufir.errors import IRError, Span
 
 MAX_DEPTH = 1000
@@ -18,4 +19,4 @@ sys.setrecursionlimit(max(sys.getrecursionlimit(), 25 * MAX_DEPTH))
 
 
 def too_deep(span: Span | None = None) -> IRError:
-    return IRError("limit-exceeded", f"the program nests past the limit of {MAX_DEPTH} levels", span)
+    return IRError(codes.LIMIT_EXCEEDED, f"the program nests past the limit of {MAX_DEPTH} levels", span)

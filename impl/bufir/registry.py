@@ -5,6 +5,8 @@ from functools import cached_property
 from pkgutil import resolve_name
 from typing import Generic, TypeVar
 
+from bufir import codes
+from bufir.codes import ErrorCode
 from bufir.errors import IRError, suggestion
 
 _Item = TypeVar("_Item")
@@ -27,7 +29,7 @@ class Registry(Generic[_Item]):
             try:
                 self._loaded[name] = resolve_name(reference)
             except (ImportError, AttributeError) as error:
-                raise IRError("broken-plug-in", f"cannot load the {self.noun} `{name}`: {error}") from error
+                raise IRError(codes.BROKEN_PLUG_IN, f"cannot load the {self.noun} `{name}`: {error}") from error
         return self._loaded[name]
 
     def __contains__(self, name: str) -> bool:
@@ -37,7 +39,7 @@ class Registry(Generic[_Item]):
         """Refuse an unknown name, without importing anything."""
         if name not in self:
             hint = suggestion(name, self.names()) or f"choose from {', '.join(self.names())}"
-            raise IRError(f"unknown-{self.noun}", f"there is no {self.noun} `{name}`", hint=hint)
+            raise IRError(ErrorCode(f"unknown-{self.noun}"), f"there is no {self.noun} `{name}`", hint=hint)
 
     def register(self, name: str, item: _Item) -> None:
         """Add an item, or stand in for one, in this process and its forks."""

@@ -8,6 +8,7 @@ import shlex
 from collections.abc import Iterable, Iterator, Mapping, MutableMapping, Sequence
 from typing import TypeVar
 
+from bufir import codes
 from bufir.errors import IRError, suggestion
 
 DEFAULT_TARGET = "c -O2"
@@ -75,7 +76,7 @@ class Target:
             return target
         if isinstance(target, str):
             return Target(target)
-        raise IRError("bad-target", f"a target is a text such as `c -O2`, not {type(target).__name__}")
+        raise IRError(codes.BAD_TARGET, f"a target is a text such as `c -O2`, not {type(target).__name__}")
 
     @property
     def vector_math(self) -> bool:
@@ -135,8 +136,8 @@ def _command(compiler: str | Sequence[str] | None) -> tuple[str, ...]:
     try:
         return tuple(shlex.split(compiler)) or ("cc",)
     except ValueError as error:
-        raise IRError("no-compiler", f"cannot read the compiler command `{compiler}`: {error}") from None
+        raise IRError(codes.NO_COMPILER, f"cannot read the compiler command `{compiler}`: {error}") from None
 
 
 def _refused(text: str, reason: str, hint: str = "") -> IRError:
-    return IRError("bad-target", f"cannot use the target `{text}`: {reason}", hint=hint)
+    return IRError(codes.BAD_TARGET, f"cannot use the target `{text}`: {reason}", hint=hint)

@@ -1,6 +1,6 @@
 """A module that TVM prints for a whole model has many kernels and no `main`. Each can be an entry."""
 
-from bufir import ir
+from bufir import codes, ir
 from bufir.errors import IRError
 from bufir.ir.walk import statements
 
@@ -23,5 +23,5 @@ def with_entry(module: ir.Module, name: str) -> ir.Module:
         reached |= fresh
         pending += fresh
     if "main" in reached and name != "main":
-        raise IRError("no-entry", f"`{name}` calls `main`, which is always the entry", functions[name].span)
+        raise IRError(codes.NO_ENTRY, f"`{name}` calls `main`, which is always the entry", functions[name].span)
     return ir.Module(tuple(ir.updated(functions[each], private=each != name) for each in reached))

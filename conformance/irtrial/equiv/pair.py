@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bufir import ir
+from bufir import codes, ir
 from bufir.errors import IRError
 from irtrial import oracle
 from irtrial.cases import Binding, Case, Tolerance
@@ -15,7 +15,7 @@ from irtrial.cases.inputs.values import Array, with_lanes
 from irtrial.cases.model import RETURN
 from irtrial.runner.judging.compare import exact_difference, expected_difference
 
-ASSERTION_FAILED = "assertion-failed"
+ASSERTION_FAILED = codes.ASSERTION_FAILED
 _ONLY_ZEROS = "only signs of zeros differ here, which --atol allows, as does a case that expects 0.0"
 
 
@@ -73,7 +73,7 @@ class Pair:
     def judge(self, binding: Binding, before_steps: int) -> Outcome:
         wanted = run(self.before.module, binding, before_steps)
         if isinstance(wanted, IRError) and wanted.code != ASSERTION_FAILED:
-            verdict = Verdict.TOO_LONG if wanted.code == "limit-exceeded" else Verdict.UNDEFINED
+            verdict = Verdict.TOO_LONG if wanted.code == codes.LIMIT_EXCEEDED else Verdict.UNDEFINED
             return Outcome(verdict, self.before.explain(wanted))
         got = run(self.after.module, binding, self.max_steps, like=self.before.module.entry)
         if isinstance(wanted, IRError):
@@ -81,9 +81,15 @@ class Pair:
                 return Outcome(Verdict.BOTH_STOP, self.before.explain(wanted))
             return Outcome(Verdict.DIFFER, f"BEFORE stops, and AFTER does not\n{self.before.explain(wanted)}")
         if isinstance(got, IRError):
-            what = {ASSERTION_FAILED: "stops", "bad-argument": "refuses the input", "limit-exceeded": "does not finish"}
+            what = {
+                ASSERTION_FAILED: "stops",
+                codes.BAD_ARGUMENT: "refuses the input",
+                codes.LIMIT_EXCEEDED: "does not finish",
+            }
             message = f"AFTER {what.get(got.code, 'is undefined')}, where BEFORE runs\n{self.after.explain(got)}"
-            return Outcome(Verdict.AFTER_TOO_LONG if got.code == "limit-exceeded" else Verdict.DIFFER, message, wanted)
+            return Outcome(
+                Verdict.AFTER_TOO_LONG if got.code == codes.LIMIT_EXCEEDED else Verdict.DIFFER, message, wanted
+            )
         found = expected_difference(got, wanted, self.tolerance) if self.tolerance else exact_difference(got, wanted)
         if found:
             note = "" if expected_difference(got, wanted, self.tolerance) else f"\n{_ONLY_ZEROS}"

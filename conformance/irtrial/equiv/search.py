@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from bufir import codes
 from bufir.errors import IRError
 from irtrial.equiv.inputs import Inputs
 from irtrial.equiv.pair import Outcome, Pair, Verdict, run
@@ -44,7 +45,7 @@ def search(
 
     for number, outcome in map_jobs(lambda number: pair.judge(inputs[number], steps), numbers(), workers=workers):
         if isinstance(outcome, Lost):
-            raise IRError("internal-error", f"input {number} could not be judged: {outcome.reason}")
+            raise IRError(codes.INTERNAL_ERROR, f"input {number} could not be judged: {outcome.reason}")
         found.counts[outcome.verdict] += 1
         if number < found.first.get(outcome.verdict, (count,))[0]:
             found.first[outcome.verdict] = number, outcome
@@ -56,6 +57,6 @@ def _step_limit(pair: Pair, inputs: Inputs) -> int:
     """Some way above what an ordinary input needs, so that an extreme loop count cannot use up the time."""
     for steps in (50_000, 2_000_000):
         result = run(pair.before.module, inputs.ordinary, min(steps, pair.max_steps))
-        if not (isinstance(result, IRError) and result.code == "limit-exceeded"):
+        if not (isinstance(result, IRError) and result.code == codes.LIMIT_EXCEEDED):
             return min(20 * steps, pair.max_steps)
     return pair.max_steps

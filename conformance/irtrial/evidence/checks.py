@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, Self
 
+from bufir.codes import codes_in
 from irtrial.cases import Case, CaseError
 from irtrial.cases.errors import alternatives, quoted
-from irtrial.cases.format.codes import ERROR_CODES
 from irtrial.cases.yaml.document import Field
 from irtrial.evidence.experiments import Experiments
 from irtrial.evidence.findings import Cell, Finding, Row, Verdict, combined, counted, listed
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 _SUBJECT_KEYS = (*SELECTION, "tests", "encodings", "targets")
 _NO_REASON = (Kind.MALFORMED, Kind.UNSUPPORTED, Kind.NOT_APPLICABLE, Kind.INTERNAL_ERROR, Kind.UNEXPECTED_PASS)
-_REASONS = (*[kind.value for kind in Kind if kind not in _NO_REASON], *ERROR_CODES)
+_KINDS = [kind.value for kind in Kind if kind not in _NO_REASON]
 _SLIPS = ("ImportError", "ModuleNotFoundError", "NameError", "SyntaxError")
 """These show that an alternative is badly written, and nothing about its design."""
 
@@ -210,7 +210,9 @@ class Failing:
         fields = field.mapping(("alternative", "with"), (*_SUBJECT_KEYS, "saying", "stage"))
         subjects = Subjects.read(field, fields, scope)
         items = one_or_more(fields["with"])
-        reasons = tuple(item.text() if subjects.tests else item.choice(_REASONS, "failure") for item in items)
+        reasons = tuple(
+            item.text() if subjects.tests else item.choice([*_KINDS, *codes_in()], "failure") for item in items
+        )
         if slips := [reason for reason in reasons if reason in _SLIPS]:
             raise fields["with"].error(f"`{slips[0]}` would show a slip in the alternative's code, not in its design")
         saying, stage = (fields[key].text() if key in fields else "" for key in ("saying", "stage"))

@@ -5,6 +5,7 @@ import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 
+from bufir import codes
 from bufir.errors import IRError
 from irtrial.cases import Case
 from irtrial.fuzz.jobs import Job, Plan, prepare, run_job
@@ -66,7 +67,7 @@ def _work(job: Job) -> list[Tally | IRError]:
     try:
         return [run_job(job)]
     except IRError as error:
-        if error.code not in ("bad-target", "no-compiler"):
+        if error.code not in (codes.BAD_TARGET, codes.NO_COMPILER):
             raise
         return [error]  # no program is to blame
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from bufir import ir
+from bufir import codes, ir
 from bufir.collector import collector_paused
 from bufir.errors import IRError
 from irtrial.oracle import intervals, operators
@@ -23,19 +23,19 @@ __all__ = ["MAX_MEMORY", "MAX_STEPS", "UNDEFINED_CODES", "Bounds", "interpret", 
 
 UNDEFINED_CODES = frozenset(
     {
-        "cast-out-of-range",
-        "division-by-zero",
-        "forbidden-alias",
-        "index-out-of-bounds",
-        "integer-overflow",
-        "invalid-layout",
-        "invalid-match",
-        "misaligned-access",
-        "nan-bits",
-        "shift-out-of-range",
-        "uninitialised-read",
-        "view-misaligned",
-        "view-out-of-bounds",
+        codes.CAST_OUT_OF_RANGE,
+        codes.DIVISION_BY_ZERO,
+        codes.FORBIDDEN_ALIAS,
+        codes.INDEX_OUT_OF_BOUNDS,
+        codes.INTEGER_OVERFLOW,
+        codes.INVALID_LAYOUT,
+        codes.INVALID_MATCH,
+        codes.MISALIGNED_ACCESS,
+        codes.NAN_BITS,
+        codes.SHIFT_OUT_OF_RANGE,
+        codes.UNINITIALISED_READ,
+        codes.VIEW_MISALIGNED,
+        codes.VIEW_OUT_OF_BOUNDS,
     }
 )
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bufir import ir
+from bufir import codes, ir
 from bufir.errors import IRError
 from irtrial.oracle import floats
 from irtrial.oracle.definitions import bind_layout, layout_of
@@ -23,7 +23,7 @@ class Arguments:
     def __init__(self, function: ir.Function, args: Sequence[Any], exprs: Expressions) -> None:
         if len(args) != len(function.params):
             message = f"`{function.name}` takes {len(function.params)} arguments, not {len(args)}"
-            raise IRError("bad-argument", message, function.span)
+            raise IRError(codes.BAD_ARGUMENT, message, function.span)
         given = dict(zip(function.params, args, strict=True))
         self.arrays = {param: _array(param, arg) for param, arg in given.items() if _is_memory(param)}
         self.pointers = _pointers(self.arrays)
@@ -67,7 +67,7 @@ class Arguments:
         actual = {buffer: _layout(buffer, self.arrays[buffer]) for buffer in function.buffer_params}
         unbound = list(function.size_vars)
         for buffer, layout in actual.items():
-            bind_layout(buffer, layout, [var for var in unbound if var in buffer.layout], exprs, "bad-argument")
+            bind_layout(buffer, layout, [var for var in unbound if var in buffer.layout], exprs, codes.BAD_ARGUMENT)
             unbound = [var for var in unbound if var not in buffer.layout]
         for buffer, layout in actual.items():
             declared = layout_of(buffer, exprs)()
@@ -82,7 +82,7 @@ def _is_memory(param: Param) -> bool:
 
 
 def _refusal(param: Param, reason: str) -> IRError:
-    return IRError("bad-argument", f"`{param.name}` {reason}", param.span)
+    return IRError(codes.BAD_ARGUMENT, f"`{param.name}` {reason}", param.span)
 
 
 def _array(param: Param, arg: Any) -> Array:
@@ -152,6 +152,8 @@ def _pointers(arrays: dict[Param, Array]) -> dict[Param, Pointer]:
         base = group[0][0] - group[0][0] % 8
         storage = Storage(max([high for _, high, _, _ in group]) - base)
         for low, high, address, param in group:
-            ban = None if arrays[param].flags.writeable else ("bad-argument", f"`{param.name}` is a read-only array")
+            ban = (
+                None if arrays[param].flags.writeable else (codes.BAD_ARGUMENT, f"`{param.name}` is a read-only array")
+            )
             pointers[param] = Pointer(storage, address - base, low - base, high - base, param.name, ban)
     return pointers

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any
 
-from bufir import ir
+from bufir import codes, ir
 from bufir.errors import IRError
 from irtrial.oracle.expressions import Expressions
 from irtrial.oracle.limits import DEFINITION_STEPS, Budget
@@ -41,7 +41,7 @@ def layout_of(buffer: ir.Buffer, exprs: Expressions, *, separated: bool = True) 
         shape, strides, offset = values[:rank], values[rank:-1], values[-1]
         if min(values) < 0:
             message = f"`{buffer.name}` has shape {shape}, strides {strides or 'row-major'} and offset {offset}"
-            raise IRError("invalid-layout", message, buffer.span, "none may be negative")
+            raise IRError(codes.INVALID_LAYOUT, message, buffer.span, "none may be negative")
         if strides and buffer.axis_separators and separated:
             strides = _across_groups(shape, strides, buffer.axis_separators)
         return Layout(shape, strides or row_major(shape), offset)
@@ -78,10 +78,10 @@ def view(node: ir.View, exprs: Expressions) -> Action:
             message = (
                 f"`{buffer.name}` takes bytes {shift} to {end} of `{node.source.name}`, which has {source.shape[0]}"
             )
-            raise IRError("view-out-of-bounds", message, node.span)
+            raise IRError(codes.VIEW_OUT_OF_BOUNDS, message, node.span)
         if shift % buffer.dtype.size:
             message = f"`{buffer.name}` is shifted by {shift} bytes, but a {buffer.dtype} takes {buffer.dtype.size}"
-            raise IRError("view-misaligned", message, node.span)
+            raise IRError(codes.VIEW_MISALIGNED, message, node.span)
         data[0] = source.pointer.moved(source.layout.offset + shift)
         window.place(data[0], layout)
 
@@ -96,7 +96,7 @@ def match(node: ir.MatchBuffer, exprs: Expressions) -> Action:
     has_offset = not (isinstance(buffer.elem_offset, ir.IntImm) and buffer.elem_offset.value == 0)
 
     def refuse(reason: str) -> IRError:
-        return IRError("invalid-match", f"`{buffer.name}` {reason}", node.span or buffer.span)
+        return IRError(codes.INVALID_MATCH, f"`{buffer.name}` {reason}", node.span or buffer.span)
 
     def make_match() -> None:
         starts = [start() for start, _ in ranges]
@@ -105,7 +105,7 @@ def match(node: ir.MatchBuffer, exprs: Expressions) -> Action:
             raise refuse(f"matches extents {extents} at {source.spell(starts)}, whose shape is {source.shape}")
         origin = source.layout.offset + sum([at * step for at, step in zip(starts, source.strides, strict=True)])
         actual = Layout(extents[dropped:], source.strides[dropped:], origin)
-        bind_layout(buffer, actual, node.binds, exprs, "invalid-match")
+        bind_layout(buffer, actual, node.binds, exprs, codes.INVALID_MATCH)
         stated = declared()
         if extents != (1,) * dropped + stated.shape:
             raise refuse(f"has shape {stated.shape}, but its region has extents {extents}")
@@ -119,7 +119,9 @@ def match(node: ir.MatchBuffer, exprs: Expressions) -> Action:
     return make_match
 
 
-def bind_layout(buffer: ir.Buffer, actual: Layout, variables: Sequence[ir.Var], exprs: Expressions, code: str) -> None:
+def bind_layout(
+    buffer: ir.Buffer, actual: Layout, variables: Sequence[ir.Var], exprs: Expressions, code: codes.ErrorCode
+) -> None:
     """Give each of `variables` the value at its first place in the buffer's layout."""
     values = (*actual.shape, *actual.strides[: len(buffer.strides)], actual.offset)
     for var in variables:
@@ -143,7 +145,7 @@ def parameters(function: ir.Function, exprs: Expressions) -> Callable[[Sequence[
             for other, (neighbour, _) in placed.items() if function.noalias else ():
                 if other is not buffer and pointer.overlaps(neighbour):
                     reason = f"`{buffer.name}` overlaps `{other.name}`, and `{function.name}` is declared noalias"
-                    pointer = pointer._replace(ban=("forbidden-alias", reason))
+                    pointer = pointer._replace(ban=(codes.FORBIDDEN_ALIAS, reason))
             exprs.cells[buffer.data][0] = pointer
             exprs.window(buffer).place(pointer, layout)
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from itertools import repeat
 from typing import Any
 
-from bufir import ir
+from bufir import codes, ir
 from bufir.errors import IRError
 from irtrial.oracle import floats
 from irtrial.oracle.accesses import Scalar, scalar_load, scalar_store
@@ -132,7 +132,7 @@ class Expressions:
                 return self._ramp(node)
             case ir.Let():
                 return self._let(node)
-        raise IRError("foreign-node", f"a `{type(node).__name__}` is used as a value, but has none", node.span)
+        raise IRError(codes.FOREIGN_NODE, f"a `{type(node).__name__}` is used as a value, but has none", node.span)
 
     def _each_lane(self, apply: Operator, nodes: Sequence[ir.Expr]) -> Vector:
         operands = [self.vector(node) for node in nodes]

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from bufir import ir
 from bufir.errors import IRError
+from irtrial.errors import INEXACT_DECISION
 from irtrial.oracle import floats, operators
 from irtrial.oracle.floats import Interval
 from irtrial.oracle.operators import Operation, Operator
@@ -132,4 +133,4 @@ def _order(value: float) -> tuple[float, float]:
 
 def _undecided(node: Operation) -> IRError:
     message = "the error allowed in vector math can change this result altogether"
-    return IRError("inexact-decision", message, node.span, "use a target below -O3, which is compared exactly")
+    return IRError(INEXACT_DECISION, message, node.span, "use a target below -O3, which is compared exactly")

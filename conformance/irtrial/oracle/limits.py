@@ -1,6 +1,6 @@
 """How much work and memory a run may take."""
 
-from bufir import ir
+from bufir import codes, ir
 from bufir.errors import IRError
 
 MAX_STEPS = 200_000_000
@@ -35,12 +35,12 @@ class Budget:
 
     def exhausted(self, node: ir.Node) -> IRError:
         message = f"the program takes more than the oracle's limit of {self.max_steps:,} steps"
-        return IRError("limit-exceeded", message, node.span, "use smaller sizes, or raise `--max-steps`")
+        return IRError(codes.LIMIT_EXCEEDED, message, node.span, "use smaller sizes, or raise `--max-steps`")
 
     def allocate(self, buffer: ir.Buffer, size: int) -> None:
         self._allocated += size - self._sizes.get(buffer, 0)
         self._sizes[buffer] = size
         if self._allocated > MAX_MEMORY:
             message = f"`{buffer.name}`, of {size:,} bytes, takes the program past the limit of {MAX_MEMORY:,} bytes"
-            raise IRError("limit-exceeded", message, buffer.span, "use smaller sizes")
+            raise IRError(codes.LIMIT_EXCEEDED, message, buffer.span, "use smaller sizes")
         self.spend(size // BYTES_PER_STEP, buffer)

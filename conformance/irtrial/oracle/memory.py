@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from bufir import ir
+from bufir import codes, ir
 from bufir.errors import IRError
 from irtrial.oracle import floats
 from irtrial.oracle.operators import unspecified_bits
@@ -31,7 +31,7 @@ class Storage:
         if not any(marks):
             return floats.from_bytes(self.data[address:end], dtype)
         if UNWRITTEN in marks:
-            raise IRError("uninitialised-read", f"load from {what()}, which has not been written", node.span)
+            raise IRError(codes.UNINITIALISED_READ, f"load from {what()}, which has not been written", node.span)
         if dtype.is_float and marks == _LOOSE_MARKS[dtype.size]:
             return self.loose[address]
         at, mark = next((at, mark) for at, mark in enumerate(marks, address) if mark)
@@ -119,15 +119,15 @@ class Window:
         for index, extent, stride in zip(indices, self.shape, self.strides, strict=True):
             if not 0 <= index < extent:
                 message = f"{verb} {self.spell(indices)}, but `{self.buffer.name}` has shape {self.shape}"
-                raise IRError("index-out-of-bounds", message, node.span)
+                raise IRError(codes.INDEX_OUT_OF_BOUNDS, message, node.span)
             position += index * stride
         address = pointer.address + (position * self.buffer.dtype.lanes + lane) * size
         if not pointer.low <= address <= pointer.high - size:
             where = f"byte {address - pointer.low} of `{pointer.root}`, which has {pointer.high - pointer.low} bytes"
-            raise IRError("index-out-of-bounds", f"{verb} {self.spell(indices)}, at {where}", node.span)
+            raise IRError(codes.INDEX_OUT_OF_BOUNDS, f"{verb} {self.spell(indices)}, at {where}", node.span)
         if address % size:
             where = f"byte {address - pointer.low} of `{pointer.root}`, which is not aligned for {self.lane_type}"
-            raise IRError("misaligned-access", f"{verb} {self.spell(indices)}, at {where}", node.span)
+            raise IRError(codes.MISALIGNED_ACCESS, f"{verb} {self.spell(indices)}, at {where}", node.span)
         return address
 
     def spell(self, indices: Sequence[int]) -> str:

@@ -5,8 +5,9 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from bufir import ir
+from bufir import codes, ir
 from bufir.errors import IRError
+from irtrial.errors import INEXACT_DECISION
 from irtrial.oracle import floats
 
 Operator = Callable[..., Any]
@@ -82,7 +83,7 @@ def fit(value: int, node: ir.Expr, spelling: str) -> int:
     if dtype.wraps or dtype.min_int <= value <= dtype.max_int:
         return wrap(value, dtype)
     hint = "compute in a wider type, or in an unsigned one, which wraps"
-    raise IRError("integer-overflow", f"{spelling} is {value}, which does not fit {dtype}", node.span, hint)
+    raise IRError(codes.INTEGER_OVERFLOW, f"{spelling} is {value}, which does not fit {dtype}", node.span, hint)
 
 
 def reinterpret(lanes: Sequence[Any], node: ir.Reinterpret) -> list[Any]:
@@ -99,9 +100,9 @@ def reinterpret(lanes: Sequence[Any], node: ir.Reinterpret) -> list[Any]:
 
 def unspecified_bits(value: float, use: str, node: ir.Node) -> IRError:
     if isinstance(value, floats.Interval):
-        return IRError("inexact-decision", f"a result of vector math is {use}", node.span)
+        return IRError(INEXACT_DECISION, f"a result of vector math is {use}", node.span)
     message = f"a computed NaN, whose sign and payload are unspecified, is {use}"
-    return IRError("nan-bits", message, node.span, "test for it with `T.isnan` first")
+    return IRError(codes.NAN_BITS, message, node.span, "test for it with `T.isnan` first")
 
 
 def _integer_arithmetic(node: ir.Binary) -> Operator:
@@ -111,7 +112,7 @@ def _integer_arithmetic(node: ir.Binary) -> Operator:
         try:
             value: int = exact(a, b)
         except ZeroDivisionError:
-            raise IRError("division-by-zero", f"{a} {node.symbol} {b} divides by zero", node.span) from None
+            raise IRError(codes.DIVISION_BY_ZERO, f"{a} {node.symbol} {b} divides by zero", node.span) from None
         return value if least <= value <= greatest else fit(value, node, f"{a} {node.symbol} {b}")
 
     return apply
@@ -123,7 +124,7 @@ def _shift(node: ir.ShiftLeft | ir.ShiftRight) -> Operator:
     def apply(a: int, count: int) -> int:
         if not 0 <= count < dtype.bits:
             message = f"{a} {node.symbol} {count}, but {dtype} shifts by 0 to {dtype.bits - 1}"
-            raise IRError("shift-out-of-range", message, node.span)
+            raise IRError(codes.SHIFT_OUT_OF_RANGE, message, node.span)
         return wrap(a << count, dtype) if leftwards else a >> count
 
     return apply
@@ -135,7 +136,7 @@ def _cast(node: ir.Cast) -> Operator:
     def truncate(value: float) -> int:
         if math.isfinite(value) and target.min_int <= int(value) <= target.max_int:
             return int(value)
-        raise IRError("cast-out-of-range", f"{value} does not fit {target}", node.span, "clamp it first")
+        raise IRError(codes.CAST_OUT_OF_RANGE, f"{value} does not fit {target}", node.span, "clamp it first")
 
     if source is target:
         return lambda value: value
@@ -150,7 +151,7 @@ def _call(node: ir.Call) -> Operator:
     dtype = node.dtype.scalar
 
     def undefined() -> None:
-        raise IRError("uninitialised-read", "`T.undef()` has no value", node.span)
+        raise IRError(codes.UNINITIALISED_READ, "`T.undef()` has no value", node.span)
 
     match node.name:
         case "undef":
@@ -196,7 +197,7 @@ def math_function(node: ir.Call) -> Callable[..., float]:
         # pow(1, NaN), pow(NaN, 0) and hypot(inf, NaN) are numbers, but libms differ if the NaN is signalling.
         value, quiet = function(a, b), floats.QUIET_BIT[bits]
         if value == value and any(isinstance(x, floats.KnownNaN) and not x.bits & quiet for x in (a, b)):
-            raise IRError("nan-bits", f"`T.{node.name}` of a signalling NaN is unspecified here", node.span)
+            raise IRError(codes.NAN_BITS, f"`T.{node.name}` of a signalling NaN is unspecified here", node.span)
         return value
 
     return {"copysign": copysign, "pow": absorbing_nan, "hypot": absorbing_nan}.get(node.name, function)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from bufir import ir
+from bufir import codes, ir
 from bufir.errors import IRError
 from irtrial.oracle import definitions
 from irtrial.oracle.definitions import Action
@@ -88,7 +88,7 @@ class Statements:
                 return self._stmt(body)
             case ir.Barrier():
                 return _nothing
-        raise IRError("foreign-node", f"a `{type(node).__name__}` cannot be run", node.span)
+        raise IRError(codes.FOREIGN_NODE, f"a `{type(node).__name__}` cannot be run", node.span)
 
     def _for(self, node: ir.For) -> Action:
         start, stop, cell = self.exprs.scalar(node.start), self.exprs.scalar(node.stop), self.exprs.cells[node.var]
@@ -165,7 +165,7 @@ class Statements:
 
         def check() -> None:
             if not test():
-                raise IRError("assertion-failed", node.message or "an assertion failed", node.span)
+                raise IRError(codes.ASSERTION_FAILED, node.message or "an assertion failed", node.span)
 
         return check
 

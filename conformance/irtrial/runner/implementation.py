@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self, TypeAlias
 
+from bufir import codes
 from bufir.encodings import ENCODINGS
 from bufir.errors import IRError
 from bufir.registry import Registry
@@ -95,7 +96,7 @@ IMPLEMENTATIONS: Registry[type[Implementation]] = Registry(
 
 def open_implementation(options: Options) -> Implementation:
     if not options.encodings:
-        raise IRError("unknown-encoding", "at least one encoding is needed")
+        raise IRError(codes.UNKNOWN_ENCODING, "at least one encoding is needed")
     for name in options.encodings:
         ENCODINGS[name]
     return IMPLEMENTATIONS[options.impl](options)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from bufir import codes
 from bufir.errors import Span
 from bufir.ir import Buffer, DType, Var
 
@@ -25,7 +26,7 @@ class Parameter(NamedTuple):
 class Failure(NamedTuple):
     """Why a kernel stopped. Messages stay here and never enter the C."""
 
-    code: str
+    code: codes.ErrorCode
     message: str
     span: Span | None
 

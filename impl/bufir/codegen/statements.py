@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from bufir import ir
+from bufir import codes, ir
 from bufir.codegen.halves import HalfStrips
 from bufir.codegen.loops import SIMD, LoopPlanner, Plan, vector_pieces
 from bufir.codegen.masked_groups import forms_no_groups, is_conditional, may_have_masks
@@ -51,7 +51,7 @@ class Statements(Storage):
         elif isinstance(node, ir.Attr):
             self.seq(node.body)
         elif isinstance(node, ir.Assert):
-            status = self.unit.status(Failure("assertion-failed", node.message, node.span))
+            status = self.unit.status(Failure(codes.ASSERTION_FAILED, node.message, node.span))
             writer.line(f"if ({negated(code(node.condition)).text}) return {status};")
         elif isinstance(node, ir.Invoke):
             self.invoke(node)
@@ -66,7 +66,7 @@ class Statements(Storage):
 
     def nested(self, node: ir.For | ir.While) -> None:
         if self.nested_loops == MAX_NESTED_LOOPS:
-            raise IRError("limit-exceeded", f"at most {MAX_NESTED_LOOPS} nested loops can be compiled", node.span)
+            raise IRError(codes.LIMIT_EXCEEDED, f"at most {MAX_NESTED_LOOPS} nested loops can be compiled", node.span)
         self.nested_loops += 1
         if isinstance(node, ir.For):
             self.loop(node)

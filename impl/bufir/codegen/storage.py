@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bufir import ir
+from bufir import codes, ir
 from bufir.codegen.expressions import Expressions, Lane, crosses_lanes
 from bufir.codegen.program import Failure
 from bufir.codegen.scope import Memory, Variable, Writer
@@ -101,7 +101,7 @@ class Storage:
         total, *extents = [self.exprs.code(extent) for extent in buffer.shape] or [Code("1")]
         for extent in extents:
             total = infix(cast("uint64_t", total), "*", cast("uint64_t", extent))
-        status = unit.status(Failure("limit-exceeded", f"there is no memory for `{buffer.name}`", buffer.span))
+        status = unit.status(Failure(codes.LIMIT_EXCEEDED, f"there is no memory for `{buffer.name}`", buffer.span))
         allocate, release = unit.support.fixed("ir_allocate"), unit.support.fixed("ir_release")
         writer.line(
             f"__attribute__((cleanup({release}))) {ctype} *{name} = {allocate}({total.text}, {buffer.dtype.size});"

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
+from bufir import codes
 from bufir.errors import IRError, suggestion
 from bufir.limits import MAX_LANES
 
@@ -93,7 +94,7 @@ def dtype(name: str) -> DType:
     vector = re.fullmatch(r"(\w+)x([0-9]{1,9})", name)
     scalar = _BY_NAME.get(vector[1] if vector else name)
     if scalar is None or (vector and scalar is HANDLE):
-        raise IRError("unsupported-dtype", f"there is no type `{name}`", hint=suggestion(name, _BY_NAME))
+        raise IRError(codes.UNSUPPORTED_DTYPE, f"there is no type `{name}`", hint=suggestion(name, _BY_NAME))
     return scalar.with_lanes(int(vector[2])) if vector else scalar
 
 
@@ -105,7 +106,7 @@ def _scalar_of(vector: DType) -> DType:
 @cache
 def _vector_of(scalar: DType, lanes: int) -> DType:
     if lanes < 1:
-        raise IRError("type-mismatch", f"a vector cannot have {lanes} lanes")
+        raise IRError(codes.TYPE_MISMATCH, f"a vector cannot have {lanes} lanes")
     if lanes > MAX_LANES:
-        raise IRError("limit-exceeded", f"{lanes} lanes is past the limit of {MAX_LANES}")
+        raise IRError(codes.LIMIT_EXCEEDED, f"{lanes} lanes is past the limit of {MAX_LANES}")
     return scalar if lanes == 1 else DType(f"{scalar.name}x{lanes}", scalar.kind, scalar.bits, lanes)

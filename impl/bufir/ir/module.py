@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bufir import codes
 from bufir.errors import IRError
 from bufir.ir.access import Encoding
 from bufir.ir.buffer import Buffer
@@ -55,7 +56,7 @@ class Module(Node):
             if len(candidates) == 1:
                 return candidates[0]
         names = ", ".join(f"`{function.name}`" for function in self.functions)
-        raise IRError("no-entry", f"any of {names} could be the entry", self.span, "name one `main`")
+        raise IRError(codes.NO_ENTRY, f"any of {names} could be the entry", self.span, "name one `main`")
 
     def __getitem__(self, name: str) -> Function:
         return {function.name: function for function in self.functions}[name]

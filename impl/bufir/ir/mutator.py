@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, TypeVar
 
+from bufir import codes
 from bufir.errors import IRError
 from bufir.ir import expr as e
 from bufir.ir import stmt as s
@@ -87,7 +88,7 @@ class Mutator:
     def _as_var(self, var: e.Var) -> e.Var:
         new = self.variables.get(var, var)
         if not isinstance(new, e.Var):
-            raise IRError("type-mismatch", f"only a variable can stand for `{var.name}` here", var.span)
+            raise IRError(codes.TYPE_MISMATCH, f"only a variable can stand for `{var.name}` here", var.span)
         return new
 
     # Expressions

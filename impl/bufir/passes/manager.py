@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import wraps
 from typing import NamedTuple, TypeAlias
 
+from bufir import codes
 from bufir.analysis.verifying.verifier import verify
 from bufir.collector import collector_paused
 from bufir.errors import IRError
@@ -62,7 +63,7 @@ def trace_passes(module: Module, names: Iterable[str], *, verify_each: bool = Fa
             after = rewrite(module)
         step = Step(name, module, after, time.perf_counter() - start)
         if not isinstance(after, Module):
-            raise IRError("broken-pass", f"pass `{name}` returned {type(after).__name__}, not a Module")
+            raise IRError(codes.BROKEN_PASS, f"pass `{name}` returned {type(after).__name__}, not a Module")
         if verify_each and after is not module:
             _verify_step(step)
         yield step
@@ -79,8 +80,8 @@ def _verify_step(step: Step) -> None:
     try:
         verify(step.after)
     except IRError as error:
-        if error.code == "limit-exceeded":  # lowering a program that is just within a limit can take it past
+        if error.code == codes.LIMIT_EXCEEDED:  # lowering a program that is just within a limit can take it past
             raise IRError(error.code, f"after pass `{step.name}`, {error.message}", error.span) from error
         # A code of its own, so that a case that expects `error.code` cannot pass on a pass's fault.
         message = f"pass `{step.name}` made an invalid program: [{error.code}] {error.message}"
-        raise IRError("broken-pass", message, error.span, error.hint) from error
+        raise IRError(codes.BROKEN_PASS, message, error.span, error.hint) from error

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bufir import ir
+from bufir import codes, ir
 from bufir.codegen.program import Signature
 from bufir.errors import IRError
 from bufir.ir import Buffer, DType, Expr, Var
@@ -37,7 +37,7 @@ class Layout(NamedTuple):
 
 
 def refused(name: str, reason: str, hint: str = "") -> IRError:
-    return IRError("bad-argument", f"argument `{name}` {reason}", hint=hint)
+    return IRError(codes.BAD_ARGUMENT, f"argument `{name}` {reason}", hint=hint)
 
 
 def scalar(var: Var, value: object) -> int | float:

@@ -15,6 +15,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from bufir import codes
 from bufir.errors import IRError
 
 MAX_BYTES = 256 << 20
@@ -71,7 +72,7 @@ class Cache:
                 return self._spare()._store(keys, library)
             except OSError:
                 message = f"cannot write to the cache `{self.folder}`: {error.strerror}"
-                raise IRError("compile-failed", message, hint="set IRTRIAL_CACHE to a folder with room") from None
+                raise IRError(codes.COMPILE_FAILED, message, hint="set IRTRIAL_CACHE to a folder with room") from None
 
     def _spare(self) -> Cache:
         folder = Path(tempfile.gettempdir(), f"irtrial-cache-{os.getuid()}")

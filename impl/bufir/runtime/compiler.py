@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from bufir import codes
 from bufir.errors import IRError
 from bufir.runtime.identity import fingerprint, processor
 from bufir.target import Target
@@ -77,10 +78,10 @@ class Compiler:
                 report = "\n".join(output.replace(folder + os.sep, "").splitlines()[:20])
         except OSError as error:
             raise IRError(
-                "compile-failed", f"cannot compile: {error}", hint="set TMPDIR to a folder with room"
+                codes.COMPILE_FAILED, f"cannot compile: {error}", hint="set TMPDIR to a folder with room"
             ) from None
         outcome = f"ended with status {status}" if status else "wrote no library"
-        raise IRError("compile-failed", f"`{shlex.join(self.command)}` {outcome}\n{report}".rstrip())
+        raise IRError(codes.COMPILE_FAILED, f"`{shlex.join(self.command)}` {outcome}\n{report}".rstrip())
 
 
 def compiler_identity(target: Target | str) -> str:
@@ -120,11 +121,11 @@ def _version(command: tuple[str, ...], fingerprint: str) -> str:
         status, output = run([*command, "--version"])
     except OSError as error:
         message = f"cannot run the C compiler `{shlex.join(command)}`: {error.strerror}"
-        raise IRError("no-compiler", message, hint=_INSTALL) from None
+        raise IRError(codes.NO_COMPILER, message, hint=_INSTALL) from None
     if status:
         said = f" ({output.strip().splitlines()[0][:200]})" if output.strip() else ""
         message = f"`{shlex.join(command)} --version` ended with status {status}{said}, so it is no working C compiler"
-        raise IRError("no-compiler", message, hint=_INSTALL)
+        raise IRError(codes.NO_COMPILER, message, hint=_INSTALL)
     return output
 
 
@@ -138,7 +139,7 @@ def run(command: Sequence[str]) -> tuple[int, str]:
         try:
             output, _ = process.communicate(timeout=TIME_LIMIT)
         except subprocess.TimeoutExpired:
-            raise IRError("compile-failed", f"`{command[0]}` did not finish within {TIME_LIMIT:g} s") from None
+            raise IRError(codes.COMPILE_FAILED, f"`{command[0]}` did not finish within {TIME_LIMIT:g} s") from None
         finally:
             if process.returncode is None:
                 _kill_tree(process.pid)

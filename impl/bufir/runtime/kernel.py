@@ -9,7 +9,7 @@ from typing import Any
 import _cffi_backend
 import numpy as np
 
-from bufir import ir
+from bufir import codes, ir
 from bufir.codegen.program import Program
 from bufir.codegen.syntax import value_type
 from bufir.errors import IRError
@@ -42,12 +42,14 @@ class Kernel:
         types += ["int"] if signature.takes_overlap else []
         if "address" in self.target.sanitizers and "asan" not in os.environ.get("LD_PRELOAD", ""):
             message = f"a kernel for `{self.target}` needs the sanitizer's library loaded before Python starts"
-            raise IRError("bad-target", message, hint="start it with the variables of `sanitizer_environment(target)`")
+            raise IRError(
+                codes.BAD_TARGET, message, hint="start it with the variables of `sanitizer_environment(target)`"
+            )
         try:
             self._library = _open(compiled.library, program.uses_threads)
             self._function = self._library.load_function(_ffi.typeof(f"int(*)({','.join(types)})"), compiled.symbol)
         except (OSError, AttributeError) as error:
-            raise IRError("compile-failed", f"the compiled code does not load: {error}") from None
+            raise IRError(codes.COMPILE_FAILED, f"the compiled code does not load: {error}") from None
 
     def __call__(self, *args: Any) -> Any:
         values = list(args)
@@ -86,7 +88,7 @@ class Kernel:
         if len(values) != len(self._declared):
             names = ", ".join(each.name for each in self._declared)
             message = f"`{self.signature.name}` takes {len(self._declared)} arguments ({names}), not {len(values)}"
-            raise IRError("bad-argument", message)
+            raise IRError(codes.BAD_ARGUMENT, message)
         facts: list[object] = []
         for position, value in enumerate(values):
             if self._is_scalar[position]:
@@ -113,13 +115,13 @@ class Kernel:
         if is_shared and self.signature.noalias:
             names = f"`{self._declared[a].name}` and `{self._declared[b].name}`"
             message = f"arguments {names} overlap and one is written, but `{self.signature.name}` is declared noalias"
-            raise IRError("forbidden-alias", message, hint="pass a copy, or drop the `noalias` attribute")
+            raise IRError(codes.FORBIDDEN_ALIAS, message, hint="pass a copy, or drop the `noalias` attribute")
         return is_shared
 
     def _failure(self, status: int) -> IRError:
         if 0 < status <= len(self.signature.failures):
             return IRError(*self.signature.failures[status - 1])
-        return IRError("compile-failed", f"the compiled code returned {status}, which its C never does")
+        return IRError(codes.COMPILE_FAILED, f"the compiled code returned {status}, which its C never does")
 
     def __repr__(self) -> str:
         names = ", ".join(each.name for each in self._declared)

@@ -2,6 +2,7 @@
 
 import os
 
+from bufir import codes
 from bufir.errors import IRError
 from bufir.runtime.compiler import Compiler, run
 from bufir.target import Target
@@ -27,5 +28,7 @@ def _library(compiler: Compiler, name: str, target: Target) -> str:
     path = run([*compiler.command, f"-print-file-name={name}"])[1].strip()
     if not os.path.isfile(path):
         message = f"the target `{target}` needs `{name}`, which `{compiler.command[0]}` does not have"
-        raise IRError("bad-target", message, hint="install its sanitizer libraries, such as libasan or libclang-rt-dev")
+        raise IRError(
+            codes.BAD_TARGET, message, hint="install its sanitizer libraries, such as libasan or libclang-rt-dev"
+        )
     return os.path.realpath(path)

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from bufir import ir
+from bufir import codes, ir
 from bufir.errors import IRError
 from bufir.ir import INT32, INT64, DType, Expr, IntImm, Var
 from bufir.ir.build import add, cast
@@ -34,7 +34,7 @@ _NODES = {syntax: node for node, (syntax, _) in _OPERATORS.items()}
 
 
 def illegal(reason: str) -> IRError:
-    return IRError("illegal-schedule", reason)
+    return IRError(codes.ILLEGAL_SCHEDULE, reason)
 
 
 @dataclass(frozen=True)

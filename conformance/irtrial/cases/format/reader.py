@@ -3,8 +3,9 @@
 import re
 from typing import Any
 
+from bufir import codes
+from bufir.codes import codes_in
 from irtrial.cases.errors import CaseError, quoted
-from irtrial.cases.format.codes import ERROR_CODES
 from irtrial.cases.limits import MAX_CASES
 from irtrial.cases.model import UNCHANGED, Case, Expect, Origin, Query, Tolerance
 from irtrial.cases.yaml.document import Field
@@ -76,7 +77,7 @@ class _CaseReader:
             for key, other in fields.items():
                 if key != "error":
                     raise other.error(f"`{key}` cannot be checked in a case that expects an `error`", "use two cases")
-            return Expect(error=fields["error"].choice(ERROR_CODES, "error code"))
+            return Expect(error=fields["error"].choice(codes_in(), "error code"))
         if "tolerance" in fields and "outputs" not in fields:
             raise fields["tolerance"].error("`tolerance` applies to `outputs`, and there are none")
         ir = self.script("expect.ir", fields["ir"]) if "ir" in fields else None
@@ -157,7 +158,7 @@ def _pass(field: Field, expect: Expect) -> str:
     from bufir.passes.manager import PASSES
 
     name = field.text()
-    return name if name in PASSES or expect.error == "unknown-pass" else field.choice(PASSES.names(), "pass")
+    return name if name in PASSES or expect.error == codes.UNKNOWN_PASS else field.choice(PASSES.names(), "pass")
 
 
 def _step(field: Field) -> dict[str, Any]:

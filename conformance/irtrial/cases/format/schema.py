@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
+from bufir.codes import codes_in
 from bufir.ir import SCALAR_TYPES
 from bufir.passes.manager import PASSES
 from bufir.schedule import STEP_ARGUMENTS
-from irtrial.cases.format.codes import ERROR_CODES
 from irtrial.cases.format.reader import ANALYSIS_KEYS, CASE_KEYS, EXPECT_KEYS, FORMAT
 from irtrial.cases.model import UNCHANGED
 
@@ -78,7 +78,7 @@ def _expect() -> Schema:
             {"type": "object", "additionalProperties": _VALUES, "minProperties": 1},
         ),
         tolerance=("For `outputs`. Absent: exact.", _object({"rtol": bound | {"exclusiveMaximum": 1}, "atol": bound})),
-        error=("The code with which the program is refused or stopped.", {"enum": list(ERROR_CODES)}),
+        error=("The code with which the program is refused or stopped.", {"enum": codes_in()}),
         ir=(
             f"The IR after the schedule and the passes: TVMScript, or `{UNCHANGED}`.",
             {"anyOf": [{"const": UNCHANGED}, {"type": "string", "pattern": r"\S\s+\S"}]},

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from bufir import ir
+from bufir import codes, ir
 from irtrial.cases import Case, Expect
 from irtrial.fuzz.generator import (
     displacements,
@@ -78,7 +78,7 @@ def generated(seed: int, index: int, size: int = SIZE) -> Generated:
         inputs=signature.inputs,
         schedule=schedule_for(dice, notes, module),
         passes=passes_for(dice, notes),
-        expect=Expect(error="assertion-failed" if notes.fails else None),
+        expect=Expect(error=codes.ASSERTION_FAILED if notes.fails else None),
     )
     return Generated(module, case)
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bufir import ir
+from bufir import codes, ir
 from bufir.errors import IRError
 from bufir.passes import PASSES
 from bufir.passes.pipeline import OPTIMISED_LOWERING
@@ -46,7 +46,7 @@ def _is_refused(module: ir.Module, steps: list[dict[str, Any]]) -> bool:
     try:
         apply_steps(module, steps)
     except Exception as error:  # any other failure is a finding, which the run of the case reports
-        return isinstance(error, IRError) and error.code == "illegal-schedule"
+        return isinstance(error, IRError) and error.code == codes.ILLEGAL_SCHEDULE
     return False
 
 

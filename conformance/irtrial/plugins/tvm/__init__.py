@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from bufir import ir
+from bufir import codes, ir
 from bufir.errors import IRError, suggestion
 from bufir.ir.walk import subexpressions
 from irtrial.cases import Case
@@ -70,15 +70,17 @@ class Tvm(Implementation):
         try:
             target = self._tvm.target.Target(text)
         except Exception as error:
-            raise IRError("bad-target", f"TVM does not know the target `{text}`", hint=hint) from error
+            raise IRError(codes.BAD_TARGET, f"TVM does not know the target `{text}`", hint=hint) from error
         if target.kind.name != "llvm":
-            raise IRError("bad-target", f"`{text}` is not an LLVM target", hint=hint)
+            raise IRError(codes.BAD_TARGET, f"`{text}` is not an LLVM target", hint=hint)
         host = self._tvm.target.Target("llvm")
         triple, cpu = target.attrs.get("mtriple", host.attrs["mtriple"]), target.attrs.get("mcpu", "generic")
         if triple.partition("-")[0] != host.attrs["mtriple"].partition("-")[0]:
-            raise IRError("bad-target", f"code for `{triple}` cannot run on this machine", hint="leave out `mtriple`")
+            raise IRError(
+                codes.BAD_TARGET, f"code for `{triple}` cannot run on this machine", hint="leave out `mtriple`"
+            )
         if cpu not in (cpus := ["generic", *self._tvm.target.codegen.llvm_get_cpu_archlist(host)]):
-            raise IRError("bad-target", f"LLVM knows no CPU `{cpu}`", hint=suggestion(cpu, cpus))
+            raise IRError(codes.BAD_TARGET, f"LLVM knows no CPU `{cpu}`", hint=suggestion(cpu, cpus))
         return target
 
 
@@ -102,8 +104,8 @@ def _import_tvm() -> Any:
     try:
         import tvm
     except ImportError as error:
-        raise IRError("no-compiler", f"`--impl tvm` needs Apache TVM {_RELEASE}x: {error}", hint=hint) from error
+        raise IRError(codes.NO_COMPILER, f"`--impl tvm` needs Apache TVM {_RELEASE}x: {error}", hint=hint) from error
     version = getattr(tvm, "__version__", "of no version")
     if not version.startswith(_RELEASE):
-        raise IRError("no-compiler", f"`--impl tvm` needs Apache TVM {_RELEASE}x, and found {version}", hint=hint)
+        raise IRError(codes.NO_COMPILER, f"`--impl tvm` needs Apache TVM {_RELEASE}x, and found {version}", hint=hint)
     return tvm

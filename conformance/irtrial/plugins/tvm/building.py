@@ -6,6 +6,7 @@ from typing import Any
 
 import tvm
 
+from bufir import codes
 from bufir.errors import IRError
 from irtrial.runner.implementation import Unsupported
 
@@ -54,5 +55,5 @@ def build(source: str, target: Any, enter: Callable[[str], None]) -> Callable[..
             if found := re.search(pattern, str(error)):
                 raise Unsupported(lack.format(*found.groups())) from None
         headline, _, detail = str(error).strip().removeprefix("error: ").partition("\n")
-        raise IRError("compile-failed", f"TVM fails in {stage}: {headline}\n{detail}".strip()) from None
+        raise IRError(codes.COMPILE_FAILED, f"TVM fails in {stage}: {headline}\n{detail}".strip()) from None
     return function

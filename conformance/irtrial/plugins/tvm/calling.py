@@ -6,7 +6,7 @@ from typing import Any
 
 import tvm_ffi
 
-from bufir import ir
+from bufir import codes, ir
 from bufir.errors import IRError
 from irtrial.cases.inputs.values import Array
 from irtrial.plugins.tvm.statements import ASSERTION
@@ -60,7 +60,7 @@ def call(function: Callable[..., Any], entry: ir.Function, *arguments: Any) -> A
     try:
         returned = function(*converted)
     except Exception as error:
-        code = "assertion-failed" if ASSERTION in str(error) else "bad-argument"
+        code = codes.ASSERTION_FAILED if ASSERTION in str(error) else codes.BAD_ARGUMENT
         raise IRError(code, " ".join(str(error).split())) from None
     if entry.returns and entry.returns.is_integer and returned is not None:
         least = entry.returns.min_int  # TVM widens every integer to a signed 64 bits

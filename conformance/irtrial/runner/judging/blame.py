@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from bufir import codes
 from bufir.analysis.verifying.verifier import verify
 from bufir.errors import IRError
 from bufir.ir import Module
@@ -53,7 +54,7 @@ def _first_change(case: Case, failure: Failure, impl: Implementation) -> Failure
         if reason := _invalid(lowered):
             return _guilty(failure, name, f"`{name}` makes an invalid program: {reason}", before, lowered)
         answer = reference.interpret(lowered)
-        if answer.error and answer.error.code == "limit-exceeded":
+        if answer.error and answer.error.code == codes.LIMIT_EXCEEDED:
             return replace(failure, notes=(*failure.notes, f"no blame: after `{name}`, {answer.error.message}"))
         if fault := reference.fault_in(answer, cursor):
             detail = "" if fault.message == failure.message else f": {fault.message}"

@@ -7,10 +7,11 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from bufir import codes
+from bufir.codes import Phase, codes_in
 from bufir.errors import IRError
 from irtrial import cases
 from irtrial.cases import Case
-from irtrial.cases.format.codes import RUN_CODES
 from irtrial.runner.implementation import Implementation, Kernel, Translation
 from irtrial.runner.judging.compare import expected_difference
 from irtrial.runner.judging.listings import diff_listing
@@ -125,7 +126,7 @@ class Judgement:
             if case.expect.ir or case.expect.analysis:
                 raise self._stop(Kind.WRONG_IR, "the program is refused, so there is no IR to check") from error
             return None
-        if expected and expected not in RUN_CODES:
+        if expected and expected not in codes_in(Phase.RUN):
             cursor.enter("expect")
             message = f"the case expects a refusal with `{expected}`, but `{cursor.encoding}` accepts the program"
             raise Stop(cursor.failure(Kind.MISSING_ERROR, message, place=case.place_of("expect.error")))
@@ -142,7 +143,7 @@ class Judgement:
         stop = reference.answer.error
         if stop is None and expected:
             raise self._stop(Kind.MISSING_ERROR, f"the case expects `{expected}`, but the program runs to its end")
-        if stop and (stop.code != expected or stop.code == "limit-exceeded"):
+        if stop and (stop.code != expected or stop.code == codes.LIMIT_EXCEEDED):
             raise self._unexpected(stop, reference.seeding_notes())
         if stop and stop.code != ASSERTION_FAILED:
             return None
@@ -175,7 +176,7 @@ class Judgement:
         """Undefined behaviour that a case's own passes add may well go unseen in compiled code."""
         self.cursor.enter("oracle")
         answer = reference.interpret(prepared.final)
-        if answer.error and answer.error.code == "limit-exceeded":
+        if answer.error and answer.error.code == codes.LIMIT_EXCEEDED:
             raise answer.error
         if fault := reference.fault_in(answer, self.cursor):
             raise Stop(replace(fault, stage="passes"))
@@ -211,7 +212,7 @@ class Judgement:
         cursor.enter("run", limit=_KERNEL_SECONDS + reference.seconds)
         answer = reference.run(kernel)
         cursor.enter("run")
-        if answer.error and answer.error.code == "compile-failed":  # as when the library does not load
+        if answer.error and answer.error.code == codes.COMPILE_FAILED:  # as when the library does not load
             cursor.enter("compile")
             raise answer.error
         self._answers[variant.key] = answer.sha256

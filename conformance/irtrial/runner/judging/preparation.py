@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from bufir import codes
 from bufir.analysis.verifying.verifier import verify
 from bufir.errors import IRError
 from bufir.ir import Module
@@ -40,5 +41,5 @@ def _scheduled(case: Case, module: Module) -> Module:
         verify(scheduled)
     except IRError as error:
         message = f"the schedule made an invalid program: [{error.code}] {error.message}"
-        raise IRError("broken-pass", message, error.span) from error
+        raise IRError(codes.BROKEN_PASS, message, error.span) from error
     return scheduled

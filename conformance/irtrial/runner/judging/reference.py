@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
+from bufir import codes
 from bufir.analysis.memory.effects import written_params
 from bufir.errors import IRError, Span
 from bufir.ir import Buffer, Module, Store, Visitor
@@ -17,7 +18,7 @@ from irtrial.runner.judging.stages import Cursor
 from irtrial.runner.options import Options
 from irtrial.runner.result import Failure, Kind
 
-ASSERTION_FAILED = "assertion-failed"
+ASSERTION_FAILED = codes.ASSERTION_FAILED
 _SMALL_BYTES = 16 << 10
 """Arguments up to this size are worth a further run of the oracle."""
 _QUICK_SECONDS = 1.0

@@ -5,6 +5,7 @@ import re
 import traceback
 from typing import Any, Self
 
+from bufir import codes
 from bufir.errors import IRError
 from irtrial.cases import CaseError
 from irtrial.runner.implementation import Unsupported
@@ -25,7 +26,7 @@ _DOERS = {
     "run": "the kernel",
 }
 _DEEP_FRAME = re.compile(r"^ +#(?![0-2] )\d+ 0x.*\n?", re.MULTILINE)  # in a sanitizer's report, Python's own
-_LACKS = ("unsupported-construct", "unsupported-dtype", "limit-exceeded")
+_LACKS = (codes.UNSUPPORTED_CONSTRUCT, codes.UNSUPPORTED_DTYPE, codes.LIMIT_EXCEEDED)
 
 
 class Stop(Exception):
@@ -90,7 +91,7 @@ class Cursor:
     def _kind_of(self, error: IRError) -> Kind:
         if error.code in _LACKS:
             return Kind.UNSUPPORTED
-        if error.code == "broken-pass":
+        if error.code == codes.BROKEN_PASS:
             return Kind.BROKEN_PASS
         match self.stage:
             case "parse" | "inputs" | "schedule" | "expect":

@@ -8,6 +8,7 @@ from typing import Any
 
 from bufir.errors import IRError
 from irtrial.cases import Case
+from irtrial.errors import NO_CLUSTER
 from irtrial.runner.implementation import open_implementation
 from irtrial.runner.options import Options
 from irtrial.runner.reports.render import printable
@@ -48,7 +49,7 @@ def _remote_environment(options: Options, scheduler: str) -> dict[str, Any]:
     with Cluster(_listed_environment, scheduler) as cluster:
         ((_, setting),) = cluster.run([options])
     if isinstance(setting, Lost):
-        raise IRError("no-cluster", f"no Dask worker could describe itself: {setting.reason}")
+        raise IRError(NO_CLUSTER, f"no Dask worker could describe itself: {setting.reason}")
     return setting
 
 

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 
+from bufir.codes import codes_in
 from irtrial.cases import CaseError
-from irtrial.cases.format.codes import ERROR_CODES
 
 _COMPARISONS = {"wrong-output": "compare-oracle", "wrong-expectation": "compare-expected"}
 
@@ -32,7 +32,7 @@ def _rules_by_code() -> dict[str, dict[str, str]]:
     found: dict[str, dict[str, str]] = defaultdict(dict)
     for clause in clauses():
         prose = re.split(r"\n#|\n```", "\n".join(lines_of(clause.path)[clause.line :]), maxsplit=1)[0]
-        codes = [code for code in ERROR_CODES if f"`{code}`" in prose]
+        codes: list[str] = [code for code in codes_in() if f"`{code}`" in prose]
         codes += [code for code, anchor in _COMPARISONS.items() if anchor == clause.id]
         for code in codes:
             found[code][clause.id] = f"{clause.number} [{clause.id}], {clause.title}".lstrip()

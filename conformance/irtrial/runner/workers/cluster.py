@@ -11,6 +11,7 @@ from itertools import islice
 from typing import Any, Generic, Self, TypeVar
 
 from bufir.errors import IRError
+from irtrial.errors import NO_CLUSTER
 from irtrial.runner.workers.relay import Ended, relay
 from irtrial.runner.workers.worker import Lost
 
@@ -39,7 +40,7 @@ class Cluster(Generic[_Job, _Item]):
             import distributed
         except ImportError as error:
             hint = "install it with `pip install 'irtrial[dask]'`"
-            raise IRError("no-cluster", f"`--scheduler` needs Dask distributed: {error}", hint=hint) from error
+            raise IRError(NO_CLUSTER, f"`--scheduler` needs Dask distributed: {error}", hint=hint) from error
         self._dask = distributed
         try:
             if not address.strip():  # Dask would start a cluster of its own
@@ -47,7 +48,7 @@ class Cluster(Generic[_Job, _Item]):
             self._client = distributed.Client(address, timeout=PATIENCE, set_as_default=False)
         except Exception as error:
             message = f"cannot reach a Dask scheduler at `{address}`: {error}"
-            raise IRError("no-cluster", message, hint="an address looks like tcp://HOST:8786") from error
+            raise IRError(NO_CLUSTER, message, hint="an address looks like tcp://HOST:8786") from error
 
     def __enter__(self) -> Self:
         return self
@@ -119,7 +120,7 @@ class Cluster(Generic[_Job, _Item]):
 
     def _failure(self, reason: str) -> IRError:
         hint = f"the scheduler and its workers must stay up, and have irtrial {self._release} installed"
-        return IRError("no-cluster", f"cannot use the Dask cluster at `{self._address}`: {reason}", hint=hint)
+        return IRError(NO_CLUSTER, f"cannot use the Dask cluster at `{self._address}`: {reason}", hint=hint)
 
 
 def _await_any(futures: Collection[Any]) -> None:
@@ -136,7 +137,7 @@ def _described(error: Exception) -> str:
 def _perform(work: bytes, release: str, environment: dict[str, str]) -> bytes:
     """On a Dask worker, whose threads make it unsafe to fork."""
     if version("irtrial") != release:
-        raise IRError("no-cluster", f"irtrial is {version('irtrial')} there, and {release} here")
+        raise IRError(NO_CLUSTER, f"irtrial is {version('irtrial')} there, and {release} here")
     (items,) = relay(partial(_unpickled, work), environment)
     return items
 

@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from bufir import codes
 from bufir.errors import IRError
 from bufir.passes import PASSES
 from irtrial.cases import Case
@@ -95,14 +96,14 @@ def _relayed(
         passes = pickle.dumps({name: each for name, each in PASSES.registered().items() if name in used})
     except (pickle.PicklingError, AttributeError) as error:
         message = f"this target runs in a fresh interpreter, which cannot import a registered pass: {error}"
-        raise IRError("bad-target", message, hint="define the pass at the top level of a module") from None
+        raise IRError(codes.BAD_TARGET, message, hint="define the pass at the top level of a module") from None
     try:
         yield from relay(
             partial(_stream_with, passes, list(cases), impl.options, workers), {**needed, "IRTRIAL_RELAY": "1"}
         )
     except Ended as error:
         settings = " ".join(f"{name}={value}" for name, value in needed.items())
-        raise IRError("bad-target", f"{error} under {settings}") from None
+        raise IRError(codes.BAD_TARGET, f"{error} under {settings}") from None
 
 
 def _stream_with(

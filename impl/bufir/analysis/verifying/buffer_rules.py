@@ -1,5 +1,6 @@
 """What makes the definition of a buffer valid."""
 
+from bufir import codes
 from bufir.analysis.verifying.typing_rules import expect_scalar_integer, expect_type, mismatch
 from bufir.errors import IRError
 from bufir.ir import HANDLE, INT8, UINT8, Buffer, IntImm, MatchBuffer, Region, View
@@ -15,52 +16,52 @@ def check_buffer(buffer: Buffer, is_match_target: bool) -> None:
     if buffer.dtype is HANDLE:
         raise mismatch(f"`{name}` cannot hold handles")
     if rank > MAX_RANK:
-        raise IRError("limit-exceeded", f"`{name}` has {rank} axes, past the limit of {MAX_RANK}")
+        raise IRError(codes.LIMIT_EXCEEDED, f"`{name}` has {rank} axes, past the limit of {MAX_RANK}")
     if len(buffer.strides) not in (0, rank):
-        raise IRError("rank-mismatch", f"`{name}` has {rank} axes, but {len(buffer.strides)} strides")
+        raise IRError(codes.RANK_MISMATCH, f"`{name}` has {rank} axes, but {len(buffer.strides)} strides")
     for each in buffer.layout:
         expect_scalar_integer(each, f"an extent, stride or offset of `{name}`")
         if not fits_layout(each):
-            raise IRError("impure-layout", f"the layout of `{name}` holds a load or a let", hint="bind it first")
+            raise IRError(codes.IMPURE_LAYOUT, f"the layout of `{name}` holds a load or a let", hint="bind it first")
     if not separators:
         return
     if [0, *separators, rank] != sorted([0, *separators, rank]):
-        raise IRError("invalid-layout", f"axis separators {list(separators)} are not in order, from 0 to {rank}")
+        raise IRError(codes.INVALID_LAYOUT, f"axis separators {list(separators)} are not in order, from 0 to {rank}")
     if not is_const(buffer.elem_offset, 0) and not is_match_target:
-        raise IRError("invalid-layout", f"`{name}` cannot have both axis separators and an element offset")
+        raise IRError(codes.INVALID_LAYOUT, f"`{name}` cannot have both axis separators and an element offset")
 
 
 def check_parameter(buffer: Buffer) -> None:
     if any(isinstance(each, IntImm) and each.value < 0 for each in buffer.layout):
-        raise IRError("invalid-layout", f"`{buffer.name}` has a negative extent, stride or offset")
+        raise IRError(codes.INVALID_LAYOUT, f"`{buffer.name}` has a negative extent, stride or offset")
     if buffer.strides and buffer.axis_separators:
-        raise IRError("invalid-layout", f"parameter `{buffer.name}` cannot have both strides and axis separators")
+        raise IRError(codes.INVALID_LAYOUT, f"parameter `{buffer.name}` cannot have both strides and axis separators")
 
 
 def check_region(region: Region) -> None:
     name, rank = region.buffer.name, len(region.buffer.shape)
     if len(region.ranges) != rank:
-        raise IRError("rank-mismatch", f"`{name}` has {rank} axes, but this region has {len(region.ranges)}")
+        raise IRError(codes.RANK_MISMATCH, f"`{name}` has {rank} axes, but this region has {len(region.ranges)}")
 
 
 def check_match(match: MatchBuffer) -> None:
     target, source = match.buffer, match.source.buffer
     if target.dtype is not source.dtype:
-        raise IRError("invalid-match", f"`{target.name}` is {target.dtype}, but `{source.name}` is {source.dtype}")
+        raise IRError(codes.INVALID_MATCH, f"`{target.name}` is {target.dtype}, but `{source.name}` is {source.dtype}")
     if len(target.shape) > len(source.shape):
-        raise IRError("invalid-match", f"`{target.name}` has more axes than `{source.name}`")
+        raise IRError(codes.INVALID_MATCH, f"`{target.name}` has more axes than `{source.name}`")
     for var in match.binds:
         if var not in target.layout:
-            raise IRError("invalid-match", f"nothing in the layout of `{target.name}` gives `{var.name}` a value")
+            raise IRError(codes.INVALID_MATCH, f"nothing in the layout of `{target.name}` gives `{var.name}` a value")
 
 
 def check_view(view: View, source_is_match_target: bool) -> None:
     source = view.source
     is_bytes = source.dtype in (INT8, UINT8) and len(source.shape) == 1
     if not is_bytes or not _is_identity(source) or source_is_match_target:
-        raise IRError("invalid-view", f"`{source.name}` is not a contiguous 1-D int8 or uint8 buffer at offset 0")
+        raise IRError(codes.INVALID_VIEW, f"`{source.name}` is not a contiguous 1-D int8 or uint8 buffer at offset 0")
     if view.buffer.strides or not _is_identity(view.buffer):
-        raise IRError("invalid-view", f"view `{view.buffer.name}` cannot have strides or an offset")
+        raise IRError(codes.INVALID_VIEW, f"view `{view.buffer.name}` cannot have strides or an offset")
     expect_scalar_integer(view.byte_shift, "the shift of a view")
     if fault := constant_fault(view):
         raise IRError(*fault)

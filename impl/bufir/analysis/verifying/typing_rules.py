@@ -1,6 +1,6 @@
 """The type rules of expressions and accesses. Each looks at one node and trusts its children."""
 
-from bufir import ir
+from bufir import codes, ir
 from bufir.errors import IRError
 from bufir.ir import BOOL, HANDLE, DType, Expr
 from bufir.ir.dtype import Kind
@@ -19,7 +19,7 @@ _OPERAND_KINDS: dict[type[ir.Binary], tuple[Kind, ...]] = {
 
 
 def mismatch(message: str) -> IRError:
-    return IRError("type-mismatch", message)
+    return IRError(codes.TYPE_MISMATCH, message)
 
 
 def expect_type(expr: Expr, wanted: DType | None, role: str) -> None:
@@ -35,7 +35,7 @@ def expect_scalar_integer(expr: Expr, role: str) -> None:
 def check_access(access: ir.Load | ir.Store) -> None:
     buffer, indices, predicate = access.buffer, access.indices, access.predicate
     if len(indices) != len(buffer.shape):
-        raise IRError("rank-mismatch", f"`{buffer.name}` has {len(buffer.shape)} axes, but {len(indices)} indices")
+        raise IRError(codes.RANK_MISMATCH, f"`{buffer.name}` has {len(buffer.shape)} axes, but {len(indices)} indices")
     for position, index in enumerate(indices, 1):
         if not index.dtype.is_integer:
             raise mismatch(f"an index of `{buffer.name}` must be an integer, not {index.dtype}")
@@ -59,7 +59,7 @@ def check_expr(node: Expr) -> None:
             if dtype.lanes != 1 or dtype.is_float or dtype is HANDLE:
                 raise mismatch(f"an integer constant cannot be {dtype}")
             if not dtype.min_int <= node.value <= dtype.max_int:
-                raise IRError("literal-out-of-range", f"{dtype} cannot hold {node.value}")
+                raise IRError(codes.LITERAL_OUT_OF_RANGE, f"{dtype} cannot hold {node.value}")
         case ir.Load():
             check_access(node)
         case ir.FloatImm() if dtype.lanes != 1 or not dtype.is_float:
@@ -88,7 +88,7 @@ def check_expr(node: Expr) -> None:
 
 def _check_call(call: ir.Call) -> None:
     if call.name not in ir.INTRINSICS:
-        raise IRError("unsupported-construct", f"there is no function `{call.name}`")
+        raise IRError(codes.UNSUPPORTED_CONSTRUCT, f"there is no function `{call.name}`")
     if call.name == "undef" and not call.args and call.dtype is not HANDLE:
         return
     operands = [arg.dtype for arg in call.args]

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
-from bufir import ir
+from bufir import codes, ir
 from bufir.analysis.paths import PathVisitor
 from bufir.analysis.verifying import buffer_rules
 from bufir.analysis.verifying.typing_rules import check_access, check_expr, expect_scalar_integer, expect_type, mismatch
@@ -16,13 +16,15 @@ from bufir.limits import MAX_DEPTH, too_deep
 def verify(module: Module) -> None:
     """Raise an `IRError`, with the span and the path of the node at fault, unless `module` is valid."""
     if not module.functions:
-        raise IRError("no-entry", "the module has no function", module.span)
+        raise IRError(codes.NO_ENTRY, "the module has no function", module.span)
     functions: dict[str, Function] = {}
     for function in module.functions:
         if function.name in functions:
-            raise IRError("redefinition", f"there are two functions named `{function.name}`", function.span)
+            raise IRError(codes.REDEFINITION, f"there are two functions named `{function.name}`", function.span)
         if function.encoding is not module.encoding:
-            raise IRError("foreign-node", f"`{function.name}` is not in the encoding {module.encoding}", function.span)
+            raise IRError(
+                codes.FOREIGN_NODE, f"`{function.name}` is not in the encoding {module.encoding}", function.span
+            )
         functions[function.name] = function
     outlines = {name: _Verifier(function, functions).run() for name, function in functions.items()}
     if any(outline.calls for outline in outlines.values()):
@@ -46,7 +48,7 @@ def _check_calls(outlines: Mapping[str, _Outline]) -> None:
     except CycleError as error:
         cycle = error.args[1][::-1]
         message = f"functions may not recurse: {' calls '.join(cycle)}"
-        raise IRError("recursion", message, outlines[cycle[0]].calls[cycle[1]].span) from None
+        raise IRError(codes.RECURSION, message, outlines[cycle[0]].calls[cycle[1]].span) from None
     depths = {name: outline.depth for name, outline in outlines.items()}
     for name in callees_first:
         for callee, call in outlines[name].calls.items():
@@ -75,7 +77,7 @@ class _Verifier(PathVisitor):
             raise IRError(error.code, error.message + place, span, error.hint) from None
         if self.function.returns is not None and not _always_returns(self.function.body):
             message = f"`{self.function.name}` can end without returning its {self.function.returns}"
-            raise IRError("missing-return", message, self.function.span)
+            raise IRError(codes.MISSING_RETURN, message, self.function.span)
         return _Outline(self.depth, self.calls)
 
     def go_deeper(self) -> None:
@@ -87,13 +89,13 @@ class _Verifier(PathVisitor):
 
     def enter_def(self, defined: Var | Buffer) -> None:
         if defined in self.defined:
-            raise IRError("redefinition", f"`{defined.name}` is defined twice")
+            raise IRError(codes.REDEFINITION, f"`{defined.name}` is defined twice")
         self.defined.add(defined)
         super().enter_def(defined)
 
     def visit_var(self, node: Var | Buffer) -> None:
         if node not in self.in_scope:
-            raise IRError("undefined-name", f"`{node.name}` is used outside the scope of a definition")
+            raise IRError(codes.UNDEFINED_NAME, f"`{node.name}` is used outside the scope of a definition")
 
     def visit_buffer_use(self, buffer: Buffer) -> None:
         self.visit_var(buffer)
@@ -116,7 +118,7 @@ class _Verifier(PathVisitor):
             return
         self.ancestors.append(node)
         if not isinstance(node, Expr):
-            raise IRError("not-an-expression", f"a {type(node).__name__} is not an expression")
+            raise IRError(codes.NOT_AN_EXPRESSION, f"a {type(node).__name__} is not an expression")
         if type(node).__module__ != Var.__module__:
             self.check_native(node)
         Visitor.visit_expr(self, node)
@@ -142,7 +144,9 @@ class _Verifier(PathVisitor):
 
     def check_native(self, node: ir.Node) -> None:
         if type(node) not in self.function.encoding.nodes:
-            raise IRError("foreign-node", f"{type(node).__name__} is no node of the encoding {self.function.encoding}")
+            raise IRError(
+                codes.FOREIGN_NODE, f"{type(node).__name__} is no node of the encoding {self.function.encoding}"
+            )
 
     def check_stmt(self, node: Stmt) -> None:
         match node:
@@ -170,23 +174,23 @@ class _Verifier(PathVisitor):
                 raise mismatch("a handle can only be bound or passed")
             case ir.Break() | ir.Continue():
                 if not any(isinstance(each, (ir.For, ir.While)) for each in self.ancestors):
-                    raise IRError("misplaced-jump", f"`{type(node).__name__.lower()}` is outside any loop")
+                    raise IRError(codes.MISPLACED_JUMP, f"`{type(node).__name__.lower()}` is outside any loop")
 
     def check_invoke(self, call: ir.Invoke) -> None:
         callee = self.functions.get(call.callee)
         if callee is None:
-            raise IRError("undefined-name", f"the module has no function `{call.callee}`")
+            raise IRError(codes.UNDEFINED_NAME, f"the module has no function `{call.callee}`")
         if call.callee not in self.calls or len(self.ancestors) > self.calls[call.callee].level:
             self.calls[call.callee] = _Call(len(self.ancestors), call.span)
         wanted = [HANDLE if isinstance(param, Buffer) else param.dtype for param in callee.params]
         given = [arg.dtype for arg in call.args]
         if given != wanted:
-            raise IRError("call-signature", f"`{callee.name}` takes {wanted}, not {given}")
+            raise IRError(codes.CALL_SIGNATURE, f"`{callee.name}` takes {wanted}, not {given}")
         if call.result is not None and call.result.dtype is not callee.returns:
-            raise IRError("call-signature", f"`{callee.name}` does not return {call.result.dtype}")
+            raise IRError(codes.CALL_SIGNATURE, f"`{callee.name}` does not return {call.result.dtype}")
         if callee.size_vars:
             message = f"a call cannot give `{callee.name}` its size variable `{callee.size_vars[0].name}`"
-            raise IRError("call-signature", message, hint="make it a scalar parameter")
+            raise IRError(codes.CALL_SIGNATURE, message, hint="make it a scalar parameter")
 
     # The parts of a block
 

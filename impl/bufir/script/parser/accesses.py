@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable
 
-from bufir import ir
+from bufir import codes, ir
 from bufir.errors import IRError, Span
 from bufir.ir import HANDLE, INT64, Buffer, Expr
 from bufir.ir.build import add, cast, is_const, mul
@@ -48,7 +48,7 @@ def _indices(buffer: Buffer, index: Value, span: Span) -> tuple[Expr, ...]:
 def _per_axis(buffer: Buffer, index: Value) -> tuple[Value, ...]:
     items = index if type(index) is tuple else (index,)
     if len(items) != len(buffer.shape):
-        raise IRError("rank-mismatch", f"`{buffer.name}` has {len(buffer.shape)} axes, but {len(items)} indices")
+        raise IRError(codes.RANK_MISMATCH, f"`{buffer.name}` has {len(buffer.shape)} axes, but {len(items)} indices")
     return items
 
 
@@ -163,14 +163,14 @@ def location(call: Arguments) -> Value:
     element = _as_load(call.take("element")[0])
     encoding = call.context.encoding
     if encoding.location is None:
-        raise IRError("not-an-expression", f"the encoding {encoding} has no node for a bare location")
+        raise IRError(codes.NOT_AN_EXPRESSION, f"the encoding {encoding} has no node for a bare location")
     return encoding.location(element.buffer, element.indices, element.predicate, span=call.span)
 
 
 def _vector_index(buffer: Buffer, begin: Value, lanes: int, span: Span) -> Value:
     indices = as_items(begin)
     if lanes % buffer.dtype.lanes:
-        raise IRError("type-mismatch", f"{lanes} lanes are no whole number of {buffer.dtype}")
+        raise IRError(codes.TYPE_MISMATCH, f"{lanes} lanes are no whole number of {buffer.dtype}")
     if lanes == buffer.dtype.lanes or not indices:
         return indices
     base = as_expr(indices[-1])
@@ -181,7 +181,7 @@ def _vector_index(buffer: Buffer, begin: Value, lanes: int, span: Span) -> Value
 
 def _typed(loaded: Expr, dtype: Value) -> Expr:
     if dtype is not None and loaded.dtype is not as_dtype(dtype):
-        raise IRError("type-mismatch", f"this load gives {loaded.dtype}, not {as_dtype(dtype)}")
+        raise IRError(codes.TYPE_MISMATCH, f"this load gives {loaded.dtype}, not {as_dtype(dtype)}")
     return loaded
 
 

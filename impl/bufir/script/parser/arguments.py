@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 
+from bufir import codes
 from bufir.errors import IRError, Span, suggestion
 from bufir.script.parser.context import Context
 from bufir.script.parser.values import Value
@@ -30,7 +31,7 @@ class Arguments:
         for keyword, value in self.keywords.items():
             if keyword not in names:
                 message = f"the argument `{keyword}` of `{self.path}` is not supported"
-                raise IRError("unsupported-construct", message, self.span, suggestion(keyword, names))
+                raise IRError(codes.UNSUPPORTED_CONSTRUCT, message, self.span, suggestion(keyword, names))
             if names.index(keyword) < given:
                 raise self.misused(f"is given `{keyword}` twice")
             values[names.index(keyword)] = value
@@ -55,7 +56,7 @@ class Arguments:
         return self.take(" ".join(f"arg{index}" for index in range(max(at_least, len(self.positional)))))
 
     def misused(self, how: str) -> IRError:
-        return IRError("call-signature", f"`{self.path}` {how}", self.span)
+        return IRError(codes.CALL_SIGNATURE, f"`{self.path}` {how}", self.span)
 
 
 @cache

@@ -3,7 +3,7 @@
 import ast
 from dataclasses import replace
 
-from bufir import ir
+from bufir import codes, ir
 from bufir.errors import IRError, Span
 from bufir.ir import HANDLE, Buffer, DType, Expr, Var
 from bufir.ir.build import new_buffer
@@ -66,7 +66,7 @@ def annotated(context: Context, node: ast.AnnAssign) -> None:
         context.scope.define(name, buffers.DEFINERS[call.path](call, name))
     elif node.value is None:
         if dtype is None or is_let:
-            raise IRError("syntax-error", "a let needs a value")
+            raise IRError(codes.SYNTAX_ERROR, "a let needs a value")
         context.scope.define(name, _new_scalar(context, name, dtype, span))
     else:
         result = _call_result(context, node.value, name)
@@ -155,7 +155,7 @@ def _name(target: ast.expr) -> str:
 
 def _unpacked(target: ast.Tuple | ast.List, value: Value) -> list[tuple[ast.expr, Value]]:
     if type(value) is not tuple or len(value) != len(target.elts):
-        raise IRError("rank-mismatch", f"this value does not unpack into {len(target.elts)} names")
+        raise IRError(codes.RANK_MISMATCH, f"this value does not unpack into {len(target.elts)} names")
     return list(zip(target.elts, value, strict=True))
 
 
@@ -193,7 +193,7 @@ def _assign_name(context: Context, target: ast.Name, value: Value, span: Span, i
             raise unsupported(f"assigning a value to the buffer `{name}`", f"write `{name}[0] = ...`")
         if isinstance(current, Var) and context.scope.is_innermost(name) and context.dialect is Dialect.NEW:
             hint = "use a new name, or declare a mutable scalar"
-            raise IRError("redefinition", f"`{name}` is immutable, and cannot be assigned again", hint=hint)
+            raise IRError(codes.REDEFINITION, f"`{name}` is immutable, and cannot be assigned again", hint=hint)
         _define_scalar(context, target, as_expr(value), span, False, is_new_variable)
 
 
@@ -204,7 +204,7 @@ def _declared(context: Context, name: str, var: Var) -> Var:
     if known is None:
         return context.declare(name, var.dtype, var.span)
     if known.dtype is not var.dtype:
-        raise IRError("type-mismatch", f"the signature makes `{name}` {known.dtype}, not {var.dtype}")
+        raise IRError(codes.TYPE_MISMATCH, f"the signature makes `{name}` {known.dtype}, not {var.dtype}")
     return known
 
 
@@ -216,7 +216,7 @@ def _define_scalar(context: Context, target: ast.Name, value: Expr, span: Span, 
     if again and context.dialect is None:
         message = f"`{name}` is assigned again: TVM 0.27 would overwrite it, and TVM 0.19 would make a new variable"
         hint = f"declare `{name}: T.{value.dtype}` first to overwrite it, or import `tirx` or `tir` as `T`"
-        raise IRError("ambiguous-dialect", message, span_of(again), hint)
+        raise IRError(codes.AMBIGUOUS_DIALECT, message, span_of(again), hint)
     is_memory = not is_let and name in context.memory_names and context.dialect is not Dialect.OLD
     if is_memory or (again and context.dialect is Dialect.NEW):
         scalar = _new_scalar(context, name, value.dtype, span)

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Callable, Sequence
 
-from bufir import ir
+from bufir import codes, ir
 from bufir.errors import IRError
 from bufir.ir import AxisKind, Expr, Var
 from bufir.script.parser import accesses
@@ -76,7 +76,7 @@ def remap(call: Arguments, names: Sequence[str]) -> list[Var]:
         if letter not in _LETTERS:
             raise call.misused(f"takes the kinds S and R, not `{letter}`")
         if not isinstance(loop, Var) or loop not in context.ranges:
-            raise IRError("type-mismatch", "`T.axis.remap` takes loop variables", hint="use `T.axis.spatial`")
+            raise IRError(codes.TYPE_MISMATCH, "`T.axis.remap` takes loop variables", hint="use `T.axis.spatial`")
         bounds = context.ranges[loop]
         domain = ir.Range(context.copy(bounds.start), bounds.stop and context.copy(bounds.stop))
         axes.append(_define_axis(call, name, _LETTERS[letter], domain, loop))

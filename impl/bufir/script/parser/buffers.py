@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import reduce
 
-from bufir import ir
+from bufir import codes, ir
 from bufir.errors import IRError
 from bufir.ir import FLOAT32, HANDLE, INT32, Buffer, DType, Expr, Var
 from bufir.ir.build import is_const, new_buffer
@@ -127,7 +127,7 @@ def _match(call: Arguments, name: str) -> Value:
     if not isinstance(source, Var) or source.dtype is not HANDLE or source not in context.params:
         raise expected("a handle parameter or a region of a buffer", source)
     if context.params[source] is not source:
-        raise IRError("redefinition", f"`{source.name}` is matched twice")
+        raise IRError(codes.REDEFINITION, f"`{source.name}` is matched twice")
     if options["shape"] is None:
         raise call.misused("needs the argument `shape`")
     buffer = context.params[source] = _buffer(call, name, options, source, matched=True)
@@ -196,7 +196,7 @@ def _allocate_constant(call: Arguments, name: str) -> Value:
     data, dtype, extents, _ = call.take("data dtype extents annotations?")
     values = as_items(data)
     if reduce(int.__mul__, map(as_int, as_items(extents)), 1) != len(values):
-        raise IRError("invalid-layout", f"the {len(values)} values of `{name}` do not fill its extents")
+        raise IRError(codes.INVALID_LAYOUT, f"the {len(values)} values of `{name}` do not fill its extents")
     buffer = _allocated(call, _buffer(call, name, {"shape": len(values), "dtype": dtype}))
     for index, value in enumerate(values):
         accesses.store(call.context, buffer, index, value, call.span)
@@ -258,13 +258,13 @@ def reshaped(source: Buffer, call: Arguments, name: str) -> Value:
     offset: Value = source.elem_offset
     retypes = len(shape) == 1 and isinstance(shape[0], str)
     if source.strides and (retypes or len(shape) != len(source.shape)):
-        raise IRError("invalid-view", f"the layout of `{source.name}` does not allow this view")
+        raise IRError(codes.INVALID_VIEW, f"the layout of `{source.name}` does not allow this view")
     if retypes:
         dtype, shape = as_dtype(shape[0]), list[Value](source.shape or [1])
         small, large = sorted((dtype.size, source.dtype.size))
         operator = ast.FloorDiv() if dtype.size > source.dtype.size else ast.Mult()
         if large % small or (isinstance(operator, ast.FloorDiv) and not _is_multiple(offset, large // small)):
-            raise IRError("view-misaligned", f"`{source.name}` does not divide into elements of {dtype}")
+            raise IRError(codes.VIEW_MISALIGNED, f"`{source.name}` does not divide into elements of {dtype}")
         shape[-1], offset = apply(operator, shape[-1], large // small), apply(operator, offset, large // small)
     elif shape.count(-1) == 1:
         known = product([each for each in shape if each != -1])

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Protocol
 
-from bufir import ir
+from bufir import codes, ir
 from bufir.analysis.size import size
 from bufir.errors import IRError, Span
 from bufir.ir import DType, Expr, Stmt, Var
@@ -158,7 +158,7 @@ class Context:
         self.unit.expansion += nodes
         limit = MAX_EXPANSION + len(self.unit.source.text)
         if self.unit.expansion > limit:
-            raise IRError("limit-exceeded", f"the program expands past the limit of {limit} nodes")
+            raise IRError(codes.LIMIT_EXCEEDED, f"the program expands past the limit of {limit} nodes")
 
     @contextmanager
     def without_calls(self, place: str) -> Iterator[None]:

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from bufir import ir
+from bufir import codes, ir
 from bufir.errors import IRError, Span, suggestion
 from bufir.ir import HANDLE, Buffer, Expr, Var
 from bufir.ir.build import is_const
@@ -100,7 +100,7 @@ def keywords(context: Context, node: ast.Call) -> dict[str, Value]:
         if keyword.arg is None:
             raise unsupported("`**` in a call")
         if keyword.arg in values:
-            raise IRError("syntax-error", f"the argument `{keyword.arg}` is given twice", span_of(keyword))
+            raise IRError(codes.SYNTAX_ERROR, f"the argument `{keyword.arg}` is given twice", span_of(keyword))
         values[keyword.arg] = evaluate(context, keyword.value)
     return values
 
@@ -116,7 +116,7 @@ def operate(context: Context, operator: ast.AST, a: Value, b: Value, span: Span)
     result = binary(_OPERATORS[kind], a, b, span)
     if kind is ast.Div and type_of(a).kind == type_of(b).kind == "int":
         hint = "write `//` to round down, or `T.truncdiv` to round towards zero"
-        raise IRError("type-mismatch", "`/` does not take two signed integers", span, hint)
+        raise IRError(codes.TYPE_MISMATCH, "`/` does not take two signed integers", span, hint)
     return result
 
 
@@ -187,7 +187,7 @@ def _subscript(context: Context, node: ast.Subscript) -> Value:
             return owner[slice(*[None if end is None else as_int(end) for end in index])]
         item = owner[as_int(index)]
     except (IndexError, ValueError):
-        raise IRError("rank-mismatch", f"this index does not fit a tuple of {len(owner)} items") from None
+        raise IRError(codes.RANK_MISMATCH, f"this index does not fit a tuple of {len(owner)} items") from None
     return item
 
 

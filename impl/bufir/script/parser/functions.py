@@ -5,7 +5,7 @@ import struct
 from collections.abc import Callable
 from functools import reduce
 
-from bufir import ir
+from bufir import codes, ir
 from bufir.errors import IRError
 from bufir.ir import FLOAT32, FLOAT64, HANDLE, INT32, INT64, INTRINSICS, DType, Expr
 from bufir.script.parser import accesses, literals, vectors
@@ -55,7 +55,7 @@ def intrinsic(name: str, operands: list[Value], call: Arguments) -> Expr:
         if name in _ROUNDINGS:
             return as_expr(operands[0])
         if name == "pow" and any(isinstance(each, Expr) for each in operands):
-            raise IRError("type-mismatch", f"`pow` takes floats, not {dtype}")
+            raise IRError(codes.TYPE_MISMATCH, f"`pow` takes floats, not {dtype}")
         dtype = FLOAT32.with_lanes(dtype.lanes)
     args = [convert(each, dtype) for each in operands]
     if name == "ldexp":

@@ -5,6 +5,7 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+from bufir import codes
 from bufir.errors import IRError
 from bufir.script.parser.values import Value, describe
 
@@ -36,11 +37,11 @@ _OPERATORS: dict[type[ast.AST], Callable[[Any, Any], Value]] = {
 def checked(value: Value) -> Value:
     """`value`, if it is a constant that a program can use."""
     if isinstance(value, int) and value.bit_length() > _MAX_BITS:
-        raise IRError("literal-out-of-range", "no type holds this integer")
+        raise IRError(codes.LITERAL_OUT_OF_RANGE, "no type holds this integer")
     if isinstance(value, (str, tuple)) and len(value) > _MAX_ITEMS:
-        raise IRError("limit-exceeded", f"this constant is past the limit of {_MAX_ITEMS} items")
+        raise IRError(codes.LIMIT_EXCEEDED, f"this constant is past the limit of {_MAX_ITEMS} items")
     if isinstance(value, (complex, bytes)):
-        raise IRError("unsupported-construct", f"a {type(value).__name__} constant is not supported")
+        raise IRError(codes.UNSUPPORTED_CONSTRUCT, f"a {type(value).__name__} constant is not supported")
     return value
 
 
@@ -50,15 +51,15 @@ def fold(kind: type[ast.AST], a: Value, b: Value) -> Value:
     repeats = kind is ast.Mult and type(a) is tuple and isinstance(b, int) and b * len(a) <= _MAX_ITEMS
     compares = kind in (ast.Eq, ast.NotEq) and isinstance(a, str) and isinstance(b, str)
     if kind in (ast.Pow, ast.LShift) and isinstance(a, int) and isinstance(b, int) and b > _MAX_BITS:
-        raise IRError("literal-out-of-range", "no type holds this integer")
+        raise IRError(codes.LITERAL_OUT_OF_RANGE, "no type holds this integer")
     try:
         if numbers or joins or repeats or compares:
             return checked(_OPERATORS[kind](a, b))
     except ZeroDivisionError:
-        raise IRError("division-by-zero", "this constant is divided by zero") from None
+        raise IRError(codes.DIVISION_BY_ZERO, "this constant is divided by zero") from None
     except (OverflowError, ValueError) as error:
-        raise IRError("literal-out-of-range", f"this constant has no value: {error}") from None
+        raise IRError(codes.LITERAL_OUT_OF_RANGE, f"this constant has no value: {error}") from None
     except TypeError:
         pass
-    code = "type-mismatch" if numbers else "not-an-expression"
+    code = codes.TYPE_MISMATCH if numbers else codes.NOT_AN_EXPRESSION
     raise IRError(code, f"this operator does not take {describe(a)} and {describe(b)}")

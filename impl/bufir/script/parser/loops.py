@@ -3,7 +3,7 @@
 import ast
 from dataclasses import dataclass
 
-from bufir import ir
+from bufir import codes, ir
 from bufir.errors import IRError
 from bufir.ir import INT64, Expr, LoopKind, Var
 from bufir.ir.build import add, cast, mul, sub
@@ -50,7 +50,7 @@ def headers(context: Context, node: ast.For) -> list[Header]:
     else:
         extents = [None]
     if len(names) != len(extents):
-        raise IRError("rank-mismatch", f"this loop has {len(names)} names for {len(extents)} ranges")
+        raise IRError(codes.RANK_MISMATCH, f"this loop has {len(names)} names for {len(extents)} ranges")
     if call.path == "T.grid":
         loops = [_grid_loop(call, name, extent) for name, extent in zip(names, extents, strict=True)]
     else:
@@ -94,9 +94,9 @@ def _stepping(call: Arguments, name: str, start: Expr, stop: Expr, step: Value) 
     dtype = start.dtype if isinstance(step, int) else common_type(start.dtype, type_of(step))
     stride = as_expr(step)
     if not dtype.is_integer or not stride.dtype.is_integer or dtype.lanes != 1:
-        raise IRError("type-mismatch", "the bounds and step of a loop must be scalar integers")
+        raise IRError(codes.TYPE_MISMATCH, "the bounds and step of a loop must be scalar integers")
     if isinstance(stride, ir.IntImm) and stride.value == 0:
-        raise IRError("division-by-zero", "the step of a loop cannot be zero")
+        raise IRError(codes.DIVISION_BY_ZERO, "the step of a loop cannot be zero")
     count: Expr
     if isinstance(start, ir.IntImm) and isinstance(stop, ir.IntImm) and isinstance(stride, ir.IntImm):
         rounds = max(0, -((start.value - stop.value) // stride.value))

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from bufir import codes
 from bufir.errors import IRError
 from bufir.script.parser.context import Context, Scope
 from bufir.script.parser.dialect import assigned_again
@@ -16,7 +17,7 @@ from bufir.script.parser.values import Macro, Scalar, Value, unsupported
 def macro(source: Source, definition: ast.FunctionDef, position: int) -> Macro:
     if len(definition.decorator_list) != 1 or source.kind_of(definition, position) != "macro":
         message, hint = f"the Python function `{definition.name}` is not supported", "decorate it with `@T.inline`"
-        raise IRError("unsupported-construct", message, hint=hint)
+        raise IRError(codes.UNSUPPORTED_CONSTRUCT, message, hint=hint)
     match definition.decorator_list[0]:
         case ast.Call(_, [], [ast.keyword("hygienic", ast.Constant(hygienic))]):
             return Macro(definition, position, {} if hygienic else None)
@@ -46,7 +47,7 @@ def expansion(context: Context, callee: Macro, node: ast.Call, gives_value: bool
         for each in nodes:
             if isinstance(each, ast.Return):
                 raise IRError(
-                    "unsupported-construct", "`return` in a macro's statements is not supported", span_of(each)
+                    codes.UNSUPPORTED_CONSTRUCT, "`return` in a macro's statements is not supported", span_of(each)
                 )
     names = [param.arg for param in signature.args]
     required = len(names) - len(signature.defaults)
@@ -61,7 +62,7 @@ def expansion(context: Context, callee: Macro, node: ast.Call, gives_value: bool
     for each in nodes:
         if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store) and each.id in immutable:
             message, hint = f"assigning the parameter `{each.id}` is not supported", "pass a declared mutable scalar"
-            raise IRError("unsupported-construct", message, span_of(each), hint)
+            raise IRError(codes.UNSUPPORTED_CONSTRUCT, message, span_of(each), hint)
     context.assigned_again.update(assigned_again(definition.body))
     outer = context.scope, context.position
     if callee.closure is not None:

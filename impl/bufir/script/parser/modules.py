@@ -3,7 +3,7 @@
 import ast
 from dataclasses import replace
 
-from bufir import ir
+from bufir import codes, ir
 from bufir.analysis.verifying.verifier import verify
 from bufir.collector import collector_paused
 from bufir.encodings import ENCODINGS
@@ -48,15 +48,15 @@ def _chosen(source: Source, name: str | None) -> list[tuple[int, Definition]]:
     names = [node.name for _, node in source.definitions]
     chosen = [each for each in source.definitions if name in (None, each[1].name)]
     if not chosen and name is not None:
-        raise IRError("no-entry", f"there is no definition `{name}`", hint=suggestion(name, names))
+        raise IRError(codes.NO_ENTRY, f"there is no definition `{name}`", hint=suggestion(name, names))
     if not chosen:
         plain = [span_of(node) for node in source.statements if isinstance(node, Definition)]
         hint = "decorate a function with `@T.prim_func`, or a class with `@I.ir_module`"
-        raise IRError("no-entry", "there is no TVMScript definition", plain[0] if plain else None, hint)
+        raise IRError(codes.NO_ENTRY, "there is no TVMScript definition", plain[0] if plain else None, hint)
     _require_distinct([node for _, node in chosen])
     if len(chosen) > 1 and any(isinstance(node, ast.ClassDef) for _, node in chosen):
         listed = ", ".join(f"`{each}`" for each in names)
-        raise IRError("no-entry", f"any of {listed} could be the program", span_of(chosen[1][1]), "keep one")
+        raise IRError(codes.NO_ENTRY, f"any of {listed} could be the program", span_of(chosen[1][1]), "keep one")
     return chosen
 
 
@@ -64,7 +64,7 @@ def _require_distinct(nodes: list[Definition]) -> None:
     seen = set()
     for node in nodes:
         if node.name in seen:
-            raise IRError("redefinition", f"there are two definitions named `{node.name}`", span_of(node))
+            raise IRError(codes.REDEFINITION, f"there are two definitions named `{node.name}`", span_of(node))
         seen.add(node.name)
 
 
@@ -96,14 +96,14 @@ class _ModuleReader:
             self._functions[node] = read_function(self, callee)
         function = self._functions[node]
         if function is None:
-            raise IRError("recursion", f"functions may not recurse, and `{node.name}` does")
+            raise IRError(codes.RECURSION, f"functions may not recurse, and `{node.name}` does")
         return function
 
     def _read_class(self, node: ast.ClassDef, position: int) -> Namespace:
         for extra in (*node.decorator_list, *node.bases):
             if self.source.path_of(extra, position) != "I.ir_module":
                 message = "a base class or a second decorator is not supported"
-                raise IRError("unsupported-construct", message, span_of(extra))
+                raise IRError(codes.UNSUPPORTED_CONSTRUCT, message, span_of(extra))
         _require_distinct([each for each in node.body if isinstance(each, ast.FunctionDef)])
         members: dict[str, Value] = {}
         for member in node.body:
@@ -119,7 +119,7 @@ class _ModuleReader:
                 case _:
                     what = f"`{member.name}`" if isinstance(member, Definition) else "this statement"
                     message = f"{what} is not supported in a module, which holds `@T.prim_func` functions"
-                    raise IRError("unsupported-construct", message, span_of(member))
+                    raise IRError(codes.UNSUPPORTED_CONSTRUCT, message, span_of(member))
         return Namespace(node.name, members)
 
     def global_value(self, name: str, position: int) -> Value:

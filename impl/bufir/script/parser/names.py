@@ -3,7 +3,7 @@
 import ast
 import math
 
-from bufir import ir
+from bufir import codes, ir
 from bufir.errors import IRError, suggestion
 from bufir.ir import INT32, INT64, Buffer, Expr
 from bufir.script.parser.context import MISSING, Context
@@ -20,7 +20,7 @@ def lookup(context: Context, node: ast.Name) -> Value:
     if value is MISSING:
         value = context.unit.global_value(name, context.position)
         if value is MISSING:
-            raise IRError("undefined-name", f"`{name}` is not defined", hint=suggestion(name, context.scope.names))
+            raise IRError(codes.UNDEFINED_NAME, f"`{name}` is not defined", hint=suggestion(name, context.scope.names))
         if isinstance(value, TypeVariable) and context.definition:
             if name not in context.size_vars:
                 context.size_vars[name] = context.declare(name, INT64, span_of(node))
@@ -70,7 +70,7 @@ def attribute(owner: Value, name: str) -> Value:
             return Method(owner, name)
         case Namespace(module, members), _:
             if name not in members:
-                raise IRError("undefined-name", f"`{module}` has no `{name}`", hint=suggestion(name, members))
+                raise IRError(codes.UNDEFINED_NAME, f"`{module}` has no `{name}`", hint=suggestion(name, members))
             return members[name]
     raise unsupported(f"`.{name}` of {describe(owner)}")
 

@@ -2,7 +2,7 @@
 
 import ast
 
-from bufir import ir
+from bufir import codes, ir
 from bufir.errors import IRError, Span
 from bufir.ir import Var
 from bufir.limits import too_deep
@@ -55,7 +55,7 @@ def _is_private(context: Context, node: ast.FunctionDef) -> bool:
         path = context.unit.source.path_of(decorator, context.position)
         if path not in ("T.prim_func", "staticmethod"):
             message = f"the decorator `{path or 'here'}` is not supported"
-            raise IRError("unsupported-construct", message, span_of(decorator))
+            raise IRError(codes.UNSUPPORTED_CONSTRUCT, message, span_of(decorator))
         if isinstance(decorator, ast.Call):
             private = bool(arguments(context, path, decorator).take("private? check_well_formed? s_tir?")[0])
     return private
@@ -74,7 +74,7 @@ def _read_signature(context: Context, node: ast.FunctionDef) -> None:
     # Scalars first, since a shape may name one that comes later.
     params = {param.arg: _scalar_parameter(context, param) for param in signature.args}
     if len(params) != len(signature.args):
-        raise IRError("redefinition", "two parameters have the same name")
+        raise IRError(codes.REDEFINITION, "two parameters have the same name")
     for name, var in params.items():
         if var is not None:
             context.scope.define(name, var)
@@ -90,7 +90,7 @@ def _read_signature(context: Context, node: ast.FunctionDef) -> None:
 def _scalar_parameter(context: Context, param: ast.arg) -> Var | None:
     annotation, span = param.annotation, span_of(param)
     if annotation is None:
-        raise IRError("syntax-error", f"the parameter `{param.arg}` needs a type", span, "such as `T.int32`")
+        raise IRError(codes.SYNTAX_ERROR, f"the parameter `{param.arg}` needs a type", span, "such as `T.int32`")
     head = annotation.func if isinstance(annotation, ast.Call) else annotation
     head = head.value if isinstance(head, ast.Subscript) else head
     kind = evaluate(context, head)

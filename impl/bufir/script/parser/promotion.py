@@ -3,7 +3,7 @@
 import math
 from functools import lru_cache
 
-from bufir import ir
+from bufir import codes, ir
 from bufir.errors import IRError, Span
 from bufir.ir import BOOL, FLOAT32, FLOAT64, HANDLE, INT32, INT64, UINT64, DType, Expr
 from bufir.ir.build import broadcast, const
@@ -17,7 +17,7 @@ def as_expr(value: Value) -> Expr:
         return value
     if isinstance(value, (int, float)):
         return literal(value, type_of(value))
-    raise IRError("not-an-expression", f"{describe(value)} is not an expression")
+    raise IRError(codes.NOT_AN_EXPRESSION, f"{describe(value)} is not an expression")
 
 
 def type_of(value: Value) -> DType:
@@ -37,17 +37,17 @@ def literal(value: Number, dtype: DType) -> Expr:
     scalar = dtype.scalar
     lane: Expr
     if scalar is HANDLE:
-        raise IRError("type-mismatch", f"{value} is not a handle")
+        raise IRError(codes.TYPE_MISMATCH, f"{value} is not a handle")
     if scalar.is_float:
         lane = ir.FloatImm(float(value), dtype=scalar)
         if math.isinf(lane.value) and not math.isinf(value):
-            raise IRError("literal-out-of-range", f"{scalar} cannot hold {value}")
+            raise IRError(codes.LITERAL_OUT_OF_RANGE, f"{scalar} cannot hold {value}")
     elif scalar is BOOL:
         lane = _integer(int(value != 0), BOOL)
     elif math.isfinite(value) and scalar.min_int <= int(value) <= scalar.max_int:
         lane = _integer(int(value), scalar)
     else:
-        raise IRError("literal-out-of-range", f"{scalar} cannot hold {value}")
+        raise IRError(codes.LITERAL_OUT_OF_RANGE, f"{scalar} cannot hold {value}")
     return broadcast(lane, dtype.lanes)
 
 
@@ -72,7 +72,7 @@ def convert(value: Value, dtype: DType, span: Span | None = None) -> Expr:
     if given is dtype:
         return expr
     if HANDLE in (given, dtype) or given.lanes not in (1, dtype.lanes):
-        raise IRError("type-mismatch", f"expected {dtype}, not {given}")
+        raise IRError(codes.TYPE_MISMATCH, f"expected {dtype}, not {given}")
     if isinstance(expr, (ir.IntImm, ir.FloatImm)) and holds(dtype, expr.value) and abs(expr.value) < 1 << 53:
         return literal(expr.value, dtype)
     if given.scalar is not dtype.scalar:
@@ -85,7 +85,7 @@ def common_type(a: DType, b: DType) -> DType:
     if a is b:
         return a
     if HANDLE in (a, b) or (a.lanes != b.lanes and min(a.lanes, b.lanes) != 1):
-        raise IRError("type-mismatch", f"cannot combine {a} with {b}")
+        raise IRError(codes.TYPE_MISMATCH, f"cannot combine {a} with {b}")
     winner = max(a, b, key=lambda each: (each.is_float, not each.is_bool, each.bits, each.kind == "uint"))
     return winner.with_lanes(max(a.lanes, b.lanes))
 

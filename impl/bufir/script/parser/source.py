@@ -7,6 +7,7 @@ from bisect import bisect_left
 from functools import lru_cache
 from typing import NamedTuple
 
+from bufir import codes
 from bufir.errors import IRError, Span
 from bufir.limits import too_deep
 
@@ -56,11 +57,11 @@ def syntax_tree(text: str, mode: str = "exec") -> ast.AST:
         span = Span(line, column, line, column + 1)
         if re.search("too many (nested|levels)|Exceeds the limit", error.msg):
             message = error.msg.partition(":")[0]
-            raise IRError("limit-exceeded", f"past a limit of Python's syntax: {message}", span) from None
-        raise IRError("syntax-error", error.msg, span) from None
+            raise IRError(codes.LIMIT_EXCEEDED, f"past a limit of Python's syntax: {message}", span) from None
+        raise IRError(codes.SYNTAX_ERROR, error.msg, span) from None
     except ValueError as error:
         line = text.count("\n", 0, getattr(error, "start", max(text.find("\0"), 0))) + 1
-        raise IRError("syntax-error", str(error), Span(line, 0, line, 1)) from None
+        raise IRError(codes.SYNTAX_ERROR, str(error), Span(line, 0, line, 1)) from None
     except (MemoryError, RecursionError):
         lines = text.split("\n")
         line = max(range(len(lines)), key=lambda each: len(lines[each])) + 1

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from bufir import ir
+from bufir import codes, ir
 from bufir.errors import IRError, Span
 from bufir.ir import Seq, Stmt
 from bufir.limits import MAX_DEPTH, too_deep
@@ -99,7 +99,7 @@ def _with(context: Context, node: ast.With) -> None:
         return
     with context.scope:
         if not assignments.define(context, item.optional_vars or ast.Name("_"), opener):
-            raise IRError("unsupported-construct", f"`with` on {describe(callee)} is not supported", span)
+            raise IRError(codes.UNSUPPORTED_CONSTRUCT, f"`with` on {describe(callee)} is not supported", span)
         context.statements += body(context, nodes).stmts
 
 
@@ -114,7 +114,7 @@ def _open(call: Arguments, nodes: Sequence[ast.stmt], span: Span) -> None:
         call.take("")
         block = blocks.enclosing_block(context, call.path)
         if block.init is not None:
-            raise IRError("redefinition", "this block has a `T.init` already", span)
+            raise IRError(codes.REDEFINITION, "this block has a `T.init` already", span)
         block.init = body(context, nodes)
     else:
         name, no_realize = call.take("name? no_realize?")
@@ -232,7 +232,7 @@ def _preflattened(call: Arguments) -> None:
 def _static_assert(call: Arguments) -> None:
     condition, message = call.take("x message?")
     if not isinstance(condition, int) or not condition:
-        raise IRError("assertion-failed", f"the static assertion does not hold: {_message(message)}")
+        raise IRError(codes.ASSERTION_FAILED, f"the static assertion does not hold: {_message(message)}")
 
 
 def _set_name(call: Arguments) -> None:

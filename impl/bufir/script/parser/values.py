@@ -6,7 +6,7 @@ import ast
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
-from bufir import ir
+from bufir import codes, ir
 from bufir.errors import IRError
 from bufir.ir import DType, Expr
 
@@ -89,11 +89,11 @@ def describe(value: Value) -> str:
 
 
 def unsupported(what: str, hint: str = "") -> IRError:
-    return IRError("unsupported-construct", f"{what} is not supported", hint=hint)
+    return IRError(codes.UNSUPPORTED_CONSTRUCT, f"{what} is not supported", hint=hint)
 
 
 def expected(wanted: str, value: Value) -> IRError:
-    return IRError("type-mismatch", f"expected {wanted}, not {describe(value)}")
+    return IRError(codes.TYPE_MISMATCH, f"expected {wanted}, not {describe(value)}")
 
 
 _SHORT_TYPES = {"f": "float", "i": "int", "u": "uint"}
