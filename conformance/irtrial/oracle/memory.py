@@ -56,7 +56,7 @@ class Pointer(NamedTuple):
     low: int
     high: int
     root: str
-    ban: tuple[str, str] | None = None
+    ban: tuple[codes.ErrorCode, str] | None = None
     """The error code and the reason, if a store through this pointer is forbidden."""
 
     def moved(self, shift: int) -> "Pointer":
