@@ -10,7 +10,7 @@ from bufir.codegen.scope import Memory, Variable
 from bufir.codegen.statements import Statements
 from bufir.codegen.support import Support
 from bufir.codegen.syntax import memory_type, value_type
-from bufir.codegen.thread_pool import POOL
+from bufir.codegen.threads import thread_pool
 from bufir.codegen.unit import Callee, Unit
 from bufir.collector import collector_paused
 from bufir.ir import Buffer, Function, Module, Var
@@ -53,7 +53,7 @@ def emit(module: Module, target: Target | str = DEFAULT_TARGET) -> Program:
         tuple(unit.failures),
     )
     support = unit.support.parts
-    pool = POOL if "ir_parallel" in support else ""
+    pool = thread_pool() if "ir_parallel" in support else ""
     return Program(tuple(support.values()), "\n\n".join(unit.definitions), tuple(unit.defined), signature, pool)
 
 

@@ -10,7 +10,7 @@ from bufir import ir
 from bufir.analysis.cost import UNKNOWN_TRIPS, CostTable, trips
 from bufir.codegen.carried_groups import CarriedGroups
 from bufir.codegen.halves import computes_with_halves
-from bufir.codegen.thread_pool import MIN_WORK
+from bufir.codegen.threads import MIN_WORK
 from bufir.ir import FLOAT64, Expr, FloatImm, For, IntImm, LoopKind, Stmt, Var
 from bufir.ir.walk import statements
 from bufir.target import Target

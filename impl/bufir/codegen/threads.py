@@ -4,9 +4,18 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from bufir.codegen.headers import section
 from bufir.codegen.program import ENTRY
 from bufir.codegen.scope import Variable, Writer
 from bufir.codegen.unit import Unit
+from bufir.target import MAX_THREADS
+
+MIN_WORK = 200_000
+"""Operations in a loop below which threads cost more than they save."""
+
+
+def thread_pool() -> str:
+    return section("pool", IR_MIN_WORK=str(MIN_WORK), IR_MAX_THREADS=str(MAX_THREADS))
 
 
 class Tasks:

@@ -1,13 +1,10 @@
-"""The C of the thread pool. It is not OpenMP's: libgomp hangs after a fork, and clang often comes without libomp."""
+/* The thread pool. It is not OpenMP's: libgomp hangs after a fork, and clang often comes without libomp. */
 
-from bufir.target import MAX_THREADS
+//: ir_parallel
+typedef int ir_task(const void *shared, int64_t begin, int64_t end);
+static int ir_parallel(ir_task *task, const void *shared, int64_t begin, int64_t end, double work, int threads);
 
-MIN_WORK = 200_000
-"""Operations in a loop below which threads cost more than they save."""
-
-POOL = (
-    (
-        """\
+//: pool
 /* The caller takes chunks of a loop like any helper, so it needs none to exist: a fork is harmless.
    Helpers wait by spinning, and leave once they have been idle for 5 ms. */
 #include <pthread.h>
@@ -22,7 +19,7 @@ static struct {
   ir_task *task;
   const void *shared;
   uint64_t begin, count, threads, chunks;
-  struct { _Alignas(64) atomic_uint_fast64_t taken; } shares[MAX_THREADS];
+  struct { _Alignas(64) atomic_uint_fast64_t taken; } shares[IR_MAX_THREADS];
 } ir_pool;
 
 static int64_t ir_chunk_start(uint64_t chunk) {
@@ -84,10 +81,10 @@ static void *ir_help(void *unused) {
 static int ir_parallel(ir_task *task, const void *shared, int64_t begin, int64_t end, double work, int threads) {
   if (end <= begin) return 0;
   uint64_t count = (uint64_t)end - (uint64_t)begin;
-  if (work < MIN_WORK) return task(shared, begin, end);
+  if (work < IR_MIN_WORK) return task(shared, begin, end);
   if (!threads) threads = ir_cores();
-  if (threads > 4 * work / MIN_WORK) threads = (int)(4 * work / MIN_WORK);
-  if (threads > MAX_THREADS) threads = MAX_THREADS;
+  if (threads > 4 * work / IR_MIN_WORK) threads = (int)(4 * work / IR_MIN_WORK);
+  if (threads > IR_MAX_THREADS) threads = IR_MAX_THREADS;
   if ((uint64_t)threads > count) threads = (int)count;
   if (threads < 2 || atomic_exchange(&ir_pool.busy, 1)) return task(shared, begin, end);
 
@@ -116,8 +113,4 @@ static int ir_parallel(ir_task *task, const void *shared, int64_t begin, int64_t
   int status = ir_pool.status;
   ir_pool.busy = 0;
   return status;
-}"""
-    )
-    .replace("MIN_WORK", str(MIN_WORK))
-    .replace("MAX_THREADS", str(MAX_THREADS))
-)
+}
