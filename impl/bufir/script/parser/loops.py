@@ -4,8 +4,8 @@ import ast
 from dataclasses import dataclass
 
 from bufir import codes, ir
-from bufir.errors import IRError
-from bufir.ir import INT64, Expr, LoopKind, Var
+from bufir.errors import IRError, Span
+from bufir.ir import INT64, UINT64, Expr, LoopKind, Var
 from bufir.ir.build import add, cast, mul, sub
 from bufir.script.parser.annotations import annotations
 from bufir.script.parser.arguments import Arguments
@@ -97,24 +97,68 @@ def _stepping(call: Arguments, name: str, start: Expr, stop: Expr, step: Value) 
         raise IRError(codes.TYPE_MISMATCH, "the bounds and step of a loop must be scalar integers")
     if isinstance(stride, ir.IntImm) and stride.value == 0:
         raise IRError(codes.DIVISION_BY_ZERO, "the step of a loop cannot be zero")
-    count: Expr
-    if isinstance(start, ir.IntImm) and isinstance(stop, ir.IntImm) and isinstance(stride, ir.IntImm):
-        rounds = max(0, -((start.value - stop.value) // stride.value))
-        fits = all(holds(dtype, each) for each in (rounds, stride.value, (rounds - 1) * stride.value))
-        count = literal(rounds, dtype if fits else INT64)
-        base, stride = cast(start, count.dtype), cast(stride, count.dtype)
-    else:
-        # In 64 bits, since the distance between two int32 bounds may overflow where the loop does not.
-        base, end, stride = [
-            cast(each if isinstance(each, (Var, ir.IntImm)) else context.bind(f"{name}_{role}", each, span), INT64)
+    counted = _constant_rounds(start, stop, stride, dtype)
+    if counted is None:
+        first, last, by = [
+            each if isinstance(each, (Var, ir.IntImm)) else context.bind(f"{name}_{role}", each, span)
             for role, each in (("start", start), ("stop", stop), ("step", stride))
         ]
-        if isinstance(stride, ir.IntImm) and stride.value > 0:
-            count = ir.FloorDiv(add(sub(end, base), literal(stride.value - 1, INT64)), stride, span=span)
-        else:
-            count = ir.Sub(literal(0, INT64), ir.FloorDiv(sub(base, end), stride, span=span), span=span)
+        rounds = _signed_rounds if _counts_in_int64(first, by) else _unsigned_rounds
+        counted = rounds(first, last, by, span), first, by
+    count, base, stride = counted
     header = _counting(call, f"{name}_round", literal(0, count.dtype), count)
     var = Var(name, dtype=dtype, span=span)
-    header.stepped = ir.Bind(var, convert(add(mul(header.var, stride), base), dtype), span=span)
+    value = add(mul(header.var, _wrapped(stride, count.dtype)), _wrapped(base, count.dtype))
+    header.stepped = ir.Bind(var, convert(value, dtype), span=span)
     context.ranges[var] = ir.Range(start, stop)
     return header
+
+
+def _constant_rounds(start: Expr, stop: Expr, step: Expr, dtype: ir.DType) -> tuple[Expr, Expr, Expr] | None:
+    """The count, the start and the step, if all are constants."""
+    if not (isinstance(start, ir.IntImm) and isinstance(stop, ir.IntImm) and isinstance(step, ir.IntImm)):
+        return None
+    rounds = max(0, -((start.value - stop.value) // step.value))
+    needed = (rounds, start.value, step.value, (rounds - 1) * step.value)
+    counter = next((each for each in (dtype, INT64) if all(holds(each, value) for value in needed)), UINT64)
+    return literal(rounds, counter), start, step
+
+
+def _counts_in_int64(start: Expr, step: Expr) -> bool:
+    """Whether no distance can overflow int64, in which the analyses follow a loop and in uint64 do not."""
+    if start.dtype.bits < 64:
+        return step.dtype.bits < 64 or (isinstance(step, ir.IntImm) and abs(step.value) < 1 << 62)
+    if start.dtype is UINT64 or not (isinstance(start, ir.IntImm) and isinstance(step, ir.IntImm)):
+        return False
+    return start.value >= 0 and 0 < step.value <= INT64.max_int
+
+
+def _signed_rounds(start: Expr, stop: Expr, step: Expr, span: Span | None) -> Expr:
+    base, end, stride = [cast(each, INT64) for each in (start, stop, step)]
+    if start.dtype is INT64:
+        distance = sub(sub(ir.Max(end, base), base), literal(1, INT64))
+        return add(ir.FloorDiv(distance, stride, span=span), literal(1, INT64))
+    if isinstance(stride, ir.IntImm) and stride.value > 0:
+        return ir.FloorDiv(add(sub(end, base), literal(stride.value - 1, INT64)), stride, span=span)
+    return ir.Sub(literal(0, INT64), ir.FloorDiv(sub(base, end), stride, span=span), span=span)
+
+
+def _unsigned_rounds(start: Expr, stop: Expr, step: Expr, span: Span | None) -> Expr:
+    """uint64 holds the distance between any two bounds of one type."""
+    zero, one = literal(0, UINT64), literal(1, UINT64)
+
+    def towards(low: Expr, high: Expr, size: Expr) -> Expr:
+        distance = ir.Sub(ir.Sub(_wrapped(high, UINT64), _wrapped(low, UINT64)), one)
+        return ir.Select(ir.LT(low, high), ir.Add(ir.FloorDiv(distance, size, span=span), one), zero)
+
+    up = towards(start, stop, _wrapped(step, UINT64))
+    if isinstance(step, ir.IntImm):
+        return up if step.value > 0 else towards(stop, start, literal(-step.value, UINT64))
+    down = towards(stop, start, ir.Sub(zero, _wrapped(step, UINT64)))
+    return up if step.dtype.wraps else ir.Select(ir.LT(step, literal(0, step.dtype)), down, up)
+
+
+def _wrapped(value: Expr, dtype: ir.DType) -> Expr:
+    if dtype is UINT64 and isinstance(value, ir.IntImm):
+        return literal(value.value % (1 << 64), UINT64)
+    return cast(value, dtype)
