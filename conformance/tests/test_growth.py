@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 import bufir
+from bufir import recursion
 from bufir.codegen import emit
 from bufir.passes import PASSES
 from bufir.passes.pipeline import OPTIMISED_LOWERING
@@ -42,7 +43,8 @@ def calls_by_stage(text):
 
 
 @pytest.fixture
-def short_stack():
+def short_stack(monkeypatch):
+    monkeypatch.setattr(recursion, "FRAMES", 0)
     limit = sys.getrecursionlimit()
     yield lambda: sys.setrecursionlimit(len(inspect.stack(0)) + FRAMES)
     sys.setrecursionlimit(limit)

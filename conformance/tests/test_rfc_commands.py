@@ -129,3 +129,11 @@ def test_the_shipped_verdicts_are_those_that_the_prose_argues_from():
     ]
     assert len(rows) > 25
     assert [row for row in rows if row[1] != "Supported"] == [("t1", "Not shown"), ("strictly-better", "Refuted")]
+
+
+def test_check_finds_an_rfc_at_any_depth(proposal, capsys):
+    deeper = Path(shutil.copytree(proposal, "rfcs/accepted/2026/0002-old"))
+    (deeper / "evidence.md").write_text("stale")
+    (deeper / "round").symlink_to(Path("rfcs").absolute())
+    assert main(["rfc", "check", "rfcs"]) == 1
+    assert "0002-old: 3 not shown (differs)" in capsys.readouterr().out

@@ -1,7 +1,5 @@
 """Sizes past which a program is refused with `limit-exceeded`."""
 
-import sys
-
 from bufir import codes
 from bufir.errors import IRError, Span
 
@@ -13,9 +11,6 @@ MAX_NESTED_LOOPS = 200
 
 MAX_LANES = 1024
 MAX_RANK = 32
-
-# Every walk over a tree recurses, with a handful of Python frames to a level.
-sys.setrecursionlimit(max(sys.getrecursionlimit(), 25 * MAX_DEPTH))
 
 
 def too_deep(span: Span | None = None) -> IRError:

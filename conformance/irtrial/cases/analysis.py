@@ -5,12 +5,14 @@ from typing import TypeVar
 
 from bufir import ir
 from bufir.ir.walk import statements
+from bufir.recursion import deep_recursion
 from irtrial.cases.errors import CaseError, alternatives, quoted
 from irtrial.cases.model import Case, Query
 
 _Named = TypeVar("_Named")
 
 
+@deep_recursion
 def analysis_mismatch(case: Case, after: ir.Module) -> str | None:
     """The wrong answers about the entry function, or None."""
     faults = []

@@ -7,6 +7,7 @@ import signal
 import sys
 from collections.abc import Sequence
 
+from bufir.recursion import deep_recursion
 from irtrial.cli.common import FAILED, INTERRUPTED, MISUSED, UsageError
 
 COMMANDS = {
@@ -53,6 +54,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
+@deep_recursion
 def _execute(words: Sequence[str]) -> int:
     if not words or words[0] not in COMMANDS:
         parser = _main_parser()

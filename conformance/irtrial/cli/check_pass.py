@@ -8,6 +8,7 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
+from bufir.collector import collector_paused
 from irtrial.cli import common, findings
 
 
@@ -22,7 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     began = time.perf_counter()
-    with common.without_collections():
+    with collector_paused():
         from irtrial.cases import load
         from irtrial.cli.loading import load_pass
         from irtrial.fuzz import Plan, Tally, report

@@ -3,11 +3,8 @@
 from __future__ import annotations
 
 import argparse
-import gc
 import math
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,17 +16,6 @@ PASSED, FAILED, MISUSED, INTERRUPTED = 0, 1, 2, 130
 
 class UsageError(Exception):
     """The command line asks for something that cannot be done."""
-
-
-@contextmanager
-def without_collections() -> Iterator[None]:
-    """For imports and loading, which make many objects and no garbage."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
 
 
 def positive_int(text: str) -> int:

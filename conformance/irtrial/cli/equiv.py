@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from bufir.collector import collector_paused
 from irtrial.cli import common
 from irtrial.cli.progress import progress
 
@@ -47,7 +48,7 @@ def _tolerance(text: str) -> float:
 
 
 def execute(args: argparse.Namespace) -> int:
-    with common.without_collections():
+    with collector_paused():
         from irtrial import oracle
         from irtrial.cases import Tolerance, dumps
         from irtrial.equiv.pair import Pair

@@ -3,6 +3,7 @@
 import argparse
 import time
 
+from bufir.collector import collector_paused
 from irtrial.cli import common, findings
 
 
@@ -14,7 +15,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     began = time.perf_counter()
-    with common.without_collections():
+    with collector_paused():
         from irtrial.fuzz import Plan, report
         from irtrial.fuzz.faults import SECONDS
 

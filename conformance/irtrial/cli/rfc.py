@@ -10,7 +10,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from irtrial.cli.common import FAILED, PASSED, UsageError, add_jobs, without_collections
+from bufir.collector import collector_paused
+from irtrial.cli.common import FAILED, PASSED, UsageError, add_jobs
 
 if TYPE_CHECKING:
     from irtrial.evidence.claims import Review, Rfc
@@ -190,7 +191,7 @@ def _command(args: argparse.Namespace, rfc: Rfc) -> str:
 
 def _read(paths: Sequence[Path]) -> list[Rfc]:
     """All of them before any runs, so that a malformed one is refused at once."""
-    with without_collections():
+    with collector_paused():
         from irtrial.cases import load
         from irtrial.evidence.claims import read_rfc
         from irtrial.evidence.folder import find_folders

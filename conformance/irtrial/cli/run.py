@@ -11,6 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from bufir.collector import collector_paused
 from irtrial.cli import common
 from irtrial.cli.progress import progress
 from irtrial.cli.rerun import rerun_command
@@ -45,7 +46,7 @@ def execute(args: argparse.Namespace) -> int:
     began = time.perf_counter()
     if args.scheduler is not None and args.own_passes:
         raise common.UsageError("Dask workers cannot see the file of `--load-pass`; install the pass on them instead")
-    with common.without_collections():
+    with collector_paused():
         from bufir.errors import IRError
         from irtrial.cli.selection import selected_cases
         from irtrial.runner import Kind, Status, stream_cases

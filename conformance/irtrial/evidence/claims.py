@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from irtrial.cases import Case, CaseError, Place
 from irtrial.cases.errors import alternatives, quoted
@@ -10,7 +10,7 @@ from irtrial.cases.yaml.document import Field, parse_yaml
 from irtrial.evidence.checks import Failing, Passing
 from irtrial.evidence.comparison import SameOutputs
 from irtrial.evidence.experiments import CodeWithheld, Experiments, Session
-from irtrial.evidence.findings import Evidence, Finding, NotShown, Verdict, combined, listed
+from irtrial.evidence.findings import Finding, NotShown, Verdict, combined, listed
 from irtrial.evidence.folder import CLAIMS, PROSE, Folder
 from irtrial.evidence.fuzzing import Fuzzing
 from irtrial.evidence.measures import read_measure
@@ -19,6 +19,16 @@ from irtrial.evidence.scope import SELECTION, SELECTORS, Alternative, Scope, one
 from irtrial.runner.reports.result_files import ResultFile
 
 FORMAT = 1
+
+
+class Evidence(Protocol):
+    @property
+    def test(self) -> str:
+        """What would bear the claim out, in words."""
+
+    def judge(self, experiments: Experiments) -> Finding:
+        """May raise `NotShown`."""
+
 
 _KINDS: dict[str, Callable[[Field, Scope], Evidence]] = {
     "pass": Passing.read,

@@ -3,12 +3,9 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import NamedTuple
 
 from irtrial.cases import Case
-
-if TYPE_CHECKING:
-    from irtrial.evidence.experiments import Experiments
 
 
 class Verdict(StrEnum):
@@ -68,15 +65,6 @@ class Finding:
     """The alternative to which the rows are counter-examples."""
     test: str = ""
     """In place of the evidence's own wording, where only the run can tell what was tested."""
-
-
-class Evidence(Protocol):
-    @property
-    def test(self) -> str:
-        """What would bear the claim out, in words."""
-
-    def judge(self, experiments: "Experiments") -> Finding:
-        """May raise `NotShown`."""
 
 
 def counted(count: int, noun: str) -> str:

@@ -104,13 +104,20 @@ def _rfcs_at(path: Path) -> list[Path]:
         raise CaseError(f"there is no folder {path}")
     if path.name in (PROSE, CLAIMS, EVIDENCE):
         path = path.parent
-    # Any one file marks an RFC, so that one whose claims are misnamed is an error and not passed over.
-    marked = [
-        each
-        for each in (path, *sorted(path.glob("[!.]*/")))
-        if any((each / name).is_file() for name in (PROSE, CLAIMS, EVIDENCE))
-    ]
-    if not marked:
+    if not (found := list(_marked(path, set()))):
         hint = f"an RFC is a folder with {PROSE} and {CLAIMS}; `irtrial rfc new NAME` makes one"
         raise CaseError(f"there is no RFC in {path}", hint=hint)
-    return [path] if path in marked else marked
+    return found
+
+
+def _marked(path: Path, seen: set[Path]) -> Iterator[Path]:
+    """At any depth. Any one file marks an RFC, so that one whose claims are misnamed is an error, not passed over."""
+    if path.resolve() in seen or not path.is_dir():
+        return
+    seen.add(path.resolve())
+    if any((path / name).is_file() for name in (PROSE, CLAIMS, EVIDENCE)):
+        yield path
+    for child in sorted(path.iterdir()):
+        # A virtual environment holds the RFCs that ship with irtrial.
+        if not child.name.startswith(".") and not os.path.isfile(child / "pyvenv.cfg"):
+            yield from _marked(child, seen)

@@ -1,5 +1,7 @@
 """The files of a new proposal."""
 
+from irtrial.cases.starter import STARTER
+
 _PROSE = """\
 # {title}
 
@@ -63,8 +65,6 @@ claims:
 
 
 def starter_files(name: str) -> dict[str, str]:
-    from irtrial.cli.init import STARTER
-
     words = name.lstrip("0123456789").replace("_", " ").replace("-", " ").strip() or name
     return {
         "rfc.md": _PROSE.format(title=words[0].upper() + words[1:]),

@@ -11,6 +11,7 @@ import numpy as np
 from bufir import codes, ir
 from bufir.collector import collector_paused
 from bufir.errors import IRError
+from bufir.recursion import deep_recursion
 from irtrial.oracle import intervals, operators
 from irtrial.oracle.arguments import Arguments
 from irtrial.oracle.expressions import Expressions
@@ -40,6 +41,7 @@ UNDEFINED_CODES = frozenset(
 )
 
 
+@deep_recursion
 def interpret(module: ir.Module, args: Sequence[Any], *, max_steps: int = MAX_STEPS) -> Any:
     """Run the entry function as a kernel would, and return what it returns. Arrays change only if it ends normally."""
     arguments, returned = _run(module, args, max_steps, operators.operator_of)
@@ -51,6 +53,7 @@ def interpret(module: ir.Module, args: Sequence[Any], *, max_steps: int = MAX_ST
     return result.item() if returns.lanes == 1 else result
 
 
+@deep_recursion
 def math_bounds(module: ir.Module, args: Sequence[Any], *, max_steps: int = MAX_STEPS) -> dict[str, Bounds]:
     """What each array, and `return`, may hold after a run with vector math. `args` are left alone."""
     arguments, returned = _run(module, args, max_steps, intervals.operator_of)

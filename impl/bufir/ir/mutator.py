@@ -15,6 +15,7 @@ from bufir.ir.buffer import Buffer, MatchBuffer, Range, Region
 from bufir.ir.module import Function
 from bufir.ir.node import Expr, Node, Stmt
 from bufir.ir.views import constant_fault
+from bufir.recursion import deep_recursion, deep_threads
 
 _Node = TypeVar("_Node", bound=Node)
 
@@ -94,6 +95,8 @@ class Mutator:
     # Expressions
 
     def visit_expr(self, node: Expr) -> Expr:
+        if not deep_threads:
+            return deep_recursion(Mutator.visit_expr)(self, node)
         # Commonest first: this is the hottest code in the compiler.
         if isinstance(node, e.Var):
             return self.visit_var(node)
@@ -147,6 +150,8 @@ class Mutator:
     # Statements
 
     def visit_stmt(self, node: Stmt) -> Stmt:
+        if not deep_threads:
+            return deep_recursion(Mutator.visit_stmt)(self, node)
         if isinstance(node, Store):
             return self.visit_store(node)
         if isinstance(node, s.For):

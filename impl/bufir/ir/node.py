@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypeAlias, TypeVar, dataclass_transform
 
 from bufir.errors import Span
 from bufir.ir.dtype import DType
+from bufir.recursion import deep_recursion
 
 if TYPE_CHECKING:
     from bufir.ir.mutator import Mutator
@@ -29,6 +30,7 @@ def node(cls: type[_Node]) -> type[_Node]:
 class Node:
     span: Span | None = field(default=None, kw_only=True)
 
+    @deep_recursion
     def __repr__(self) -> str:
         parts = ", ".join([repr(getattr(self, name)) for name in field_names(type(self))])
         return f"{type(self).__name__}({parts})"

@@ -11,6 +11,7 @@ from bufir.ir.expr import Var
 from bufir.ir.module import Function, Module
 from bufir.ir.node import Expr, Node, Stmt, field_names
 from bufir.ir.visitor import Visitor
+from bufir.recursion import deep_recursion
 
 
 def structural_equal(a: Node, b: Node) -> bool:
@@ -22,6 +23,7 @@ def structural_hash(node: Node) -> int:
     return hash(structural_key(node))
 
 
+@deep_recursion
 def structural_key(node: Node) -> Hashable:
     """A dictionary key that is equal for structurally equal nodes."""
     key = _Key(_Definitions(node).found)

@@ -8,6 +8,7 @@ from bufir.ir.access import Load, Store
 from bufir.ir.buffer import Buffer, MatchBuffer, Range, Region
 from bufir.ir.module import Function
 from bufir.ir.node import Expr, Stmt
+from bufir.recursion import deep_recursion, deep_threads
 
 
 class Visitor:
@@ -41,8 +42,10 @@ class Visitor:
     # Expressions
 
     def visit_expr(self, node: Expr) -> None:
+        if not deep_threads:
+            deep_recursion(Visitor.visit_expr)(self, node)
         # Commonest first: this is the hottest code in the compiler.
-        if isinstance(node, e.Var):
+        elif isinstance(node, e.Var):
             self.visit_var(node)
         elif isinstance(node, e.Binary):
             self.visit_binary(node)
@@ -97,7 +100,9 @@ class Visitor:
     # Statements
 
     def visit_stmt(self, node: Stmt) -> None:
-        if isinstance(node, Store):
+        if not deep_threads:
+            deep_recursion(Visitor.visit_stmt)(self, node)
+        elif isinstance(node, Store):
             self.visit_store(node)
         elif isinstance(node, s.For):
             self.visit_for(node)

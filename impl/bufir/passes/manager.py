@@ -10,6 +10,7 @@ from bufir.analysis.verifying.verifier import verify
 from bufir.collector import collector_paused
 from bufir.errors import IRError
 from bufir.ir import Function, Module, updated
+from bufir.recursion import deep_recursion
 from bufir.registry import Registry
 
 Pass: TypeAlias = Callable[[Module], Module]
@@ -39,6 +40,7 @@ def function_pass(rewrite: Callable[[Function], Function]) -> Pass:
     """Make a pass that rewrites each function of a module on its own."""
 
     @wraps(rewrite)
+    @deep_recursion
     def run(module: Module) -> Module:
         return updated(module, functions=tuple(map(rewrite, module.functions)))
 
@@ -60,7 +62,7 @@ def trace_passes(module: Module, names: Iterable[str], *, verify_each: bool = Fa
         rewrite = PASSES[name]
         start = time.perf_counter()
         with collector_paused():
-            after = rewrite(module)
+            after = deep_recursion(rewrite)(module)
         step = Step(name, module, after, time.perf_counter() - start)
         if not isinstance(after, Module):
             raise IRError(codes.BROKEN_PASS, f"pass `{name}` returned {type(after).__name__}, not a Module")

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 from bufir.errors import suggestion
 from bufir.ir import Block, Buffer, Function, Invoke, Load, Module, Store, updated
 from bufir.ir.walk import accesses, statements
+from bufir.recursion import deep_recursion
 from bufir.schedule.index_map import IndexMap, illegal
 from bufir.schedule.primitives import SetAxisSeparator, SetScope, TransformLayout
 from bufir.schedule.replace import ReplaceBuffer
@@ -51,6 +52,7 @@ class Schedule:
         function, chosen = self._choose(block, ("write", write_index))
         self._commit(function, SetScope(function, chosen, scope))
 
+    @deep_recursion
     def transform_layout(
         self, block: BlockHandle | str, buffer: BufferChoice, index_map: str | Callable[..., Any]
     ) -> None:
@@ -79,6 +81,7 @@ class Schedule:
             raise illegal(f"`{buffer.name}` is the target of a match_buffer: schedule its source")
         return function, buffer
 
+    @deep_recursion
     def _commit(self, function: Function, step: ReplaceBuffer) -> None:
         new = step.visit_function(function)
         functions = tuple(new if each is function else each for each in self.module.functions)

@@ -1,11 +1,13 @@
 """TVMScript: reading it, which executes nothing, and printing it."""
 
 from bufir.ir import Node
+from bufir.recursion import deep_recursion
 from bufir.script.parser.modules import definitions, parse
 
 __all__ = ["definitions", "node_tree", "parse", "to_script"]
 
 
+@deep_recursion
 def to_script(node: Node) -> str:
     """A module, function, statement or expression in TVM 0.27's spelling. The text is the same in every encoding."""
     from bufir.script.printer.modules import to_script
@@ -13,6 +15,7 @@ def to_script(node: Node) -> str:
     return to_script(node)
 
 
+@deep_recursion
 def node_tree(node: Node) -> str:
     """The nodes under `node`, one to a line, as its encoding has them."""
     from bufir.script.printer.tree import node_tree

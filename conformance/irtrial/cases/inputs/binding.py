@@ -10,6 +10,7 @@ import numpy as np
 
 from bufir import ir
 from bufir.errors import IRError
+from bufir.recursion import deep_recursion
 from irtrial.cases.errors import CaseError, alternatives, quoted
 from irtrial.cases.inputs.arguments import Binding, Scalar, Slot
 from irtrial.cases.inputs.intervals import Interval, value_of
@@ -28,6 +29,7 @@ _HANDLE_ELEMENTS = 256
 _MOST_GUESSED = 1 << 20
 
 
+@deep_recursion
 def bind(case: Case, program: ir.Module | ir.Function, *, seed: int = 0) -> Binding:
     """Given a whole module, the seeded values also suit the functions that its entry calls."""
     module = program if isinstance(program, ir.Module) else ir.Module((program,))

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from bufir import codes
 from bufir.errors import IRError
 from bufir.passes import PASSES
+from bufir.recursion import deep_recursion
 from irtrial.cases import Case
 from irtrial.runner.implementation import Implementation, open_implementation
 from irtrial.runner.judging.batch import judge_batch
@@ -65,6 +66,7 @@ def stream_cases(
             yield from _relayed(cases, impl, workers, needed)
 
 
+@deep_recursion
 def judge(cases: Sequence[Case], options: Options = _DEFAULTS) -> list[Result]:
     """Like `run_cases`, in this very process: for a debugger, or a job that is already isolated."""
     with open_implementation(options) as impl:

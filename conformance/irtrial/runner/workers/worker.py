@@ -19,6 +19,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
+from bufir.recursion import deep_recursion
+
 MAX_MEMORY = 4 << 30
 """Bytes that a worker, or a compiler that it starts, may allocate."""
 
@@ -59,6 +61,7 @@ def _mark(slot: mmap.mmap, label: str, limit: float = math.inf) -> None:
 class Worker:
     """Leads a process group, so that the compilers it started die with it."""
 
+    @deep_recursion  # the child never returns from here, so all its jobs have the room
     def __init__(self, function: Callable[[Any], Iterable[object]]) -> None:
         self.channel, far_end = socket.socketpair()
         self._slot = mmap.mmap(-1, _CHECKPOINT.size)

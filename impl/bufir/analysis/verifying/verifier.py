@@ -11,8 +11,10 @@ from bufir.analysis.verifying.typing_rules import check_access, check_expr, expe
 from bufir.errors import IRError, Span
 from bufir.ir import BOOL, HANDLE, Buffer, Expr, Function, Module, Stmt, Var, Visitor
 from bufir.limits import MAX_DEPTH, too_deep
+from bufir.recursion import deep_recursion
 
 
+@deep_recursion
 def verify(module: Module) -> None:
     """Raise an `IRError`, with the span and the path of the node at fault, unless `module` is valid."""
     if not module.functions:

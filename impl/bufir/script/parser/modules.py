@@ -9,6 +9,7 @@ from bufir.collector import collector_paused
 from bufir.encodings import ENCODINGS
 from bufir.errors import IRError, Span, suggestion
 from bufir.limits import too_deep
+from bufir.recursion import deep_recursion
 from bufir.script.parser.context import MISSING, Context
 from bufir.script.parser.expressions import evaluate
 from bufir.script.parser.macros import macro
@@ -24,12 +25,14 @@ _START = Span(1, 0, 1, 0)
 
 
 @collector_paused()
+@deep_recursion
 def definitions(text: str) -> list[str]:
     """The names of the `@T.prim_func` functions and `@I.ir_module` classes at the top level of `text`."""
     return list(dict.fromkeys(node.name for _, node in read(text).definitions))
 
 
 @collector_paused()
+@deep_recursion
 def parse(text: str, encoding: str | ir.Encoding = "explicit", *, definition: str | None = None) -> ir.Module:
     """The verified module that `text` spells: its one class, or all its functions, or the `definition` named."""
     reader = _ModuleReader(read(text), ENCODINGS[encoding] if isinstance(encoding, str) else encoding)
