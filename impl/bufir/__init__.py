@@ -7,12 +7,26 @@ from bufir.lazy import lazy_exports
 if TYPE_CHECKING:
     from bufir.analysis.verifying.verifier import verify
     from bufir.errors import IRError
+    from bufir.extension import Extension
     from bufir.ir import Module
+    from bufir.plugins import load_extension
     from bufir.runtime import Kernel, build
     from bufir.script import parse, to_script
     from bufir.target import Target, TargetMap
 
-__all__ = ["IRError", "Kernel", "Module", "Target", "TargetMap", "build", "parse", "to_script", "verify"]
+__all__ = [
+    "Extension",
+    "IRError",
+    "Kernel",
+    "Module",
+    "Target",
+    "TargetMap",
+    "build",
+    "load_extension",
+    "parse",
+    "to_script",
+    "verify",
+]
 
 if not TYPE_CHECKING:
     # A program that only parses does not pay for NumPy and cffi.
@@ -20,6 +34,8 @@ if not TYPE_CHECKING:
         __name__,
         {
             "errors": ("IRError",),
+            "extension": ("Extension",),
+            "plugins": ("load_extension",),
             "runtime": ("Kernel", "build"),
             "ir": ("Module",),
             "target": ("Target", "TargetMap"),

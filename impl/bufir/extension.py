@@ -11,6 +11,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from bufir.extensions import BUILT_IN
+
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
 
@@ -125,10 +127,10 @@ class Extension:
 
         return decorate
 
-    def activate(self) -> None:
-        """Put the entries in force, in this process and its forks."""
+    def activate(self, *, built_in: bool = False) -> None:
+        """Put the entries in force, in this process and its forks. Those that are `built_in` yield to all others."""
         if self not in active_extensions():
-            _ACTIVE.append(self)
+            _ACTIVE.insert(0 if built_in else len(_ACTIVE), self)
             _changed()
 
     @contextmanager
@@ -150,9 +152,27 @@ class Extension:
 
 _ACTIVE: list[Extension] = []
 _LISTENERS: list[Callable[[], object]] = []
+_is_loaded = False
 
 
 def active_extensions() -> list[Extension]:
+    """The built-in and the installed extensions, then those activated since.
+
+    All are loaded before any seam answers, so that no verdict depends on which program came first.
+    """
+    global _is_loaded
+    if not _is_loaded:
+        from bufir.plugins import installed, resolved
+
+        _is_loaded = True  # a module may consult a seam as it is imported
+        try:
+            for name, reference in (BUILT_IN | installed("bufir.extensions")).items():
+                extension: Extension = resolved(reference, f"the extension `{name}`", Extension)
+                extension.activate()
+        except BaseException:
+            _is_loaded = False
+            _changed()
+            raise
     return _ACTIVE
 
 
