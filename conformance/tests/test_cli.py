@@ -48,7 +48,7 @@ def write(*entries, name="cases.yaml"):
 def folder(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("IRTRIAL_CACHE", str(tmp_path_factory.getbasetemp() / "cli-cache"))
-    monkeypatch.setattr(PASSES, "_loaded", dict(PASSES._loaded))
+    monkeypatch.setattr(PASSES, "_registered", PASSES.registered())
     monkeypatch.setattr(sys, "path", list(sys.path))
     Path("kernel.py").write_text(KERNEL)
     Path("own.py").write_text(OWN_PASSES)

@@ -55,7 +55,7 @@ def main(A: T.Buffer((32, 16), "int32"), B: T.Buffer((32, 16), "int32"), S: T.Bu
 def workspace(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("IRTRIAL_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr(PASSES, "_loaded", {})
+    monkeypatch.setattr(PASSES, "_registered", {})
     monkeypatch.setattr(sys, "path", [*sys.path])
     Path("sums.yaml").write_text(dumps([replace(SUMS, passes=())]))
 

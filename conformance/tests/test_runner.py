@@ -24,7 +24,7 @@ from irtrial.runner.workers.dispatch import batches, stream_cases
 def isolated(tmp_path, monkeypatch):
     monkeypatch.setenv("IRTRIAL_CACHE", str(tmp_path / "cache"))
     for registry in (PASSES, ENCODINGS, IMPLEMENTATIONS):
-        monkeypatch.setattr(registry, "_loaded", dict(registry._loaded))
+        monkeypatch.setattr(registry, "_registered", registry.registered())
 
 
 def case(statement="B[i] = A[i] - 3", name="case", passes=(), **expect):
