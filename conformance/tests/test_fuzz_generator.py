@@ -14,9 +14,9 @@ from bufir.schedule import apply_steps
 from irtrial.cases import bind, dumps, loads
 from irtrial.fuzz import generate, strategies
 from irtrial.fuzz.generator import generated, treatment
-from irtrial.fuzz.generator.dice import Dice
-from irtrial.fuzz.generator.terms import Term, attempt, fit
-from irtrial.fuzz.reach import EVERYTHING, Reach, traits_of
+from irtrial.fuzz.generator.state.dice import Dice
+from irtrial.fuzz.generator.state.terms import Term, attempt, fit
+from irtrial.fuzz.reach import Reach, everything, traits_of
 from irtrial.oracle import interpret
 
 QUICK = settings(
@@ -78,7 +78,7 @@ def test_the_list_of_nodes_is_complete():
         own = [each for each in cls.__subclasses__() if getattr(ir, each.__name__, None) is each]
         return [name for each in own for name in leaves(each)] or [cls.__name__]
 
-    assert {*leaves(ir.Expr), *leaves(ir.Stmt)} - {"Seq"} == set(EVERYTHING["nodes"])
+    assert {*leaves(ir.Expr), *leaves(ir.Stmt)} - {"Seq"} == set(everything()["nodes"])
 
 
 def test_every_pass_changes_some_program(programs):

@@ -7,11 +7,12 @@ from bufir.lazy import lazy_exports
 if TYPE_CHECKING:
     from irtrial.fuzz.campaign import run_campaign
     from irtrial.fuzz.faults import Fault, find_faults, reduce_case
-    from irtrial.fuzz.generator import generate
+    from irtrial.fuzz.generator import Draft, generate
     from irtrial.fuzz.jobs import Job, Plan, run_job
     from irtrial.fuzz.tally import Finding, Tally
 
 __all__ = [
+    "Draft",
     "Fault",
     "Finding",
     "Job",
@@ -30,7 +31,7 @@ if not TYPE_CHECKING:
         {
             "campaign": ("run_campaign",),
             "faults": ("Fault", "find_faults", "reduce_case"),
-            "generator": ("generate",),
+            "generator": ("Draft", "generate"),
             "jobs": ("Job", "Plan", "run_job"),
             "tally": ("Finding", "Tally"),
         },

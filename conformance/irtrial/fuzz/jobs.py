@@ -13,7 +13,7 @@ from bufir.schedule import apply_steps
 from irtrial.cases import Case
 from irtrial.fuzz import round_trip
 from irtrial.fuzz.generator import generated
-from irtrial.fuzz.generator.dice import Dice
+from irtrial.fuzz.generator.state.dice import Dice
 from irtrial.fuzz.reach import traits_of
 from irtrial.fuzz.symptoms import ROUND_TRIP, symptom_of
 from irtrial.fuzz.tally import Finding, Tally

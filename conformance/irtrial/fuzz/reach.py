@@ -5,86 +5,83 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from bufir import ir
+from bufir.extension import active_extensions
 from bufir.ir.build import is_const
 from irtrial.cases import Case
+from irtrial.fuzz.fields import descendants
 
-_EXPRESSIONS = [
-    *("Var IntImm FloatImm Load Not Cast Reinterpret Select IfThenElse Call Let Ramp Broadcast Shuffle".split()),  # noqa: SIM905
-    *(name for name in ir.__all__ if hasattr(getattr(ir, name), "symbol")),
-]
-_STATEMENTS = "Store Bind AllocBuffer DeclBuffer View For While If Break Continue Return Assert Evaluate Invoke"
 _FEATURES = (
     "axis-separators dynamic-shape elem-offset failed-assertion init match-buffer noalias overlapping-parameters "
     "predicate raw-handle strides vector-buffer vector-index where"
 )
-EVERYTHING = {
-    "nodes": sorted([*_EXPRESSIONS, *_STATEMENTS.split(), "Barrier", "Attr", "Block"]),
-    "dtypes": [each.name for each in ir.SCALAR_TYPES],
-    "functions": sorted(ir.INTRINSICS),
-    "features": [*_FEATURES.split(), *(f"{kind}-loop" for kind in ir.LoopKind), *(f"{k}-axis" for k in ir.AxisKind)],
-    "steps": ["set_axis_separator", "set_scope", "transform_layout"],
-}
 
 Trait = tuple[str, str]
-"""A key of `EVERYTHING`, and one of its items."""
+"""A key of `everything()`, and one of its items."""
 
 
-class _Traits(ir.Visitor):
-    def __init__(self) -> None:
-        self.found: set[Trait] = set()
+def everything() -> dict[str, list[str]]:
+    """What a campaign could reach. A node of an active extension is listed even if nothing generates it."""
+    exported = {each for name in ir.__all__ if _is_node_class(each := getattr(ir, name))}
+    abstract = {base for each in exported for base in each.__mro__[1:]}
+    added = {entry.key for extension in active_extensions() for entry in extension.entries if _is_node_class(entry.key)}
+    return {
+        "nodes": sorted({_name_of(each) for each in (exported | added) - abstract - {ir.Seq}}),
+        "dtypes": [each.name for each in ir.SCALAR_TYPES],
+        "functions": sorted(ir.INTRINSICS),
+        "features": [*_FEATURES.split(), *(f"{k}-loop" for k in ir.LoopKind), *(f"{k}-axis" for k in ir.AxisKind)],
+        "steps": ["set_axis_separator", "set_scope", "transform_layout"],
+    }
 
-    def note(self, **features: object) -> None:
-        self.found.update(("features", name.replace("_", "-")) for name, is_there in features.items() if is_there)
 
-    def visit_function(self, function: ir.Function) -> None:
-        self.note(noalias=function.noalias, raw_handle=any(each.dtype is ir.HANDLE for each in function.params))
-        super().visit_function(function)
+def _is_node_class(thing: object) -> bool:
+    return isinstance(thing, type) and issubclass(thing, (ir.Expr, ir.Stmt))
 
-    def visit_buffer_def(self, buffer: ir.Buffer, alloc_data: bool) -> None:
-        self.note(
-            strides=buffer.strides,
-            elem_offset=not is_const(buffer.elem_offset, 0),
-            axis_separators=buffer.axis_separators,
-            vector_buffer=buffer.dtype.lanes > 1,
-            dynamic_shape=not all(isinstance(each, ir.IntImm) for each in buffer.shape),
-        )
-        super().visit_buffer_def(buffer, alloc_data)
 
-    def note_access(self, name: str, node: ir.Load | ir.Store) -> None:
-        self.found.add(("nodes", name))
-        self.note(predicate=node.predicate, vector_index=node.indices and node.indices[-1].dtype.lanes > 1)
+def _name_of(cls: type) -> str:
+    """Each encoding has classes of its own for these two."""
+    return "Load" if issubclass(cls, ir.Load) else "Store" if issubclass(cls, ir.Store) else cls.__name__
 
-    def visit_expr(self, node: ir.Expr) -> None:
-        if isinstance(node, ir.Load):
-            self.note_access("Load", node)
-        else:
-            self.found.add(("nodes", type(node).__name__))
-        if isinstance(node, ir.Call):
-            self.found.add(("functions", node.name))
-        if node.dtype is not ir.HANDLE:
-            self.found.add(("dtypes", node.dtype.scalar.name))
-        super().visit_expr(node)
 
-    def visit_stmt(self, node: ir.Stmt) -> None:
-        if isinstance(node, ir.Store):
-            self.note_access("Store", node)
-        else:
-            self.found.add(("nodes", type(node).__name__))
-        if isinstance(node, ir.For):
-            self.found.add(("features", f"{node.kind}-loop"))
-        elif isinstance(node, ir.Block):
-            self.note(init=node.init.stmts, where=node.where, match_buffer=node.matches)
-            self.found.update(("features", f"{axis.kind}-axis") for axis in node.axes)
-        super().visit_stmt(node)
+def _features_of(node: ir.Node) -> dict[str, object]:
+    match node:
+        case ir.Load() | ir.Store():
+            return {"predicate": node.predicate, "vector-index": node.indices and node.indices[-1].dtype.lanes > 1}
+        case ir.Buffer():
+            return {
+                "strides": node.strides,
+                "elem-offset": not is_const(node.elem_offset, 0),
+                "axis-separators": node.axis_separators,
+                "vector-buffer": node.dtype.lanes > 1,
+                "dynamic-shape": not all(isinstance(each, ir.IntImm) for each in node.shape),
+            }
+        case ir.For():
+            return {f"{node.kind}-loop": True}
+        case ir.Axis():
+            return {f"{node.kind}-axis": True}
+        case ir.Block():
+            return {"init": node.init.stmts, "where": node.where, "match-buffer": node.matches}
+        case ir.Function():
+            return {"noalias": node.noalias, "raw-handle": any(each.dtype is ir.HANDLE for each in node.params)}
+    return {}
 
 
 def traits_of(module: ir.Module, case: Case) -> frozenset[Trait]:
-    traits = _Traits()
-    for function in module.functions:
-        traits.visit_function(function)
-    overlaps = any(isinstance(each, dict) and "alias" in each for each in case.inputs.values())
-    traits.note(overlapping_parameters=overlaps, failed_assertion=case.expect.error)
-    return frozenset(traits.found | {("steps", name) for step in case.schedule for name in step})
+    nodes = descendants(module)
+    features = {name for node in nodes for name, is_there in _features_of(node).items() if is_there}
+    if any(isinstance(each, dict) and "alias" in each for each in case.inputs.values()):
+        features.add("overlapping-parameters")
+    if case.expect.error:
+        features.add("failed-assertion")
+    dtypes = {node.dtype for node in nodes if isinstance(node, ir.Expr)} - {ir.HANDLE}
+    return frozenset(
+        [
+            *(("nodes", _name_of(cls)) for cls in set(map(type, nodes)) if _is_node_class(cls)),
+            *(("dtypes", dtype.scalar.name) for dtype in dtypes),
+            *(("functions", node.name) for node in nodes if isinstance(node, ir.Call)),
+            *(("features", name) for name in features),
+            *(("steps", name) for step in case.schedule for name in step),
+        ]
+    )
 
 
 @dataclass
@@ -102,11 +99,11 @@ class Reach:
         self.changed += other.changed
 
     def missed(self) -> list[str]:
-        return [name for group, names in EVERYTHING.items() for name in names if not self.traits[group, name]]
+        return [name for group, names in everything().items() for name in names if not self.traits[group, name]]
 
     def as_json(self) -> dict[str, Any]:
         return {
-            **{group: {name: self.traits[group, name] for name in names} for group, names in EVERYTHING.items()},
+            **{group: {name: self.traits[group, name] for name in names} for group, names in everything().items()},
             "passes": {name: {"ran": self.ran[name], "changed": self.changed[name]} for name in sorted(self.ran)},
             "missed": self.missed(),
         }

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from irtrial.cases import Case, dumps
 from irtrial.fuzz.faults import Fault
-from irtrial.fuzz.reach import EVERYTHING, Reach
+from irtrial.fuzz.reach import Reach, everything
 from irtrial.fuzz.tally import Tally
 from irtrial.runner.reports.render import printable
 
@@ -35,7 +35,7 @@ def as_file(fault: Fault, name: str, rerun: str) -> str:
 def reach_lines(reach: Reach) -> Iterator[str]:
     counts = [
         f"{sum(bool(reach.traits[group, name]) for name in names)}/{len(names)} {group}"
-        for group, names in EVERYTHING.items()
+        for group, names in everything().items()
     ]
     yield f"reached {', '.join(counts)}"
     if missed := reach.missed():

@@ -5,22 +5,24 @@ from typing import NamedTuple
 
 from bufir import codes, ir
 from irtrial.cases import Case, Expect
-from irtrial.fuzz.generator import (
+from irtrial.extensions import fuzz_views
+from irtrial.fuzz.generator.constructs import expressions, statements
+from irtrial.fuzz.generator.constructs.results import closed
+from irtrial.fuzz.generator.sections import (
     displacements,
-    expressions,
+    featured,
     interference,
     kernels,
     lifetimes,
+    mixtures,
     recurrences,
-    statements,
     tables,
     tiles,
 )
-from irtrial.fuzz.generator.builder import ENCODING, Builder, Notes
-from irtrial.fuzz.generator.dice import Dice
-from irtrial.fuzz.generator.results import closed
-from irtrial.fuzz.generator.signature import Signature
-from irtrial.fuzz.generator.style import Style
+from irtrial.fuzz.generator.state.builder import ENCODING, Builder, Notes
+from irtrial.fuzz.generator.state.dice import Dice
+from irtrial.fuzz.generator.state.signature import Signature
+from irtrial.fuzz.generator.state.style import Style
 from irtrial.fuzz.generator.treatment import passes_for, schedule_for
 
 SIZE = 8
@@ -31,10 +33,6 @@ class Generated(NamedTuple):
     module: ir.Module
     """As it was built. The case holds its text."""
     case: Case
-
-
-def _loop(b: Builder, budget: int) -> None:
-    statements.loop(b, budget)
 
 
 _SECTIONS: dict[Callable[[Builder, int], None], float] = {
@@ -49,24 +47,26 @@ _SECTIONS: dict[Callable[[Builder, int], None], float] = {
     lifetimes.lifetimes: 7,
     tables.table: 13,
     statements.several: 16,
-    _loop: 14,
-    statements.lanes_loop: 10,
-    statements.memory_traffic: 12,
-    statements.arithmetic: 16,
+    statements.loop: 14,
+    mixtures.lanes_loop: 10,
+    mixtures.memory_traffic: 12,
+    mixtures.arithmetic: 16,
     tables.conversions: 4,
     tables.constants: 4,
 }
 
 
 def generated(seed: int, index: int, size: int = SIZE) -> Generated:
+    fuzz_views.extension.activate(built_in=True)
     dice = Dice(f"{seed}/{index}")
     style, notes = Style(dice), Notes()
     signature = Signature(style)
     b = Builder(style, notes, signature, returns=style.dtype() if dice.chance(0.1) else None)
     for _ in range(1 + (size >= SIZE and dice.chance(0.2))):
         dice.weighted(_SECTIONS)(b, dice.randint((size + 2) // 3, size))
+    featured.featured(b)
     if not notes.returns_early and dice.chance(0.02):
-        statements.failing_assertion(b)
+        mixtures.failing_assertion(b)
     returned = b.returns and expressions.exact(b, b.returns, 1)
     body = closed(b)
     body = ir.Seq((*signature.prologue, body, ir.Return(returned.expr) if returned else ir.EMPTY))

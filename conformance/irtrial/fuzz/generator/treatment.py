@@ -7,8 +7,8 @@ from bufir.errors import IRError
 from bufir.passes import PASSES
 from bufir.passes.pipeline import OPTIMISED_LOWERING
 from bufir.schedule import apply_steps
-from irtrial.fuzz.generator.builder import Notes, Producer
-from irtrial.fuzz.generator.dice import Dice
+from irtrial.fuzz.generator.state.builder import Notes, Producer
+from irtrial.fuzz.generator.state.dice import Dice
 
 _ON_PLAIN_LOOPS = ["split-fused-loops", "join-split-loops", "pack-operands", "fuse-loops", "sink-reductions"]
 _ON_PLAIN_LOOPS += ["jam-loops", "promote-accumulators"]

@@ -10,6 +10,7 @@ import numpy as np
 from bufir import ir
 from bufir.ir import build
 from bufir.ir.walk import statements, subexpressions
+from irtrial.fuzz.fields import parts
 from irtrial.fuzz.reducer.candidate import Candidate
 from irtrial.fuzz.reducer.rewriting import Edit, new_result, replacing, unused_name, with_entry
 
@@ -26,7 +27,7 @@ def _expressions(candidate: Candidate) -> list[ir.Expr]:
 
 
 def _bodies(stmt: ir.Stmt) -> list[ir.Seq]:
-    return [body for name in ("body", "init", "then", "otherwise") if (body := getattr(stmt, name, None))]
+    return [each for each in parts(stmt) if isinstance(each, ir.Seq)]
 
 
 def deletions(candidate: Candidate) -> Iterator[Edit]:
@@ -60,10 +61,6 @@ def _simpler_statements(stmt: ir.Stmt) -> Iterator[dict[Any, Any]]:
             for value in (start, build.sub(stop, one), build.add(start, one), build.add(start, build.add(one, one))):
                 yield {stmt: body, var: value}
             yield {stmt: replace(stmt, kind=ir.LoopKind.SERIAL, annotations=())}
-        case ir.If(_, then, otherwise):
-            yield from ({stmt: then}, {stmt: otherwise})
-        case ir.While(_, body) | ir.Attr(_, body):
-            yield {stmt: body}
         case ir.Block():
             allocations = [ir.AllocBuffer(each) for each in stmt.allocs]
             values = {axis.var: axis.value for axis in stmt.axes}
@@ -76,6 +73,12 @@ def _simpler_statements(stmt: ir.Stmt) -> Iterator[dict[Any, Any]]:
                 yield {stmt: replace(stmt, axes=rest), axis.var: axis.value}
         case ir.Store(buffer, indices, _, ir.Expr()):
             yield {stmt: stmt.relocated(buffer, indices, None)}
+        case _:
+            variables = [each for each in parts(stmt) if isinstance(each, ir.Var) and each.dtype is not ir.HANDLE]
+            for body in _bodies(stmt):
+                yield {stmt: body}
+                if variables:  # the statement may be what defines them
+                    yield {stmt: body, **{var: build.const(0, var.dtype) for var in variables}}
 
 
 def _inlined(candidate: Candidate, call: ir.Invoke) -> Candidate:
@@ -100,10 +103,6 @@ def definitions(candidate: Candidate) -> Iterator[Edit]:
                 yield partial(_without_handle, candidate, stmt)
             case ir.Bind(var, value):
                 yield replacing(candidate, {stmt: ir.EMPTY, var: value})
-            case ir.AllocBuffer(buffer) | ir.DeclBuffer(buffer) | ir.View(buffer):
-                yield partial(_as_parameter, candidate, buffer, {stmt: ir.EMPTY})
-                plain = replace(buffer, strides=(), elem_offset=ir.IntImm(0), axis_separators=())
-                yield replacing(candidate, {buffer: plain})
             case ir.Block():
                 for buffer in stmt.allocs:
                     rest = tuple(each for each in stmt.allocs if each is not buffer)
@@ -111,6 +110,27 @@ def definitions(candidate: Candidate) -> Iterator[Edit]:
                 for match in stmt.matches:
                     others = tuple(each for each in stmt.matches if each is not match)
                     yield partial(_as_parameter, candidate, match.buffer, {stmt: replace(stmt, matches=others)})
+            case _:
+                for buffer in _defined_buffers(stmt):
+                    yield partial(_as_parameter, candidate, buffer, {stmt: ir.Seq(tuple(_bodies(stmt)))})
+                    plain = replace(buffer, strides=(), elem_offset=ir.IntImm(0), axis_separators=())
+                    yield replacing(candidate, {buffer: plain})
+
+
+class _Definitions(ir.Visitor):
+    def __init__(self) -> None:
+        self.buffers: list[ir.Buffer] = []
+
+    def visit_buffer_def(self, buffer: ir.Buffer, alloc_data: bool) -> None:
+        self.buffers.append(buffer)
+
+
+def _defined_buffers(stmt: ir.Stmt) -> list[ir.Buffer]:
+    own = [each for each in parts(stmt) if isinstance(each, ir.Buffer)]
+    definitions = _Definitions()
+    if own:
+        definitions.visit_stmt(stmt)
+    return [each for each in own if each in definitions.buffers]
 
 
 def _without_handle(candidate: Candidate, let: ir.Bind) -> Candidate:
@@ -138,9 +158,10 @@ def observations(candidate: Candidate) -> Iterator[Edit]:
     """A statement gives way to a store of one of its expressions, where the outputs show it directly."""
     entry = candidate.module.entry
     for stmt in statements(entry.body):
-        parts = [getattr(stmt, name, None) for name in ("value", "condition", "start", "stop", "where", "predicate")]
-        parts += [*getattr(stmt, "indices", ()), *getattr(stmt, "args", ())]
-        inner = [each for part in parts if part for each in subexpressions(part) if not isinstance(each, _LEAVES)]
+        operands = [each for part in parts(stmt) for each in (part, *parts(part)) if isinstance(each, ir.Expr)]
+        inner = dict.fromkeys(
+            each for part in operands for each in subexpressions(part) if not isinstance(each, _LEAVES)
+        )
         for expr in [each for each in inner if each.dtype is not ir.HANDLE]:
             result = new_result(candidate, expr.dtype)
             store = entry.encoding.store(result, (ir.IntImm(0),), expr)

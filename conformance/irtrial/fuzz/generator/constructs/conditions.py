@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from bufir import ir
 from bufir.ir import BOOL, DType, build
-from irtrial.fuzz.generator import expressions, places, terms
-from irtrial.fuzz.generator.builder import ENCODING, Builder
-from irtrial.fuzz.generator.terms import Grade, Term, anything, apply, constant, either, spread
+from irtrial.fuzz.generator.constructs import expressions, places
+from irtrial.fuzz.generator.state import terms
+from irtrial.fuzz.generator.state.builder import ENCODING, Builder
+from irtrial.fuzz.generator.state.terms import Grade, Term, anything, apply, constant, either, spread
 
 if TYPE_CHECKING:
-    from irtrial.fuzz.generator.expressions import Production
+    from irtrial.fuzz.generator.constructs.expressions import Production
 
 COMPARISONS = (ir.LT, ir.LE, ir.GT, ir.GE, ir.EQ, ir.NE)
 

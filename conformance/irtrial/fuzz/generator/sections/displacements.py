@@ -7,10 +7,11 @@ from collections.abc import Callable
 
 from bufir import ir
 from bufir.ir import LoopKind
-from irtrial.fuzz.generator import expressions, places, recurrences, tiling
-from irtrial.fuzz.generator.builder import Builder
-from irtrial.fuzz.generator.recurrences import Operand, operand_over
-from irtrial.fuzz.generator.terms import Term, combine, constant, spread
+from irtrial.fuzz.generator.constructs import expressions, places
+from irtrial.fuzz.generator.sections import recurrences, tiling
+from irtrial.fuzz.generator.sections.recurrences import Operand, operand_over
+from irtrial.fuzz.generator.state.builder import Builder
+from irtrial.fuzz.generator.state.terms import Term, combine, constant, spread
 
 
 def wavefront(b: Builder, budget: int) -> None:

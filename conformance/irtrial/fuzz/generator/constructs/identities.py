@@ -4,9 +4,9 @@ import math
 
 from bufir import ir
 from bufir.ir import DType, build
-from irtrial.fuzz.generator import expressions, places
-from irtrial.fuzz.generator.builder import Builder
-from irtrial.fuzz.generator.terms import DIVISIONS, Term, apply, attempt, combine, constant, fit, spread
+from irtrial.fuzz.generator.constructs import expressions, places
+from irtrial.fuzz.generator.state.builder import Builder
+from irtrial.fuzz.generator.state.terms import DIVISIONS, Term, apply, attempt, combine, constant, fit, spread
 
 
 def tempting(b: Builder, dtype: DType, depth: int) -> Term:

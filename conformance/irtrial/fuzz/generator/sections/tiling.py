@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from bufir import ir
 from bufir.ir import LoopKind, build
-from irtrial.fuzz.generator.builder import Builder
-from irtrial.fuzz.generator.terms import Term, apply, constant, plus
+from irtrial.fuzz.generator.state.builder import Builder
+from irtrial.fuzz.generator.state.terms import Term, apply, constant, plus
 
 _OUTER = {LoopKind.SERIAL: 12, LoopKind.PARALLEL: 2, LoopKind.UNROLLED: 1}
 _INNER = {LoopKind.SERIAL: 6, LoopKind.VECTORIZED: 2, LoopKind.UNROLLED: 1}

@@ -4,11 +4,11 @@ import math
 
 from bufir import ir
 from bufir.ir import build
-from irtrial.fuzz.generator import buffers, expressions, places, statements
-from irtrial.fuzz.generator.builder import ENCODING, Builder
-from irtrial.fuzz.generator.known_buffers import Array, bytes_of, shape_of
-from irtrial.fuzz.generator.results import closed
-from irtrial.fuzz.generator.terms import Grade, Term, anything, apply, cast, constant, fit
+from irtrial.fuzz.generator.constructs import buffers, expressions, places, statements
+from irtrial.fuzz.generator.constructs.results import closed
+from irtrial.fuzz.generator.state.builder import ENCODING, Builder
+from irtrial.fuzz.generator.state.known_buffers import Array, bytes_of, shape_of
+from irtrial.fuzz.generator.state.terms import Term, apply, cast, constant, fit, unknown
 
 
 def call(b: Builder, budget: int, *, changing: Array | None = None) -> None:
@@ -35,7 +35,7 @@ def call(b: Builder, budget: int, *, changing: Array | None = None) -> None:
     for _ in range(dice.one_of(1, 1, 2)):
         values = [fit(dice, expressions.exact(b, each.dtype, 1), each.low, each.high).expr for each in scalars]
         if returned and dice.chance(0.9):
-            var, term = b.variable("r", anything(returned.expr)._replace(grade=Grade(returned.dtype.is_float)))
+            var, term = b.variable("r", unknown(returned.expr))
             b.emit(ir.Invoke(name, (*args, *values), var))
             b.terms.append(term)
             b.unobserved.append(term)
@@ -73,7 +73,7 @@ def _pass_memory(
 def _scalar_parameter(b: Builder, callee: Builder, params: list[ir.Var | ir.Buffer]) -> Term:
     dtype = b.style.dtype().with_lanes(b.lanes()) if b.dice.chance(0.6) else b.style.index_type
     var = ir.Var(b.style.name("p"), dtype=dtype)
-    term = Term(var, grade=Grade.NUMBER) if dtype.is_float else anything(var)
+    term = unknown(var)
     if dtype is b.style.index_type:
         term = Term(var, 0, 3)
     params.append(var)

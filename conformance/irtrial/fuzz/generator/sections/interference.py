@@ -3,11 +3,12 @@
 from collections.abc import Callable
 
 from bufir import ir
-from irtrial.fuzz.generator import buffers, calls, conditions, expressions, places, statements, tiling
-from irtrial.fuzz.generator.builder import Builder
-from irtrial.fuzz.generator.known_buffers import Array, Place
-from irtrial.fuzz.generator.results import observe
-from irtrial.fuzz.generator.terms import cast, constant, fit
+from irtrial.fuzz.generator.constructs import buffers, calls, conditions, expressions, places, statements
+from irtrial.fuzz.generator.constructs.results import observe
+from irtrial.fuzz.generator.sections import tiling
+from irtrial.fuzz.generator.state.builder import Builder
+from irtrial.fuzz.generator.state.known_buffers import Array, Place
+from irtrial.fuzz.generator.state.terms import cast, constant, fit
 
 _Step = Callable[[Builder], None]
 _PASS_FOR_KIND = {ir.LoopKind.UNROLLED: "unroll", ir.LoopKind.VECTORIZED: "vectorize"}

@@ -7,10 +7,10 @@ from typing import NamedTuple, Self
 
 from bufir import ir
 from bufir.encodings import ENCODINGS
-from irtrial.fuzz.generator.known_buffers import Array, Place
-from irtrial.fuzz.generator.signature import Signature
-from irtrial.fuzz.generator.style import Style
-from irtrial.fuzz.generator.terms import Term, constant
+from irtrial.fuzz.generator.state.known_buffers import Array, Place
+from irtrial.fuzz.generator.state.signature import Signature
+from irtrial.fuzz.generator.state.style import Style
+from irtrial.fuzz.generator.state.terms import Term, constant
 
 ENCODING = ENCODINGS["explicit"]
 
@@ -54,6 +54,8 @@ class Builder:
     unobserved: list[Array | Term] = field(default_factory=list)
     loops: tuple[Term, ...] = ()
     returns: ir.DType | None = None
+    can_break: bool = False
+    can_return: bool = True
     repeats: int = 1
     """At most how many times this scope runs."""
     is_dead: bool = False
@@ -81,6 +83,7 @@ class Builder:
         inner = self.inner(dead=dead)
         inner.terms.append(var)
         inner.loops += (var,)
+        inner.can_break = True
         inner.repeats *= var.high - var.low + 1
         return inner
 

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from bufir import ir
 from bufir.ir import AxisKind, DType, build
-from irtrial.fuzz.generator import buffers, conditions, expressions, places, tiling
-from irtrial.fuzz.generator.builder import ENCODING, Builder, Producer
-from irtrial.fuzz.generator.known_buffers import Array, Place, Storage
-from irtrial.fuzz.generator.terms import Grade, Term, apply, clamp, combine, constant, fit, plus
+from irtrial.fuzz.generator.constructs import buffers, conditions, expressions, places
+from irtrial.fuzz.generator.sections import tiling
+from irtrial.fuzz.generator.state.builder import ENCODING, Builder, Producer
+from irtrial.fuzz.generator.state.known_buffers import Array, Place, Storage
+from irtrial.fuzz.generator.state.terms import Grade, Term, apply, clamp, combine, constant, fit, plus
 
 _MAX_POINTS = 600
 _MAX_ADDEND = 10_000

@@ -2,9 +2,9 @@
 
 from bufir import ir
 from bufir.ir import AxisKind
-from irtrial.fuzz.generator import buffers, conditions, expressions, places, statements
-from irtrial.fuzz.generator.builder import Builder
-from irtrial.fuzz.generator.terms import constant, fit
+from irtrial.fuzz.generator.constructs import buffers, conditions, expressions, places, statements
+from irtrial.fuzz.generator.state.builder import Builder
+from irtrial.fuzz.generator.state.terms import constant, fit
 
 _KINDS = {AxisKind.SPATIAL: 5, AxisKind.REDUCE: 4, AxisKind.OPAQUE: 0.5, AxisKind.SCAN: 0.5}
 

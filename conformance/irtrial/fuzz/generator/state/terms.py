@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from bufir import ir
 from bufir.ir import DType, Expr, build
-from irtrial.fuzz.generator.dice import Dice
+from irtrial.fuzz.generator.state.dice import Dice
 
 
 class Grade(IntEnum):
@@ -49,6 +49,11 @@ def constant(value: int, dtype: DType = ir.INT32) -> Term:
 
 def anything(expr: Expr) -> Term:
     return Term(expr) if expr.dtype.is_float else Term(expr, expr.dtype.min_int, expr.dtype.max_int)
+
+
+def unknown(expr: Expr) -> Term:
+    """Like `anything`, and a float may be a NaN whose bits are unspecified."""
+    return anything(expr)._replace(grade=Grade(expr.dtype.is_float))
 
 
 def spread(term: Term, lanes: int) -> Term:

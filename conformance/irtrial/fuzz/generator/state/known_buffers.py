@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bufir import ir
-from irtrial.fuzz.generator.terms import Grade, Term, anything
+from irtrial.fuzz.generator.state.terms import Grade, Term, anything
 
 
 @dataclass(eq=False)

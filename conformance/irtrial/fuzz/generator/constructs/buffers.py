@@ -6,11 +6,12 @@ from dataclasses import replace
 
 from bufir import ir
 from bufir.ir import DType, build
-from irtrial.fuzz.generator import places
-from irtrial.fuzz.generator.builder import Builder, Producer
-from irtrial.fuzz.generator.known_buffers import Array, Place, Storage, bytes_of, shape_of
-from irtrial.fuzz.generator.signature import gapped_strides
-from irtrial.fuzz.generator.terms import Term, apply, cast, constant, plus
+from irtrial.fuzz.generator.constructs import draft, places
+from irtrial.fuzz.generator.state.builder import Builder, Producer
+from irtrial.fuzz.generator.state.known_buffers import Array, Place, Storage, bytes_of, shape_of
+from irtrial.fuzz.generator.state.signature import gapped_strides
+from irtrial.fuzz.generator.state.terms import Term, apply, cast, constant, plus
+from irtrial.seams import FUZZ_ALIASES
 
 
 def temporary(b: Builder, dtype: DType, dims: tuple[Term, ...], storage: Storage) -> Array:
@@ -105,6 +106,15 @@ def _dims_within(b: Builder, count: int) -> tuple[Term, ...]:
     return tuple(b.extent(each, b.style.index_type) for each in shape)
 
 
+def part_of(b: Builder, owner: Array, *, pure: bool) -> tuple[DType, Term, tuple[Term, ...]]:
+    """The type, the offset in elements and the shape for an alias."""
+    owner.storage.is_aliased = True
+    dtype = _other_type(b, owner)
+    total = owner.room // dtype.size
+    offset = places.index(b, b.dice.randint(1, min(total, 4)), pure=pure)
+    return dtype, offset, _dims_within(b, min(total - offset.high, 40))
+
+
 def shifted(b: Builder, owner: Array, shift: Term) -> ir.Var:
     """A handle `shift` bytes on from that of `owner`."""
     handle = ir.Var(b.style.name("h"), dtype=ir.HANDLE)
@@ -135,19 +145,13 @@ def alias(b: Builder) -> None:
         allocation(b)
         return
     owner = dice.recent(owners)
-    dtype = _other_type(b, owner)
-    is_bytes = owner.dtype in (ir.INT8, ir.UINT8) and len(owner.dims) == 1 and owner.is_plain
-    is_view = is_bytes and owner.extents[0] >= dtype.size and dice.chance(0.85)
-    total = (owner.extents[0] if is_view else owner.room) // dtype.size
-    offset = places.index(b, dice.randint(1, min(total, 4)), pure=not is_view)
-    dims = _dims_within(b, min(total - offset.high, 40))
-    owner.storage.is_aliased = True
-    if is_view:
-        buffer = build.new_buffer(b.style.name("V"), dtype, shape_of(dims), owner.buffer.scope)
-        b.emit(ir.View(buffer, owner.buffer, apply(ir.Mul, cast(offset, b.style.index_type), dtype.size).expr))
-        array = Array(buffer, dims, owner.storage, bytes_of(dtype, dims), math.gcd(owner.alignment, dtype.size))
-        b.invite("lower-views")
-    elif b.signature and b.signature.can_overlap(owner) and dice.chance(0.7):
+    b.invite("forward-stores", "remove-dead-stores", "cse")
+    if owner.is_plain and bytes_of(owner.dtype, owner.dims):
+        for make in dice.shuffled(draft.makers(FUZZ_ALIASES)):
+            if dice.chance(0.7) and draft.add_statement(b, make, 1, owner.buffer):
+                return
+    dtype, offset, dims = part_of(b, owner, pure=True)
+    if b.signature and b.signature.can_overlap(owner) and dice.chance(0.7):
         array = b.signature.overlapping(owner, dtype, dims, offset.high * dtype.size)
     else:
         array = declared(b, owner, dtype, dims, offset)
@@ -155,7 +159,6 @@ def alias(b: Builder) -> None:
             array = array._replace(buffer=replace(array.buffer, strides=(ir.IntImm(1), dims[0].expr)))
             b.stmts[-1] = ir.DeclBuffer(array.buffer)
     b.arrays.append(array)
-    b.invite("forward-stores", "remove-dead-stores", "cse")
 
 
 def window(b: Builder, source: Array) -> tuple[ir.MatchBuffer, Array]:

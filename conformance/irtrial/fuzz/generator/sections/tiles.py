@@ -1,11 +1,12 @@
 """A temporary that is produced and consumed a tile at a time, and the ways in which tiles can fail to be apart."""
 
 from bufir import ir
-from irtrial.fuzz.generator import buffers, conditions, expressions, places, tiling
-from irtrial.fuzz.generator.builder import Builder, Producer
-from irtrial.fuzz.generator.known_buffers import Array, Place
-from irtrial.fuzz.generator.results import drain, observe
-from irtrial.fuzz.generator.terms import Term, apply, combine, constant, plus
+from irtrial.fuzz.generator.constructs import buffers, conditions, expressions, places
+from irtrial.fuzz.generator.constructs.results import drain, observe
+from irtrial.fuzz.generator.sections import tiling
+from irtrial.fuzz.generator.state.builder import Builder, Producer
+from irtrial.fuzz.generator.state.known_buffers import Array, Place
+from irtrial.fuzz.generator.state.terms import Term, apply, combine, constant, plus
 
 _WAYS = {"apart": 6, "sliding": 2, "guarded": 2, "masked": 3, "gaps": 1, "short": 1, "first": 5, "kept": 1}
 

@@ -3,10 +3,10 @@
 from bufir import ir
 from bufir.ir import DType
 from bufir.ir.layout import fits_layout
-from irtrial.fuzz.generator import expressions
-from irtrial.fuzz.generator.builder import ENCODING, Builder
-from irtrial.fuzz.generator.known_buffers import Array, Place
-from irtrial.fuzz.generator.terms import Grade, Term, apply, attempt, cast, constant, fit, plus
+from irtrial.fuzz.generator.constructs import expressions
+from irtrial.fuzz.generator.state.builder import ENCODING, Builder
+from irtrial.fuzz.generator.state.known_buffers import Array, Place
+from irtrial.fuzz.generator.state.terms import Grade, Term, apply, attempt, cast, constant, fit, plus
 
 
 def affine(b: Builder, dtype: DType) -> Term:

@@ -1,10 +1,10 @@
 """Making what a program computes show in its outputs."""
 
 from bufir import ir
-from irtrial.fuzz.generator import buffers, expressions, places
-from irtrial.fuzz.generator.builder import ENCODING, Builder
-from irtrial.fuzz.generator.known_buffers import Array, Place
-from irtrial.fuzz.generator.terms import Grade, Term, combine, constant, plus
+from irtrial.fuzz.generator.constructs import buffers, expressions, places
+from irtrial.fuzz.generator.state.builder import ENCODING, Builder
+from irtrial.fuzz.generator.state.known_buffers import Array, Place
+from irtrial.fuzz.generator.state.terms import Grade, Term, combine, constant, plus
 
 
 def observe(b: Builder, term: Term) -> None:

@@ -9,9 +9,9 @@ from typing import Any
 
 from bufir import ir
 from bufir.ir import DType, Var, build
-from irtrial.fuzz.generator.known_buffers import Array, Storage, bytes_of, shape_of
-from irtrial.fuzz.generator.style import Style
-from irtrial.fuzz.generator.terms import Term, constant
+from irtrial.fuzz.generator.state.known_buffers import Array, Storage, bytes_of, shape_of
+from irtrial.fuzz.generator.state.style import Style
+from irtrial.fuzz.generator.state.terms import Term, constant
 
 
 class Signature:

@@ -1,14 +1,18 @@
 """Statements of every kind, in any nesting."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
 
 from bufir import ir
+from bufir.extension import on_change
 from bufir.ir import BOOL, LoopKind
-from irtrial.fuzz.generator import blocks, buffers, calls, conditions, expressions, identities, places
-from irtrial.fuzz.generator.builder import ENCODING, Builder
-from irtrial.fuzz.generator.known_buffers import Array, Place, Storage
-from irtrial.fuzz.generator.results import closed, observe
-from irtrial.fuzz.generator.terms import Term, apply, cast, combine, constant, fit, plus
+from irtrial.fuzz.generator.constructs import blocks, buffers, calls, conditions, draft, expressions, places
+from irtrial.fuzz.generator.constructs.results import closed, observe
+from irtrial.fuzz.generator.state.builder import ENCODING, Builder
+from irtrial.fuzz.generator.state.known_buffers import Place, Storage
+from irtrial.fuzz.generator.state.terms import Term, apply, combine, constant, fit, plus
+from irtrial.seams import FUZZ_STATEMENTS
 
 _MAX_REPEATS = 24
 """A scope that runs more often gets no loop."""
@@ -16,21 +20,45 @@ _KINDS = {LoopKind.SERIAL: 6, LoopKind.UNROLLED: 3, LoopKind.PARALLEL: 1, LoopKi
 _ANNOTATIONS: tuple[ir.Annotations, ...] = ((("hint", 3),), (("note", 'a "*/" \\ text'), ("sizes", (1, 2))))
 
 
+@dataclass(frozen=True)
+class Rule:
+    """How a built-in statement is made, and where it may stand."""
+
+    emit: Callable[..., None]
+    weight: float
+    nests: bool = False
+    """Whether it has a body, for which `emit` takes a budget."""
+    repeats: bool = False
+    is_plain: bool = True
+    """Whether it leaves a loop fit to be vectorized."""
+
+    def __call__(self, g: "draft.Draft") -> ir.Stmt:
+        self.emit(g.builder, *[g.budget] * self.nests)
+        return ir.EMPTY
+
+
+@cache
+def _choices(*, nests: bool, can_repeat: bool, is_plain: bool) -> dict[Callable[..., ir.Stmt | None], float]:
+    weights = {}
+    for make in draft.makers(FUZZ_STATEMENTS):
+        # An extension's statement is taken for the most that it could be.
+        rule = make if isinstance(make, Rule) else Rule(make, 1.5, nests=True, repeats=True, is_plain=False)
+        if rule.nests == nests and (can_repeat or not rule.repeats) and (rule.is_plain or not is_plain):
+            weights[make] = rule.weight
+    return weights
+
+
+on_change(_choices.cache_clear)
+
+
 def several(b: Builder, budget: int) -> None:
     """About `budget` statements, counting those nested."""
     while budget > 0:
-        if budget > 1 and b.dice.chance(0.4):
-            share = b.dice.randint(1, budget - 1)
-            weights = {branch: 4, blocks.block: 1.5, _attribute: 0.2}
-            if b.repeats <= _MAX_REPEATS:
-                weights[loop] = 5
-            if b.repeats <= _MAX_REPEATS and not b.is_plain:
-                weights |= {_while: 1, calls.call: 1 if b.signature else 0.3}
-            b.style.pick(weights)(b, share)
-            budget -= share
-        else:
-            b.style.pick(_PLAIN if b.is_plain and b.dice.chance(0.95) else _SIMPLE)(b)
-        budget -= 1
+        share = b.dice.randint(1, budget - 1) if budget > 1 and b.dice.chance(0.4) else 0
+        is_plain = b.is_plain and b.dice.chance(0.95)
+        choices = _choices(nests=share > 0, can_repeat=b.repeats <= _MAX_REPEATS, is_plain=is_plain)
+        if draft.add_statement(b, b.style.pick(choices), share):
+            budget -= share + 1
 
 
 def scope(b: Builder, budget: int) -> ir.Seq:
@@ -126,10 +154,13 @@ def _assertion(b: Builder) -> None:
 
 
 def jump(b: Builder) -> None:
+    if not (b.can_break or b.can_return):
+        store(b)
+        return
     condition, then, otherwise = conditions.fork(b)
     if b.dice.chance(0.4):
         store(then)
-    if b.loops and b.dice.chance(0.85):
+    if b.can_break and (not b.can_return or b.dice.chance(0.85)):
         then.emit(b.dice.one_of(ir.Break, ir.Continue)())
     else:
         then.emit(ir.Return(expressions.exact(then, b.returns, 1).expr if b.returns else None))
@@ -143,10 +174,6 @@ def _inert(b: Builder) -> None:
     b.invite("remove-no-op")
 
 
-_PLAIN: dict[Callable[[Builder], None], float] = {store: 8, result: 4, reload: 2, let: 3, buffers.allocation: 1.5}
-_SIMPLE = _PLAIN | {buffers.alias: 2.5, overwrite: 0.7, jump: 1.2, _assertion: 0.4, _inert: 0.4}
-
-
 # Statements with a body
 
 
@@ -154,16 +181,6 @@ def branch(b: Builder, budget: int) -> None:
     condition, then, otherwise = conditions.fork(b)
     rest = b.dice.randint(1, budget) if b.dice.chance(0.45) else 0
     b.emit(ir.If(condition, scope(then, max(budget - rest, 1)), scope(otherwise, rest)))
-
-
-def _decisions(b: Builder, depth: int) -> ir.Seq:
-    """Branches within branches."""
-    if depth and b.dice.chance(0.4 + 0.3 * depth):
-        condition, then, otherwise = conditions.fork(b)
-        b.emit(ir.If(condition, _decisions(then, depth - 1), _decisions(otherwise, depth - 1)))
-    else:
-        observe(b, expressions.value(b, b.style.dtype(), 0))
-    return b.body
 
 
 def _attribute(b: Builder, budget: int) -> None:
@@ -221,77 +238,30 @@ def _while(b: Builder, budget: int) -> None:
     b.invite("hoist-invariants")
 
 
-# Whole sections of an entry
-
-
-def lanes_loop(b: Builder, budget: int) -> None:
-    """A loop that asks to be vectorized, over rows that its statements share."""
-    assert b.signature is not None
-    dice, dtype = b.dice, b.style.index_type
-    count, first = dice.one_of(2, 3, 4, 4, 5, 8, 17), dice.one_of(0, 0, 0, 1)
-    element = b.style.dtype()
-    for _ in range(dice.randint(1, 3)):
-        b.arrays.append(b.signature.buffer(element, (constant(count + 4),), b.style.storage(element, punned=0.1)))
-    if dice.chance(0.3):
-        buffers.alias(b)
-    var, term = b.variable("i", Term(constant(0, dtype).expr, first, first + count - 1))
-    inner = b.looping(term)
-    inner.is_plain = True
-    kind = LoopKind.VECTORIZED if dice.chance(0.85) else LoopKind.PARALLEL
-    body = _decisions(inner, 2) if dice.chance(0.25) else scope(inner, min(budget, 4))
-    b.emit(ir.For(var, constant(first, dtype).expr, constant(first + count, dtype).expr, body, kind))
-    b.invite(*["vectorize"] * 12)
-
-
-def memory_traffic(b: Builder, budget: int) -> None:
-    """Stores and loads that keep coming back to a few places, under several names."""
-    assert b.signature is not None
-    dice, dtype = b.dice, b.style.dtype()
-    storage, dims = b.style.storage(dtype, punned=0.4), (constant(dice.randint(2, 6)),)
-    array: Array = b.signature.buffer(dtype, dims, storage, plain=True)
-    if dice.chance(0.4):
-        buffers.allocation(b)
+def _call(b: Builder, budget: int) -> None:
+    if b.signature or b.dice.chance(0.3):
+        calls.call(b, budget)
     else:
-        b.arrays.append(array)
-    for _ in range(dice.one_of(0, 1, 1, 2)):
-        buffers.alias(b)
-    for _ in range(budget):
-        if dice.chance(0.2):
-            dice.one_of(branch, branch, loop, loop, calls.call, blocks.block)(b, dice.randint(1, 2))
-        else:
-            dice.weighted({store: 6, reload: 4, let: 1.5, overwrite: 0.7})(b)
-    b.invite("cse", "inline-lets")
+        branch(b, budget)
 
 
-def arithmetic(b: Builder, budget: int) -> None:
-    """Formulas, on the variables of a small nest."""
-    if len(b.loops) == 2 or (b.loops and b.dice.chance(0.5)):
-        for _ in range(min(budget, 3)):
-            dtype = b.style.dtype() if b.dice.chance(0.6) else b.dice.one_of(BOOL, *[b.style.index_type] * 3)
-            produce = identities.tempting if not dtype.is_bool and b.dice.chance(0.35) else expressions.value
-            observe(b, produce(b, dtype.with_lanes(b.lanes()), b.dice.randint(1, 3)))
-        b.invite("simplify", "simplify", "simplify")
-        return
-    dtype = b.style.index_type
-    first, count = b.dice.one_of(0, 0, 0, 1, -3), b.dice.one_of(2, 3, 4, 4, 5, 8, 9)
-    var, term = b.variable("i", Term(constant(0, dtype).expr, first, first + count - 1))
-    arithmetic(inner := b.looping(term), budget)
-    b.emit(ir.For(var, constant(first, dtype).expr, constant(first + count, dtype).expr, inner.body))
-    if b.dice.chance(0.4):  # the formulas divide the variable by numbers that need not divide its extent
-        b.insist("split-fused-loops")
-
-
-def failing_assertion(b: Builder) -> None:
-    """The end of a run. Nothing that follows the assertion may be moved ahead of it."""
-    dtype = b.style.index_type
-    var, term = b.variable("i", Term(constant(0, dtype).expr, 0, 2))
-    inner = b.looping(term)
-    is_late = b.dice.chance(0.5)
-    holds = apply(ir.LT, cast(term, dtype), 2).expr if is_late else conditions.never(inner)
-    inner.emit(ir.Assert(holds, "fails"))
-    inner.is_dead = not is_late
-    for _ in range(b.dice.randint(0, 2)):
-        b.dice.one_of(result, store, let)(inner)  # no jump, which could leave before the assertion fails
-    b.emit(ir.For(var, constant(0, dtype).expr, constant(3, dtype).expr, closed(inner)))
-    b.notes.fails = True
-    b.invite("remove-no-op", "simplify")
+# Modules of this folder import each other, so their functions are looked up late.
+for _node, _rule in (
+    (ir.Store, Rule(store, 8)),
+    (ir.Store, Rule(result, 4)),
+    (ir.Store, Rule(reload, 2)),
+    (ir.Store, Rule(overwrite, 0.7, is_plain=False)),
+    (ir.Bind, Rule(let, 3)),
+    (ir.AllocBuffer, Rule(lambda b: buffers.allocation(b), 1.5)),
+    (ir.DeclBuffer, Rule(lambda b: buffers.alias(b), 2.5, is_plain=False)),
+    (ir.Break, Rule(jump, 1.2, is_plain=False)),
+    (ir.Assert, Rule(_assertion, 0.4, is_plain=False)),
+    (ir.Evaluate, Rule(_inert, 0.4, is_plain=False)),
+    (ir.If, Rule(branch, 4, nests=True)),
+    (ir.Block, Rule(lambda b, budget: blocks.block(b, budget), 1.5, nests=True)),
+    (ir.Attr, Rule(_attribute, 0.2, nests=True)),
+    (ir.For, Rule(loop, 5, nests=True, repeats=True)),
+    (ir.While, Rule(_while, 1, nests=True, repeats=True, is_plain=False)),
+    (ir.Invoke, Rule(_call, 1, nests=True, repeats=True, is_plain=False)),
+):
+    FUZZ_STATEMENTS.define(_node, _rule)

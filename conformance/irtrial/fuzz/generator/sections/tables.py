@@ -2,11 +2,12 @@
 
 from bufir import ir
 from bufir.ir import DType
-from irtrial.fuzz.generator import buffers, conditions, expressions, places, tiling
-from irtrial.fuzz.generator.builder import Builder
-from irtrial.fuzz.generator.known_buffers import Place, Storage
-from irtrial.fuzz.generator.results import observe
-from irtrial.fuzz.generator.terms import DIVISIONS, SHIFTS, Term, anything, apply, combine, constant, spread
+from irtrial.fuzz.generator.constructs import buffers, conditions, expressions, places
+from irtrial.fuzz.generator.constructs.results import observe
+from irtrial.fuzz.generator.sections import tiling
+from irtrial.fuzz.generator.state.builder import Builder
+from irtrial.fuzz.generator.state.known_buffers import Place, Storage
+from irtrial.fuzz.generator.state.terms import DIVISIONS, SHIFTS, Term, anything, apply, combine, constant, spread
 
 _ROWS = 12
 _FLOAT_OPERATORS = (ir.Add, ir.Sub, ir.Mul, ir.Div, ir.Min, ir.Max)

@@ -5,9 +5,11 @@ from collections.abc import Callable
 from bufir import ir
 from bufir.ir import BOOL, DType, build
 from bufir.ir.walk import subexpressions
-from irtrial.fuzz.generator import conditions, identities, places, terms
-from irtrial.fuzz.generator.builder import Builder
-from irtrial.fuzz.generator.terms import Grade, Term, anything, apply, combine, constant, either, fit, spread
+from irtrial.fuzz.generator.constructs import conditions, draft, identities, places
+from irtrial.fuzz.generator.state import terms
+from irtrial.fuzz.generator.state.builder import Builder
+from irtrial.fuzz.generator.state.terms import Grade, Term, anything, apply, combine, constant, either, fit, spread
+from irtrial.seams import FUZZ_EXPRESSIONS
 
 Production = Callable[[Builder, DType, int], Term]
 
@@ -32,10 +34,19 @@ def value(b: Builder, dtype: DType, depth: int) -> Term:
         return _leaf(b, dtype)
     own = conditions.PRODUCTIONS if dtype.is_bool else _FLOATS if dtype.is_float else _INTEGERS
     produce = b.style.pick(own | _ANY | (_VECTORS if dtype.lanes > 1 else _SCALARS))
-    term = produce(b, dtype, depth - b.dice.one_of(1, 1, 1, 2))
+    depth -= b.dice.one_of(1, 1, 1, 2)
+    term = _from_extension(b, dtype, depth) or produce(b, dtype, depth)
     if len(subexpressions(term.expr)) <= _MOST_REPEATED:
         b.terms.append(term)
     return term
+
+
+def _from_extension(b: Builder, dtype: DType, depth: int) -> Term | None:
+    makers = draft.makers(FUZZ_EXPRESSIONS)
+    if not makers or b.style.pick({"built-in": 12, "extension": 1}) == "built-in":
+        return None
+    term = draft.expression(b, b.dice.choice(makers), dtype.scalar, depth)
+    return term and spread(term, dtype.lanes)
 
 
 def exact(b: Builder, dtype: DType, depth: int) -> Term:

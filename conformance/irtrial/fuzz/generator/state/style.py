@@ -9,9 +9,9 @@ from typing import TypeVar
 
 from bufir import ir
 from bufir.ir import DType
-from irtrial.fuzz.generator.dice import Dice
-from irtrial.fuzz.generator.known_buffers import Storage
-from irtrial.fuzz.generator.terms import Grade
+from irtrial.fuzz.generator.state.dice import Dice
+from irtrial.fuzz.generator.state.known_buffers import Storage
+from irtrial.fuzz.generator.state.terms import Grade
 
 _Choice = TypeVar("_Choice")
 

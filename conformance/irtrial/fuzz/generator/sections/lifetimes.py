@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from bufir import ir
-from irtrial.fuzz.generator import buffers, calls, statements, tiling
-from irtrial.fuzz.generator.builder import Builder
-from irtrial.fuzz.generator.known_buffers import Array
-from irtrial.fuzz.generator.results import drain
-from irtrial.fuzz.generator.terms import constant
+from irtrial.fuzz.generator.constructs import buffers, calls, statements
+from irtrial.fuzz.generator.constructs.results import drain
+from irtrial.fuzz.generator.sections import tiling
+from irtrial.fuzz.generator.state.builder import Builder
+from irtrial.fuzz.generator.state.known_buffers import Array
+from irtrial.fuzz.generator.state.terms import constant
 
 
 def lifetimes(b: Builder, budget: int) -> None:

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from bufir import ir
 from bufir.ir import DType, build
-from irtrial.fuzz.generator import expressions, places, tiling
-from irtrial.fuzz.generator.builder import Builder
-from irtrial.fuzz.generator.known_buffers import Array, Place
-from irtrial.fuzz.generator.terms import Grade, Term, apply, combine, constant, plus, spread
+from irtrial.fuzz.generator.constructs import expressions, places
+from irtrial.fuzz.generator.sections import tiling
+from irtrial.fuzz.generator.state.builder import Builder
+from irtrial.fuzz.generator.state.known_buffers import Array, Place
+from irtrial.fuzz.generator.state.terms import Grade, Term, apply, combine, constant, plus, spread
 
 PASSES = ("interchange", "sink-reductions", "jam-loops", "promote-accumulators")
 

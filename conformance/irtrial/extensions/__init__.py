@@ -1,0 +1,1 @@
+"""What the harness knows of the extensions that ship with it."""

@@ -1,0 +1,1 @@
+"""Single statements and expressions that are defined wherever they stand."""

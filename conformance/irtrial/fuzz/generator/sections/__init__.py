@@ -1,0 +1,1 @@
+"""Whole parts of a program, each made to tempt a pass or the C compiler."""

@@ -1,0 +1,1 @@
+"""What the generator knows while it builds a program."""
