@@ -67,10 +67,7 @@ class Expressions:
                 return self.operators.select(condition, *arms, node.dtype.scalar)
             return choice(condition, *arms)
         if isinstance(node, ir.Call):
-            if node.name == "undef":
-                return cast(value_type(node.dtype), Code("0"))
-            args = [self.code(arg, lane) for arg in node.args]
-            return self.operators.intrinsic(node.name, node.args[0].dtype.scalar, args)
+            return self.operators.intrinsic(node, [self.code(arg, lane) for arg in node.args])
         if isinstance(node, ir.Not):
             return negated(self.code(node.value, lane))
         if isinstance(node, ir.Let):
@@ -145,7 +142,7 @@ class Expressions:
             return infix(base, "+", cast(value_type(dtype), step) if dtype.wraps else step)
         # The lane can be in range although `lane * stride` is not.
         step = infix(cast("uint64_t", _code(lane)), "*", cast("uint64_t", self.code(node.stride)))
-        return cast(value_type(dtype), infix(cast("uint64_t", base), "+", step))
+        return self.operators.rounded(cast(value_type(dtype), infix(cast("uint64_t", base), "+", step)), dtype)
 
     def _let(self, node: ir.Let, lane: Lane) -> Code:
         var, lanes = node.var, node.var.dtype.lanes
@@ -187,14 +184,14 @@ class Expressions:
     def _reinterpret(self, node: ir.Reinterpret, lane: Lane) -> Code:
         source, target, operators = node.value.dtype.scalar, node.dtype.scalar, self.operators
         before, after = memory_type(source), memory_type(target)
-        if source.bits >= target.bits:
-            count = source.bits // target.bits
+        if source.size >= target.size:
+            count = source.size // target.size
             whole, part = _split(lane, count)
             size, pick = (f"[{count}]", f"[{_code(part).text}]") if count > 1 else ("", "")
             stored = operators.to_memory(self.code(node.value, whole), source).text
             bits = f"(union {{ {before} from; {after} to{size}; }}){{{stored}}}.to{pick}"
         else:
-            count = target.bits // source.bits
+            count = target.size // source.size
             first = lane * count if isinstance(lane, int) else infix(lane, "*", integer(count))
             with self.writer.scope():
                 name = self.writer.variable("bits", "").name

@@ -1,7 +1,9 @@
 """Turning a program's names into C identifiers that clash with nothing."""
 
 import re
+from functools import cache
 
+from bufir.extension import on_change
 from bufir.ir import INTRINSICS
 
 _KEYWORDS = (
@@ -10,11 +12,18 @@ _KEYWORDS = (
     "static_assert struct switch thread_local true typedef typeof typeof_unqual union unsigned void volatile while"
 )
 _PREDEFINED = "NULL free i386 linux main posix_memalign unix"
-_MATH = [name + suffix for name in INTRINSICS for suffix in ("", "f")]
-_RESERVED = frozenset([*_KEYWORDS.split(), *_PREDEFINED.split(), *_MATH])
+_RESERVED = frozenset([*_KEYWORDS.split(), *_PREDEFINED.split()])
 # Our own prefixes, and the types and macros of <stdint.h>.
 _RESERVED_FORM = re.compile(r"(ir_|IR_|kernel).*|u?int\w*_t|[A-Z0-9_]+_(MIN|MAX|WIDTH|C)|(size|wchar)_t")
 _MAX_LENGTH = 48
+
+
+@cache
+def _math_functions() -> set[str]:
+    return {each.libm + suffix for _, each in INTRINSICS.items() for suffix in ("", "f") if each.libm}
+
+
+on_change(_math_functions.cache_clear)
 
 
 def identifier(name: str) -> str:
@@ -36,7 +45,7 @@ class Names:
 
     def fresh(self, wanted: str) -> str:
         stem = identifier(wanted)
-        if stem in _RESERVED or _RESERVED_FORM.fullmatch(stem):
+        if stem in _RESERVED or stem in _math_functions() or _RESERVED_FORM.fullmatch(stem):
             stem = f"v_{stem}"
         count = self._count.get(stem, 0)
         name = f"{stem}_{count}" if count else stem

@@ -4,15 +4,8 @@ import re
 
 from bufir import ir
 from bufir.codegen.support import Support
-from bufir.codegen.syntax import LOOSE, UNARY, Code, call, cast, floating, infix, integer, value_type
-from bufir.ir import BOOL, FLOAT16, FLOAT64, UINT16, DType, Expr
-
-# IEEE 754 fixes the results of these, so the compiler may fold them or use an instruction.
-_EXACT = {name: name for name in ("ceil", "copysign", "floor", "fma", "sqrt", "trunc")} | {
-    "abs": "fabs",
-    "nearbyint": "rint",
-    "round": "rint",
-}
+from bufir.codegen.syntax import LOOSE, UNARY, Code, call, cast, infix, integer, value_type
+from bufir.ir import BOOL, FLOAT64, UINT16, DType, Expr
 
 _CONSTANT = re.compile(
     r"(?:[^A-Za-z_]++|(?<=[0-9])[uLfe]++|INT\d\d_MIN|u?int\d+_t|int|float|double|_Bool|__builtin_\w+)*+"
@@ -46,7 +39,7 @@ class Operators:
             count = _constant(node.b)
             if isinstance(node, ir.ShiftRight) and count is not None and 0 <= count < dtype.bits:
                 return infix(a, ">>", integer(count))
-            return self._typed("shl" if isinstance(node, ir.ShiftLeft) else "shr", dtype, a, b)
+            return self.rounded(self._typed("shl" if isinstance(node, ir.ShiftLeft) else "shr", dtype, a, b), dtype)
         if isinstance(node, ir.Bitwise):
             if dtype is BOOL:
                 return infix(cast("int", a), node.symbol, cast("int", b))
@@ -56,7 +49,7 @@ class Operators:
                 node.symbol,
                 b,
             )
-        return self._division(node, a, b, dtype)
+        return self.rounded(self._division(node, a, b, dtype), dtype)
 
     def ring(self, a: Code, symbol: str, b: Code, dtype: DType) -> Code:
         """An integer sum, difference or product. C widens narrow types to `int`, in which 65535 squared overflows."""
@@ -64,7 +57,8 @@ class Operators:
             if len(a.text) + len(b.text) > 9 and _CONSTANT.fullmatch(b.text) and _CONSTANT.fullmatch(a.text):
                 self.support.fixed("constants")
             return infix(a, symbol, b)
-        return cast(value_type(dtype), infix(cast("uint32_t", a) if dtype is UINT16 else a, symbol, b))
+        exact = infix(cast("uint32_t", a) if dtype is UINT16 else a, symbol, b)
+        return self.rounded(cast(value_type(dtype), exact), dtype)
 
     def _division(self, node: ir.Binary, a: Code, b: Code, dtype: DType) -> Code:
         quotient = isinstance(node, (ir.Div, ir.FloorDiv))
@@ -86,59 +80,59 @@ class Operators:
         return self._typed("select", dtype, condition, a, b)
 
     def convert(self, value: Code, source: DType, target: DType) -> Code:
-        if source is target or (source is FLOAT16 and target is ir.FLOAT32):
+        if source is target or source.held_in is target:
             return value
         if target is BOOL:
             self.support.fixed("comparisons")
             return infix(value, "!=", Code("0"))
-        if target is FLOAT16 and source is FLOAT64:
-            return call(self.support.fixed("ir_half_of_double"), value)
+        if target.is_float and target.is_packed and _may_round_twice(source, target):
+            if not source.is_float and source.bits > FLOAT64.format.digits:
+                value = self._typed("odd_integer", source, value)
+            return self.rounded(call(self.support.fixed("ir_odd_float"), value), target)
         if source.is_float and not target.is_float and self.support.casts_to_floats:
             value = self._typed("zero_if_small", source, value)
-        # An integer that a float cannot hold exactly is infinite as a float16, so it rounds only once.
         return self.rounded(cast(value_type(target), value), target)
 
-    def intrinsic(self, name: str, dtype: DType, args: list[Code]) -> Code:
-        """`dtype` is that of the first operand."""
-        if name == "likely" or (name == "abs" and dtype.kind == "uint"):
+    def intrinsic(self, node: ir.Call, args: list[Code]) -> Code:
+        intrinsic, result = node.intrinsic, node.dtype.scalar
+        operands = [each.dtype.scalar for each in node.args]
+        dtype = (*operands, result)[0]
+        text = intrinsic.c if isinstance(intrinsic.c, str) else intrinsic.c(dtype)
+        if text == "a" and result is dtype:
             return args[0]
-        if name == "bitwise_not" and dtype is BOOL:
-            return negated(args[0])
-        if not dtype.is_float:
-            return self._typed(name, dtype, *args)
-        if ir.INTRINSICS[name].is_test:
-            return infix(call(f"__builtin_{name}", *args), "!=", Code("0"))
-        one = floating(1.0, dtype)
-        if name == "rsqrt":
-            result = infix(one, "/", self._math("sqrt", dtype, args))
-        elif name == "sigmoid":
-            result = infix(one, "/", infix(one, "+", self._math("exp", dtype, [Code(f"-({args[0].text})", UNARY)])))
-        else:
-            result = self._math(name, dtype, args)
-        return self.rounded(result, dtype)
-
-    def _math(self, name: str, dtype: DType, args: list[Code]) -> Code:
-        if name in _EXACT:
-            return call(f"__builtin_{_EXACT[name]}{'' if dtype is FLOAT64 else 'f'}", *args)
-        return call(self.support.libm(name, dtype, len(args)), *args)
+        name = (
+            self.support.intrinsic(intrinsic, text, operands, result) if text else self.support.libm(node.name, dtype)
+        )
+        return self.rounded(call(name, *args), result)
 
     def rounded(self, value: Code, dtype: DType) -> Code:
-        if dtype is not FLOAT16:
+        """`value`, of the type that `dtype` is computed in, rounded or wrapped to `dtype`."""
+        if not dtype.is_packed:
             return value
-        return call(self.support.fixed("ir_half"), value)._replace(unrounded=value.text)
+        return call(self.support.conversion("round", dtype), value)._replace(unrounded=value.text)
 
     def from_memory(self, stored: Code, dtype: DType) -> Code:
-        if dtype is FLOAT16:
-            return call(self.support.fixed("ir_unpack_half"), stored)._replace(stored=stored.text)
+        if dtype.is_packed:
+            unpacked = call(self.support.conversion("unpack", dtype), stored)
+            # A narrow integer may come with stray high bits, which are not stored again.
+            return unpacked._replace(stored=stored.text) if dtype.is_float else unpacked
         return infix(stored, "!=", Code("0")) if dtype is BOOL else stored
 
     def to_memory(self, value: Code, dtype: DType) -> Code:
-        if dtype is not FLOAT16:
+        if not dtype.is_packed:
             return value
-        return Code(value.stored or f"{self.support.fixed('ir_pack_half')}({value.unrounded or value.text})")
+        return Code(value.stored or f"{self.support.conversion('pack', dtype)}({value.unrounded or value.text})")
 
     def _typed(self, operation: str, dtype: DType, *args: Code) -> Code:
         return call(self.support.typed(operation, dtype), *args)
+
+
+def _may_round_twice(source: DType, target: DType) -> bool:
+    """Whether a value that `target` can hold could be rounded on its way there, by the type that holds `target`."""
+    wide = target.computed_in.format
+    if source.is_float:
+        return not wide.holds(source.format)
+    return min(source.max_int, target.format.largest) >= 1 << wide.digits
 
 
 def negated(condition: Code) -> Code:

@@ -1,44 +1,19 @@
 """The C declarations and support functions that programs share. A program gets only those that it uses."""
 
+import re
 from functools import cached_property
+from string import Template, ascii_lowercase
 
 from bufir.codegen.byte_gathers import ByteGathers
+from bufir.codegen.conversions import conversion_body
 from bufir.codegen.headers import needed_by, section
-from bufir.codegen.syntax import value_type
-from bufir.ir import Cast, DType, Module
+from bufir.codegen.syntax import memory_type
+from bufir.ir import INTRINSICS, Cast, DType, Intrinsic, Module
 from bufir.ir.walk import subexpressions
 
 _PREAMBLE = """\
 /* Compile with -std=c11 -ffp-contract=off -fno-builtin -fno-strict-aliasing. */
 #include <stdint.h>"""
-
-_IN_LIBMVEC = frozenset(
-    [
-        "acos",
-        "acosh",
-        "asin",
-        "asinh",
-        "atan",
-        "atan2",
-        "atanh",
-        "cos",
-        "cosh",
-        "erf",
-        "exp",
-        "exp10",
-        "exp2",
-        "hypot",
-        "log",
-        "log10",
-        "log1p",
-        "log2",
-        "pow",
-        "sin",
-        "sinh",
-        "tan",
-        "tanh",
-    ]
-)
 
 
 class Support:
@@ -64,18 +39,50 @@ class Support:
         return name
 
     def typed(self, operation: str, dtype: DType) -> str:
-        ctype = value_type(dtype)
+        ctype, bits = dtype.c_type, dtype.computed_in.bits
         name = f"ir_{operation}_{ctype.removesuffix('_t').strip('_').lower()}"
         if name not in self.parts:
-            self.parts[name] = section(operation, NAME=name, T=ctype, U=f"uint{dtype.bits}_t", BITS=str(dtype.bits))
+            self.parts[name] = section(operation, NAME=name, T=ctype, U=f"uint{bits}_t", BITS=str(bits))
         return name
 
-    def libm(self, function: str, dtype: DType, arity: int) -> str:
-        """Declared here, since <math.h> takes longer to compile than most kernels."""
-        ctype = value_type(dtype)
-        name = function if ctype == "double" else f"{function}f"
+    def conversion(self, step: str, dtype: DType) -> str:
+        """Of a packed type: `unpack` its bits, `pack` a value of the type that holds it, or `round` such a value."""
+        name = f"ir_{step}_{dtype.scalar}"
         if name not in self.parts:
-            operands = f"{ctype}, int" if function == "ldexp" else ", ".join([ctype] * arity)
-            simd = f" {self.fixed('IR_VECTOR_MATH')}" if self.vector_math and function in _IN_LIBMVEC else ""
-            self.parts[name] = f"{ctype} {name}({operands}) __attribute__((const)){simd};"
+            if step == "round":
+                body = f"  return {self.conversion('unpack', dtype)}({self.conversion('pack', dtype)}(x));"
+            else:
+                body = conversion_body(step, dtype)
+            result = memory_type(dtype) if step == "pack" else dtype.c_type
+            self._define(name, result, "uint32_t x" if step == "unpack" else f"{dtype.c_type} x", body)
         return name
+
+    def intrinsic(self, intrinsic: Intrinsic, text: str, operands: list[DType], result: DType) -> str:
+        """A function whose body is `text`, the C in the record."""
+        name = "_".join(["ir_T", intrinsic.name, *dict.fromkeys(each.name for each in (*operands, result))])
+        if name not in self.parts:
+            template, dtype = Template(text), (*operands, result)[0]
+            words = {"T": dtype.c_type, "bits": str(dtype.bits), "mask": f"{(1 << dtype.bits) - 1:#x}u"}
+            words |= {each: self.libm(each, dtype) for each in template.get_identifiers() if each not in words}
+            params = ", ".join([f"{each.c_type} {x}" for each, x in zip(operands, ascii_lowercase, strict=False)])
+            self._define(name, result.c_type, params or "void", f"  return {template.substitute(words)};")
+        return name
+
+    def libm(self, function: str, dtype: DType) -> str:
+        """That of an intrinsic. Declared here, since <math.h> takes longer to compile than most kernels."""
+        intrinsic = INTRINSICS[function]
+        name = intrinsic.libm + dtype.c_suffix
+        if intrinsic.is_builtin:
+            return f"__builtin_{name}"
+        if name not in self.parts:
+            operands = ", ".join([each.c_type for each in intrinsic.operand_types(dtype.scalar)])
+            simd = f" {self.fixed('IR_VECTOR_MATH')}" if self.vector_math and intrinsic.is_inexact else ""
+            alias = intrinsic.libm_on_macos and f"#ifdef __APPLE__\n#define {name} {intrinsic.libm_on_macos}"
+            alias = alias and f"{alias}{dtype.c_suffix}\n#endif\n"
+            self.parts[name] = f"{alias}{dtype.c_type} {name}({operands}) __attribute__((const)){simd};"
+        return name
+
+    def _define(self, name: str, result: str, params: str, body: str) -> None:
+        for helper in re.findall(r"\bir_(?:bits_of|float_of|pick)\b", body):
+            self.fixed(helper)
+        self.parts[name] = f"__attribute__((unused)) static inline {result} {name}({params}) {{\n{body}\n}}"

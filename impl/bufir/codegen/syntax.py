@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from bufir.ir import FLOAT16, FLOAT64, INT32, DType
+from bufir.ir import INT32, DType
 
 ATOM, UNARY, PRODUCT, SUM, LOOSE = range(5)
 """Precedence. All that binds more loosely than a sum is bracketed when it is an operand, as readers expect."""
@@ -15,9 +15,9 @@ class Code(NamedTuple):
     text: str
     precedence: int = ATOM
     unrounded: str = ""
-    """Of a float16 that has just been rounded, the float that it was before."""
+    """Of a packed type that has just been rounded, the value that it was before."""
     stored: str = ""
-    """Of a float16 that comes from memory, its bits."""
+    """Of a packed type that comes from memory, its bits."""
 
     def at(self, precedence: int) -> str:
         """The text, in brackets unless it binds at least this tightly."""
@@ -26,40 +26,33 @@ class Code(NamedTuple):
 
 def value_type(dtype: DType) -> str:
     """The type of one lane in a variable. A float16 is a `float` that has been rounded to half precision."""
-    if dtype.is_float:
-        return "double" if dtype.bits == 64 else "float"
-    return "_Bool" if dtype.is_bool else f"{dtype.kind}{dtype.bits}_t"
+    return dtype.c_type
 
 
 def memory_type(dtype: DType) -> str:
     """The type of one lane in memory."""
-    return f"uint{dtype.bits}_t" if dtype.is_bool or dtype.scalar is FLOAT16 else value_type(dtype)
+    return f"uint{8 * dtype.scalar.size}_t" if dtype.is_bool or dtype.is_packed else dtype.c_type
 
 
 def integer(value: int, dtype: DType = INT32) -> Code:
     if dtype.bits >= 32 and dtype.kind == "int" and value == dtype.min_int:
         return Code(f"INT{dtype.bits}_MIN")
-    suffix = {"uint32": "u", "int64": "LL", "uint64": "uLL"}.get(dtype.name, "")
-    return Code(f"{value}{suffix}", UNARY if value < 0 else ATOM)
+    return Code(f"{value}{dtype.c_suffix}", UNARY if value < 0 else ATOM)
 
 
 def floating(value: float, dtype: DType) -> Code:
     """The shortest decimal that reads back as `value`."""
-    suffix = "" if dtype is FLOAT64 else "f"
+    size, suffix = abs(value), dtype.c_suffix
     if math.isnan(value):
         text = f'__builtin_nan{suffix}("")'
     elif math.isinf(value):
         text = f"__builtin_inf{suffix}()"
     else:
-        text = (repr(abs(value)) if dtype is FLOAT64 else _shortest_float32(abs(value))) + suffix
+        # Only a decimal well inside the rounding interval is taken, so C's one rounding cannot land elsewhere.
+        margin = 0.24 * dtype.computed_in.format.ulp(size)
+        decimals = (float(f"{size:.{digits}g}") for digits in range(1, 10))
+        text = repr(next((each for each in decimals if abs(each - size) < margin), size)) + suffix
     return Code(f"-{text}", UNARY) if math.copysign(1, value) < 0 else Code(text)
-
-
-def _shortest_float32(value: float) -> str:
-    # Only a decimal well inside the rounding interval is taken, so C's one rounding cannot land elsewhere.
-    margin = 0.24 * max(math.ulp(value) * 2**29, 2.0**-149)
-    decimals = (float(f"{value:.{digits}g}") for digits in (1, 2, 3, 4, 5, 6, 7, 8, 9, 17))
-    return repr(next(each for each in decimals if abs(each - value) < margin))
 
 
 def cast(ctype: str, value: Code) -> Code:

@@ -13,12 +13,18 @@ from bufir.ir.dtype import (
     INT32,
     INT64,
     SCALAR_TYPES,
+    TYPES,
     UINT8,
     UINT16,
     UINT32,
     UINT64,
     DType,
     dtype,
+    opaque_type,
+    scalar_types,
+    small_float,
+    small_integer,
+    type_of_array,
 )
 from bufir.ir.expr import (
     EQ,
@@ -63,7 +69,8 @@ from bufir.ir.expr import (
     Sub,
     Var,
 )
-from bufir.ir.intrinsics import INTRINSICS, result_type
+from bufir.ir.float_format import FloatFormat
+from bufir.ir.intrinsics import INTRINSICS, Intrinsic, Machine, result_type
 from bufir.ir.module import Function, Module
 from bufir.ir.mutator import Mutator, updated
 from bufir.ir.node import Annotations, Constant, Expr, Node, Stmt, field_names, node
@@ -114,6 +121,7 @@ __all__ = [
     "LT",
     "NE",
     "SCALAR_TYPES",
+    "TYPES",
     "UINT8",
     "UINT16",
     "UINT32",
@@ -151,6 +159,7 @@ __all__ = [
     "Encoding",
     "Evaluate",
     "Expr",
+    "FloatFormat",
     "FloatImm",
     "FloorDiv",
     "FloorMod",
@@ -159,11 +168,13 @@ __all__ = [
     "If",
     "IfThenElse",
     "IntImm",
+    "Intrinsic",
     "Invoke",
     "Let",
     "Load",
     "Logical",
     "LoopKind",
+    "Machine",
     "MatchBuffer",
     "Max",
     "Min",
@@ -197,10 +208,15 @@ __all__ = [
     "field_names",
     "instantiate",
     "node",
+    "opaque_type",
     "result_type",
+    "scalar_types",
+    "small_float",
+    "small_integer",
     "structural_equal",
     "structural_hash",
     "structural_key",
     "substitute",
+    "type_of_array",
     "updated",
 ]

@@ -1,42 +1,67 @@
-"""Value types. There is one object for each type, so `is` compares them."""
+"""Value types. A type is one record, and there is one object for each, so `is` compares them."""
 
 from __future__ import annotations
 
-import math
 import re
-import struct
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import cache
-from typing import Literal
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from bufir import codes
 from bufir.errors import IRError, suggestion
+from bufir.extension import Seam, on_change
+from bufir.ir.float_format import FloatFormat
 from bufir.limits import MAX_LANES
 
-Kind = Literal["bool", "int", "uint", "float", "handle"]
+if TYPE_CHECKING:
+    import numpy as np
+
+Kind: TypeAlias = str
+"""`bool`, `int`, `uint`, `float` or `handle`. A type of any other kind is bits that no operator takes."""
+
+INTEGER_KINDS: tuple[Kind, ...] = ("int", "uint")
+NUMBER_KINDS: tuple[Kind, ...] = (*INTEGER_KINDS, "float")
+OPERAND_KINDS: tuple[Kind, ...] = (*NUMBER_KINDS, "bool")
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
 class DType:
-    """A scalar or vector type. Get one from `dtype` or from the constants below."""
+    """A scalar or vector type. Get one from `dtype` or the constants below; add one to `TYPES`."""
 
     name: str
     kind: Kind
     bits: int
-    """Of one lane as it is stored: a bool takes a byte."""
+    """Of one lane. A bool counts as a byte."""
     lanes: int = 1
+    _: KW_ONLY
+    array: str = ""
+    """The type of a lane in a NumPy array, as `module.name`. The module is imported when an array is needed."""
+    c_type: str = ""
+    """Of a lane in a C variable."""
+    c_suffix: str = ""
+    """What ends a C literal of this type, and for a float the name of a math function too."""
+    float_format: FloatFormat | None = None
+    held_in: DType | None = None
+    """Set if C has no such type. A value is then bits in memory and this wider type in a variable."""
+    unpack: str = ""
+    """The body of the C function from those bits, `x`, to the value. Left empty, it follows from the format."""
+    pack: str = ""
+    """The body of the C function that rounds or wraps `x`, of the wider type, and returns the bits. Likewise."""
+    element: DType | None = None
+    """Of a vector, the type of a lane."""
 
     @property
     def scalar(self) -> DType:
-        return self if self.lanes == 1 else _scalar_of(self)
+        return self.element or self
 
     def with_lanes(self, lanes: int) -> DType:
         return self if lanes == self.lanes else _vector_of(self.scalar, lanes)
 
     @property
     def size(self) -> int:
-        """Bytes in one value, all lanes together."""
-        return self.bits // 8 * self.lanes
+        """Bytes in one value, all lanes together. A lane takes whole bytes."""
+        return (self.bits + 7) // 8 * self.lanes
 
     @property
     def is_bool(self) -> bool:
@@ -44,11 +69,40 @@ class DType:
 
     @property
     def is_integer(self) -> bool:
-        return self.kind in ("int", "uint")
+        return self.kind in INTEGER_KINDS
 
     @property
     def is_float(self) -> bool:
         return self.kind == "float"
+
+    @property
+    def is_opaque(self) -> bool:
+        """Whether values can only be moved, reinterpreted and given to intrinsics."""
+        return self.kind not in OPERAND_KINDS and self.kind != "handle"
+
+    @property
+    def fills_its_bytes(self) -> bool:
+        """Whether any bits in memory are a value of their own, so that it can be reinterpreted."""
+        return self.bits % 8 == 0 and self.kind not in ("bool", "handle")
+
+    @property
+    def is_packed(self) -> bool:
+        return self.held_in is not None
+
+    @property
+    def computed_in(self) -> DType:
+        """The scalar type in which an operation is done, before its result is rounded to this one."""
+        return self.held_in or self.scalar
+
+    @property
+    def format(self) -> FloatFormat:
+        assert self.float_format, f"{self} is not a float"
+        return self.float_format
+
+    @property
+    def numpy(self) -> np.dtype[Any]:
+        """The type of a lane in an array."""
+        return _numpy_type(self.array)
 
     @property
     def wraps(self) -> bool:
@@ -65,11 +119,7 @@ class DType:
 
     def nearest_float(self, value: float) -> float:
         """`value` rounded to this float type, ties to even."""
-        layout = {16: "<e", 32: "<f", 64: "<d"}[self.bits]
-        try:
-            return float(struct.unpack(layout, struct.pack(layout, value))[0])
-        except OverflowError:
-            return math.copysign(math.inf, value)
+        return self.format.nearest(value)
 
     def __repr__(self) -> str:
         return self.name
@@ -78,29 +128,95 @@ class DType:
         return dtype, (self.name,)
 
 
-BOOL = DType("bool", "bool", 8)
-INT8, INT16, INT32, INT64 = (DType(f"int{bits}", "int", bits) for bits in (8, 16, 32, 64))
-UINT8, UINT16, UINT32, UINT64 = (DType(f"uint{bits}", "uint", bits) for bits in (8, 16, 32, 64))
-FLOAT16, FLOAT32, FLOAT64 = (DType(f"float{bits}", "float", bits) for bits in (16, 32, 64))
+def _integer(kind: Kind, bits: int, suffix: str = "") -> DType:
+    return DType(f"{kind}{bits}", kind, bits, array=f"numpy.{kind}{bits}", c_type=f"{kind}{bits}_t", c_suffix=suffix)
+
+
+def _float(name: str, layout: FloatFormat, c_type: str, suffix: str) -> DType:
+    return DType(name, "float", layout.bits, array=f"numpy.{name}", c_type=c_type, c_suffix=suffix, float_format=layout)
+
+
+BOOL = DType("bool", "bool", 8, array="numpy.bool_", c_type="_Bool")
+INT8, INT16, INT32, INT64 = _integer("int", 8), _integer("int", 16), _integer("int", 32), _integer("int", 64, "LL")
+UINT8, UINT16 = _integer("uint", 8), _integer("uint", 16)
+UINT32, UINT64 = _integer("uint", 32, "u"), _integer("uint", 64, "uLL")
+FLOAT32 = _float("float32", FloatFormat(8, 23, bias=127), "float", "f")
+FLOAT64 = _float("float64", FloatFormat(11, 52, bias=1023), "double", "")
 HANDLE = DType("handle", "handle", 64)
 
+
+def small_float(name: str, layout: FloatFormat, array: str, unpack: str = "", pack: str = "") -> DType:
+    """A float type of 8 or 16 bits, which is computed in float32."""
+    # With fewer digits to spare, or less range, rounding a float32 result again would not be correct rounding.
+    fits = 2 * layout.digits + 2 <= FLOAT32.format.digits and layout.min_exponent >= FLOAT32.format.min_exponent
+    if layout.bits not in (8, 16) or layout.fraction_bits < 1 or not (fits and FLOAT32.format.holds(layout)):
+        raise ValueError(f"`{name}` must have 8 or 16 bits, 1 to 10 of them fraction, and no more range than float32")
+    return replace(_float(name, layout, "float", "f"), array=array, held_in=FLOAT32, unpack=unpack, pack=pack)
+
+
+def small_integer(name: str, bits: int, signed: bool, array: str) -> DType:
+    """An integer type of 2 to 7 bits, which wraps. In memory it is the low bits of a byte."""
+    if not 2 <= bits <= 7:
+        raise ValueError(f"`{name}` must have 2 to 7 bits")
+    byte = INT8 if signed else UINT8
+    return replace(byte, name=name, bits=bits, array=array, held_in=byte)
+
+
+def opaque_type(name: str, bits: int) -> DType:
+    """A type of its own kind, whose operations are intrinsics. Literals, cases and arrays give its bits."""
+    if bits not in (8, 16, 32, 64):
+        raise ValueError(f"`{name}` must have 8, 16, 32 or 64 bits")
+    return replace(dtype(f"uint{bits}"), name=name, kind=name)
+
+
+FLOAT16 = small_float("float16", FloatFormat(5, 10, bias=15), "numpy.float16")
+
 SCALAR_TYPES = (BOOL, INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, UINT64, FLOAT16, FLOAT32, FLOAT64)
-_BY_NAME = {scalar.name: scalar for scalar in (*SCALAR_TYPES, HANDLE)} | {"uint1": BOOL}
+"""Those that need no extension. `scalar_types` gives them all."""
+
+TYPES: Seam[str, DType] = Seam("types")
+"""By name. A name other than the type's own is an alias."""
+for _each in (*SCALAR_TYPES, HANDLE):
+    TYPES.define(_each.name, _each)
+TYPES.define("uint1", BOOL)
+
+
+@cache
+def scalar_types() -> tuple[DType, ...]:
+    """Every type that a lane can have."""
+    return tuple(each for name, each in TYPES.items() if name == each.name and each is not HANDLE)
 
 
 @cache
 def dtype(name: str) -> DType:
     """The type that `name` spells, such as `int32` or `float32x4`."""
+    if name in TYPES:
+        return TYPES[name]
     vector = re.fullmatch(r"(\w+)x([0-9]{1,9})", name)
-    scalar = _BY_NAME.get(vector[1] if vector else name)
-    if scalar is None or (vector and scalar is HANDLE):
-        raise IRError(codes.UNSUPPORTED_DTYPE, f"there is no type `{name}`", hint=suggestion(name, _BY_NAME))
-    return scalar.with_lanes(int(vector[2])) if vector else scalar
+    scalar = TYPES.get(vector[1]) if vector else None
+    if not vector or scalar is None or scalar is HANDLE or scalar.lanes > 1:
+        raise IRError(codes.UNSUPPORTED_DTYPE, f"there is no type `{name}`", hint=suggestion(name, list(TYPES)))
+    return scalar.with_lanes(int(vector[2]))
 
 
 @cache
-def _scalar_of(vector: DType) -> DType:
-    return _BY_NAME[vector.name.rpartition("x")[0]]
+def type_of_array(array_type: np.dtype[Any]) -> DType | None:
+    """The first type whose lanes are held in such arrays."""
+    named = (each for each in scalar_types() if each.array.rpartition(".")[2].rstrip("_") == array_type.name)
+    return next((each for each in named if each.numpy == array_type), None)
+
+
+for _cached in (scalar_types, dtype, type_of_array):
+    on_change(_cached.cache_clear)
+
+
+@cache
+def _numpy_type(path: str) -> np.dtype[Any]:
+    import numpy as np
+
+    module, _, name = path.rpartition(".")
+    found: np.dtype[Any] = np.dtype(getattr(import_module(module), name))
+    return found
 
 
 @cache
@@ -109,4 +225,4 @@ def _vector_of(scalar: DType, lanes: int) -> DType:
         raise IRError(codes.TYPE_MISMATCH, f"a vector cannot have {lanes} lanes")
     if lanes > MAX_LANES:
         raise IRError(codes.LIMIT_EXCEEDED, f"{lanes} lanes is past the limit of {MAX_LANES}")
-    return scalar if lanes == 1 else DType(f"{scalar.name}x{lanes}", scalar.kind, scalar.bits, lanes)
+    return scalar if lanes == 1 else replace(scalar, name=f"{scalar.name}x{lanes}", lanes=lanes, element=scalar)

@@ -6,6 +6,7 @@ from dataclasses import field
 from typing import ClassVar
 
 from bufir.ir.dtype import BOOL, INT32, DType
+from bufir.ir.intrinsics import INTRINSICS, Intrinsic
 from bufir.ir.node import Expr, node
 
 
@@ -216,6 +217,10 @@ class Call(Expr):
     dtype: DType = field(kw_only=True)
     name: str
     args: tuple[Expr, ...]
+
+    @property
+    def intrinsic(self) -> Intrinsic:
+        return INTRINSICS[self.name]
 
 
 @node

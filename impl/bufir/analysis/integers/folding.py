@@ -56,7 +56,8 @@ def fold(expr: Expr) -> Expr:
     if value is None:
         return expr
     if expr.dtype.is_float:
-        return expr if math.isnan(value) else FloatImm(float(value), dtype=expr.dtype, span=expr.span)
+        constant = FloatImm(float(value), dtype=expr.dtype, span=expr.span)
+        return expr if math.isnan(constant.value) else constant
     value = wrap(int(value), expr.dtype) if expr.dtype.wraps else int(value)
     fits = expr.dtype.min_int <= value <= expr.dtype.max_int
     return IntImm(value, dtype=expr.dtype, span=expr.span) if fits else expr
@@ -73,12 +74,11 @@ def _value(expr: Expr) -> float | None:
             return _cast(a, dtype)
         case ir.Not(IntImm(a)):
             return not a
-        case ir.Call("bitwise_not", (IntImm(a),)):
-            return not a if expr.dtype.is_bool else ~a
-        case ir.Call("abs", (IntImm(a) | FloatImm(a),)):
-            return abs(a)
-        case ir.Call("likely", (IntImm(a),)):
-            return a
+        case ir.Call(args=args) if fold_call := expr.intrinsic.fold:
+            constants = [each.value for each in args if isinstance(each, (IntImm, FloatImm))]
+            if len(constants) == len(args):
+                value: float | None = fold_call((*args, expr)[0].dtype, *constants)
+                return value
     return None
 
 

@@ -8,6 +8,7 @@ from bufir.analysis.integers.facts import Facts
 from bufir.analysis.integers.folding import DIVISIONS, SHIFTS
 from bufir.analysis.integers.linear import Interval
 from bufir.ir import Expr
+from bufir.ir.intrinsics import EVERYWHERE
 
 
 def can_speculate(expr: Expr, facts: Facts, can_load: Callable[[ir.Load], bool] = lambda load: False) -> bool:
@@ -37,13 +38,16 @@ def cannot_fail(expr: Expr, facts: Facts) -> bool:
         case ir.Ramp(base, stride, lanes) if may_overflow:
             span = facts.linear(stride) * (lanes - 1)
             return facts.fits(span, dtype) and facts.fits(facts.linear(base) + span, dtype)
-        case ir.Call("abs", (value,)) if may_overflow:
-            return facts.bounds(value).low > dtype.min_int
+        case ir.Call(args=args):
+            safe = expr.intrinsic.defined_on((*args, expr)[0].dtype.scalar)
+            if safe is None or safe == EVERYWHERE:
+                return safe is not None
+            return args[0].dtype.is_integer and safe[0] <= (known := facts.bounds(args[0])).low <= known.high <= safe[1]
         case ir.Cast(value):
             return not (value.dtype.is_float and dtype.is_integer)
         case ir.Reinterpret(value):
             return not value.dtype.is_float  # the bits of a NaN are unspecified
-        case ir.Load() | ir.Call("undef" | "handle_add_byte_offset" | "copysign"):
+        case ir.Load():
             return False
     return True
 

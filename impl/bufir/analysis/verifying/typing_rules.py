@@ -3,17 +3,13 @@
 from bufir import codes, ir
 from bufir.errors import IRError
 from bufir.ir import BOOL, HANDLE, DType, Expr
-from bufir.ir.dtype import Kind
+from bufir.ir.dtype import INTEGER_KINDS, NUMBER_KINDS, OPERAND_KINDS, Kind
 
-_INTEGER: tuple[Kind, ...] = ("int", "uint")
-_NUMBER: tuple[Kind, ...] = (*_INTEGER, "float")
-_VALUE: tuple[Kind, ...] = (*_NUMBER, "bool")
-
-_OPERAND_KINDS: dict[type[ir.Binary], tuple[Kind, ...]] = {
-    **dict.fromkeys((ir.Add, ir.Sub, ir.Mul, ir.Div), _NUMBER),
-    **dict.fromkeys((ir.Mod, ir.FloorDiv, ir.FloorMod, ir.ShiftLeft, ir.ShiftRight), _INTEGER),
-    **dict.fromkeys((ir.Min, ir.Max, ir.EQ, ir.NE, ir.LT, ir.LE, ir.GT, ir.GE), _VALUE),
-    **dict.fromkeys((ir.BitAnd, ir.BitOr, ir.BitXor), (*_INTEGER, "bool")),
+_KINDS_TAKEN: dict[type[ir.Binary], tuple[Kind, ...]] = {
+    **dict.fromkeys((ir.Add, ir.Sub, ir.Mul, ir.Div), NUMBER_KINDS),
+    **dict.fromkeys((ir.Mod, ir.FloorDiv, ir.FloorMod, ir.ShiftLeft, ir.ShiftRight), INTEGER_KINDS),
+    **dict.fromkeys((ir.Min, ir.Max, ir.EQ, ir.NE, ir.LT, ir.LE, ir.GT, ir.GE), OPERAND_KINDS),
+    **dict.fromkeys((ir.BitAnd, ir.BitOr, ir.BitXor), (*INTEGER_KINDS, "bool")),
     **dict.fromkeys((ir.And, ir.Or), ("bool",)),
 }
 
@@ -53,7 +49,7 @@ def check_expr(node: Expr) -> None:
     match node:
         case ir.Binary():
             left, right = node.a.dtype, node.b.dtype
-            if left is not right or left.kind not in _OPERAND_KINDS[type(node)]:
+            if left is not right or left.kind not in _KINDS_TAKEN[type(node)]:
                 raise mismatch(f"`{node.symbol}` does not take {left} and {right}")
         case ir.IntImm():
             if dtype.lanes != 1 or dtype.is_float or dtype is HANDLE:
@@ -64,10 +60,11 @@ def check_expr(node: Expr) -> None:
             check_access(node)
         case ir.FloatImm() if dtype.lanes != 1 or not dtype.is_float:
             raise mismatch(f"a float constant cannot be {dtype}")
-        case ir.Cast(value) if HANDLE in (dtype, value.dtype) or dtype.lanes != value.dtype.lanes:
-            raise mismatch(f"cannot cast {value.dtype} to {dtype}")
+        case ir.Cast(value):
+            if not {dtype.kind, value.dtype.kind} <= {*OPERAND_KINDS} or dtype.lanes != value.dtype.lanes:
+                raise mismatch(f"cannot cast {value.dtype} to {dtype}")
         case ir.Reinterpret(value):
-            if dtype.kind not in _NUMBER or value.dtype.kind not in _NUMBER or dtype.size != value.dtype.size:
+            if not (dtype.fills_its_bytes and value.dtype.fills_its_bytes) or dtype.size != value.dtype.size:
                 raise mismatch(f"cannot reinterpret {value.dtype} as {dtype}")
         case ir.Call():
             _check_call(node)
@@ -89,10 +86,10 @@ def check_expr(node: Expr) -> None:
 def _check_call(call: ir.Call) -> None:
     if call.name not in ir.INTRINSICS:
         raise IRError(codes.UNSUPPORTED_CONSTRUCT, f"there is no function `{call.name}`")
-    if call.name == "undef" and not call.args and call.dtype is not HANDLE:
+    intrinsic, operands = call.intrinsic, [arg.dtype for arg in call.args]
+    if not (operands or intrinsic.arity or intrinsic.result or call.dtype is HANDLE):
         return
-    operands = [arg.dtype for arg in call.args]
-    result = ir.result_type(call.name, operands)
+    result = intrinsic.result_type(operands)
     if result is None:
         raise mismatch(f"`{call.name}` does not take ({', '.join(map(str, operands))})")
     expect_type(call, result, f"the result of `{call.name}`")

@@ -1,4 +1,5 @@
-/* Float formats that C lacks. */
+/* Types that C lacks. The sections whose names start with `pack` or `unpack` are parts of function bodies, and
+   conversions.py fills in their constants. */
 
 //: ir_bits_of
 static inline uint32_t ir_bits_of(float x) { return (union { float f; uint32_t u; }){.f = x}.u; }
@@ -28,13 +29,51 @@ __attribute__((unused)) static inline uint16_t ir_pack_half(float x) {
   return (uint16_t)(ir_bits_of(x) >> 31 << 15 | ir_pick(size < 0x47800000u, finite, beyond));
 }
 
-//: ir_half
-__attribute__((unused)) static inline float ir_half(float x) { return ir_unpack_half(ir_pack_half(x)); }
-
-//: ir_half_of_double
-/* Rounds to odd on the way through float, so that the second rounding is the only one that shows. */
-static inline float ir_half_of_double(double x) {
+//: ir_odd_float
+/* Rounds to odd, so that only a second rounding, to a narrower type, shows. */
+static inline float ir_odd_float(double x) {
   float near = (float)x;
   uint32_t towards_zero = ir_bits_of(near) - (__builtin_fabs(near) > __builtin_fabs(x));
-  return ir_half(ir_float_of(towards_zero | (near != x)));
+  return ir_float_of(towards_zero | (near != x));
 }
+
+//: odd_integer
+/* Drops low bits that a double may not hold, and leaves a 1 above them so that no false tie forms. */
+static inline double NAME(T a) { return (double)((U)(a >> 52) + 1 > 1 ? (T)(((U)a | ((a & 2047) + 2047)) & ~(U)2047) : a); }
+
+//: unpack_finite
+  uint32_t size = x & SIZE_MASK, wide = size << DROPPED, sign = x >> SIGN << 31;
+  uint32_t subnormal = ir_bits_of(ir_float_of(wide + LEAST_NORMAL) - ir_float_of(LEAST_NORMAL));
+  uint32_t finite = ir_pick(size <= FRACTION_MASK, subnormal, wide + REBIAS);
+
+//: unpack_ieee
+  return ir_float_of(sign | ir_pick(size <= LARGEST, finite, wide | 0x7f800000u));
+
+//: unpack_fn
+  return ir_float_of(sign | ir_pick(size <= LARGEST, finite, 0x7fc00000u));
+
+//: unpack_fnuz
+  return ir_float_of(sign | ir_pick(x != QUIET_NAN, finite, 0x7fc00000u));
+
+//: pack_finite
+  uint32_t size = ir_bits_of(x) & 0x7fffffffu, sign = ir_bits_of(x) >> 31 << SIGN;
+  uint32_t normal = (size - REBIAS + (1u << DROPPED) / 2 - 1 + ((size - REBIAS) >> DROPPED & 1)) >> DROPPED;
+  uint32_t subnormal = ir_bits_of(ir_float_of(size) + ir_float_of(ALIGNER)) - ALIGNER;
+  uint32_t finite = ir_pick(size < LEAST_NORMAL, subnormal, normal);
+
+//: pack_ieee
+  uint32_t payload = size >> DROPPED & FRACTION_MASK;
+  uint32_t beyond = ir_pick(size > 0x7f800000u, ir_pick(payload != 0, LARGEST + 1 + payload, QUIET_NAN), LARGEST + 1);
+  return sign | ir_pick(finite <= LARGEST, finite, beyond);
+
+//: pack_fn
+  return sign | ir_pick(finite <= LARGEST, finite, QUIET_NAN);
+
+//: pack_fnuz
+  return ir_pick(finite <= LARGEST, ir_pick(finite != 0, sign | finite, 0), QUIET_NAN);
+
+//: unpack_integer
+  return (int)((x & MASK) ^ SIGN) - SIGN;
+
+//: pack_integer
+  return (uint32_t)x & MASK;

@@ -7,9 +7,6 @@ static inline T NAME(T a, T b) { return a < b ? a : b; }
 //: max
 static inline T NAME(T a, T b) { return a > b ? a : b; }
 
-//: abs
-static inline T NAME(T a) { return (T)(a < 0 ? -a : a); }
-
 //: div
 static inline T NAME(T a, T b) { return (T)(a / b); }
 
@@ -48,15 +45,6 @@ static inline T NAME(T a, T count) { return (T)((U)a << count); }
 
 //: shr
 static inline T NAME(T a, T count) { return (T)(a >> count); }
-
-//: clz
-static inline T NAME(T a) { return (T)(a ? __builtin_clzll((U)a) + BITS - 64 : BITS); }
-
-//: bitwise_not
-static inline T NAME(T a) { return (T)~a; }
-
-//: popcount
-static inline T NAME(T a) { return (T)__builtin_popcountll((U)a); }
 
 //: zero_if_small
 /* Without this, gcc folds `(float)(int)x` to `truncf(x)`, which makes -0.75 into -0.0. */

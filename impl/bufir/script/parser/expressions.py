@@ -12,7 +12,7 @@ from bufir.limits import MAX_DEPTH, too_deep
 from bufir.script.parser import accesses, literals
 from bufir.script.parser.arguments import Arguments
 from bufir.script.parser.context import Context
-from bufir.script.parser.functions import FUNCTIONS, intrinsic, typed
+from bufir.script.parser.functions import FUNCTIONS, function, intrinsic, typed
 from bufir.script.parser.names import attribute, lookup
 from bufir.script.parser.promotion import as_condition, as_expr, binary, choose, convert, holds, literal, type_of
 from bufir.script.parser.source import span_of
@@ -278,11 +278,12 @@ def _call(context: Context, node: ast.Call) -> Value:
         with context.without_calls(_LAZY):
             rest, named = evaluate_all(context, node.args[1:]), keywords(context, node)
         return FUNCTIONS[path](Arguments(context, path, span_of(node), first + rest, named))
-    if path in FUNCTIONS:
-        return FUNCTIONS[path](arguments(context, path, node))
+    if build := function(path):
+        return build(arguments(context, path, node))
     if name := type_name(path):
         return typed(ir.dtype(name), arguments(context, path, node))
-    raise unsupported(f"`{path}`", suggestion(path, FUNCTIONS, cutoff=0.8))  # the `T.` alone makes names look alike
+    known = [*FUNCTIONS, *(f"T.{name}" for name in ir.INTRINSICS)]
+    raise unsupported(f"`{path}`", suggestion(path, known, cutoff=0.8))  # the `T.` alone makes names look alike
 
 
 def _call_method(method: Method, call: Arguments) -> Value:

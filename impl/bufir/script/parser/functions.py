@@ -43,31 +43,38 @@ for _operator, _names in (
 
 _CHAINS: dict[str, type[ir.Binary]] = {"min": ir.Min, "max": ir.Max, "all": ir.And, "any": ir.Or}
 _SYNONYMS = {"fabs": "abs", "power": "pow", "BitwiseNot": "bitwise_not"}
-_ROUNDINGS = ("floor", "ceil", "round", "nearbyint", "trunc")
-_NOT_IN_LIBM = ("rsqrt", "sigmoid", "round", "isnan", "isinf", "isfinite")  # C's `round` ties away from zero
-_LIBM = {name: name for name, each in INTRINSICS.items() if each.kinds == ("float",) and name not in _NOT_IN_LIBM}
-_LIBM |= {"fabs": "abs", "rint": "nearbyint"}
 
 
 def intrinsic(name: str, operands: list[Value], call: Arguments) -> Expr:
-    dtype = reduce(common_type, map(type_of, operands[:1] if name == "ldexp" else operands))
-    if INTRINSICS[name].kinds == ("float",) and not dtype.is_float and dtype is not HANDLE:
-        if name in _ROUNDINGS:
+    record = INTRINSICS[name]
+    if not operands:
+        return ir.Call(name, (), dtype=record.result or INT32, span=call.span)
+    alike = operands[:-1] if record.last else operands
+    dtype = reduce(common_type, map(type_of, alike))
+    if record.kinds == ("float",) and (dtype.is_integer or dtype.is_bool):
+        if record.on_integers == "unchanged":
             return as_expr(operands[0])
-        if name == "pow" and any(isinstance(each, Expr) for each in operands):
-            raise IRError(codes.TYPE_MISMATCH, f"`pow` takes floats, not {dtype}")
+        if record.on_integers == "refused" and any(isinstance(each, Expr) for each in operands):
+            raise IRError(codes.TYPE_MISMATCH, f"`{name}` takes floats, not {dtype}")
         dtype = FLOAT32.with_lanes(dtype.lanes)
-    args = [convert(each, dtype) for each in operands]
-    if name == "ldexp":
-        exponent = as_expr(operands[1])
-        args[1] = exponent if exponent.dtype.is_float else convert(exponent, INT32.with_lanes(dtype.lanes))
-    result = ir.result_type(name, [arg.dtype for arg in args]) or dtype
+    args = [convert(each, dtype) for each in alike]
+    if record.last:
+        last, wanted = as_expr(operands[-1]), record.operand_types(dtype)[-1]
+        is_converted = last.dtype.scalar not in record.last and last.dtype.is_float <= wanted.is_float
+        args.append(convert(last, wanted if is_converted else last.dtype.with_lanes(dtype.lanes)))
+    result = record.result_type([arg.dtype for arg in args]) or dtype
     return ir.Call(name, tuple(args), dtype=result, span=call.span)
 
 
 def _math(call: Arguments) -> Value:
     name = _SYNONYMS.get(call.name, call.name)
-    return intrinsic(name, call.without_dtype().take(" ".join("xyz"[: INTRINSICS[name].arity])), call)
+    return intrinsic(name, call.without_dtype().take(" ".join("xyzuvw"[: INTRINSICS[name].arity])), call)
+
+
+def function(path: str) -> Callable[[Arguments], Value] | None:
+    """What builds a call of `path`."""
+    is_intrinsic = path.startswith("T.") and path[2:] in INTRINSICS
+    return FUNCTIONS.get(path) or (_math if is_intrinsic else None)
 
 
 def _clz(call: Arguments) -> Value:
@@ -78,13 +85,14 @@ def _clz(call: Arguments) -> Value:
 
 
 def _extern(call: Arguments) -> Value:
-    result, function, *operands = call.with_dtype_first().take_all(2)
-    name = as_str(function)
+    result, symbol, *operands = call.with_dtype_first().take_all(2)
+    name = as_str(symbol)
     if call.name == "call_intrin" and name.partition(".")[0] in ("tir", "tirx"):
         path = f"T.{name.partition('.')[2]}"
-        if path in FUNCTIONS:
-            return convert(FUNCTIONS[path](Arguments(call.context, path, call.span, operands, {})), as_dtype(result))
-    known, dtype = (_LIBM[name], FLOAT64) if name in _LIBM else (_LIBM.get(name.removesuffix("f")), FLOAT32)
+        if build := function(path):
+            return convert(build(Arguments(call.context, path, call.span, operands, {})), as_dtype(result))
+    libm = {each.libm: key for key, each in reversed(INTRINSICS.items()) if each.libm} | {"nearbyint": "nearbyint"}
+    known, dtype = (libm[name], FLOAT64) if name in libm else (libm.get(name.removesuffix("f")), FLOAT32)
     if known is None:
         raise unsupported(f"a call of the external function `{name}`", "only libm's math functions can be called")
     if as_dtype(result) is not dtype or len(operands) != INTRINSICS[known].arity:
@@ -149,8 +157,7 @@ def _extreme(call: Arguments) -> Value:
         return literal(math.inf, dtype)
     if not dtype.is_float:
         return literal(dtype.min_int if call.name == "min_value" else dtype.max_int, dtype)
-    largest = float.fromhex({16: "0x1.ffcp15", 32: "0x1.fffffep127", 64: "0x1.fffffffffffffp1023"}[dtype.bits])
-    return literal(-largest if call.name == "min_value" else largest, dtype)
+    return literal(-dtype.format.largest if call.name == "min_value" else dtype.format.largest, dtype)
 
 
 def _chain(call: Arguments) -> Value:
@@ -189,10 +196,7 @@ def _fixed_point_product(call: Arguments) -> Value:
 
 
 def _byte_offset(call: Arguments) -> Value:
-    handle, offset, _ = call.take("handle offset dtype?")
-    count = as_expr(offset)
-    count = convert(count, INT64) if count.dtype.is_integer and count.dtype is not INT32 else count
-    return ir.Call("handle_add_byte_offset", (as_expr(handle), count), dtype=HANDLE, span=call.span)
+    return intrinsic("handle_add_byte_offset", call.take("handle offset dtype?")[:2], call)
 
 
 def _python(call: Arguments) -> Value:
@@ -246,7 +250,7 @@ _PYTHON: dict[str, Callable[..., Value]] = {
 }
 
 FUNCTIONS: dict[str, Callable[[Arguments], Value]] = {
-    **_each(" ".join([*INTRINSICS, *_SYNONYMS]), _math),
+    **_each(" ".join(_SYNONYMS), _math),
     **_each(" ".join(_BINARY), _binary),
     **_each(" ".join(_CHAINS), _chain),
     **_each("call_extern call_pure_extern call_intrin", _extern),

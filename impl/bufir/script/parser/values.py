@@ -104,10 +104,12 @@ def type_name(path: str) -> str | None:
     name = path.removeprefix("T.")
     if name == path:
         return None
+    if name in ir.TYPES or name.rpartition("x")[0] in ir.TYPES:
+        return name
     if name[:1] in _SHORT_TYPES and name[1:2].isdigit():
         return _SHORT_TYPES[name[0]] + name[1:]
-    if name in ("bool", "boolean", "handle"):
-        return name.removesuffix("ean")
+    if name == "boolean":
+        return "bool"
     stem = name.rstrip("x0123456789").partition("8_")[0]
     is_type = stem != name and (stem in ("int", "uint", "bool", "bf") or stem.startswith(("float", "bfloat")))
     return name if is_type else None

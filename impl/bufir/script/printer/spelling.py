@@ -77,7 +77,7 @@ def float_text(value: float, dtype: DType) -> str:
         return quoted(plain[0] if plain else f"nan:{bits.hex()}")
     if math.isinf(value):
         return quoted(str(value))
-    if dtype.bits == 64 or (value.is_integer() and abs(value) < 1e16):
+    if dtype is ir.FLOAT64 or (value.is_integer() and abs(value) < 1e16):
         return repr(value)
     candidates = (float(f"{value:.{digits}g}") for digits in range(1, 18))
     # TVM refuses digits past the largest float32, even those that round to it.
