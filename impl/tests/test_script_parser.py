@@ -46,7 +46,8 @@ def program(body, header=""):
         ("T.float32(i32)", 'T.Cast("float32", i32)'),
         ("T.float32x4(1)", "T.Broadcast(T.float32(1.0), 4)"),
         ("T.floor(i32)", "i32"),
-        ("h < 0.1", 'T.Cast("float32", h) < T.float32(0.1)'),
+        ("h < 0.1", "h < T.float16(0.1)"),
+        ("i32 & 0xFFFFFFFF", "i32 & -1"),
         ("h == 0.1", "h == T.float16(0.1)"),
         ("u32 / 2", "T.truncdiv(u32, T.uint32(2))"),
         ("T.ceildiv(u8, u8)", "(u8 + u8 - T.uint8(1)) // u8"),
@@ -130,6 +131,8 @@ HIDDEN = "s: T.let = 0\nfor i in range(8):\n    t: T.let = s + M[0, i]\nM[1, 0] 
         ("", "for i in range(7, 0, -3):\n    pass", "for k in range(3):\n    i = k * -3 + 7"),
         ("", "for i in T.serial(1, 5, step=1):\n    pass", "for i in range(1, 5):\n    pass"),
         ("", "for x in T.grid(4, 8):\n    M[x] = 0", "for i in range(4):\n    for j in range(8):\n        M[i, j] = 0"),
+        ("", "for *x, j in T.grid(*M.shape):\n    M[(*x, j)] = 0", "for i, j in T.grid(4, 8):\n    M[i, j] = 0"),
+        ("", "for i, *x, j in T.grid(4, 8):\n    M[(i, *x, j)] = 0", "for i, j in T.grid(4, 8):\n    M[i, j] = 0"),
         ("", "B = T.alloc_buffer((M[0, 0],))", "n = M[0, 0]\nB = T.alloc_buffer((n,))"),
         ("", "B = M.view(-1, 2)", 'B = T.decl_buffer((16, 2), "int32", data=M.data)'),
         ("", 'B = A.view("int8")', 'B = T.decl_buffer((32,), "int8", data=A.data)'),
@@ -362,3 +365,28 @@ def test_a_refused_file(text, code):
     with pytest.raises(IRError) as caught:
         parse(text)
     assert caught.value.code == code and caught.value.span
+
+
+@pytest.mark.parametrize("header", ["main[n, m]", "main [ n: int,\n    m, ]"])
+def test_type_parameters_are_size_variables_on_any_python(header):
+    rest = "(A: T.Buffer((n, m))):\n    A[0, 0] = n\n"
+    function = parse(f"@T.prim_func\ndef {header}{rest}").entry
+    assert [(var.name, var.dtype.name) for var in function.size_vars] == [("n", "int64"), ("m", "int64")]
+    assert function.body.stmts[0].span.line == 3 + header.count("\n")
+
+
+@pytest.mark.parametrize(
+    ("loop", "dtype"),
+    [
+        ("range(i8)", "int32"),
+        ("range(u8)", "uint32"),
+        ("range(-1, u8)", "int32"),
+        ("T.serial(i8)", "int8"),
+        ("T.grid(i8)", "int8"),
+        ("T.serial(4, dtype='uint32')", "uint32"),
+    ],
+)
+def test_the_type_of_a_counter(loop, dtype):
+    read = parse(program(f"for i in {loop}: pass"))
+    assert read.entry.body.stmts[0].var.dtype.name == dtype
+    assert parse(str(read)) == read

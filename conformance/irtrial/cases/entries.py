@@ -1,12 +1,70 @@
 """A module that TVM prints for a whole model has many kernels and no `main`. Each can be an entry."""
 
-from bufir import codes, ir
-from bufir.errors import IRError
-from bufir.ir.walk import statements
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from bufir import codes
+from bufir.errors import IRError, Span
+from irtrial.cases.model import Case
+
+if TYPE_CHECKING:
+    from bufir import ir
+    from bufir.script.parser.modules import Part
+
+
+def each_entry(cases: list[Case]) -> list[Case]:
+    """Splits each module of a TVMScript file into its kernels, so that one that cannot be read costs only itself."""
+    split = []
+    for case in cases:
+        parts = _entries(case)
+        is_whole = len(parts) <= 1 and not any(part.unread for part in parts)
+        split += [case] if is_whole else [_part_of(case, part) for part in parts]
+    return split
+
+
+def with_uncalled(cases: list[Case]) -> list[Case]:
+    """After each written case, one more for each function of its program that its entry never calls."""
+    return [each for case in cases for each in (case, *[_part_of(case, part) for part in _beside_the_entry(case)])]
+
+
+def _beside_the_entry(case: Case) -> list[Part]:
+    if case.program.count("def ") < 2:
+        return []
+    parts = [part for part in _entries(case) if part.name != "main"]
+    try:
+        entry = case.parse().entry.name if parts else ""
+    except IRError:  # the run will report it
+        return []
+    return [part for part in parts if part.name != entry]
+
+
+def _entries(case: Case) -> list[Part]:
+    from bufir.script import entries
+
+    try:
+        return entries(case.program, case.definition)
+    except IRError:  # the run will report it
+        return []
+
+
+def _part_of(case: Case, part: Part) -> Case:
+    return Case(
+        f"{case.id}.{part.name}",
+        case.program,
+        tags=case.tags,
+        definition=case.definition,
+        entry=part.name,
+        is_relax=part.is_relax,
+        origin=case.origin._replace(place=case.locate(Span(part.line, 0, part.line, 0))),
+    )
 
 
 def _callees(function: ir.Function) -> list[str]:
-    return [stmt.callee for stmt in statements(function.body) if isinstance(stmt, ir.Invoke)]
+    from bufir.ir import Invoke
+    from bufir.ir.walk import statements
+
+    return [stmt.callee for stmt in statements(function.body) if isinstance(stmt, Invoke)]
 
 
 def uncalled(module: ir.Module) -> list[str]:
@@ -16,6 +74,8 @@ def uncalled(module: ir.Module) -> list[str]:
 
 def with_entry(module: ir.Module, name: str) -> ir.Module:
     """Just this function and those that it calls."""
+    from bufir import ir
+
     functions = {function.name: function for function in module.functions}
     reached, pending = {name: None}, [name]
     while pending:

@@ -73,6 +73,8 @@ class Case:
     """Which function or module of `program` is meant, where `program` is a whole `.py` file."""
     entry: str | None = None
     """Which function to run, where that module has several that nothing calls."""
+    is_relax: bool = False
+    """It stands for a Relax function, which has no verdict but must be named as not checked."""
     origin: Origin = field(default=_IN_MEMORY, compare=False, repr=False)
 
     @property
@@ -91,10 +93,8 @@ class Case:
     def parse(self, encoding: str = "explicit") -> Module:
         """The program as written, before its schedule and its passes."""
         from bufir.script import parse
-        from irtrial.cases.entries import with_entry
 
-        module = parse(self.program, encoding, definition=self.definition)
-        return with_entry(module, self.entry) if self.entry else module
+        return parse(self.program, encoding, definition=self.definition, entry=self.entry)
 
     def place_of(self, part: str) -> Place:
         """Where a part such as `inputs.A` is written, or else the case."""

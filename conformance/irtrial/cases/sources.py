@@ -5,13 +5,14 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bufir.collector import collector_paused
 from bufir.errors import IRError
 from irtrial import shipped
+from irtrial.cases.entries import each_entry as each_entry
+from irtrial.cases.entries import with_uncalled
 from irtrial.cases.errors import CaseError, Place, quoted
 from irtrial.cases.format.reader import case_fields, read_case
 from irtrial.cases.model import Case, Origin
@@ -22,9 +23,10 @@ if TYPE_CHECKING:
 
 YAML_SUFFIXES = (".yaml", ".yml")
 
-_EXAMPLE = re.compile(r"^ *```ya?ml\b.*\n((?s:.*?))^ *```", re.MULTILINE)
-_CASE_KEY = re.compile(r"^ *(cases|id|program):", re.MULTILINE)
-_DEFINITION = re.compile(r"^(?:def|class)[ \t]+(\w+)", re.MULTILINE)
+_YAML_INFO = re.compile(r"\W*ya?ml\b", re.IGNORECASE)
+_CASE_KEY = re.compile(r"""(^[ -]*|[{,] *)["']?(cases|id|program)["']? *:""", re.MULTILINE)
+_PROGRAM_KEY = re.compile(r"""\bprogram["']? *:""")
+_TVMSCRIPT = re.compile(rb"prim_?func|ir_module|\bT\.(Buffer|handle)\b", re.IGNORECASE)
 
 
 def load(paths: Iterable[str | Path] = ()) -> list[Case]:
@@ -39,9 +41,10 @@ def load(paths: Iterable[str | Path] = ()) -> list[Case]:
 
 def load_file(path: str | Path) -> list[Case]:
     suffix = Path(path).suffix.lower()
-    if suffix == ".md":
-        return require_unique_ids(_examples(path))
-    return each_entry(load_kernels(path)) if suffix == ".py" else loads(read_text(path), str(path))
+    if suffix == ".py":
+        return each_entry(load_kernels(path))
+    written = _examples(path) if suffix == ".md" else loads(read_text(path), str(path))
+    return require_unique_ids(with_uncalled(written))
 
 
 def load_kernels(path: str | Path) -> list[Case]:
@@ -109,61 +112,55 @@ def _load_folder(folder: Path) -> Iterator[tuple[Path, list[Case]]]:
     for path in case_files(folder):
         if path.suffix.lower() != ".py":
             yield path, load_file(path)
-        elif b"prim_func" in read_bytes(path).replace(b"\0", b""):  # UTF-16 pads with zero bytes
+        elif _TVMSCRIPT.search(read_bytes(path).replace(b"\0", b"")):  # UTF-16 pads with zero bytes
             yield path, each_entry(_kernels(path))
 
 
 def _load_built_in() -> Iterator[tuple[Path, list[Case]]]:
     yield from _load_folder(shipped.CASES)
     for path in sorted(shipped.SPEC.rglob("*.md")):
-        yield path, _examples(path)
+        yield path, load_file(path)
 
 
 def _examples(path: str | Path) -> list[Case]:
-    text = read_text(path).replace("\r\n", "\n")
+    """The cases in the code blocks of a Markdown file: those marked as YAML, and unmarked ones with a program."""
+    from markdown_it import MarkdownIt
+
+    text = read_text(path).replace("\r\n", "\n").replace("\r", "\n")
+    lines = text.split("\n")
     cases: list[Case] = []
-    line, counted = 1, 0
-    for block in _EXAMPLE.finditer(text):
-        line, counted = line + text.count("\n", counted, block.start(1)), block.start(1)
-        if _CASE_KEY.search(block[1]):
-            cases += loads(block[1], str(path), line)
+    # Without HTML, a fence straight after `<details>` is a fence too.
+    for block in MarkdownIt("commonmark", {"html": False, "maxNesting": 100}).disable("inline").parse(text):
+        if block.type not in ("fence", "code_block") or not block.map or not _CASE_KEY.search(block.content):
+            continue
+        has_program = _PROGRAM_KEY.search(block.content) and "prim_func" in block.content
+        if _YAML_INFO.match(block.info) or (has_program and not block.info.strip()):
+            start, content = block.map[0] + (block.type == "fence"), block.content.split("\n")
+            # A list or a quotation takes a margin off each line. Blanks put it back, so that columns are the file's.
+            margin = " " * (len(lines[start]) - len(content[0]))
+            cases += loads("\n".join(line and margin + line for line in content), str(path), start + 1)
     return cases
-
-
-def each_entry(cases: list[Case]) -> list[Case]:
-    """Splits each module into its kernels, so that none goes unchecked."""
-    from irtrial.cases.entries import uncalled
-
-    if not cases or cases[0].program.count("prim_func") <= len(cases):
-        return cases
-    split = []
-    for case in cases:
-        try:
-            names = uncalled(case.parse())
-        except IRError:  # the run will report it
-            names = []
-        split += [replace(case, id=f"{case.id}.{name}", entry=name) for name in names] if len(names) > 1 else [case]
-    return split
 
 
 def _kernels(path: str | Path) -> list[Case]:
     """A case for each definition. Its id holds the path, so that files of one name in two folders differ."""
-    from bufir.script import definitions
+    from bufir.script import parts
 
     text = read_text(path).replace("\r\n", "\n").replace("\r", "\n")
-    parts, verbatim = {"program": (1, 1)}, frozenset(["program"])
+    whole = Origin(Place(str(path)), {"program": (1, 1)}, frozenset(["program"]))
     try:
-        names = definitions(text)
+        found = parts(text)
     except IRError as error:
-        raise _malformed(Case("", text, origin=Origin(Place(str(path)), parts, verbatim)), error) from None
-    lines: dict[str, list[int]] = {}
-    for number, line in enumerate(text.split("\n"), 1):
-        if header := _DEFINITION.match(line):
-            lines.setdefault(header[1], []).append(number)
+        raise _malformed(Case("", text, origin=whole), error) from None
     absolute = Path(os.path.abspath(path))
     shown = absolute.relative_to(Path.cwd()) if absolute.is_relative_to(Path.cwd()) else absolute
-    cases = []
-    for name in names:
-        place = Place(str(path), (lines.get(name) or [1]).pop(0))
-        cases.append(Case(f"{shown.as_posix()}:{name}", text, definition=name, origin=Origin(place, parts, verbatim)))
-    return cases
+    return [
+        Case(
+            f"{shown.as_posix()}:{part.name}",
+            text,
+            definition=part.name,
+            is_relax=part.is_relax,
+            origin=whole._replace(place=Place(str(path), part.line)),
+        )
+        for part in found
+    ]

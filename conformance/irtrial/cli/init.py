@@ -39,7 +39,7 @@ def _from_kernels(source: str, name: str) -> str:
     from irtrial.cases import dumps
     from irtrial.cases.sources import each_entry, load_kernels, parse_or_refuse
 
-    cases = each_entry(load_kernels(source))
+    cases = [case for case in each_entry(load_kernels(source)) if not case.is_relax]
     programs = [f"{str(parse_or_refuse(case)).rstrip()}\n" for case in cases]
     return dumps(
         replace(case, id=f"{name}/{case.kernel}", program=program, definition=None, entry=None)

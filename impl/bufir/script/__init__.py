@@ -2,9 +2,9 @@
 
 from bufir.ir import Node
 from bufir.recursion import deep_recursion
-from bufir.script.parser.modules import definitions, parse
+from bufir.script.parser.modules import definitions, entries, parse, parts
 
-__all__ = ["definitions", "node_tree", "parse", "to_script"]
+__all__ = ["definitions", "entries", "node_tree", "parse", "parts", "to_script"]
 
 
 @deep_recursion

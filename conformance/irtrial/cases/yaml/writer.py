@@ -29,7 +29,7 @@ def _case_data(case: Case) -> dict[str, Any]:
         "description": case.description,
         "tags": case.tags,
         "clauses": case.clauses,
-        "program": str(case.parse()) if case.definition else case.program,
+        "program": str(case.parse()) if case.kernel else case.program,
         "inputs": case.inputs,
         "schedule": case.schedule,
         "passes": case.passes,

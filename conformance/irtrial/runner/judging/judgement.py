@@ -104,6 +104,8 @@ class Judgement:
 
     def _prepare(self) -> None:
         expected = self.case.expect.error
+        if self.case.is_relax:
+            raise self._stop(Kind.NOT_APPLICABLE, "a Relax function is not checked")
         if expected not in (None, ASSERTION_FAILED) and not self.impl.uses_passes:
             raise self._stop(Kind.NOT_APPLICABLE, f"a program that must be refused with `{expected}` is not compiled")
         prepared_programs = {}

@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
+from functools import lru_cache
 
 from bufir.script.parser.source import Source
 
@@ -27,13 +28,20 @@ _MODULES = {"tirx": Dialect.NEW, "tir": Dialect.OLD}
 
 def dialect_of(source: Source, function: ast.FunctionDef) -> Dialect | None:
     """What the strongest evidence shows. None if there is none, or if it shows both."""
-    if len(imported := set(_imports(source))) == 1:
-        return imported.pop()
-    definitions = [node for _, node in source.definitions]
-    for evidence in (_spellings(source, [function]), _spellings(source, definitions), _hints(source.text)):
-        if shown := set(evidence):
-            return shown.pop() if len(shown) == 1 else None
-    return None
+    if len(imported := _imported(source)) == 1:
+        return next(iter(imported))
+    shown = set(_spellings(source, [function])) or _shown_by_the_file(source)
+    return next(iter(shown)) if len(shown) == 1 else None
+
+
+@lru_cache(maxsize=4)
+def _shown_by_the_file(source: Source) -> set[Dialect]:
+    return set(_spellings(source, [node for _, node in source.definitions])) or set(_hints(source.text))
+
+
+@lru_cache(maxsize=4)
+def _imported(source: Source) -> set[Dialect]:
+    return set(_imports(source))
 
 
 def _imports(source: Source) -> Iterator[Dialect]:

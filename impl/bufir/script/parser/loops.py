@@ -2,6 +2,7 @@
 
 import ast
 from dataclasses import dataclass
+from itertools import islice
 
 from bufir import codes, ir
 from bufir.errors import IRError, Span
@@ -11,8 +12,8 @@ from bufir.script.parser.annotations import annotations
 from bufir.script.parser.arguments import Arguments
 from bufir.script.parser.context import Context
 from bufir.script.parser.expressions import arguments, evaluate
-from bufir.script.parser.promotion import adapt, as_expr, common_type, convert, holds, literal, promote, type_of
-from bufir.script.parser.values import Symbol, Value, describe, unsupported
+from bufir.script.parser.promotion import adapt, as_expr, common_type, convert, holds, literal, type_of
+from bufir.script.parser.values import Symbol, Value, as_dtype, describe, unsupported
 
 _KINDS = {"range": LoopKind.SERIAL} | {f"T.{kind.value}": kind for kind in LoopKind}
 
@@ -34,38 +35,65 @@ def headers(context: Context, node: ast.For) -> list[Header]:
     if not isinstance(node.iter, ast.Call) or not isinstance(callee, Symbol) or callee.path not in (*_KINDS, "T.grid"):
         what = describe(callee) if callee else "anything but a range"
         raise unsupported(f"a loop over {what}", "use `range`, `T.grid`, `T.parallel`, `T.vectorized` or `T.unroll`")
+    is_unpacked = isinstance(node.target, (ast.Tuple, ast.List))
     targets = node.target.elts if isinstance(node.target, (ast.Tuple, ast.List)) else [node.target]
-    names = [target.id for target in targets if isinstance(target, ast.Name)]
-    if len(names) != len(targets):
-        raise unsupported("a loop target that is not a name")
     call = arguments(context, callee.path, node.iter)
-    if call.path == "T.grid":
-        extents = call.take_all(1)
-        if len(extents) == 1 and type(extents[0]) is tuple and len(extents[0]) == len(names) > 1:
+    if call.path != "T.grid":
+        if len(targets) != 1 or isinstance(targets[0], ast.Starred):
+            raise IRError(codes.RANK_MISMATCH, f"this loop has {len(targets)} names for 1 range")
+        names: list[str | list[str]] = [_name(targets[0])]
+        loops = [_loop(call, _name(targets[0]))]
+    else:
+        stated, extents = call.keywords.pop("dtype", None), call.take_all(1)
+        if len(extents) == 1 and type(extents[0]) is tuple and len(extents[0]) == len(targets) > 1:
             extents = list(extents[0])
-        if len(names) == 1 < len(extents) and isinstance(node.target, ast.Name):
-            loops = [_grid_loop(call, f"{names[0]}_{index}", extent) for index, extent in enumerate(extents)]
-            context.scope.define(names[0], tuple([loop.var for loop in loops]))
-            return loops
-    else:
-        extents = [None]
-    if len(names) != len(extents):
-        raise IRError(codes.RANK_MISMATCH, f"this loop has {len(names)} names for {len(extents)} ranges")
-    if call.path == "T.grid":
-        loops = [_grid_loop(call, name, extent) for name, extent in zip(names, extents, strict=True)]
-    else:
-        loops = [_loop(call, names[0])]
-    for name, loop in zip(names, loops, strict=True):
-        context.scope.define(name, loop.stepped.var if loop.stepped else loop.var)
+        names = _names(targets, len(extents), gathers=not is_unpacked and len(extents) > 1)
+        flat = [each for name in names for each in ([name] if isinstance(name, str) else name)]
+        loops = [_grid_loop(call, name, extent, stated) for name, extent in zip(flat, extents, strict=True)]
+    counters = iter([loop.stepped.var if loop.stepped else loop.var for loop in loops])
+    for target, name in zip(targets, names, strict=True):
+        context.scope.define(
+            _name(target), next(counters) if isinstance(name, str) else (*islice(counters, len(name)),)
+        )
     return loops
 
 
-def _grid_loop(call: Arguments, name: str, extent: Value) -> Header:
+def _name(target: ast.expr) -> str:
+    target = target.value if isinstance(target, ast.Starred) else target
+    if not isinstance(target, ast.Name):
+        raise unsupported("a loop target that is not a name")
+    return target.id
+
+
+def _names(targets: list[ast.expr], count: int, gathers: bool) -> list[str | list[str]]:
+    """The counter of each target. One with a star, or that `gathers` all, has a list of them."""
+    starred = [target for target in targets if gathers or isinstance(target, ast.Starred)]
+    spare = count - len(targets) + len(starred)
+    if len(starred) > 1 or spare < 0 or (spare and not starred):
+        raise IRError(codes.RANK_MISMATCH, f"this loop has {len(targets)} names for {count} ranges")
+    return [
+        [f"{_name(each)}_{index}" for index in range(spare)] if each in starred else _name(each) for each in targets
+    ]
+
+
+def _bounds(start: Value, stop: Value, stated: Value) -> tuple[Expr, Expr]:
+    """TVM counts in the wider type of the two, unsigned if either is. A bare literal is an int32."""
+    dtype = common_type(type_of(start), type_of(stop))
+    if stated is not None:
+        dtype = as_dtype(stated)
+    elif dtype.kind == "int" and "uint" in (type_of(start).kind, type_of(stop).kind):
+        constants = [each.value if isinstance(each, ir.IntImm) else each for each in (start, stop)]
+        if not any(isinstance(each, int) and each < 0 for each in constants):
+            dtype = ir.dtype(f"u{dtype}")
+    return convert(start, dtype), convert(stop, dtype)
+
+
+def _grid_loop(call: Arguments, name: str, extent: Value, stated: Value) -> Header:
     if type(extent) is not tuple:
-        return _counting(call, name, *adapt(0, extent))
+        return _counting(call, name, *_bounds(*adapt(0, extent), stated))
     if len(extent) != 2:
         raise call.misused("takes extents, or pairs of a start and an extent")
-    start, count = adapt(*extent)
+    start, count = _bounds(extent[0], extent[1], stated)
     return _counting(call, name, start, add(call.context.copy(start), count))
 
 
@@ -76,8 +104,10 @@ def _counting(call: Arguments, name: str, start: Expr, stop: Expr) -> Header:
 
 
 def _loop(call: Arguments, name: str) -> Header:
-    first, second, step, notes, unroll = call.take("start stop? step? annotations? unroll?")
-    start, stop = adapt(0, first) if second is None else promote(first, second)
+    first, second, step, notes, unroll, stated = call.take("start stop? step? annotations? unroll? dtype?")
+    if second is None:  # `T.serial(n)` starts at a zero of the type of `n`, and `range(n)` at a bare one
+        first, second = (0, first) if call.path == "range" else adapt(0, first)
+    start, stop = _bounds(first, second, stated)
     if step is None or step == 1 or (isinstance(step, ir.IntImm) and step.value == 1):
         header = _counting(call, name, start, stop)
     else:
@@ -91,7 +121,7 @@ def _loop(call: Arguments, name: str) -> Header:
 def _stepping(call: Arguments, name: str, start: Expr, stop: Expr, step: Value) -> Header:
     """As Python's `range`, with a step of either sign."""
     context, span = call.context, call.span
-    dtype = start.dtype if isinstance(step, int) else common_type(start.dtype, type_of(step))
+    dtype = start.dtype
     stride = as_expr(step)
     if not dtype.is_integer or not stride.dtype.is_integer or dtype.lanes != 1:
         raise IRError(codes.TYPE_MISMATCH, "the bounds and step of a loop must be scalar integers")

@@ -2,6 +2,7 @@
 
 import ast
 from dataclasses import replace
+from typing import NamedTuple
 
 from bufir import codes, ir
 from bufir.analysis.verifying.verifier import verify
@@ -14,14 +15,27 @@ from bufir.script.parser.context import MISSING, Context
 from bufir.script.parser.expressions import evaluate
 from bufir.script.parser.macros import macro
 from bufir.script.parser.names import inlined, symbol
+from bufir.script.parser.outline import Unread, outline
 from bufir.script.parser.prim_func import read_function
 from bufir.script.parser.source import Definition, Source, read, span_of
 from bufir.script.parser.values import Callee, Namespace, Value, unsupported
 
 _MODULES = ("T", "I", "tir", "tirx", "tvm", "math", "np")
 _PREDEFINED = (*_MODULES, "TypeVar", "range", "min", "max", "abs", "int", "float", "bool", "len", "tuple", "list")
-_MODULE_NOTES = ("I.module_attrs", "I.module_global_infos")
 _START = Span(1, 0, 1, 0)
+
+
+class Part(NamedTuple):
+    """Something in a text that could be run."""
+
+    name: str
+    line: int
+    unread: Unread | None = None
+    """Why `parse` refuses it, if that is known without reading it."""
+
+    @property
+    def is_relax(self) -> bool:
+        return self.unread is not None and self.unread.is_relax
 
 
 @collector_paused()
@@ -33,11 +47,41 @@ def definitions(text: str) -> list[str]:
 
 @collector_paused()
 @deep_recursion
-def parse(text: str, encoding: str | ir.Encoding = "explicit", *, definition: str | None = None) -> ir.Module:
-    """The verified module that `text` spells: its one class, or all its functions, or the `definition` named."""
+def parts(text: str) -> list[Part]:
+    """Each `definition` that `parse` knows: those of `definitions`, and kernels that stand where none is read."""
+    source = read(text)
+    found = {node.name: Part(node.name, node.lineno) for _, node in reversed(source.definitions)}
+    return _in_order([*found.values()], outline(source).strays)
+
+
+@collector_paused()
+@deep_recursion
+def entries(text: str, definition: str | None = None) -> list[Part]:
+    """Each `entry` that `parse` needs to reach all of a module. No kernel is read to find them."""
+    source = read(text)
+    chosen, known = _chosen(source, definition), outline(source)
+    first = chosen[0][1]
+    unread = known.members[first].unread if isinstance(first, ast.ClassDef) else {}
+    return _in_order([Part(*each) for each in known.entries(chosen).items()], unread)
+
+
+def _in_order(found: list[Part], unread: dict[str, Unread]) -> list[Part]:
+    found += [Part(name, each.span.line, each) for name, each in unread.items()]
+    return sorted(found, key=lambda part: part.line)
+
+
+@collector_paused()
+@deep_recursion
+def parse(
+    text: str, encoding: str | ir.Encoding = "explicit", *, definition: str | None = None, entry: str | None = None
+) -> ir.Module:
+    """The verified module that `text` spells: its one class, or all its functions, or the `definition` named.
+
+    With an `entry`, only that function of it is read, and those that it calls.
+    """
     reader = _ModuleReader(read(text), ENCODINGS[encoding] if isinstance(encoding, str) else encoding)
     try:
-        module = reader.module(_chosen(reader.source, definition))
+        module = reader.module(_chosen(reader.source, definition), entry)
         verify(module)
     except RecursionError:
         raise too_deep(_START) from None
@@ -48,19 +92,34 @@ def parse(text: str, encoding: str | ir.Encoding = "explicit", *, definition: st
 
 
 def _chosen(source: Source, name: str | None) -> list[tuple[int, Definition]]:
-    names = [node.name for _, node in source.definitions]
     chosen = [each for each in source.definitions if name in (None, each[1].name)]
+    strays = outline(source).strays
+    if name in strays:
+        raise strays[name].error()
+    if name is None and chosen and strays:
+        raise next(iter(strays.values())).error()
     if not chosen and name is not None:
+        names = [node.name for _, node in source.definitions]
         raise IRError(codes.NO_ENTRY, f"there is no definition `{name}`", hint=suggestion(name, names))
+    if not chosen and strays:
+        stray = next(iter(strays.values()))
+        raise IRError(codes.NO_ENTRY, stray.reason, stray.span, stray.hint)
     if not chosen:
         plain = [span_of(node) for node in source.statements if isinstance(node, Definition)]
         hint = "decorate a function with `@T.prim_func`, or a class with `@I.ir_module`"
         raise IRError(codes.NO_ENTRY, "there is no TVMScript definition", plain[0] if plain else None, hint)
     _require_distinct([node for _, node in chosen])
     if len(chosen) > 1 and any(isinstance(node, ast.ClassDef) for _, node in chosen):
-        listed = ", ".join(f"`{each}`" for each in names)
+        listed = ", ".join(f"`{each.name}`" for _, each in chosen)
         raise IRError(codes.NO_ENTRY, f"any of {listed} could be the program", span_of(chosen[1][1]), "keep one")
     return chosen
+
+
+def _named(entry: str, callees: list[Callee]) -> Callee:
+    by_name = {callee.definition.name: callee for callee in callees}
+    if entry not in by_name:
+        raise IRError(codes.NO_ENTRY, f"there is no function `{entry}`", hint=suggestion(entry, by_name))
+    return by_name[entry]
 
 
 def _require_distinct(nodes: list[Definition]) -> None:
@@ -80,16 +139,22 @@ class _ModuleReader:
         self._globals: dict[tuple[str, int], Value] = {}
         self._class: Namespace | None = None
 
-    def module(self, chosen: list[tuple[int, Definition]]) -> ir.Module:
+    def module(self, chosen: list[tuple[int, Definition]], entry: str | None) -> ir.Module:
         position, first = chosen[0]
         if isinstance(first, ast.ClassDef):
-            self._class = self._read_class(first, position)
+            self._class = self._read_class(first, position, entry)
             callees = [member for member in self._class.members.values() if isinstance(member, Callee)]
         else:
             callees = [Callee(node, where) for where, node in chosen if isinstance(node, ast.FunctionDef)]
+        if entry is not None:
+            callees = [_named(entry, callees)]
         functions = [self.function(callee) for callee in callees]
         named = {callee.definition for callee in callees}
         helpers = [replace(each, private=True) for node, each in self._functions.items() if each and node not in named]
+        if entry is not None:
+            if any(each.name == "main" for each in helpers):
+                raise IRError(codes.NO_ENTRY, f"`{entry}` calls `main`, which is always the entry", functions[0].span)
+            functions = [replace(functions[0], private=False)]
         return ir.Module((*functions, *helpers), span=span_of(first))
 
     def function(self, callee: Callee) -> ir.Function:
@@ -102,27 +167,20 @@ class _ModuleReader:
             raise IRError(codes.RECURSION, f"functions may not recurse, and `{node.name}` does")
         return function
 
-    def _read_class(self, node: ast.ClassDef, position: int) -> Namespace:
+    def _read_class(self, node: ast.ClassDef, position: int, entry: str | None) -> Namespace:
         for extra in (*node.decorator_list, *node.bases):
             if self.source.path_of(extra, position) != "I.ir_module":
                 message = "a base class or a second decorator is not supported"
                 raise IRError(codes.UNSUPPORTED_CONSTRUCT, message, span_of(extra))
-        _require_distinct([each for each in node.body if isinstance(each, ast.FunctionDef)])
+        functions, kernels, unread = outline(self.source).members[node]
+        for name, part in unread.items():
+            if entry in (None, name):
+                raise part.error()
         members: dict[str, Value] = {}
-        for member in node.body:
-            match member:
-                case ast.FunctionDef(name) if self.source.kind_of(member, position) == "function":
-                    members[name] = Callee(member, position)
-                case ast.FunctionDef(name) if self.source.kind_of(member, position) == "macro":
-                    members[name] = macro(self.source, member, position)
-                case ast.Expr(ast.Call() as call) if self.source.path_of(call, position) in _MODULE_NOTES:
-                    pass
-                case ast.Pass() | ast.Expr(ast.Constant()):
-                    pass
-                case _:
-                    what = f"`{member.name}`" if isinstance(member, Definition) else "this statement"
-                    message = f"{what} is not supported in a module, which holds `@T.prim_func` functions"
-                    raise IRError(codes.UNSUPPORTED_CONSTRUCT, message, span_of(member))
+        for name, nodes in functions.items():
+            if len(nodes) > 1:
+                _require_distinct([*nodes])
+            members[name] = Callee(nodes[0], position) if name in kernels else macro(self.source, nodes[0], position)
         return Namespace(node.name, members)
 
     def global_value(self, name: str, position: int) -> Value:

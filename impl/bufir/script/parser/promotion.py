@@ -115,10 +115,17 @@ def as_condition(value: Value) -> Expr:
 def binary(operator: type[ir.Binary], a: Value, b: Value, span: Span | None) -> Expr:
     if issubclass(operator, ir.Logical):
         a, b = as_condition(a), as_condition(b)
-    # TVM widens the float16 in `h < 0.1`, though not in `0.1 < h` or `h == 0.1`.
-    widens = isinstance(b, float) and operator not in (ir.EQ, ir.NE)
-    left, right = adapt(a, b) if issubclass(operator, (ir.Compare, ir.Bitwise)) and not widens else promote(a, b)
+    if issubclass(operator, ir.Bitwise):
+        a, b = _as_mask(a, b), _as_mask(b, a)
+    left, right = adapt(a, b) if issubclass(operator, (ir.Compare, ir.Bitwise)) else promote(a, b)
     return operator(left, right, span=span)
+
+
+def _as_mask(value: Value, other: Value) -> Value:
+    """TVM cuts the literal of a bit operation to 32 bits, so `int32 & 0xFFFFFFFF` is an int32."""
+    if isinstance(value, int) and isinstance(other, Expr) and other.dtype.kind == "int" and other.dtype.bits <= 32:
+        return (value - INT32.min_int) % (1 << 32) + INT32.min_int
+    return value
 
 
 def choose(kind: type[ir.Conditional], condition: Value, then: Value, otherwise: Value, span: Span) -> Expr:

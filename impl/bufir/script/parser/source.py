@@ -2,6 +2,7 @@
 
 import ast
 import re
+import sys
 import warnings
 from bisect import bisect_left
 from functools import lru_cache
@@ -24,6 +25,7 @@ _SHORT_PATHS = (
 )
 _DECORATORS = {"T.prim_func": "function", "T.jit": "function", "I.ir_module": "module"}
 _DECORATORS |= dict.fromkeys(("T.macro", "T.inline"), "macro")
+_TYPE_PARAMETERS = re.compile(r"^([ \t]*def[ \t]+\w+[ \t]*)\[([^][]+)\][ \t]*\(", re.MULTILINE)
 
 
 class Global(NamedTuple):
@@ -32,6 +34,12 @@ class Global(NamedTuple):
     position: int
     value: ast.expr | Definition | str | None
     """A str is the path of an import. None is a value that only running the file would tell."""
+
+
+class _TypeParameter(ast.expr):
+    """Stands in for Python 3.12's `ast.TypeVar`."""
+
+    name: str
 
 
 def span_of(node: ast.expr | ast.stmt | ast.arg | ast.keyword) -> Span:
@@ -73,7 +81,7 @@ class Source:
 
     def __init__(self, text: str) -> None:
         self.text = text.removeprefix("\ufeff")
-        self.statements = _top_level(self.text)
+        self.statements = _with_type_parameters(self.text)
         self.globals: dict[str, list[Global]] = {}
         self.definitions: list[tuple[int, Definition]] = []
         for position, statement in enumerate(self.statements):
@@ -101,7 +109,7 @@ class Source:
         root = binding.value if binding and isinstance(binding.value, str) else node.id
         return short_path(".".join([root, *reversed(parts)]))
 
-    def kind_of(self, definition: Definition, position: int) -> str | None:
+    def kind_of(self, definition: Definition | ast.AsyncFunctionDef, position: int) -> str | None:
         """`function`, `module` or `macro`, by its decorators."""
         paths = [self.path_of(decorator, position) for decorator in definition.decorator_list]
         return next((_DECORATORS[path] for path in paths if path in _DECORATORS), None)
@@ -143,6 +151,30 @@ def read(text: str) -> Source:
 
 def _item(sequence: ast.expr, index: int) -> ast.expr:
     return ast.copy_location(ast.Subscript(sequence, ast.copy_location(ast.Constant(index), sequence)), sequence)
+
+
+def _with_type_parameters(text: str) -> list[ast.stmt]:
+    """TVM prints `def main[n](...)` on Python 3.12. For 3.11, the list is blanked out, and put back in the tree."""
+    headers = [] if sys.version_info >= (3, 12) else list(_TYPE_PARAMETERS.finditer(text))
+    if not headers:
+        return _top_level(text)
+
+    def blanked(header: re.Match[str]) -> str:
+        rest = header[0][len(header[1]) + 1 :].encode(errors="replace")  # columns count bytes
+        return header[1] + "(" + re.sub(rb"[^\r\n]", b" ", rest).decode()
+
+    names, line, counted = {}, 1, 0
+    for header in headers:
+        line, counted = line + text.count("\n", counted, header.start()), header.start()
+        names[line] = re.findall(r"(?:^|,)\s*(\w+)", header[2])
+    statements = _top_level(_TYPE_PARAMETERS.sub(blanked, text))
+    for node in ast.walk(ast.Module(statements, [])):
+        if isinstance(node, ast.FunctionDef) and node.lineno in names:
+            parameters = [ast.copy_location(_TypeParameter(), node) for _ in names[node.lineno]]
+            for parameter, name in zip(parameters, names[node.lineno], strict=True):
+                parameter.name, parameter.end_lineno, parameter.end_col_offset = name, node.lineno, node.col_offset + 3
+            vars(node)["type_params"] = parameters
+    return statements
 
 
 def _top_level(text: str) -> list[ast.stmt]:

@@ -154,7 +154,8 @@ class StatementPrinter:
             bounds.insert(0, self.expr(loop.start))
         if loop.annotations:
             bounds.append(f"annotations={annotations_text(loop.annotations)}")
-        is_plain = loop.kind is LoopKind.SERIAL and not loop.annotations
+        # `range(n)` counts in 32 bits at least
+        is_plain = loop.kind is LoopKind.SERIAL and not loop.annotations and loop.var.dtype.bits >= 32
         function = "T.grid" if len(nest) > 1 else "range" if is_plain else f"T.{loop.kind.value}"
         with self.names:
             targets = ", ".join([self.names.define(each.var) for each in nest])
