@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 
 from bufir.errors import Span
 from irtrial import shipped
-from irtrial.cases import Case, CaseError, Expect, Query, Tolerance, document, dumps, load, load_file, loads, tree
+from irtrial.cases import Case, CaseError, Expect, Query, Tolerance, dumps, load, load_file, loads
+from irtrial.cases.yaml import document, tree
 
 PROGRAM = '@T.prim_func\ndef main(A: T.Buffer((2,), "float32")):\n    A[0] = A[1]\n'
 HEAD = "cases:\n  - id: copy\n    program: |\n" + textwrap.indent(PROGRAM, " " * 6)
