@@ -1,9 +1,16 @@
 """Writing files so that a reader sees the old content or the new, and never a part."""
 
+import errno
 import json
 import os
 import shutil
 from pathlib import Path
+
+
+def require_writable(path: Path) -> None:
+    """A rename would replace a read-only file, and root could write to one, but its owner meant it to stay."""
+    if path.is_file() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+        raise PermissionError(errno.EACCES, "the file is read-only, so nothing was written", str(path))
 
 
 def write_text(path: Path, text: str) -> None:
@@ -11,6 +18,7 @@ def write_text(path: Path, text: str) -> None:
     if path.exists() and not path.is_file():  # such as /dev/stdout, which must not be replaced
         path.write_bytes(data)
         return
+    require_writable(path)
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")

@@ -16,7 +16,9 @@ import pytest
 from bufir.errors import IRError
 from irtrial.cases import Case, Expect, dumps
 from irtrial.cli import main
-from irtrial.runner import Options, cluster, run_cases, stream_cases
+from irtrial.errors import SetupError
+from irtrial.runner import Options, run_cases, stream_cases
+from irtrial.runner.workers import cluster
 from irtrial.runner.workers.pool import Lost, map_jobs
 
 distributed = pytest.importorskip("distributed")
@@ -129,7 +131,7 @@ def test_a_worker_without_the_compiler_says_so(shared, monkeypatch):
 
 def test_a_cluster_with_no_worker_is_given_up(tmp_path, monkeypatch):
     monkeypatch.setattr(cluster, "PATIENCE", 0.7)
-    with local_cluster(0, tmp_path) as empty, pytest.raises(IRError, match="no worker"):
+    with local_cluster(0, tmp_path) as empty, pytest.raises(SetupError, match="no worker"):
         run_cases([adding(1)], scheduler=empty.scheduler_address)
 
 
@@ -145,7 +147,7 @@ def test_an_unreachable_scheduler_is_named(tmp_path, monkeypatch, capsys):
 
 def test_a_missing_extra_names_the_fix(shared, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(IRError, match=r"pip install 'irtrial\[dask\]'"):
+    with pytest.raises(SetupError, match=r"pip install 'irtrial\[dask\]'"):
         run_cases([adding(1)], scheduler=shared.scheduler_address)
 
 

@@ -36,12 +36,9 @@ def test_the_regressions_pass_after_any_five_passes():
 
 
 @pytest.mark.parametrize("name", PASSES.built_in)
-def test_a_pass_that_does_nothing_fails_its_cases(name, pass_cases):
+def test_a_pass_that_does_nothing_fails_its_cases(name, pass_cases, monkeypatch):
     own = [case for case in pass_cases if f"pass-{name}" in case.clauses and case.expect.ir][:3]
-    real = PASSES[name]
+    monkeypatch.setattr(PASSES, "_registered", PASSES.registered())
     PASSES.register(name, lambda module: module)
-    try:
-        results = judge(own, QUICK)
-    finally:
-        PASSES.register(name, real)
+    results = judge(own, QUICK)
     assert "wrong-ir" in {result.failure.kind for result in results if result.failure}

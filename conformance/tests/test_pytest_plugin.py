@@ -73,3 +73,17 @@ def test_other_projects_import_nothing_more(tmp_path, run):
     test = "import sys\ndef test_light():\n    assert not {'yaml', 'bufir', 'irtrial.cases'} & set(sys.modules)\n"
     (tmp_path / "test_light.py").write_text(test)
     assert "1 passed" in run()[1]
+
+
+@pytest.mark.parametrize("name", ["kernel.py", "test_kernel.py"])
+def test_a_kernel_file_is_judged_whatever_its_comments_and_names_say(tmp_path, run, name):
+    kernel = KERNEL.format(1).replace("A[0]", "A[1]").replace("main", "test_store")
+    (tmp_path / name).write_text(f'# check with pytest\n"""def test_it"""\nimport unittest\n{kernel}')
+    status, output = run(name)
+    assert (status, "index-out-of-bounds" in output) == (1, True)
+
+
+def test_a_file_of_tests_that_holds_a_kernel_is_imported(tmp_path, run):
+    tests = "import unittest\nclass Checks(unittest.TestCase):\n    def test_it(self): pass\n"
+    (tmp_path / "checks.py").write_text(f"{tests}TEXT = '''\n{KERNEL.format(1)}'''\n")
+    assert "checks.py::Checks::test_it PASSED" in run("checks.py", "-v")[1]

@@ -345,6 +345,12 @@ def test_a_sanitizer_finding_fails_with_its_report(compiler):
     assert "signed integer overflow" in overflows.failure.listings[0].text
 
 
+def test_registered_passes_reach_a_sanitizer_target_however_they_are_named():
+    for name in PASSES.built_in:
+        PASSES.register(name, PASSES[name])
+    assert verdict(case(), targets=("c -O0 -fsanitize=address",)).ok
+
+
 def test_equal_targets_run_once():
     result = verdict(case(), targets=("c -O2", "c -O0", "c   -O2"), encodings=("unified",))
     assert result.ok

@@ -9,7 +9,7 @@ import pytest
 
 import bufir
 from bufir.codegen import generate
-from bufir.runtime import Cache, compile_programs, compiler, load
+from bufir.runtime import Cache, compile_programs, compiler, load, sanitizer_environment
 
 
 def returning(*values):
@@ -163,3 +163,13 @@ def test_concurrent_runs_share_a_cache():
         worker.join()
     assert [worker.exitcode for worker in workers] == [0] * 4
     assert all(run(range(6))[1])
+
+
+@pytest.mark.parametrize("name", ["libclang_rt.asan.so", f"libclang_rt.asan-{os.uname().machine}.so"])
+def test_either_name_of_clangs_sanitizer_library_is_found(name, tmp_path, monkeypatch):
+    (tmp_path / name).touch()
+    (tmp_path / "clang").write_text(
+        f'case $1 in --version) echo clang version 20;; *) echo "{tmp_path}/${{1#*=}}";; esac'
+    )
+    monkeypatch.setenv("CC", f"sh {tmp_path}/clang")
+    assert sanitizer_environment("c -O1 -fsanitize=address")["LD_PRELOAD"] == str(tmp_path / name)

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from bufir.recursion import deep_recursion
+from irtrial.cli import outputs
 from irtrial.cli.common import FAILED, INTERRUPTED, MISUSED, UsageError
 
 COMMANDS = {
@@ -67,7 +68,9 @@ def _execute(words: Sequence[str]) -> int:
     command.configure(parser)
     # So that paths may stand on either side of options. argparse cannot do that for a command with subcommands.
     parse = parser.parse_intermixed_args if parser.get_default("takes_paths") else parser.parse_args
-    status: int = command.execute(parse(rest))
+    args = parse(rest)
+    outputs.require_distinct(args)
+    status: int = command.execute(args)
     return status
 
 
@@ -96,8 +99,9 @@ def _explain(error: Exception) -> str | None:
     """The message for an error that is the user's to fix, or nothing for a fault of ours."""
     from bufir.errors import IRError
     from irtrial.cases import CaseError
+    from irtrial.errors import SetupError
 
-    if isinstance(error, (IRError, CaseError)):
+    if isinstance(error, (IRError, CaseError, SetupError)):
         return str(error)
     if isinstance(error, UsageError):
         return f"error: {error}"

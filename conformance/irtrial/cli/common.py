@@ -37,17 +37,6 @@ def shard(text: str) -> tuple[int, int]:
     return int(found[1]), int(found[2])
 
 
-def output_file(text: str) -> Path:
-    """A file to write. Refused now if it cannot be, and not after a long run."""
-    path = Path(text)
-    if path.is_dir():
-        raise argparse.ArgumentTypeError(f"`{text}` is a folder")
-    nearest = next(parent for parent in path.absolute().parents if parent.exists())
-    if not nearest.is_dir():
-        raise argparse.ArgumentTypeError(f"`{nearest}` is not a folder")
-    return path
-
-
 def comma_separated(text: str) -> list[str]:
     return text.replace(",", " ").split()
 

@@ -20,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     from irtrial.runner.reports.render import printable
-    from irtrial.runner.reports.result_files import changes, read_results
+    from irtrial.runner.reports.result_files import read_results
 
     first = read_results(args.old)
     pairs = [(path, first, read_results(path)) for path in args.new]
@@ -29,14 +29,37 @@ def execute(args: argparse.Namespace) -> int:
     status = common.PASSED
     for path, old, new in pairs:
         prefix = f"{args.old} and {path}: " if len(pairs) > 1 else ""
-        found = [f"{case_id}: {change}" for case_id, change in changes(old, new)]
-        total = len(old.keys() | new.keys())
-        summary = f"{len(found)} of {total} cases differ" if found else f"all {total} cases agree in status and outputs"
-        for line in (*found, summary):
+        lines, agree = _compared(old, new)
+        for line in lines:
             print(printable(prefix + line))
-        if found:
+        if not agree:
             status = common.FAILED
     return status
+
+
+def _compared(old: dict[str, SavedResult], new: dict[str, SavedResult]) -> tuple[list[str], bool]:
+    """What to print, and whether the runs agree. That a case ran in neither says nothing of what it computes."""
+    from irtrial.runner import Kind, Status
+    from irtrial.runner.reports.result_files import changes
+
+    found = dict(changes(old, new))
+    total = len(old.keys() | new.keys())
+    alike = {case_id: case for case_id, case in new.items() if case_id not in found}
+    unrun = {case_id: case for case_id, case in alike.items() if not case.outputs and case.status is not Status.PASSED}
+    uncompiled = [
+        f"{case_id}: compiled in neither run ({case.message})"
+        for case_id, case in unrun.items()
+        if case.status is Status.FAILED and case.message.startswith(Kind.COMPILE_FAILED)
+    ]
+    lines = [*(f"{case_id}: {change}" for case_id, change in found.items()), *uncompiled]
+    rest = f"{len(unrun)} of {total} cases gave outputs in neither run"
+    if found:
+        return [*lines, f"{len(found)} of {total} cases differ" + f"; {rest}" * bool(unrun)], False
+    if not unrun:
+        return [f"all {total} cases agree in status and outputs"], True
+    if not any(case.outputs for case in alike.values()):
+        return [*lines, f"no outputs were compared: {rest}"], False
+    return [*lines, f"{total - len(unrun)} cases agree in status and outputs; {rest}"], not uncompiled
 
 
 def _shared(cases: dict[str, SavedResult], other: dict[str, SavedResult], path: Path) -> dict[str, SavedResult]:

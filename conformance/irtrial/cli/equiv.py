@@ -12,7 +12,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from bufir.collector import collector_paused
-from irtrial.cli import common
+from irtrial.cli import common, outputs
 from irtrial.cli.progress import progress
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--atol", type=_tolerance, default=0.0, metavar="X", help="absolute error to allow (default: exact)")
     add("--overlap", action="store_true", help="also pass one buffer for two parameters")
     add("--max-steps", type=common.positive_int, metavar="N", help="the oracle's step limit for one run")
-    add("--out", type=common.output_file, metavar="FILE", help="save a difference as a new case file")
+    add("--out", type=outputs.NEW_FILE, metavar="FILE", help="save a difference as a new case file")
     common.add_jobs(parser)
 
 
@@ -54,8 +54,8 @@ def execute(args: argparse.Namespace) -> int:
         from irtrial.equiv.pair import Pair
         from irtrial.files import write_text
 
-    if args.out and args.out.exists():
-        raise common.UsageError(f"{args.out} already exists; name another file")
+    if args.rtol >= 1:
+        raise common.UsageError("an `--rtol` of 1 or more lets zero pass for any value; 1e-6 is usual for float32")
     before, after = _sides(args.before), _sides(args.after)
     if len(before) == len(after) == 1:
         after = dict(zip(before, after.values(), strict=True))

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from irtrial.cli import common
+from irtrial.cli import common, outputs
 from irtrial.cli.progress import progress
 from irtrial.cli.rerun import rerun_command
 
@@ -27,14 +27,13 @@ class Saved(NamedTuple):
     fault: Fault
 
 
-def _folder(text: str) -> Path:
-    common.output_file(os.path.join(text, "any.yaml"))
-    return Path(text)
-
-
 def add_output(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--out", type=_folder, default="fuzz-failures", metavar="DIR", help="for reduced cases (default: %(default)s)"
+        "--out",
+        type=outputs.folder,
+        default="fuzz-failures",
+        metavar="DIR",
+        help="for reduced cases (default: %(default)s)",
     )
 
 
@@ -48,7 +47,7 @@ def add_campaign(parser: argparse.ArgumentParser) -> None:
     common.add_judging(parser)
     common.add_jobs(parser)
     add_output(parser)
-    parser.add_argument("--json", type=common.output_file, metavar="FILE", help="write the results as JSON")
+    parser.add_argument("--json", type=outputs.CAMPAIGN, metavar="FILE", help="write the results as JSON")
 
 
 def campaign(plan: Plan, args: argparse.Namespace, cases: Sequence[Case] | None = None) -> Tally:

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from irtrial.cli import common, printing
+from irtrial.cli import common, outputs, printing
 
 if TYPE_CHECKING:
     from irtrial.cases import Case
@@ -30,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--time", action="store_true", help="print each pass's time to standard error")
     parser.add_argument("--no-verify", action="store_true", help="do not verify after each pass")
     parser.add_argument("--list-passes", action="store_true", help="print the names of the passes and exit")
-    parser.add_argument("-o", "--output", type=common.output_file, metavar="FILE", help="(default: standard output)")
+    parser.add_argument("-o", "--output", type=outputs.PROGRAM, metavar="FILE", help="(default: standard output)")
     printing.add_forms(parser)
 
 
@@ -45,6 +45,8 @@ def execute(args: argparse.Namespace) -> int:
         return common.PASSED
     if args.file is None:
         raise common.UsageError("name a FILE, or - for standard input")
+    if args.output and args.output.resolve() == Path(args.file).resolve():
+        raise common.UsageError(f"will not write over `{args.output}`, which is also the input")
     lowering = printing.lowering(args)
     names = [name for each in args.passes for name in (lowering if each == "lowering" else [load_pass(each)])]
     if args.c and args.passes[-1:] != ["lowering"]:
@@ -57,7 +59,7 @@ def execute(args: argparse.Namespace) -> int:
         except Exception as error:
             return printing.report(case, cursor, error)
     if args.output:
-        write_text(args.output, "\n\n\n".join(texts) + "\n")
+        write_text(args.output, outputs.sealed("\n\n\n".join(texts) + "\n", "//" if args.c else "#"))
     else:
         print("\n\n\n".join(texts))
     return common.PASSED

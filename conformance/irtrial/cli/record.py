@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from irtrial.cli import common
 from irtrial.cli.progress import progress
+from irtrial.files import require_writable, write_text
 
 if TYPE_CHECKING:
     from irtrial.cases import Case, CaseError
@@ -57,6 +58,8 @@ def execute(args: argparse.Namespace) -> int:
             changes.setdefault(case.path, {})[case.id] = outcome
     # Every file is prepared before any is written.
     texts = {path: _edited(path, contents[path], by_id) for path, by_id in changes.items()}
+    for path in () if args.dry_run else texts:
+        require_writable(Path(path))
     for path, text in texts.items():
         _write(path, contents[path], text, args.dry_run)
         for case_id, change in changes[path].items():
@@ -96,8 +99,6 @@ def _edited(path: str, content: bytes, changes: dict[str, Any]) -> str:
 
 def _write(path: str, content: bytes, text: str, dry_run: bool) -> None:
     from difflib import unified_diff
-
-    from irtrial.files import write_text
 
     if dry_run:
         print(*unified_diff(content.decode().splitlines(), text.splitlines(), path, path, lineterm=""), sep="\n")

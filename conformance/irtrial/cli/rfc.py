@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bufir.collector import collector_paused
+from irtrial.cli import outputs
 from irtrial.cli.common import FAILED, PASSED, UsageError, add_jobs
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
             help="execute a proposal's own passes, encodings, alternatives, tests and study",
         )
         add_jobs(each)
-    report.add_argument("--out", required=True, type=Path, metavar="DIR", help="the folder for the reports")
+    report.add_argument("--out", required=True, type=outputs.folder, metavar="DIR", help="the folder for the reports")
     report.add_argument(
         "--results",
         action="extend",
@@ -128,6 +129,7 @@ def _update(args: argparse.Namespace) -> int:
 
 
 def _write_evidence(review: Review) -> None:
+    from irtrial.evidence.folder import CHART
     from irtrial.evidence.record import generated_files
     from irtrial.files import write_text
 
@@ -135,7 +137,7 @@ def _write_evidence(review: Review) -> None:
     for name, text in generated_files(review).items():
         if not folder.holds(folder.path / name):
             raise UsageError(f"{folder.path / name} is a link that leads out of the RFC's folder")
-        write_text(folder.path / name, text)
+        write_text(outputs.CHART(folder.path / name) if name == CHART else folder.path / name, text)
 
 
 def _report(args: argparse.Namespace) -> int:
@@ -179,6 +181,10 @@ def _make_room(out: Path, rfcs: Sequence[Rfc]) -> None:
     for rfc in rfcs:
         if rfc.folder.name == "index" or out.resolve() == rfc.folder.path.resolve():
             raise UsageError(f"the report of {rfc.folder.path} could overwrite another file; use another folder")
+        outputs.REPORT_JSON(out / f"{rfc.folder.name}.json")
+        outputs.REPORT_MARKDOWN(out / f"{rfc.folder.name}.md")
+        outputs.REPORT_PAGE(out / f"{rfc.folder.name}.html")
+    outputs.REPORT_PAGE(out / "index.html")
     out.mkdir(parents=True, exist_ok=True)
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import os
 import sys
 import time
 from collections.abc import Sequence
@@ -12,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from bufir.collector import collector_paused
-from irtrial.cli import common
+from irtrial.cli import common, outputs
 from irtrial.cli.progress import progress
 from irtrial.cli.rerun import rerun_command
 
@@ -35,10 +34,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
         default=[],
         type=Path,
         metavar="FILE",
-        help="case ids, one a line, that must fail",
+        help="cases that must fail, one a line: ID, or ID (KIND)",
     )
-    parser.add_argument("--json", type=common.output_file, metavar="FILE", help="write the results as JSON")
-    parser.add_argument("--junit", type=common.output_file, metavar="FILE", help="write the results as JUnit XML")
+    parser.add_argument("--json", type=outputs.RESULTS, metavar="FILE", help="write the results as JSON")
+    parser.add_argument("--junit", type=outputs.JUNIT, metavar="FILE", help="write the results as JUnit XML")
     parser.add_argument("-v", "--verbose", action="store_true", help="list every case, and every failure in full")
 
 
@@ -48,15 +47,18 @@ def execute(args: argparse.Namespace) -> int:
         raise common.UsageError("Dask workers cannot see the file of `--load-pass`; install the pass on them instead")
     with collector_paused():
         from bufir.errors import IRError
-        from irtrial.cli.selection import selected_cases
+        from irtrial.cli.selection import loaded_cases, select
+        from irtrial.errors import SetupError
         from irtrial.runner import Kind, Status, stream_cases
         from irtrial.runner.reports import history
         from irtrial.runner.reports.known_failures import KnownFailures
 
         options = common.options_from(args)
-        known = KnownFailures(args.known_failures)
-        cases = selected_cases(args)
-    _protect_inputs(args, cases)
+        loaded = loaded_cases(args)
+        cases = select(loaded, args)
+        known = KnownFailures(args.known_failures, {case.id for case in loaded})
+        if not (args.keywords or args.ids or args.tags or args.clauses or args.last_failed):
+            known.require_known_ids()
     setting = _setting(options, args)
     finished: dict[int, Result] = {}
     try:
@@ -64,8 +66,8 @@ def execute(args: argparse.Namespace) -> int:
             for index, result in stream_cases(cases, options, workers=args.jobs, scheduler=args.scheduler):
                 finished[index] = known.applied(result)
                 advance()
-    except (KeyboardInterrupt, IRError) as error:
-        if isinstance(error, IRError) and not finished:
+    except (KeyboardInterrupt, IRError, SetupError) as error:
+        if isinstance(error, Exception) and not finished:
             raise
         # No report file is written: a part of a run must not be taken for the whole.
         done = sorted(finished)
@@ -84,16 +86,6 @@ def execute(args: argparse.Namespace) -> int:
         return common.MISUSED
     ran = any(result.status is not Status.SKIPPED for result in results)
     return common.PASSED if ran and all(result.ok for result in results) else common.FAILED
-
-
-def _protect_inputs(args: argparse.Namespace, cases: Sequence[Case]) -> None:
-    reports = [path for path in (args.json, args.junit) if path]
-    if reports:
-        taken = {os.path.realpath(path) for path in {*args.known_failures, *(case.path for case in cases)}}
-        for path in reports:
-            if os.path.realpath(path) in taken:
-                raise common.UsageError(f"will not write a report over `{path}`, which this run also uses")
-            taken.add(os.path.realpath(path))
 
 
 def _setting(options: Options, args: argparse.Namespace) -> dict[str, Any]:

@@ -3,11 +3,11 @@
 import argparse
 import json
 
-from irtrial.cli import common
+from irtrial.cli import common, outputs
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--out", type=common.output_file, metavar="FILE", help="write it here instead")
+    parser.add_argument("--out", type=outputs.SCHEMA, metavar="FILE", help="write it here instead")
 
 
 def execute(args: argparse.Namespace) -> int:

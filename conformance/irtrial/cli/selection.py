@@ -9,12 +9,16 @@ from irtrial.cli.common import UsageError
 
 
 def selected_cases(args: argparse.Namespace) -> list[Case]:
+    return select(loaded_cases(args), args)
+
+
+def loaded_cases(args: argparse.Namespace) -> list[Case]:
     for reference in args.own_passes:
         from irtrial.cli.loading import load_pass
 
         load_pass(reference)
     args.paths += args.paths_after_encodings
-    return select(load(args.paths), args)
+    return load(args.paths)
 
 
 def select(cases: Sequence[Case], args: argparse.Namespace) -> list[Case]:

@@ -3,12 +3,12 @@
 import argparse
 import sys
 
-from irtrial.cli import common
+from irtrial.cli import common, outputs
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-v", "--verbose", action="store_true", help="list each clause's cases")
-    parser.add_argument("--json", metavar="FILE", type=common.output_file, help="write the clauses and their cases")
+    parser.add_argument("--json", metavar="FILE", type=outputs.CLAUSES, help="write the clauses and their cases")
 
 
 def execute(args: argparse.Namespace) -> int:

@@ -7,7 +7,8 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from irtrial.cli.common import FAILED, PASSED, UsageError, add_jobs, output_file
+from irtrial.cli import outputs
+from irtrial.cli.common import FAILED, PASSED, UsageError, add_jobs
 
 if TYPE_CHECKING:
     from irtrial.study.model import Json, Solution, Study
@@ -29,8 +30,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="cases on which the arms' solutions must agree; may be repeated",
     )
     parser.add_argument("--slips", action="store_true", help="list every mutant, and the equivalent ones with reasons")
-    parser.add_argument("--json", type=output_file, metavar="FILE", help="write the whole result")
-    parser.add_argument("--chart", type=output_file, metavar="FILE", help="write the chart, as SVG")
+    parser.add_argument("--json", type=outputs.STUDY, metavar="FILE", help="write the whole result")
+    parser.add_argument("--chart", type=outputs.CHART, metavar="FILE", help="write the chart, as SVG")
     add_jobs(parser)
     parser.set_defaults(action=_run, more_folders=[])
     actions = parser.add_subparsers(title="instead of running the study", metavar="[COMMAND]")
@@ -54,7 +55,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="DIR",
         help=f"the study folder that keeps the attempt (default: {RECORDS})",
     )
-    attempt.add_argument("--json", type=output_file, default=argparse.SUPPRESS, metavar="FILE", help="write the scores")
+    attempt.add_argument(
+        "--json", type=outputs.SCORES, default=argparse.SUPPRESS, metavar="FILE", help="write the scores"
+    )
     _add_folders(attempt, "more_folders")
     attempt.set_defaults(action=_try)
 

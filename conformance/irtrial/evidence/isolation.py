@@ -12,6 +12,7 @@ from bufir.encodings import ENCODINGS
 from bufir.errors import IRError
 from bufir.passes import PASSES
 from irtrial.cases import CaseError
+from irtrial.errors import SetupError
 from irtrial.evidence.findings import NotShown
 from irtrial.evidence.folder import Folder
 from irtrial.runner.workers.pool import Lost, checkpoint, map_jobs
@@ -38,7 +39,7 @@ def isolated(setup: Setup, work: Callable[[], _Value]) -> _Value:
             _install(setup)
             checkpoint("running")
             return work()
-        except (NotShown, CaseError, IRError) as error:
+        except (NotShown, CaseError, IRError, SetupError) as error:
             return error
 
     ((_, value),) = map_jobs(job, [None], workers=1)

@@ -7,8 +7,7 @@ import pytest
 
 _TVMSCRIPT = re.compile(rb"\.(prim_func|ir_module)\b|\bT\.(Buffer|handle)\b")
 _CASE_KEYS = [re.compile(rb"\b%s[\"']?[ \t]*:" % key) for key in (b"cases", b"program")]
-_KERNEL = re.compile(rb"^@[\w.]*(prim_func|ir_module)\b", re.MULTILINE)
-_TEST = re.compile(rb"\b(def test|class Test|pytest|unittest)")
+_KERNEL = re.compile(rb"^\s*@[\w.]*(prim_?func|ir_?module)", re.MULTILINE | re.IGNORECASE)
 _SNIFFED_BYTES = 1 << 22
 
 
@@ -43,10 +42,12 @@ def pytest_pycollect_makemodule(module_path: Path, parent: pytest.Collector) -> 
     """A file of kernels and no tests, named on the command line, is read as cases and never imported."""
     if not parent.session.isinitpath(module_path):
         return None
-    if any(module_path.match(pattern) for pattern in parent.config.getini("python_files")):
-        return None
     content = _start_of(module_path)
-    return _case_file(module_path, parent) if _KERNEL.search(content) and not _TEST.search(content) else None
+    if not _KERNEL.search(content):
+        return None
+    from irtrial.pytest_plugin.kernel_files import has_tests
+
+    return None if has_tests(module_path, parent.config) else _case_file(module_path, parent)
 
 
 def _start_of(path: Path) -> bytes:

@@ -29,7 +29,9 @@ class Bufir(Implementation):
             distinct.setdefault(target, target)
         self._targets = {target.text: target for target in distinct.values()}
         self.targets = tuple(self._targets)
-        self._compiler = Compiler.of(self._targets[self.targets[0]])
+        # Asked here, where no worker's clock runs. The floor lets a sound compiler start on a busy machine.
+        self._patience = max(options.timeout, 2.0)
+        self._compiler = Compiler.of(self._targets[self.targets[0]], self._patience)
         for text in self.targets:
             for name in self.lowering(text):
                 PASSES[name]
@@ -65,7 +67,7 @@ class Bufir(Implementation):
 
     def environment(self) -> dict[str, str]:
         # A target with more sanitizers needs all that one with fewer does.
-        needs = sorted(map(sanitizer_environment, self._targets.values()), key=len)
+        needs = sorted((sanitizer_environment(each, self._patience) for each in self._targets.values()), key=len)
         return {name: value for need in needs for name, value in need.items()}
 
 

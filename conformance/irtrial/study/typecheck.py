@@ -10,8 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from bufir.errors import IRError
-from irtrial.errors import NO_TYPE_CHECKER
+from irtrial.errors import NO_TYPE_CHECKER, SetupError
 from irtrial.study.model import Arm
 
 # No solution may import what is skipped, and following it would take most of the time.
@@ -42,7 +41,7 @@ def type_checking(sources: Iterable[str], arms: Iterable[Arm]) -> Iterator[Calla
             lines = output.read().splitlines()
             reports = [json.loads(line) for line in lines if line.startswith("{")]
             if status not in (0, 1) or (status and not reports):
-                raise IRError(NO_TYPE_CHECKER, f"mypy did not run: {' '.join(lines[-5:])}")
+                raise SetupError(NO_TYPE_CHECKER, f"mypy did not run: {' '.join(lines[-5:])}")
             found: dict[str, list[str]] = {source: [] for source in files.values()}
             for report in reports:
                 if report["severity"] == "error" and report["file"] in files:

@@ -17,10 +17,12 @@ from bufir.ir import Buffer, Function, Module, Var
 from bufir.ir.walk import statements
 from bufir.passes.memory.specialise_disjoint import could_be_noalias, disjoint_version
 from bufir.passes.pipeline import pass_names
+from bufir.recursion import deep_recursion
 from bufir.target import DEFAULT_TARGET, Target
 
 
 @collector_paused()
+@deep_recursion
 def emit(module: Module, target: Target | str = DEFAULT_TARGET) -> Program:
     """C for a module that is already lowered. Functions that the entry never reaches are left out."""
     target, entry = Target.of(target), module.entry

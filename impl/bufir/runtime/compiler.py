@@ -6,22 +6,27 @@ import contextlib
 import hashlib
 import os
 import re
+import select
 import shlex
 import signal
 import subprocess
 import tempfile
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 from bufir import codes
 from bufir.errors import IRError
-from bufir.runtime.identity import fingerprint, processor
+from bufir.runtime.identity import fingerprint, processor, subprograms
 from bufir.target import Target
 
 TIME_LIMIT = 120.0
 """Seconds for one run of the compiler."""
+_MAX_OUTPUT = 16 << 20
+
+_DESCRIPTIONS: dict[object, tuple[str, list[str]]] = {}
+"""What each compiler has said of itself: its version, and where it looks for its programs."""
 
 # These come after the target's options, since the meaning of programs rests on them.
 _REQUIRED = [
@@ -53,9 +58,13 @@ class Compiler:
     """A digest that differs between any two compilers that could turn one C text into different code."""
 
     @staticmethod
-    def of(target: Target) -> Compiler:
-        digest = fingerprint(target.compiler)
-        version = _version(target.compiler, digest)
+    def of(target: Target, time_limit: float | None = None) -> Compiler:
+        """`time_limit` is for each question that the compiler is asked about itself."""
+        key = target.compiler, fingerprint(target.compiler), tuple(each for each in target.flags if each[:2] == "-B")
+        if key not in _DESCRIPTIONS:
+            _DESCRIPTIONS[key] = _version(target.compiler, time_limit), _prefixes((*key[0], *key[2]), time_limit)
+        version, prefixes = _DESCRIPTIONS[key]
+        digest = key[1], subprograms(prefixes)
         flags = _flags(target, version)
         cpu = processor() if any(flag.endswith("native") for flag in (*target.compiler, *flags)) else ""
         identity = hashlib.sha256(repr((digest, version, flags, cpu, os.uname().machine)).encode()).hexdigest()
@@ -114,11 +123,11 @@ def _flags(target: Target, version: str) -> tuple[str, ...]:
     return (*defaults, *target.flags, *_REQUIRED)
 
 
-@cache
-def _version(command: tuple[str, ...], fingerprint: str) -> str:
-    """`fingerprint` is here to make a changed compiler a new key."""
+def _version(command: tuple[str, ...], time_limit: float | None) -> str:
     try:
-        status, output = run([*command, "--version"])
+        status, output = run([*command, "--version"], time_limit)
+    except IRError as error:
+        raise IRError(codes.NO_COMPILER, f"{error.message} when asked for `--version`", hint=_INSTALL) from None
     except OSError as error:
         message = f"cannot run the C compiler `{shlex.join(command)}`: {error.strerror}"
         raise IRError(codes.NO_COMPILER, message, hint=_INSTALL) from None
@@ -129,21 +138,45 @@ def _version(command: tuple[str, ...], fingerprint: str) -> str:
     return output
 
 
-def run(command: Sequence[str]) -> tuple[int, str]:
+def _prefixes(command: tuple[str, ...], time_limit: float | None) -> list[str]:
+    """What the driver puts before the name of a program that it runs: `-B`, the environment and its own folders."""
+    listed = re.search(r": =(.*)", run([*command, "-print-search-dirs"], time_limit)[1])
+    return listed[1].split(os.pathsep) if listed else []
+
+
+def run(command: Sequence[str], time_limit: float | None = None) -> tuple[int, str]:
     """The exit status and all output. The command stays in our process group, so that Ctrl-C reaches it."""
+    time_limit = time_limit or TIME_LIMIT
+    deadline = time.monotonic() + time_limit
     # A worker for a sanitizer target preloads a run-time library that the compiler should not get.
     environment = {name: value for name, value in os.environ.items() if not (name == "LD_PRELOAD" and "san" in value)}
     with subprocess.Popen(
         command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, env=environment
     ) as process:
         try:
-            output, _ = process.communicate(timeout=TIME_LIMIT)
-        except subprocess.TimeoutExpired:
-            raise IRError(codes.COMPILE_FAILED, f"`{command[0]}` did not finish within {TIME_LIMIT:g} s") from None
+            output = _read_all(process, deadline)
+            if len(output) > _MAX_OUTPUT:
+                raise IRError(codes.COMPILE_FAILED, f"`{command[0]}` printed more than {_MAX_OUTPUT >> 20} MiB")
+            return process.wait(deadline - time.monotonic()), output.decode(errors="replace")
+        except (TimeoutError, subprocess.TimeoutExpired):
+            raise IRError(codes.COMPILE_FAILED, f"`{command[0]}` did not finish within {time_limit:g} s") from None
         finally:
             if process.returncode is None:
                 _kill_tree(process.pid)
-    return process.returncode, output.decode(errors="replace")
+
+
+def _read_all(process: subprocess.Popen[bytes], deadline: float) -> bytearray:
+    """Or a little more than the limit."""
+    assert process.stdout is not None
+    output, watcher = bytearray(), select.poll()
+    watcher.register(process.stdout, select.POLLIN)
+    while len(output) <= _MAX_OUTPUT:
+        if (left := deadline - time.monotonic()) <= 0 or not watcher.poll(left * 1000):
+            raise TimeoutError
+        if not (part := os.read(process.stdout.fileno(), 1 << 16)):
+            break
+        output += part
+    return output
 
 
 def _kill_tree(pid: int) -> None:

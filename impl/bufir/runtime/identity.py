@@ -17,6 +17,7 @@ _COMPILER_VARIABLES = [
     "LIBRARY_PATH",
     "SDKROOT",
 ]
+_SUBPROGRAMS = ("cc1", "lto1", "as", "collect2", "ld", "specs")
 _SCRIPT_SUFFIXES = (".awk", ".bash", ".cfg", ".conf", ".env", ".h", ".pl", ".py", ".sed", ".sh", ".specs")
 _WORD = re.compile(r"[\w./+-]+")
 _READS = re.compile(r"\b(?:cat|source|read\w*|exists|is_?file|grep)\b|(?<!\S)(?:\.|-[efrs]|-include)\s|<|@/")
@@ -35,6 +36,14 @@ def fingerprint(command: tuple[str, ...]) -> str:
     # Any file on the command line counts: `python wrapper`, or `@options`.
     files = [*filter(os.path.isfile, words[1:]), *_programs(words, ".")]
     return hashlib.sha256(repr([*facts, *_describe(files, set())]).encode()).hexdigest()
+
+
+def subprograms(prefixes: Iterable[str]) -> list[object]:
+    """The state of each program that a driver which looks in these places may run. A new `cc1` changes no driver."""
+    starts = [prefix + "/" * os.path.isdir(prefix) for prefix in prefixes]
+    paths = [start + name for start in starts for name in _SUBPROGRAMS]
+    found = [*filter(os.path.isfile, paths), *filter(None, map(shutil.which, ("as", "ld")))]
+    return list(_describe(found, set()))
 
 
 def _describe(paths: Iterable[str], seen: set[str]) -> Iterator[object]:

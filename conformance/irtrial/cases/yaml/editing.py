@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import yaml
@@ -16,6 +18,8 @@ from irtrial.cases.yaml.tree import Loader
 from irtrial.cases.yaml.writer import flow, mapping_lines
 
 _LINE_END = re.compile("\r\n|[\r\n\x85\u2028\u2029]")
+_ELEMENT = re.compile(r"[^\[\], ]+")
+_COMMENT = re.compile(r""""(?:[^"\\\n]|\\.)*"|'[^'\n]*'|(#[^\r\n]*)""")  # a string is matched only to be passed over
 
 
 def with_changes(text: str, path: str, changes: Mapping[str, Mapping[str, Any]]) -> str:
@@ -58,6 +62,10 @@ def _canonical(data: Any) -> object:
     if isinstance(data, Mapping):
         return {key: _canonical(value) for key, value in data.items()}
     return data.rstrip() if isinstance(data, str) else flow(data)
+
+
+def _shape(value: Any) -> str:
+    return _ELEMENT.sub("", flow(value))
 
 
 class _Entry(NamedTuple):
@@ -120,7 +128,7 @@ class _Editor:
             if entry and entry.value.entries and isinstance(value, Mapping):
                 self.update(entry.value, old[key], value)
             elif entry:
-                self._replace(entry, {key: _merged(old[key], value)}, mapping.is_flow)
+                self._replace(entry, key, old[key], _merged(old[key], value), mapping.is_flow)
             elif key == "inputs" and "expect" in mapping.entries and not mapping.is_flow:
                 before = mapping.entries["expect"].key
                 lines = self._lines({key: _merged(old.get(key), value)}, before.column)
@@ -135,7 +143,20 @@ class _Editor:
                 end = self._line_end(last)
                 self.edits.append((end, end, self.newline + self._lines(added, mapping.items[0].column)))
 
-    def _replace(self, entry: _Entry, data: Mapping[str, Any], is_flow: bool) -> None:
+    def _replace(self, entry: _Entry, key: str, old: Any, new: Any, is_flow: bool) -> None:
+        """Comments inside the value stay where they are if its shape does, and otherwise move above its key."""
+        start, data = entry.key.start, {key: new}
+        if "#" in self.text[start : entry.value.end]:
+            scalars = self._scalars[bisect(self._scalars, (entry.key.end,)) : bisect(self._scalars, (entry.value.end,))]
+            elements = _ELEMENT.findall(flow(new))
+            if _shape(old) == _shape(new) and not isinstance(new, str) and len(scalars) == len(elements):
+                self.edits += [(*scalar[:2], text) for scalar, text in zip(scalars, elements, strict=True)]
+                return
+            margin = " " * entry.key.column
+            comments = [each for each in self._comments(entry, scalars) if not (isinstance(new, str) and each in new)]
+            self.edits.append(
+                (start, start, "".join(f" {each}"[not is_flow :] + self.newline + margin for each in comments))
+            )
         if is_flow:
             self.edits.append((entry.key.start, entry.value.end, flow(data)[1:-1]))
             return
@@ -143,6 +164,21 @@ class _Editor:
         end = self._line_end(entry.value.end)
         comment = self.text[entry.value.end : end]  # kept on the key's line, out of any block below it
         self.edits.append((entry.key.start, end, f"{first}{comment}{newline}{rest}"))
+
+    @cached_property
+    def _scalars(self) -> list[tuple[int, int, str]]:
+        """The start, end and value of each."""
+        events = (each for each in yaml.parse(self.text, Loader) if isinstance(each, yaml.ScalarEvent))
+        return [(self._offset(each.start_mark), self._offset(each.end_mark), each.value) for each in events]
+
+    def _comments(self, entry: _Entry, scalars: list[tuple[int, int, str]]) -> Iterator[str]:
+        """YAML's, between the scalars, and those of a program that one of them holds."""
+        done = entry.key.end
+        for start, end, value in (*scalars, (entry.value.end, entry.value.end, "")):
+            header = self.text[start : self._line_end(start)] if self.text.startswith(("|", ">"), start) else ""
+            for text in (self.text[done:start], header, value):
+                yield from filter(None, _COMMENT.findall(text))
+            done = end
 
     def _lines(self, data: Mapping[str, Any], indent: int) -> str:
         return self.newline.join(mapping_lines(data, indent))

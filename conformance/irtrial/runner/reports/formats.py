@@ -6,9 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from bufir.errors import IRError
 from irtrial.cases import Case
-from irtrial.errors import NO_CLUSTER
+from irtrial.errors import NO_CLUSTER, SetupError
 from irtrial.runner.implementation import open_implementation
 from irtrial.runner.options import Options
 from irtrial.runner.reports.render import printable
@@ -49,7 +48,7 @@ def _remote_environment(options: Options, scheduler: str) -> dict[str, Any]:
     with Cluster(_listed_environment, scheduler) as cluster:
         ((_, setting),) = cluster.run([options])
     if isinstance(setting, Lost):
-        raise IRError(NO_CLUSTER, f"no Dask worker could describe itself: {setting.reason}")
+        raise SetupError(NO_CLUSTER, f"no Dask worker could describe itself: {setting.reason}")
     return setting
 
 
@@ -95,6 +94,13 @@ def _failure_json(case: Case, failure: Failure) -> dict[str, Any]:
     }
 
 
+def _cell(setting: dict[str, Any]) -> str:
+    """Tells the runs of a matrix apart, since a CI service keeps only one test of each name. No upgrade changes it."""
+    python = "py" + "".join(setting["python"].split(".")[:2])
+    compiler = setting.get("compiler", setting["impl"])
+    return ", ".join([setting["platform"], python, compiler, *setting["targets"], *setting["encodings"]])
+
+
 def as_junit(
     cases: Sequence[Case], results: Sequence[Result], setting: dict[str, Any], render: Callable[[Case, Result], str]
 ) -> str:
@@ -103,12 +109,13 @@ def as_junit(
     def element(parent: ElementTree.Element, tag: str, **attributes: object) -> ElementTree.Element:
         return ElementTree.SubElement(parent, tag, {key: printable(str(value)) for key, value in attributes.items()})
 
+    cell = _cell(setting)
     tags = Counter(_JUNIT_TAGS.get(result.status) for result in results)
     root = ElementTree.Element("testsuites")
     suite = element(
         root,
         "testsuite",
-        name="irtrial",
+        name=f"irtrial [{cell}]",
         tests=len(results),
         failures=tags["failure"],
         errors=tags["error"],
@@ -120,7 +127,12 @@ def as_junit(
         element(properties, "property", name=name, value=", ".join(value) if isinstance(value, list) else value)
     for case, result in zip(cases, results, strict=True):
         test = element(
-            suite, "testcase", name=case.id, classname=case.path, file=case.path, time=f"{result.seconds:.3f}"
+            suite,
+            "testcase",
+            name=case.id,
+            classname=f"{case.path} [{cell}]",
+            file=case.path,
+            time=f"{result.seconds:.3f}",
         )
         if tag := _JUNIT_TAGS.get(result.status):
             element(test, tag, message=result.message, type=result.status).text = render(case, result)

@@ -11,7 +11,7 @@ from itertools import islice
 from typing import Any, Generic, Self, TypeVar
 
 from bufir.errors import IRError
-from irtrial.errors import NO_CLUSTER
+from irtrial.errors import NO_CLUSTER, SetupError
 from irtrial.runner.workers.relay import Ended, relay
 from irtrial.runner.workers.worker import Lost
 
@@ -40,7 +40,7 @@ class Cluster(Generic[_Job, _Item]):
             import distributed
         except ImportError as error:
             hint = "install it with `pip install 'irtrial[dask]'`"
-            raise IRError(NO_CLUSTER, f"`--scheduler` needs Dask distributed: {error}", hint=hint) from error
+            raise SetupError(NO_CLUSTER, f"`--scheduler` needs Dask distributed: {error}", hint=hint) from error
         self._dask = distributed
         try:
             if not address.strip():  # Dask would start a cluster of its own
@@ -48,7 +48,7 @@ class Cluster(Generic[_Job, _Item]):
             self._client = distributed.Client(address, timeout=PATIENCE, set_as_default=False)
         except Exception as error:
             message = f"cannot reach a Dask scheduler at `{address}`: {error}"
-            raise IRError(NO_CLUSTER, message, hint="an address looks like tcp://HOST:8786") from error
+            raise SetupError(NO_CLUSTER, message, hint="an address looks like tcp://HOST:8786") from error
 
     def __enter__(self) -> Self:
         return self
@@ -105,8 +105,8 @@ class Cluster(Generic[_Job, _Item]):
             return [Lost("every Dask worker that took the job died", False, "")]
         except Ended as error:
             return [Lost(str(error), False, "")]
-        except IRError as error:
-            raise IRError(error.code, f"on a Dask worker: {error.message}", hint=error.hint) from None
+        except (IRError, SetupError) as error:
+            raise type(error)(error.code, f"on a Dask worker: {error.message}", hint=error.hint) from None
         except Exception as error:
             raise self._failure(_described(error)) from error
         items: list[_Item | Lost] = pickle.loads(data)
@@ -118,9 +118,9 @@ class Cluster(Generic[_Job, _Item]):
         except Exception as error:
             raise self._failure(_described(error)) from error
 
-    def _failure(self, reason: str) -> IRError:
+    def _failure(self, reason: str) -> SetupError:
         hint = f"the scheduler and its workers must stay up, and have irtrial {self._release} installed"
-        return IRError(NO_CLUSTER, f"cannot use the Dask cluster at `{self._address}`: {reason}", hint=hint)
+        return SetupError(NO_CLUSTER, f"cannot use the Dask cluster at `{self._address}`: {reason}", hint=hint)
 
 
 def _await_any(futures: Collection[Any]) -> None:
@@ -137,7 +137,7 @@ def _described(error: Exception) -> str:
 def _perform(work: bytes, release: str, environment: dict[str, str]) -> bytes:
     """On a Dask worker, whose threads make it unsafe to fork."""
     if version("irtrial") != release:
-        raise IRError(NO_CLUSTER, f"irtrial is {version('irtrial')} there, and {release} here")
+        raise SetupError(NO_CLUSTER, f"irtrial is {version('irtrial')} there, and {release} here")
     (items,) = relay(partial(_unpickled, work), environment)
     return items
 

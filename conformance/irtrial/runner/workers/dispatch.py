@@ -2,17 +2,19 @@
 
 import os
 import pickle
+import sys
 import tempfile
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from pkgutil import resolve_name
 from typing import NamedTuple
 
 from bufir import codes
 from bufir.errors import IRError
-from bufir.passes import PASSES
+from bufir.passes import PASSES, Pass
 from bufir.recursion import deep_recursion
 from irtrial.cases import Case
 from irtrial.runner.implementation import Implementation, open_implementation
@@ -95,7 +97,7 @@ def _relayed(
 
     used = {name for case in cases for name in case.passes}.union(*map(impl.lowering, impl.targets))
     try:
-        passes = pickle.dumps({name: each for name, each in PASSES.registered().items() if name in used})
+        passes = pickle.dumps({name: _portable(each) for name, each in PASSES.registered().items() if name in used})
     except (pickle.PicklingError, AttributeError) as error:
         message = f"this target runs in a fresh interpreter, which cannot import a registered pass: {error}"
         raise IRError(codes.BAD_TARGET, message, hint="define the pass at the top level of a module") from None
@@ -108,11 +110,18 @@ def _relayed(
         raise IRError(codes.BAD_TARGET, f"{error} under {settings}") from None
 
 
+def _portable(rewrite: Pass) -> Pass | str:
+    """Its name in its module, if it has one. Pickle would look for `x = function_pass(y)` under `y`."""
+    module = getattr(rewrite, "__module__", "")
+    names = vars(sys.modules[module]) if module in sys.modules else {}
+    return next((f"{module}:{name}" for name, each in names.items() if each is rewrite), rewrite)
+
+
 def _stream_with(
     passes: bytes, cases: Sequence[Case], options: Options, workers: int | None
 ) -> Iterator[tuple[int, Result]]:
     for name, each in pickle.loads(passes).items():
-        PASSES.register(name, each)
+        PASSES.register(name, resolve_name(each) if isinstance(each, str) else each)
     return stream_cases(cases, options, workers=workers)
 
 
