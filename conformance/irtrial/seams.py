@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from bufir.extension import Seam
 
@@ -10,7 +10,28 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from bufir import ir
+    from bufir.codes import ErrorCode
     from irtrial.fuzz.generator.constructs.draft import Draft
+    from irtrial.oracle import Machine
+
+MEANINGS: Seam[type[ir.Node], Callable[[Machine, Any], Any]] = Seam("meaning")
+"""What a statement does, or what one lane of an expression is: `rule(machine, node)`."""
+
+EXPANSIONS: Seam[type[ir.Node], Callable[[Any], ir.Expr | ir.Stmt | None]] = Seam("expansion")
+"""Other nodes that a node means the same as: `expand(node)`. It comes before a meaning; None leaves it to that."""
+
+OPERATORS: Seam[type[ir.Expr] | str, Callable[..., Any]] = Seam("operator")
+"""One lane of a result from that lane of every operand: `rule(domain, operation, *operands)`.
+
+The key is the class of a node, whose operands are its fields that are expressions, or the name of an intrinsic.
+"""
+
+OUTCOMES: Seam[ErrorCode, Callable[..., Any]] = Seam("outcome")
+"""The value to go on with where the behaviour is otherwise undefined. These two codes can have one:
+
+- `integer-overflow`: `outcome(domain, dtype, exact)`
+- `uninitialised-read`, of memory or of `T.undef()`: `outcome(domain, dtype)`
+"""
 
 # How the fuzzer makes a node. The entries for a node add up, and each may decline by returning None.
 FUZZ_STATEMENTS: Seam[type[ir.Stmt], Callable[[Draft], ir.Stmt | None]] = Seam("fuzz statements")

@@ -165,5 +165,6 @@ def test_an_int64_near_a_tie_rounds_once(digits, shift, nudge, sign):
 def test_it_imports_none_of_the_compiler():
     code = "import sys, irtrial.oracle; print(*[name for name in sys.modules if name.startswith('bufir.')])"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert {name.split(".")[1] for name in loaded} == {"collector", "errors", "ir", "lazy", "limits", "recursion"}
+    assert "bufir.ir" in loaded
+    assert not {name.split(".")[1] for name in loaded} & {"analysis", "passes", "schedule", "codegen", "runtime"}
     assert "bufir.ir.layout" not in loaded

@@ -3,7 +3,7 @@
 It shares only the nodes with the compiler, so a mistake that both encodings make still shows.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -12,15 +12,34 @@ from bufir import codes, ir
 from bufir.collector import collector_paused
 from bufir.errors import IRError
 from bufir.recursion import deep_recursion
-from irtrial.oracle import intervals, operators
 from irtrial.oracle.arguments import Arguments
-from irtrial.oracle.expressions import Expressions
-from irtrial.oracle.floats import Interval
-from irtrial.oracle.intervals import Bounds
+from irtrial.oracle.buffers import Layout, Place, Pointer, Window
+from irtrial.oracle.domain import Domain, Operation, Value
+from irtrial.oracle.intervals import INTERVALS, Bounds, ends
 from irtrial.oracle.limits import MAX_MEMORY, MAX_STEPS, Budget
-from irtrial.oracle.statements import Statements
+from irtrial.oracle.machine import Jump, Machine
+from irtrial.oracle.monitor import Monitor
+from irtrial.oracle.numbers import NUMBERS
+from irtrial.oracle.scalar import ScalarMachine
 
-__all__ = ["MAX_MEMORY", "MAX_STEPS", "UNDEFINED_CODES", "Bounds", "interpret", "math_bounds"]
+__all__ = [
+    "MAX_MEMORY",
+    "MAX_STEPS",
+    "UNDEFINED_CODES",
+    "Bounds",
+    "Domain",
+    "Jump",
+    "Layout",
+    "Machine",
+    "Monitor",
+    "Operation",
+    "Place",
+    "Pointer",
+    "Value",
+    "Window",
+    "interpret",
+    "math_bounds",
+]
 
 UNDEFINED_CODES = frozenset(
     {
@@ -42,53 +61,43 @@ UNDEFINED_CODES = frozenset(
 
 
 @deep_recursion
-def interpret(module: ir.Module, args: Sequence[Any], *, max_steps: int = MAX_STEPS) -> Any:
+def interpret(
+    module: ir.Module, args: Sequence[Any], *, max_steps: int = MAX_STEPS, monitor: Monitor | None = None
+) -> Any:
     """Run the entry function as a kernel would, and return what it returns. Arrays change only if it ends normally."""
-    arguments, returned = _run(module, args, max_steps, operators.operator_of)
+    arguments, returned = _run(ScalarMachine(module, NUMBERS, Budget(max_steps), monitor), args)
     arguments.copy_back()
     returns = module.entry.returns
     if returns is None:
         return None
-    result = np.array(returned, returns.scalar.name)
+    result = np.array(returned, returns.numpy)
     return result.item() if returns.lanes == 1 else result
 
 
 @deep_recursion
 def math_bounds(module: ir.Module, args: Sequence[Any], *, max_steps: int = MAX_STEPS) -> dict[str, Bounds]:
     """What each array, and `return`, may hold after a run with vector math. `args` are left alone."""
-    arguments, returned = _run(module, args, max_steps, intervals.operator_of)
+    arguments, returned = _run(ScalarMachine(module, INTERVALS, Budget(max_steps)), args)
     bounds = {}
     for param in arguments.arrays:
         low, high = bounds[param.name] = Bounds(arguments.held(param).copy(), arguments.held(param).copy())
         for index, value in arguments.loose(param):
-            low[index], high[index] = _ends(value)
+            low[index], high[index] = ends(value)
     if returns := module.entry.returns:
-        ends = np.array(
-            _ends(returned) if returns.lanes == 1 else [_ends(lane) for lane in returned], returns.scalar.name
-        )
-        bounds["return"] = Bounds(ends[..., 0], ends[..., 1])
+        pairs = np.array(ends(returned) if returns.lanes == 1 else [ends(lane) for lane in returned], returns.numpy)
+        bounds["return"] = Bounds(pairs[..., 0], pairs[..., 1])
     return bounds
 
 
-def _ends(value: float) -> tuple[float, float]:
-    return (value.low, value.high) if isinstance(value, Interval) else (value, value)
-
-
 @collector_paused()
-def _run(
-    module: ir.Module,
-    args: Sequence[Any],
-    max_steps: int,
-    operator_of: Callable[[operators.Operation], operators.Operator],
-) -> tuple[Arguments, Any]:
-    exprs = Expressions(operator_of)
-    arguments = Arguments(module.entry, args, exprs)
-    statements = Statements(module, exprs, Budget(max_steps))
-    entry = statements.entry(module.entry.name)
+def _run(m: ScalarMachine, args: Sequence[Any]) -> tuple[Arguments, Any]:
     try:
-        return arguments, entry(arguments.values)
+        arguments = Arguments(m.module.entry, args, m)
+        return arguments, m.call(m.module.entry, arguments.values)
     except IRError as error:
-        if not statements.loop_values:
+        if not m.loop_values:
             raise
-        message = f"{error.message}, reached with {', '.join(reversed(statements.loop_values))}"
+        message = f"{error.message}, reached with {', '.join(reversed(m.loop_values))}"
         raise IRError(error.code, message, error.span, error.hint) from None
+    finally:
+        m.release()

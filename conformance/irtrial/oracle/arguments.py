@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from bufir import codes, ir
 from bufir.errors import IRError
 from irtrial.oracle import floats
-from irtrial.oracle.definitions import bind_layout, layout_of
-from irtrial.oracle.expressions import Expressions
-from irtrial.oracle.memory import Layout, Pointer, Storage
+from irtrial.oracle.buffers import Ban, Layout, Pointer
+from irtrial.oracle.machine import Machine, located
+from irtrial.oracle.memory import Storage
 
 Param = ir.Var | ir.Buffer
 Array = NDArray[Any]
@@ -20,18 +20,19 @@ Array = NDArray[Any]
 class Arguments:
     """Checks `args` against the parameters, and gives the size variables their values."""
 
-    def __init__(self, function: ir.Function, args: Sequence[Any], exprs: Expressions) -> None:
+    def __init__(self, function: ir.Function, args: Sequence[Any], m: Machine) -> None:
         if len(args) != len(function.params):
             message = f"`{function.name}` takes {len(function.params)} arguments, not {len(args)}"
             raise IRError(codes.BAD_ARGUMENT, message, function.span)
+        self._domain = m.domain
         given = dict(zip(function.params, args, strict=True))
         self.arrays = {param: _array(param, arg) for param, arg in given.items() if _is_memory(param)}
         self.pointers = _pointers(self.arrays)
         self.values = [self.pointers.get(param) or _value(param, arg) for param, arg in given.items()]
         for param, value in zip(function.params, self.values, strict=True):
             if isinstance(param, ir.Var):
-                exprs.cells[param][0] = value
-        self._check_layouts(function, exprs)
+                m.define(param, value)
+        self._check_layouts(function, m)
         for param, array in self.arrays.items():
             self.held(param)[...] = array
             self._lanes(param, self.pointers[param].storage.marks, f"u{array.itemsize}")[...] = 0
@@ -43,12 +44,17 @@ class Arguments:
     def loose(self, param: Param) -> Iterator[tuple[tuple[int, ...], float]]:
         """The elements that have no definite bits. Each must be a whole float of the array's own type."""
         array, pointer = self.arrays[param], self.pointers[param]
+        dtype = ir.type_of_array(array.dtype) if param.dtype is ir.HANDLE else param.dtype.scalar
         if not pointer.storage.loose:
             return
-        dtype = ir.dtype(array.dtype.name)
-        for index in np.argwhere(self._lanes(param, pointer.storage.marks, f"u{array.itemsize}")).tolist():
+        marks = self._lanes(param, pointer.storage.marks, f"u{array.itemsize}")
+        # What a changed meaning of a store has made uninitialised again comes out as it last was.
+        for index in np.argwhere((marks != 0) & (~marks != 0)).tolist():
             address = pointer.address + sum([i * stride for i, stride in zip(index, array.strides, strict=True)])
-            yield tuple(index), pointer.storage.read(address, dtype, f"the output `{param.name}`".__str__, param)
+            try:
+                yield tuple(index), pointer.storage.read(self._domain, address, dtype, f"the output `{param.name}`")
+            except IRError as error:
+                raise located(error, param) from None
 
     def copy_back(self) -> None:
         for param in self.arrays:
@@ -63,14 +69,17 @@ class Arguments:
             return np.empty(array.shape, dtype)
         return np.ndarray(array.shape, dtype, memory, self.pointers[param].address, array.strides)
 
-    def _check_layouts(self, function: ir.Function, exprs: Expressions) -> None:
+    def _check_layouts(self, function: ir.Function, m: Machine) -> None:
         actual = {buffer: _layout(buffer, self.arrays[buffer]) for buffer in function.buffer_params}
         unbound = list(function.size_vars)
         for buffer, layout in actual.items():
-            bind_layout(buffer, layout, [var for var in unbound if var in buffer.layout], exprs, codes.BAD_ARGUMENT)
+            try:
+                m.bind_layout(buffer, layout, [var for var in unbound if var in buffer.layout], codes.BAD_ARGUMENT)
+            except IRError as error:
+                raise located(error, buffer) from None
             unbound = [var for var in unbound if var not in buffer.layout]
         for buffer, layout in actual.items():
-            declared = layout_of(buffer, exprs)()
+            declared = m.layout(buffer)
             if declared.shape != layout.shape:
                 raise _refusal(buffer, f"must have shape {declared.shape}, not {layout.shape}")
             if not declared.steps_like(layout):
@@ -89,9 +98,9 @@ def _array(param: Param, arg: Any) -> Array:
     if not isinstance(arg, np.ndarray):
         raise _refusal(param, f"must be a NumPy array, not {type(arg).__name__}")
     if param.dtype is ir.HANDLE:
-        if not arg.flags.c_contiguous or arg.dtype not in [scalar.name for scalar in ir.SCALAR_TYPES]:
+        if not arg.flags.c_contiguous or not ir.type_of_array(arg.dtype):
             raise _refusal(param, "must be a contiguous array of numbers")
-    elif arg.dtype != param.dtype.scalar.name:
+    elif arg.dtype != param.dtype.numpy:
         raise _refusal(param, f"must have dtype {param.dtype.scalar}, not {arg.dtype}")
     if not arg.flags.aligned:
         raise _refusal(param, f"is not aligned for {arg.dtype}")
@@ -123,16 +132,16 @@ def _value(param: Param, arg: Any) -> Any:
 
 def _scalar(param: Param, arg: Any) -> Any:
     dtype = param.dtype.scalar
-    if dtype.is_float and isinstance(arg, int | float | np.integer | np.floating):
+    if dtype.is_float and isinstance(arg, int | float | np.integer | np.floating | dtype.numpy.type):
         with np.errstate(all="ignore"):
-            return floats.from_bytes(np.array(arg).astype(dtype.name).tobytes(), dtype)
+            return floats.from_bytes(np.array(arg).astype(dtype.numpy).tobytes(), dtype)
     if (
         dtype.is_float
         or not isinstance(arg, int | np.integer | np.bool_)
         or not dtype.min_int <= int(arg) <= dtype.max_int
     ):
         raise _refusal(param, f"must be a value of type {dtype}, not {arg!r}")
-    return int(arg)
+    return bool(arg) if dtype.is_bool else int(arg)
 
 
 def _pointers(arrays: dict[Param, Array]) -> dict[Param, Pointer]:
@@ -140,8 +149,10 @@ def _pointers(arrays: dict[Param, Array]) -> dict[Param, Pointer]:
     places = []
     for param, array in arrays.items():
         address = array.__array_interface__["data"][0]
-        low, high = Layout(array.shape, array.strides, address).reach()
-        places.append((low, high + array.itemsize - 1 if array.size else low, address, param))
+        spans = [(extent - 1) * stride for extent, stride in zip(array.shape, array.strides, strict=True)]
+        low = address + sum([span for span in spans if span < 0])
+        high = address + sum([span for span in spans if span > 0]) + array.itemsize
+        places.append((low, high, address, param) if array.size else (address, address, address, param))
     groups: list[list[tuple[int, int, int, Param]]] = []
     for place in sorted(places, key=lambda place: place[0]):
         if not groups or place[0] >= max([high for _, high, _, _ in groups[-1]]):
@@ -152,8 +163,7 @@ def _pointers(arrays: dict[Param, Array]) -> dict[Param, Pointer]:
         base = group[0][0] - group[0][0] % 8
         storage = Storage(max([high for _, high, _, _ in group]) - base)
         for low, high, address, param in group:
-            ban = (
-                None if arrays[param].flags.writeable else (codes.BAD_ARGUMENT, f"`{param.name}` is a read-only array")
-            )
-            pointers[param] = Pointer(storage, address - base, low - base, high - base, param.name, ban)
+            ban = Ban(True, codes.BAD_ARGUMENT, f"`{param.name}` is a read-only array")
+            bans = () if arrays[param].flags.writeable else (ban,)
+            pointers[param] = Pointer(storage, address - base, low - base, high - base, param.name, bans)
     return pointers

@@ -44,3 +44,32 @@ class Budget:
             message = f"`{buffer.name}`, of {size:,} bytes, takes the program past the limit of {MAX_MEMORY:,} bytes"
             raise IRError(codes.LIMIT_EXCEEDED, message, buffer.span, "use smaller sizes")
         self.spend(size // BYTES_PER_STEP, buffer)
+
+
+def certain_steps(node: ir.Stmt) -> int | None:
+    """A lower bound on what the loops within `node` spend, or None if something in it may end a loop early."""
+    match node:
+        case ir.Store() | ir.Bind() | ir.AllocBuffer() | ir.DeclBuffer() | ir.Evaluate() | ir.Barrier():
+            return 0
+        case ir.Seq(stmts):
+            return _sum([certain_steps(stmt) for stmt in stmts])
+        case ir.For(_, ir.IntImm(start), ir.IntImm(stop), body):
+            steps = certain_steps(body)
+            return None if steps is None else max(stop - start, 0) * (FOR_STEPS + steps)
+        case ir.Attr(body=body):
+            return certain_steps(body)
+        case ir.Block(where=where, init=init, body=body):
+            return _sum([_uncertain(init), _uncertain(body) if where else certain_steps(body)])
+        case ir.If(_, then, otherwise):
+            return _sum([_uncertain(then), _uncertain(otherwise)])
+        case ir.For(body=body) | ir.While(body=body):
+            return _uncertain(body)
+    return None
+
+
+def _uncertain(node: ir.Stmt) -> int | None:
+    return None if certain_steps(node) is None else 0
+
+
+def _sum(steps: list[int | None]) -> int | None:
+    return None if None in steps else sum([each or 0 for each in steps])

@@ -11,7 +11,9 @@ from numpy.ctypeslib import as_ctypes_type
 
 from bufir import codes, ir
 from bufir.errors import IRError
+from bufir.extension import on_change
 from irtrial.oracle import floats
+from irtrial.oracle.domain import Operation
 
 ULPS = 8
 """How far from the scalar function a vector one may be: each is within 4 ulp of the exact result."""
@@ -20,9 +22,9 @@ ULPS = 8
 class _Machine:
     """An `ir.Machine`, whose inexact functions are off by `ulps`."""
 
-    def __init__(self, call: ir.Call, ulps: int) -> None:
-        self.dtype = (call.args[0] if call.args else call).dtype.scalar
-        self.call, self.ulps = call, ulps
+    def __init__(self, op: Operation, ulps: int) -> None:
+        self.dtype = op.source if op.operand_types else op.dtype
+        self.name, self.ulps = op.key, ulps
 
     def libm(self, name: str, *operands: float) -> float:
         intrinsic, wide = ir.INTRINSICS[name], self.dtype.computed_in
@@ -41,31 +43,30 @@ class _Machine:
         if isinstance(value, floats.KnownNaN):
             return -1.0 if value.bits & self.dtype.format.sign_bit else 1.0
         if value != value:
-            use = f"the sign operand of `T.{self.call.name}`"
+            use = f"the sign operand of `T.{self.name}`"
             message = f"a computed NaN, whose sign and payload are unspecified, is {use}"
             raise IRError(codes.NAN_BITS, message, hint="test for it with `T.isnan` first")
         return math.copysign(1.0, value)
 
 
-def meaning_of(call: ir.Call, ulps: int = 0) -> Callable[..., Any]:
-    """From a lane of each operand to the result, which has yet to be rounded or wrapped to the call's type."""
-    intrinsic, machine = call.intrinsic, _Machine(call, ulps)
-    meaning = partial(intrinsic.meaning, machine) if intrinsic.meaning else partial(machine.libm, call.name)
-    as_computed = floats.rounding(call.dtype.computed_in) if call.dtype.is_float else lambda value: value
-
-    def apply(*operands: Any) -> Any:
-        try:
-            return as_computed(meaning(*operands))
-        except IRError as error:
-            raise IRError(error.code, error.message, error.span or call.span, error.hint) from None
-
-    return apply
+@cache
+def meaning_of(op: Operation, ulps: int = 0) -> Callable[..., Any]:
+    """From a lane of each operand to the result. A float is rounded to its type, and an integer is exact."""
+    intrinsic, machine = ir.INTRINSICS[str(op.key)], _Machine(op, ulps)
+    meaning = partial(intrinsic.meaning, machine) if intrinsic.meaning else partial(machine.libm, intrinsic.name)
+    if not op.dtype.is_float:
+        return meaning
+    as_computed, rounded = floats.rounding(op.dtype.computed_in), floats.rounding(op.dtype)
+    return lambda *operands: rounded(as_computed(meaning(*operands)))
 
 
-def bounds_of(call: ir.Call) -> Callable[..., list[float]]:
-    """From a lane of each operand to the extremes that vector math may give, in the call's type."""
-    ends, rounded = [meaning_of(call, ulps) for ulps in (-ULPS, ULPS)], floats.rounding(call.dtype)
-    return lambda *operands: [rounded(end(*operands)) for end in ends]
+on_change(meaning_of.cache_clear)
+
+
+def bounds_of(op: Operation) -> Callable[..., list[float]]:
+    """From a lane of each operand to the extremes that vector math may give."""
+    ends = [meaning_of(op, ulps) for ulps in (-ULPS, ULPS)]
+    return lambda *operands: [end(*operands) for end in ends]
 
 
 @cache

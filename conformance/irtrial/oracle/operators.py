@@ -1,203 +1,196 @@
-"""What each operator does to one lane."""
+"""What each operator does to one lane, in any domain."""
 
-import math
 import operator
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from bufir import codes, ir
-from bufir.errors import IRError
-from irtrial.errors import INEXACT_DECISION
-from irtrial.oracle import floats
+from irtrial.oracle.domain import Domain, Operation, Value
+from irtrial.seams import OPERATORS, OUTCOMES
 
-Operator = Callable[..., Any]
-Operation = ir.Binary | ir.Not | ir.Cast | ir.Call
-
-
-def _truncated_quotient(a: int, b: int) -> int:
-    return a // b if (a < 0) == (b < 0) else -(-a // b)
-
-
-_NEVER_ROUNDED: dict[type[ir.Binary], Operator] = {
+_RELATIONS: dict[Any, Callable[[Any, Any], Any]] = {
     ir.EQ: operator.eq,
     ir.NE: operator.ne,
     ir.LT: operator.lt,
     ir.LE: operator.le,
     ir.GT: operator.gt,
     ir.GE: operator.ge,
-    ir.BitAnd: operator.and_,
-    ir.BitOr: operator.or_,
-    ir.BitXor: operator.xor,
-    ir.Min: lambda a, b: a if a < b else b,
-    ir.Max: lambda a, b: a if a > b else b,
+    ir.Min: operator.lt,
+    ir.Max: operator.gt,
 }
-ON_INTEGERS: dict[type[ir.Binary], Operator] = {
-    ir.Add: operator.add,
-    ir.Sub: operator.sub,
-    ir.Mul: operator.mul,
-    ir.FloorDiv: operator.floordiv,
-    ir.FloorMod: operator.mod,
-    ir.Div: _truncated_quotient,
-    ir.Mod: lambda a, b: a - b * _truncated_quotient(a, b),
-}
-_ON_FLOATS: dict[type[ir.Binary], Operator] = {
-    ir.Add: operator.add,
-    ir.Sub: operator.sub,
-    ir.Mul: operator.mul,
-    ir.Div: floats.divide,
-}
-_FLOAT_TESTS: dict[str, Operator] = {"isnan": math.isnan, "isinf": math.isinf, "isfinite": math.isfinite}
+
+# Undefined behaviour
 
 
-def operands_of(node: Operation) -> tuple[ir.Expr, ...]:
-    if isinstance(node, ir.Binary):
-        return node.a, node.b
-    return node.args if isinstance(node, ir.Call) else (node.value,)
-
-
-def operator_of(node: Operation) -> Operator:
-    """The function from one lane of each operand to that lane of the result."""
-    if isinstance(node, ir.Not):
-        return operator.not_
-    if isinstance(node, ir.Cast):
-        return _cast(node)
-    if isinstance(node, ir.Call):
-        return _call(node)
-    if type(node) in _NEVER_ROUNDED:
-        return _NEVER_ROUNDED[type(node)]
-    if isinstance(node, ir.ShiftLeft | ir.ShiftRight):
-        return _shift(node)
-    if node.dtype.is_float:
-        exact, rounded = _ON_FLOATS[type(node)], floats.rounding(node.dtype)
-        return lambda a, b: rounded(exact(a, b))
-    return _integer_arithmetic(node)
-
-
-def wrap(value: int, dtype: ir.DType) -> int:
-    return (value - dtype.min_int) % (1 << dtype.bits) + dtype.min_int
-
-
-def fit(value: int, node: ir.Expr, spelling: str) -> int:
-    """The result of `node`, whose exact value is `value`."""
-    dtype = node.dtype.scalar
-    if dtype.wraps or dtype.min_int <= value <= dtype.max_int:
-        return wrap(value, dtype)
+def fit(d: Domain, dtype: ir.DType, exact: Value, spelling: str, *shown: Value) -> Value:
+    """The result of integer arithmetic whose exact value is `exact` [int-wrap, int-overflow]."""
+    if dtype.wraps:
+        return d.wrap(dtype, exact)
+    if outcome := OUTCOMES.get(codes.INTEGER_OVERFLOW):
+        return d.choose(dtype, d.fits(dtype, exact), exact, outcome(d, dtype, exact))
+    message = spelling + " is {}, which does not fit {}"
     hint = "compute in a wider type, or in an unsigned one, which wraps"
-    raise IRError(codes.INTEGER_OVERFLOW, f"{spelling} is {value}, which does not fit {dtype}", node.span, hint)
+    d.require(d.fits(dtype, exact), codes.INTEGER_OVERFLOW, message, *shown, exact, dtype, hint=hint)
+    return exact
 
 
-def reinterpret(lanes: Sequence[Any], node: ir.Reinterpret) -> list[Any]:
-    """Lanes of the operand as lanes of the result."""
-    source, target = node.value.dtype.scalar, node.dtype.scalar
+def divisor(d: Domain, symbol: str, a: Value, b: Value) -> Value:
+    d.require(b != 0, codes.DIVISION_BY_ZERO, "{} {} {} divides by zero", a, symbol, b)
+    return b
+
+
+def shift_count(d: Domain, dtype: ir.DType, symbol: str, a: Value, count: Value) -> Value:
+    message, most = "{} {} {}, but {} shifts by 0 to {}", dtype.bits - 1
+    d.require((count >= 0) & (count <= most), codes.SHIFT_OUT_OF_RANGE, message, a, symbol, count, dtype, most)
+    return count
+
+
+def truncated(d: Domain, dtype: ir.DType, source: ir.DType, value: Value) -> Value:
+    fault = (codes.CAST_OUT_OF_RANGE, "{} does not fit {}", value, dtype)
+    d.require(d.is_finite(source, value), *fault, hint="clamp it first")
+    whole = d.truncate(source, value)
+    d.require(d.fits(dtype, whole), *fault, hint="clamp it first")
+    return whole
+
+
+def require_bits(d: Domain, has_bits: Value, use: str, *shown: Any) -> None:
+    message = "a computed NaN, whose sign and payload are unspecified, is " + use
+    d.require(has_bits, codes.NAN_BITS, message, *shown, hint="test for it with `T.isnan` first")
+
+
+def uninitialised(d: Domain, dtype: ir.DType, message: str, *shown: Any) -> Value:
+    """The value of what has none."""
+    outcome = OUTCOMES.get(codes.UNINITIALISED_READ)
+    d.require(outcome is not None, codes.UNINITIALISED_READ, message, *shown)
+    return outcome and outcome(d, dtype)
+
+
+# Arithmetic
+
+
+@OPERATORS.defines(ir.Add)
+def add(d: Domain, op: Operation, a: Value, b: Value) -> Value:
+    return d.add(op.dtype, a, b) if op.dtype.is_float else fit(d, op.dtype, a + b, "{} + {}", a, b)
+
+
+@OPERATORS.defines(ir.Sub)
+def subtract(d: Domain, op: Operation, a: Value, b: Value) -> Value:
+    return d.subtract(op.dtype, a, b) if op.dtype.is_float else fit(d, op.dtype, a - b, "{} - {}", a, b)
+
+
+@OPERATORS.defines(ir.Mul)
+def multiply(d: Domain, op: Operation, a: Value, b: Value) -> Value:
+    return d.multiply(op.dtype, a, b) if op.dtype.is_float else fit(d, op.dtype, a * b, "{} * {}", a, b)
+
+
+@OPERATORS.defines(ir.Div)
+def divide(d: Domain, op: Operation, a: Value, b: Value) -> Value:
+    if op.dtype.is_float:
+        return d.divide(op.dtype, a, b)
+    return fit(d, op.dtype, _towards_zero(d, op, a, divisor(d, "/", a, b)), "{} / {}", a, b)
+
+
+@OPERATORS.defines(ir.Mod)
+def remainder(d: Domain, op: Operation, a: Value, b: Value) -> Value:
+    return a - b * _towards_zero(d, op, a, divisor(d, "truncmod", a, b))
+
+
+@OPERATORS.defines(ir.FloorDiv)
+def floor_divide(d: Domain, op: Operation, a: Value, b: Value) -> Value:
+    return fit(d, op.dtype, a // divisor(d, "//", a, b), "{} // {}", a, b)
+
+
+@OPERATORS.defines(ir.FloorMod)
+def floor_modulo(d: Domain, op: Operation, a: Value, b: Value) -> Value:
+    return a % divisor(d, "%", a, b)
+
+
+@OPERATORS.defines(ir.Ramp)
+def ramp(d: Domain, op: Operation, base: Value, stride: Value, lane: Value) -> Value:
+    return fit(d, op.dtype, base + lane * stride, "{} + {} * {}", base, lane, stride)
+
+
+def _towards_zero(d: Domain, op: Operation, a: Value, b: Value) -> Value:
+    return d.choose(op.dtype, (a < 0) ^ (b < 0), -1 * (-1 * a // b), a // b)
+
+
+# Comparison and choice
+
+
+@OPERATORS.defines(ir.EQ, ir.NE, ir.LT, ir.LE, ir.GT, ir.GE)
+def compare(d: Domain, op: Operation, a: Value, b: Value) -> Value:
+    if op.source.is_float:
+        return d.compare(op.source, _RELATIONS[op.key], a, b)
+    return _RELATIONS[op.key](_integer(d, op.source, a), _integer(d, op.source, b))
+
+
+@OPERATORS.defines(ir.Min, ir.Max)
+def extreme(d: Domain, op: Operation, a: Value, b: Value) -> Value:
+    if op.dtype.is_float:
+        return d.extreme(op.dtype, _RELATIONS[op.key], a, b)
+    return d.choose(op.dtype, compare(d, op, a, b), a, b)
+
+
+@OPERATORS.defines(ir.Select)
+def select(d: Domain, op: Operation, condition: Value, then: Value, otherwise: Value) -> Value:
+    return d.choose(op.dtype, condition, then, otherwise)
+
+
+def _integer(d: Domain, dtype: ir.DType, value: Value) -> Value:
+    return d.choose(ir.INT32, value, 1, 0) if dtype.is_bool else value
+
+
+# Bits
+
+OPERATORS.define(ir.Not, lambda d, op, a: d.negate(a))
+OPERATORS.define(ir.BitAnd, lambda d, op, a, b: a & b)
+OPERATORS.define(ir.BitOr, lambda d, op, a, b: a | b)
+OPERATORS.define(ir.BitXor, lambda d, op, a, b: a ^ b)
+OPERATORS.define(ir.ShiftLeft, lambda d, op, a, n: d.wrap(op.dtype, a << shift_count(d, op.dtype, "<<", a, n)))
+OPERATORS.define(ir.ShiftRight, lambda d, op, a, n: a >> shift_count(d, op.dtype, ">>", a, n))
+
+
+def unsigned(dtype: ir.DType, value: Value) -> Value:
+    """The two's complement bits of an integer."""
+    return value % (1 << dtype.bits)
+
+
+# Intrinsics
+
+OPERATORS.define("undef", lambda d, op: uninitialised(d, op.dtype, "`T.undef()` has no value"))
+OPERATORS.define("handle_add_byte_offset", lambda d, op, pointer, shift: pointer.moved(shift))
+
+
+def call(d: Domain, op: Operation, *operands: Value) -> Value:
+    """The rule for an intrinsic that has none of its own."""
+    if ir.INTRINSICS[str(op.key)].is_hint:
+        return operands[0]
+    result, spelling = d.intrinsic(op, *operands), f"{op.key}({', '.join(['{}'] * len(operands))})"
+    return fit(d, op.dtype, result, spelling, *operands) if op.dtype.is_integer else result
+
+
+# Conversions
+
+
+@OPERATORS.defines(ir.Cast)
+def cast(d: Domain, op: Operation, value: Value) -> Value:
+    source, target = op.source, op.dtype
     if source is target:
-        return list(lanes)
-    for lane in lanes:
-        if not floats.has_bits(lane):
-            raise unspecified_bits(lane, f"reinterpreted as {target}", node)
-    data = b"".join([floats.to_bytes(lane, source) for lane in lanes])
-    return [floats.from_bytes(data[at : at + target.size], target) for at in range(0, len(data), target.size)]
-
-
-def unspecified_bits(value: float, use: str, node: ir.Node) -> IRError:
-    if isinstance(value, floats.Interval):
-        return IRError(INEXACT_DECISION, f"a result of vector math is {use}", node.span)
-    message = f"a computed NaN, whose sign and payload are unspecified, is {use}"
-    return IRError(codes.NAN_BITS, message, node.span, "test for it with `T.isnan` first")
-
-
-def _integer_arithmetic(node: ir.Binary) -> Operator:
-    exact, least, greatest = ON_INTEGERS[type(node)], node.dtype.min_int, node.dtype.max_int
-
-    def apply(a: int, b: int) -> int:
-        try:
-            value: int = exact(a, b)
-        except ZeroDivisionError:
-            raise IRError(codes.DIVISION_BY_ZERO, f"{a} {node.symbol} {b} divides by zero", node.span) from None
-        return value if least <= value <= greatest else fit(value, node, f"{a} {node.symbol} {b}")
-
-    return apply
-
-
-def _shift(node: ir.ShiftLeft | ir.ShiftRight) -> Operator:
-    dtype, leftwards = node.dtype.scalar, isinstance(node, ir.ShiftLeft)
-
-    def apply(a: int, count: int) -> int:
-        if not 0 <= count < dtype.bits:
-            message = f"{a} {node.symbol} {count}, but {dtype} shifts by 0 to {dtype.bits - 1}"
-            raise IRError(codes.SHIFT_OUT_OF_RANGE, message, node.span)
-        return wrap(a << count, dtype) if leftwards else a >> count
-
-    return apply
-
-
-def _cast(node: ir.Cast) -> Operator:
-    source, target = node.value.dtype.scalar, node.dtype.scalar
-
-    def truncate(value: float) -> int:
-        if math.isfinite(value) and target.min_int <= int(value) <= target.max_int:
-            return int(value)
-        raise IRError(codes.CAST_OUT_OF_RANGE, f"{value} does not fit {target}", node.span, "clamp it first")
-
-    if source is target:
-        return lambda value: value
-    if target.is_bool:
-        return bool
-    if target.is_float:
-        return floats.rounding(target) if source.is_float else lambda value: floats.float_of_int(value, target)
-    return truncate if source.is_float else lambda value: wrap(value, target)
-
-
-def _call(node: ir.Call) -> Operator:
-    dtype = node.dtype.scalar
-
-    def undefined() -> None:
-        raise IRError(codes.UNINITIALISED_READ, "`T.undef()` has no value", node.span)
-
-    match node.name:
-        case "undef":
-            return undefined
-        case "likely":
-            return bool
-        case "handle_add_byte_offset":
-            return lambda pointer, shift: pointer.moved(shift)
-        case "bitwise_not":
-            return operator.not_ if dtype.is_bool else lambda value: wrap(~value, dtype)
-        case "popcount":
-            return lambda value: (value % (1 << dtype.bits)).bit_count()
-        case "clz":
-            return lambda value: dtype.bits - (value % (1 << dtype.bits)).bit_length()
-        case "abs" if dtype.is_integer:
-            return lambda value: fit(abs(value), node, f"abs({value})")
-        case name if name in _FLOAT_TESTS:
-            return _FLOAT_TESTS[name]
-    wide, rounded = math_function(node), floats.rounding(dtype)
-    return lambda *operands: rounded(wide(*operands))
-
-
-def math_function(node: ir.Call) -> Callable[..., float]:
-    """A math function in the type that it is computed in, which for float16 is float32."""
-    bits = node.dtype.bits
-    rounded = floats.rounding(ir.FLOAT64 if bits == 64 else ir.FLOAT32)
-    if node.name == "rsqrt":
-        sqrt = floats.libm("sqrt", 1, bits)
-        return lambda x: rounded(floats.divide(1.0, sqrt(x)))
-    if node.name == "sigmoid":
-        exp = floats.libm("exp", 1, bits)
-        return lambda x: rounded(1.0 / rounded(1.0 + exp(-x)))
-    function = floats.libm(node.name, len(node.args), bits)
-
-    def copysign(magnitude: float, sign: float) -> float:
-        if isinstance(sign, floats.KnownNaN):
-            return function(magnitude, -1.0 if sign.bits >> bits - 1 else 1.0)
-        if sign != sign and magnitude == magnitude:
-            raise unspecified_bits(sign, "the sign operand of `T.copysign`", node)
-        return function(magnitude, sign)
-
-    def absorbing_nan(a: float, b: float) -> float:
-        # pow(1, NaN), pow(NaN, 0) and hypot(inf, NaN) are numbers, but libms differ if the NaN is signalling.
-        value, quiet = function(a, b), floats.QUIET_BIT[bits]
-        if value == value and any(isinstance(x, floats.KnownNaN) and not x.bits & quiet for x in (a, b)):
-            raise IRError(codes.NAN_BITS, f"`T.{node.name}` of a signalling NaN is unspecified here", node.span)
         return value
+    if target.is_bool:
+        return d.compare(source, operator.ne, value, d.literal(source, 0.0)) if source.is_float else value != 0
+    if target.is_float:
+        return d.convert(target, ir.INT32 if source.is_bool else source, _integer(d, source, value))
+    return truncated(d, target, source, value) if source.is_float else d.wrap(target, _integer(d, source, value))
 
-    return {"copysign": copysign, "pow": absorbing_nan, "hypot": absorbing_nan}.get(node.name, function)
+
+def reinterpret(d: Domain, target: ir.DType, source: ir.DType, lanes: Sequence[Value], part: int) -> Value:
+    """The lane numbered `part` among those of type `target` in the bytes of `lanes`."""
+    if source is target:
+        return lanes[part]
+    if source.is_float:
+        for lane in lanes:
+            require_bits(d, d.has_bits(source, lane), "reinterpreted as {}", target)
+    words = [d.to_bits(source, lane) if source.is_float else unsigned(source, lane) for lane in lanes]
+    bits = sum([word << place * source.bits for place, word in enumerate(words)]) >> part * target.bits
+    return d.from_bits(target, unsigned(target, bits)) if target.is_float else d.wrap(target, bits)

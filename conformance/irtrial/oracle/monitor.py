@@ -1,0 +1,40 @@
+"""Watching a run."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from bufir import ir
+    from irtrial.oracle.buffers import Place
+    from irtrial.oracle.domain import Value
+    from irtrial.oracle.machine import Machine
+
+
+class Monitor:
+    """Is told what a machine does. Each hook may look at the machine, and may stop the run with `m.require`.
+
+    `m.node` is the node at work. A run with no monitor pays nothing for these.
+    """
+
+    def watches(self, node: ir.Load | ir.Store | ir.For | ir.Block) -> bool:
+        """False lets the machine leave out the hooks of this node, which is much quicker. It may still call them."""
+        return True
+
+    def allocate(self, m: Machine, buffer: ir.Buffer) -> None:
+        """`m.window(buffer)` is on new storage."""
+
+    def load(self, m: Machine, place: Place, value: Value) -> None:
+        """One lane has been read."""
+
+    def store(self, m: Machine, place: Place, value: Value) -> None:
+        """One lane is about to be written."""
+
+    def start_loop(self, m: Machine, node: ir.Stmt, start: Value, stop: Value) -> None:
+        """A counted loop has evaluated its bounds."""
+
+    def enter(self, m: Machine, node: ir.Stmt) -> None:
+        """An iteration of a counted loop begins, or a block that has bound its axes, allocated and matched."""
+
+    def leave(self, m: Machine, node: ir.Stmt) -> None:
+        """That iteration or block has ended, perhaps by a jump, but not by a fault."""

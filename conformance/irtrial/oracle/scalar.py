@@ -1,0 +1,183 @@
+"""The reference machine: one iteration at a time, on Python's numbers."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from bufir import ir
+from bufir.errors import IRError
+from bufir.ir.node import field_names
+from irtrial.oracle.buffers import Layout, Place, Pointer
+from irtrial.oracle.domain import Domain, Value
+from irtrial.oracle.limits import DEFINITION_STEPS, FOR_STEPS, WHILE_STEPS, Budget, certain_steps
+from irtrial.oracle.lookup import expanded, meaning_of
+from irtrial.oracle.machine import Action, Jump, Machine, located
+from irtrial.oracle.memory import Elements, Storage
+from irtrial.oracle.monitor import Monitor
+from irtrial.oracle.shortcuts import SHORTCUTS
+
+
+class ScalarMachine(Machine):
+    """Turns each node into a closure, once. The closure follows the node's rule, or a shortcut to the same end."""
+
+    def __init__(self, module: ir.Module, domain: Domain, budget: Budget, monitor: Monitor | None = None) -> None:
+        super().__init__(module, domain, monitor)
+        self.budget = budget
+        self.loop_values: list[str] = []
+        """After an error, the variables of the loops that it came out of, innermost first."""
+        self.may_repeat = False
+        """Whether what is being staged lies in the body of another statement, and so is worth more effort."""
+        self._steps = 0
+        self._expressions: dict[ir.Expr, Action] = {}
+        self._bodies: dict[ir.Stmt, tuple[Action, int]] = {}
+        self._certain_steps: dict[ir.Stmt, int | None] = {}
+        self._elements: dict[ir.Buffer, Elements] = {}
+        self._constant_layouts: dict[ir.Buffer, Layout] = {}
+
+    def release(self) -> None:
+        """The closures refer back to the machine, and that cycle would keep the program's memory."""
+        self._expressions.clear()
+        self._bodies.clear()
+        self.variables.clear()
+
+    # Staging
+
+    def stage(self, node: ir.Expr | ir.Stmt) -> Action:
+        rule, lanes = meaning_of(node), node.dtype.lanes if isinstance(node, ir.Expr) else 1
+        self._steps += lanes
+        shortcut = SHORTCUTS.get(rule)
+        if shortcut and (action := shortcut(self, node)):
+            return action
+        is_expansion = isinstance(rule, partial) and rule.func is expanded
+        # Its parts are staged now, so that one with no meaning is refused even if it never runs.
+        outer, self.may_repeat = self.may_repeat, self.may_repeat or isinstance(node, ir.Stmt)
+        for part in _parts(rule.args if is_expansion else _fields(node)):  # type: ignore[attr-defined]
+            if isinstance(part, ir.Expr):
+                self._expressions[part] = self.stage(part)
+            else:
+                self._body(part)
+        self.may_repeat = outer
+        if lanes == 1:
+            return partial(self.follow, rule, node, 0)
+        return lambda: self.follow(rule, node, self.lane)
+
+    def is_watched(self, node: ir.Load | ir.Store | ir.For | ir.Block) -> bool:
+        return self.monitor is not None and self.monitor.watches(node)
+
+    def elements(self, buffer: ir.Buffer) -> Elements:
+        if buffer not in self._elements:
+            self._elements[buffer] = Elements(buffer)
+            if buffer in self.windows:
+                self._elements[buffer].place(*self.windows[buffer])
+        return self._elements[buffer]
+
+    def _body(self, node: ir.Stmt) -> tuple[Action, int]:
+        """A closure and its steps. Whoever runs it pays for those, so what holds it does not."""
+        if node not in self._bodies:
+            outer, self._steps = self._steps, 0
+            self._bodies[node] = self.stage(node), self._steps
+            self._steps = outer
+        return self._bodies[node]
+
+    def value(self, node: ir.Expr) -> Value:
+        return (self._expressions.get(node) or self._expressions.setdefault(node, self.stage(node)))()
+
+    def run(self, node: ir.Stmt) -> None:
+        action, steps = self._body(node)
+        self.budget.spend(steps, self.node)
+        action()
+
+    # Memory
+
+    def layout(self, buffer: ir.Buffer) -> Layout:
+        self.budget.spend(DEFINITION_STEPS, buffer)
+        if buffer in self._constant_layouts:
+            return self._constant_layouts[buffer]
+        try:
+            layout = super().layout(buffer)
+        except IRError as error:
+            raise located(error, buffer) from None
+        if all(type(part) is ir.IntImm for part in buffer.layout):
+            self._constant_layouts[buffer] = layout
+        return layout
+
+    def define_buffer(self, buffer: ir.Buffer, data: Pointer, layout: Layout) -> None:
+        super().define_buffer(buffer, data, layout)
+        if buffer in self._elements:
+            self._elements[buffer].place(data, layout)
+
+    def new_storage(self, buffer: ir.Buffer, size: int) -> Storage:
+        self.budget.allocate(buffer, size)
+        return Storage(size)
+
+    def read(self, place: Place) -> Value:
+        return place.storage.read(self.domain, place.address, place.buffer.dtype.scalar, place)
+
+    def write(self, place: Place, value: Value) -> None:
+        place.storage.write(place.address, place.buffer.dtype.scalar, value)
+
+    # Control
+
+    def loop(self, var: ir.Var, start: int, stop: int, body: ir.Stmt) -> None:
+        node: Any = self.node
+        (action, steps), budget, variables = self._body(body), self.budget, self.variables
+        steps += FOR_STEPS
+        if body not in self._certain_steps:
+            self._certain_steps[body] = certain_steps(body)
+        if (within := self._certain_steps[body]) is not None:
+            budget.foresee((stop - start) * (steps + within))
+        if self.monitor and (not isinstance(node, ir.For) or self.monitor.watches(node)):
+            self.monitor.start_loop(self, node, start, stop)
+            action = partial(self.inside, node, action)
+        try:
+            for variables[var] in range(start, stop):
+                budget.steps_left -= steps
+                if budget.steps_left < 0:
+                    raise budget.exhausted(node)
+                try:
+                    action()
+                except Jump as jump:
+                    if _ends_loop(jump):
+                        break
+        except IRError:
+            self.loop_values.append(f"{var.name} = {variables[var]}")
+            raise
+
+    def repeat(self, condition: ir.Expr, body: ir.Stmt) -> None:
+        before = self._steps
+        self._expressions[condition] = test = self._expressions.get(condition) or self.stage(condition)
+        action, steps = self._body(body)
+        steps += self._steps - before + WHILE_STEPS
+        while test():
+            self.budget.spend(steps, self.node)
+            try:
+                action()
+            except Jump as jump:
+                if _ends_loop(jump):
+                    break
+
+    def call(self, function: ir.Function, args: Sequence[Value]) -> Value:
+        self.budget.spend(FOR_STEPS, function)
+        self.may_repeat = bool(self._bodies)
+        return super().call(function, args)
+
+
+def _ends_loop(jump: Jump) -> bool:
+    if jump.kind is ir.Return:
+        raise jump
+    return jump.kind is ir.Break
+
+
+def _fields(node: ir.Node) -> list[Any]:
+    return [getattr(node, name) for name in field_names(type(node))]
+
+
+def _parts(fields: Sequence[Any]) -> Iterator[ir.Expr | ir.Stmt]:
+    """The expressions and statements among `fields`, but for those that only describe a buffer."""
+    for field in fields:
+        if isinstance(field, ir.Expr | ir.Stmt):
+            yield field
+        elif isinstance(field, tuple):
+            yield from _parts(field)
+        elif isinstance(field, ir.Node) and not isinstance(field, ir.Buffer | ir.Region):
+            yield from _parts(_fields(field))

@@ -1,0 +1,198 @@
+"""Closures that get the scalar machine quickly to where a built-in rule would.
+
+Each stands in for one rule, so it is not taken where an extension has replaced that. It declines, with None, all but
+the common case, and leaves every fault to the rule's own primitives.
+"""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import repeat
+from typing import TYPE_CHECKING, Any
+
+from bufir import ir
+from irtrial.oracle import lookup, nodes
+from irtrial.oracle.machine import Action
+from irtrial.oracle.memory import Elements
+from irtrial.oracle.specialise import specialised
+
+if TYPE_CHECKING:
+    from irtrial.oracle.scalar import ScalarMachine
+
+_OUTSIDE = -1
+
+
+def _variable(m: ScalarMachine, node: ir.Var) -> Action:
+    variables = m.variables
+    return partial(variables.__getitem__, node) if node.dtype.lanes == 1 else lambda: variables[node][m.lane]
+
+
+def _constant(m: ScalarMachine, node: ir.IntImm | ir.FloatImm) -> Action:
+    return repeat(nodes.constant(m, node)).__next__
+
+
+def _operator(m: ScalarMachine, node: ir.Expr) -> Action | None:
+    operands, lane = lookup.operands_of(node), [lambda: m.lane] if isinstance(node, ir.Ramp) else []
+    op = lookup.operation_of(node, operands)
+    stage = specialised(m.domain, op, len(operands) + len(lane)) if m.may_repeat or node.dtype.lanes > 1 else None
+    return stage and stage(node, *[m.stage(operand) for operand in operands], *lane)
+
+
+def _logical(m: ScalarMachine, node: ir.Logical) -> Action:
+    a, b = m.stage(node.a), m.stage(node.b)
+    return (lambda: a() and b()) if isinstance(node, ir.And) else lambda: a() or b()
+
+
+def _conditional(m: ScalarMachine, node: ir.If | ir.IfThenElse) -> Action:
+    test, then, otherwise = m.stage(node.condition), m.stage(node.then), m.stage(node.otherwise)
+    return lambda: then() if test() else otherwise()
+
+
+def _broadcast(m: ScalarMachine, node: ir.Broadcast) -> Action | None:
+    return m.stage(node.value) if isinstance(node.value, ir.Var | ir.IntImm | ir.FloatImm) else None
+
+
+def _load(m: ScalarMachine, node: ir.Load) -> Action | None:
+    if node.predicate or node.buffer.dtype.lanes > 1 or m.is_watched(node):
+        return None
+    elements, indices = m.elements(node.buffer), [m.stage(index) for index in node.indices]
+    position = _position(elements, indices)
+
+    def in_full(m: Any, node: ir.Load) -> Any:
+        return m.load(node.buffer, [index() for index in indices])
+
+    def load() -> Any:
+        if elements.readable and (at := position()) != _OUTSIDE:
+            value = elements.values[at]
+            if value == value and not elements.marks[at]:
+                return value
+        return m.follow(in_full, node, m.lane)
+
+    return load
+
+
+def _store(m: ScalarMachine, node: ir.Store) -> Action | None:
+    if node.predicate or node.buffer.dtype.lanes > 1 or m.is_watched(node):
+        return None
+    value, elements = m.stage(node.value), m.elements(node.buffer)
+    indices, lanes = [m.stage(index) for index in node.indices], node.value.dtype.lanes
+    position = _position(elements, indices)
+
+    def in_full(where: Sequence[int], stored: Any) -> None:
+        m.follow(lambda m, node: m.store(node.buffer, where, stored), node, 0)
+
+    def store() -> None:
+        stored = value()
+        if elements.writable and stored == stored and (at := position()) != _OUTSIDE:
+            elements.values[at] = stored
+            elements.marks[at] = 0
+        else:
+            in_full([index() for index in indices], stored)
+
+    def store_lanes() -> None:
+        values = m.each_lane(lanes, value)
+        if elements.writable and all(map(operator.eq, values, values)):
+            positions = m.each_lane(lanes, position)
+            if _OUTSIDE not in positions:
+                for at, stored in zip(positions, values, strict=True):
+                    elements.values[at] = stored
+                    elements.marks[at] = 0
+                return
+        for where, stored in zip(m.each_lane(lanes, lambda: [index() for index in indices]), values, strict=True):
+            in_full(where, stored)
+
+    return store if lanes == 1 else store_lanes
+
+
+def _position(elements: Elements, indices: Sequence[Action]) -> Action:
+    """Where the indices lead in `elements.values`, or `_OUTSIDE` if one is outside its axis."""
+
+    def of_any_rank() -> int:
+        at: int = elements.origin
+        for index, extent, stride in zip(indices, elements.shape, elements.strides):  # noqa: B905
+            i: int = index()
+            if not 0 <= i < extent:
+                return _OUTSIDE
+            at += i * stride
+        return at
+
+    def of_rank_1() -> int:
+        i: int = last()
+        return elements.origin + i * elements.strides[0] if 0 <= i < elements.shape[0] else _OUTSIDE
+
+    def of_rank_2() -> int:
+        i: int = first()
+        j: int = last()
+        (rows, columns), (down, across) = elements.shape, elements.strides
+        return elements.origin + i * down + j * across if 0 <= i < rows and 0 <= j < columns else _OUTSIDE
+
+    if len(indices) not in (1, 2):
+        return of_any_rank
+    first, last = indices[0], indices[-1]
+    return of_rank_1 if len(indices) == 1 else of_rank_2
+
+
+def _sequence(m: ScalarMachine, node: ir.Seq) -> Action:
+    actions = [m.stage(stmt) for stmt in node.stmts]
+
+    def run() -> None:
+        for action in actions:
+            action()
+
+    return actions[0] if len(actions) == 1 else run
+
+
+def _bind(m: ScalarMachine, node: ir.Bind) -> Action | None:
+    if node.value.dtype.lanes > 1:
+        return None
+    variables, var, value = m.variables, node.var, m.stage(node.value)
+
+    def bind() -> None:
+        variables[var] = value()
+
+    return bind
+
+
+def _block(m: ScalarMachine, node: ir.Block) -> Action | None:
+    if m.is_watched(node):
+        return None
+    variables, where = m.variables, node.where and m.stage(node.where)
+    axes = [(axis.var, m.stage(axis.value)) for axis in node.axes]
+    init, body = m.stage(node.init) if node.init.stmts else None, m.stage(node.body)
+    starts = [(axis.var, m.stage(axis.domain.start)) for axis in nodes.reduce_axes(node)] if init else []
+    has_buffers = bool(node.allocs or node.matches)
+
+    def block() -> None:
+        if where and not where():
+            return
+        for var, value in axes:
+            variables[var] = value()
+        if has_buffers:
+            m.follow(nodes.define_buffers, node, 0)
+        if init:
+            for var, start in starts:
+                if variables[var] != start():
+                    break
+            else:
+                init()
+        body()
+
+    return block
+
+
+SHORTCUTS: dict[lookup.Rule, Callable[[ScalarMachine, Any], Action | None]] = {
+    nodes.variable: _variable,
+    nodes.constant: _constant,
+    lookup.operate: _operator,
+    nodes.logical: _logical,
+    nodes.if_then_else: _conditional,
+    nodes.broadcast: _broadcast,
+    nodes.load: _load,
+    nodes.store: _store,
+    nodes.sequence: _sequence,
+    nodes.conditional: _conditional,
+    nodes.bind: _bind,
+    nodes.block: _block,
+}
