@@ -40,10 +40,10 @@ class CostTable:
             return (UNKNOWN_TRIPS if count is None else count) * self[stmt.body]
         if isinstance(stmt, ir.If):
             return max(self[stmt.then], self[stmt.otherwise])
-        if isinstance(stmt, (ir.Attr, ir.Block)):
+        if isinstance(stmt, ir.Block):
             return self[stmt.body]
         if isinstance(stmt, (ir.Store, ir.Bind)):
             parts = subexpressions(stmt.value)
             cost = sum(_CALL if isinstance(each, ir.Call) else isinstance(each, ir.Load) for each in parts)
             return (1 + cost) * stmt.value.dtype.lanes
-        return 0
+        return sum([self[body] for body in ir.bodies(stmt)])

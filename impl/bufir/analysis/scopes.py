@@ -1,6 +1,6 @@
 """A visitor that knows what is in scope."""
 
-from bufir.ir import Block, Buffer, For, Function, Let, Seq, Var, Visitor
+from bufir.ir import Buffer, Expr, Function, Node, Seq, Stmt, Var, Visitor, bodies
 
 
 class ScopedVisitor(Visitor):
@@ -40,17 +40,9 @@ class ScopedVisitor(Visitor):
         super().visit_seq(node)
         self._close_scope(depth)
 
-    def visit_for(self, node: For) -> None:
+    def visit_fields(self, node: Node) -> None:
         depth = len(self.in_scope)
-        super().visit_for(node)
-        self._close_scope(depth)
-
-    def visit_block(self, node: Block) -> None:
-        depth = len(self.in_scope)
-        super().visit_block(node)
-        self._close_scope(depth)
-
-    def visit_let(self, node: Let) -> None:
-        depth = len(self.in_scope)
-        super().visit_let(node)
-        self._close_scope(depth)
+        super().visit_fields(node)
+        # What a statement with no body defines lasts to the end of its `Seq`, as what a part defines does of its node.
+        if len(self.in_scope) > depth and (isinstance(node, Expr) or (isinstance(node, Stmt) and bodies(node))):
+            self._close_scope(depth)

@@ -1,5 +1,6 @@
 """The encodings, by name. Other packages add theirs under the entry point group `bufir.encodings`."""
 
+from bufir import seams
 from bufir.ir import Encoding
 from bufir.registry import Registry
 
@@ -7,4 +8,5 @@ ENCODINGS: Registry[Encoding] = Registry(
     "encoding",
     "bufir.encodings",
     {name: f"bufir.encodings.{name}:ENCODING" for name in ("explicit", "unified")},
+    seams.ENCODINGS,
 )

@@ -1,3 +1,3 @@
 """The features that are built as extensions, through the same seams as a plug-in."""
 
-BUILT_IN: dict[str, str] = {}
+BUILT_IN: dict[str, str] = {"views": "bufir.extensions.views:EXTENSION"}

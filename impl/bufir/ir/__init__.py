@@ -1,7 +1,9 @@
 """The IR: types, nodes, and the visitor and mutator that walk them."""
 
+from typing import TYPE_CHECKING
+
 from bufir.ir.access import Access, Encoding, Load, Store, access_type
-from bufir.ir.buffer import Buffer, MatchBuffer, Range, Region
+from bufir.ir.buffer import Buffer, DeclaredBuffer, MatchBuffer, NewBuffer, Range, Region
 from bufir.ir.dtype import (
     BOOL,
     FLOAT16,
@@ -69,11 +71,13 @@ from bufir.ir.expr import (
     Sub,
     Var,
 )
+from bufir.ir.fields import bodies, definitions, is_extension
 from bufir.ir.float_format import FloatFormat
 from bufir.ir.intrinsics import INTRINSICS, Intrinsic, Machine, result_type
 from bufir.ir.module import Function, Module
 from bufir.ir.mutator import Mutator, updated
 from bufir.ir.node import Annotations, Constant, Expr, Node, Stmt, field_names, node
+from bufir.ir.node_effects import ANY_MEMORY, NodeEffects, Runs, declared_effects
 from bufir.ir.stmt import (
     EMPTY,
     AllocBuffer,
@@ -94,15 +98,21 @@ from bufir.ir.stmt import (
     LoopKind,
     Return,
     Seq,
-    View,
     While,
     as_seq,
 )
 from bufir.ir.structural import structural_equal, structural_hash, structural_key
 from bufir.ir.substitute import instantiate, substitute
 from bufir.ir.visitor import Visitor
+from bufir.lazy import lazy_exports
+
+if TYPE_CHECKING:
+    from bufir.extensions.views import View
+else:
+    __getattr__ = lazy_exports("bufir.extensions", {"views": ("View",)})
 
 __all__ = [
+    "ANY_MEMORY",
     "BOOL",
     "EMPTY",
     "EQ",
@@ -155,6 +165,7 @@ __all__ = [
     "Conversion",
     "DType",
     "DeclBuffer",
+    "DeclaredBuffer",
     "Div",
     "Encoding",
     "Evaluate",
@@ -182,7 +193,9 @@ __all__ = [
     "Module",
     "Mul",
     "Mutator",
+    "NewBuffer",
     "Node",
+    "NodeEffects",
     "Not",
     "Or",
     "Ramp",
@@ -190,6 +203,7 @@ __all__ = [
     "Region",
     "Reinterpret",
     "Return",
+    "Runs",
     "Select",
     "Seq",
     "ShiftLeft",
@@ -204,9 +218,13 @@ __all__ = [
     "While",
     "access_type",
     "as_seq",
+    "bodies",
+    "declared_effects",
+    "definitions",
     "dtype",
     "field_names",
     "instantiate",
+    "is_extension",
     "node",
     "opaque_type",
     "result_type",

@@ -12,7 +12,6 @@ from bufir.ir.node import Expr, Node, Stmt
 
 if TYPE_CHECKING:
     from bufir.ir.mutator import Mutator
-    from bufir.ir.visitor import Visitor
 
 
 def access_type(buffer: Buffer, indices: tuple[Expr, ...]) -> DType:
@@ -61,13 +60,9 @@ class Store(Access, Stmt):
         @property
         def value(self) -> Expr: ...
 
-    def visit_children(self, visitor: Visitor) -> None:
-        """Visit the value and then the location, which is the order of evaluation."""
-        raise NotImplementedError
-
     def mutate_children(self, mutator: Mutator) -> Store:
-        """Like `visit_children`. Returns this same object if no child changed."""
-        raise NotImplementedError
+        """The value comes before the location, which is the order of evaluation."""
+        return mutator.visit_fields(self)
 
 
 class MakeLoad(Protocol):
@@ -94,6 +89,10 @@ class MakeLocation(Protocol):
     ) -> Node: ...
 
 
+ENCODING_NODES: set[type[Node]] = set()
+"""The node classes of every encoding that has been made."""
+
+
 @dataclass(frozen=True, eq=False)
 class Encoding:
     """One way to spell memory accesses: its node classes and their constructors."""
@@ -104,6 +103,9 @@ class Encoding:
     store: MakeStore
     location: MakeLocation | None = None
     """Builds what `T.access(A[i])` spells, if the encoding has a node for a bare location."""
+
+    def __post_init__(self) -> None:
+        ENCODING_NODES.update(self.nodes)
 
     def __repr__(self) -> str:
         return self.name

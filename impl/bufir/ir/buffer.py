@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Annotated, NamedTuple, TypeAlias
+
 from bufir.ir.dtype import DType
 from bufir.ir.expr import IntImm, Var
 from bufir.ir.node import Expr, Node, node
@@ -36,6 +38,17 @@ class Buffer(Node):
         return f"Buffer({self.name!r})"
 
 
+class Defines(NamedTuple):
+    data: bool
+
+
+NewBuffer: TypeAlias = Annotated[Buffer, Defines(data=True)]
+"""The type of a field that defines a buffer and its `data`. A field of plain `Buffer` uses one."""
+
+DeclaredBuffer: TypeAlias = Annotated[Buffer, Defines(data=False)]
+"""The type of a field that defines a buffer on a `data` that is already in scope."""
+
+
 @node
 class Range(Node):
     """From `start` up to, not including, `stop`. With no `stop`, the single point `start`."""
@@ -54,7 +67,8 @@ class Region(Node):
 class MatchBuffer(Node):
     """Defines `buffer` as a window on `source`, whose leading axes of extent 1 it may leave out."""
 
-    buffer: Buffer
+    order = ("source", "binds", "buffer")
+    buffer: NewBuffer
     source: Region
     binds: tuple[Var, ...] = ()
     """The bare variables of the buffer's layout that take their values from the match."""

@@ -225,6 +225,7 @@ class Call(Expr):
 
 @node
 class Let(Expr):
+    order = ("value", "var", "body")
     var: Var
     value: Expr
     body: Expr

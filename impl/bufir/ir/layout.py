@@ -9,13 +9,16 @@ from bufir.ir.buffer import Buffer
 from bufir.ir.build import add, broadcast, cast, const, is_const, mul, sub
 from bufir.ir.dtype import INT32, INT64, DType
 from bufir.ir.expr import IntImm, Let, Max, Ramp, Var
+from bufir.ir.fields import is_extension
 from bufir.ir.node import Expr
 from bufir.ir.walk import subexpressions
 
 
 def fits_layout(expr: Expr) -> bool:
     """Whether `expr` can be copied to any place in its scope and mean the same."""
-    return isinstance(expr, (IntImm, Var)) or not any(isinstance(each, (Load, Let)) for each in subexpressions(expr))
+    return isinstance(expr, (IntImm, Var)) or not any(
+        isinstance(each, (Load, Let)) or is_extension(each) for each in subexpressions(expr)
+    )
 
 
 def axis_groups(buffer: Buffer) -> list[range]:

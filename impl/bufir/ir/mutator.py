@@ -12,9 +12,9 @@ from bufir.ir import expr as e
 from bufir.ir import stmt as s
 from bufir.ir.access import Load, Store
 from bufir.ir.buffer import Buffer, MatchBuffer, Range, Region
+from bufir.ir.fields import Role, children, is_extension_class
 from bufir.ir.module import Function
-from bufir.ir.node import Expr, Node, Stmt
-from bufir.ir.views import constant_fault
+from bufir.ir.node import Expr, Node, Stmt, per_class
 from bufir.recursion import deep_recursion, deep_threads
 
 _Node = TypeVar("_Node", bound=Node)
@@ -53,6 +53,17 @@ class Mutator:
             for param in function.params
         ]
         return updated(function, params=tuple(params), body=self.visit_seq(function.body))
+
+    def visit_fields(self, node: _Node) -> _Node:
+        """`node` with each child as the hook for its role gives it back."""
+        changes: dict[str, Any] = {}
+        for name, rewrite in _steps(type(node)):
+            old = getattr(node, name)
+            if old:
+                new = tuple([rewrite(self, each) for each in old]) if type(old) is tuple else rewrite(self, old)
+                if new != old:
+                    changes[name] = new
+        return replace(node, **changes) if changes else node
 
     # Definitions and uses
 
@@ -97,7 +108,6 @@ class Mutator:
     def visit_expr(self, node: Expr) -> Expr:
         if not deep_threads:
             return deep_recursion(Mutator.visit_expr)(self, node)
-        # Commonest first: this is the hottest code in the compiler.
         if isinstance(node, e.Var):
             return self.visit_var(node)
         if isinstance(node, e.Binary):
@@ -106,18 +116,14 @@ class Mutator:
             return node
         if isinstance(node, Load):
             return self.visit_load(node)
-        if isinstance(node, (e.Conversion, e.Broadcast, e.Not)):
-            return updated(node, value=self.visit_expr(node.value))
-        if isinstance(node, e.Ramp):
-            return updated(node, base=self.visit_expr(node.base), stride=self.visit_expr(node.stride))
         if isinstance(node, e.Call):
             return self.visit_call(node)
         if isinstance(node, e.Conditional):
             return self.visit_conditional(node)
         if isinstance(node, e.Let):
             return self.visit_let(node)
-        if isinstance(node, e.Shuffle):
-            return updated(node, vectors=self.visit_exprs(node.vectors))
+        if is_extension_class(type(node)):
+            return self.visit_extension_expr(node)
         return node.mutate_children(self)
 
     def visit_exprs(self, nodes: tuple[Expr, ...]) -> tuple[Expr, ...]:
@@ -137,15 +143,16 @@ class Mutator:
         return node if a is node.a and b is node.b else type(node)(a, b, span=node.span)
 
     def visit_call(self, node: e.Call) -> Expr:
-        return updated(node, args=self.visit_exprs(node.args))
+        return self.visit_fields(node)
 
     def visit_conditional(self, node: e.Conditional) -> Expr:
-        condition, then, otherwise = self.visit_exprs((node.condition, node.then, node.otherwise))
-        return updated(node, condition=condition, then=then, otherwise=otherwise)
+        return self.visit_fields(node)
 
     def visit_let(self, node: e.Let) -> Expr:
-        value = self.visit_expr(node.value)
-        return updated(node, value=value, var=self.define_var(node.var), body=self.visit_expr(node.body))
+        return self.visit_fields(node)
+
+    def visit_extension_expr(self, node: Expr) -> Expr:
+        return node.mutate_children(self)
 
     # Statements
 
@@ -162,25 +169,15 @@ class Mutator:
             return self.visit_block(node)
         if isinstance(node, s.If):
             return self.visit_if(node)
-        if isinstance(node, (s.AllocBuffer, s.DeclBuffer)):
-            return updated(node, buffer=self.define_buffer(node.buffer, isinstance(node, s.AllocBuffer)))
         if isinstance(node, s.Seq):
             return self.visit_seq(node)
-        if isinstance(node, s.View):
-            return self.visit_view(node)
         if isinstance(node, s.While):
             return self.visit_while(node)
         if isinstance(node, s.Invoke):
             return self.visit_invoke(node)
-        if isinstance(node, s.Attr):
-            return updated(node, body=self.visit_seq(node.body))
-        if isinstance(node, s.Assert):
-            return updated(node, condition=self.visit_expr(node.condition))
-        if isinstance(node, (s.Evaluate, s.Return)):
-            return updated(node, value=self.visit_optional(node.value))
-        if isinstance(node, (s.Break, s.Continue, s.Barrier)):
-            return node
-        raise TypeError(f"{type(node).__name__} is not a statement")
+        if is_extension_class(type(node)):
+            return self.visit_extension_stmt(node)
+        return self.visit_fields(node)
 
     def visit_seq(self, node: s.Seq) -> s.Seq:
         stmts = _each(self.visit_stmt, node.stmts)
@@ -190,69 +187,56 @@ class Mutator:
         return node.mutate_children(self)
 
     def visit_bind(self, node: s.Bind) -> Stmt:
-        return updated(node, value=self.visit_expr(node.value), var=self.define_var(node.var))
-
-    def visit_view(self, node: s.View) -> Stmt:
-        view = updated(
-            node,
-            source=self.visit_buffer_use(node.source),
-            byte_shift=self.visit_expr(node.byte_shift),
-            buffer=self.define_buffer(node.buffer, alloc_data=True),
-        )
-        if view is node or constant_fault(view) is None:
-            return view
-        # A view that never runs may have any shift, but the verifier would refuse it as a constant.
-        shift = e.Var("shift", dtype=view.byte_shift.dtype)
-        return s.Seq((s.Bind(shift, view.byte_shift), replace(view, byte_shift=shift)))
+        return self.visit_fields(node)
 
     def visit_for(self, node: s.For) -> Stmt:
-        start, stop = self.visit_expr(node.start), self.visit_expr(node.stop)
-        return updated(node, var=self.define_var(node.var), body=self.visit_seq(node.body), start=start, stop=stop)
+        return self.visit_fields(node)
 
     def visit_while(self, node: s.While) -> Stmt:
-        return updated(node, condition=self.visit_expr(node.condition), body=self.visit_seq(node.body))
+        return self.visit_fields(node)
 
     def visit_if(self, node: s.If) -> Stmt:
-        return updated(
-            node,
-            condition=self.visit_expr(node.condition),
-            then=self.visit_seq(node.then),
-            otherwise=self.visit_seq(node.otherwise),
-        )
+        return self.visit_fields(node)
 
     def visit_invoke(self, node: s.Invoke) -> Stmt:
-        args = self.visit_exprs(node.args)
-        return updated(node, args=args, result=node.result and self.define_var(node.result))
+        return self.visit_fields(node)
+
+    def visit_extension_stmt(self, node: Stmt) -> Stmt:
+        return node.mutate_children(self)
 
     # Blocks
 
     def visit_block(self, node: s.Block) -> Stmt:
-        return updated(
-            node,
-            where=self.visit_optional(node.where),
-            axes=_each(self.visit_axis, node.axes),
-            allocs=tuple([self.define_buffer(buffer, alloc_data=True) for buffer in node.allocs]),
-            matches=_each(self.visit_match_buffer, node.matches),
-            reads=_each(self.visit_region, node.reads),
-            writes=_each(self.visit_region, node.writes),
-            init=self.visit_seq(node.init),
-            body=self.visit_seq(node.body),
-        )
+        return self.visit_fields(node)
 
     def visit_axis(self, node: s.Axis) -> s.Axis:
-        domain, value = self.visit_range(node.domain), self.visit_expr(node.value)
-        return updated(node, domain=domain, value=value, var=self.define_var(node.var))
+        return self.visit_fields(node)
 
     def visit_match_buffer(self, node: MatchBuffer) -> MatchBuffer:
-        return updated(
-            node,
-            source=self.visit_region(node.source),
-            binds=_each(self.define_var, node.binds),
-            buffer=self.define_buffer(node.buffer, alloc_data=True),
-        )
+        return self.visit_fields(node)
 
     def visit_region(self, node: Region) -> Region:
-        return updated(node, buffer=self.visit_buffer_use(node.buffer), ranges=_each(self.visit_range, node.ranges))
+        return self.visit_fields(node)
 
     def visit_range(self, node: Range) -> Range:
-        return updated(node, start=self.visit_expr(node.start), stop=self.visit_optional(node.stop))
+        return self.visit_fields(node)
+
+
+_REWRITES: dict[Role, Callable[[Mutator, Any], Node]] = {
+    Role.OPERAND: lambda mutator, node: mutator.visit_expr(node),
+    Role.BUFFER_USE: lambda mutator, buffer: mutator.visit_buffer_use(buffer),
+    Role.RANGE: lambda mutator, node: mutator.visit_range(node),
+    Role.REGION: lambda mutator, node: mutator.visit_region(node),
+    Role.AXIS: lambda mutator, node: mutator.visit_axis(node),
+    Role.MATCH: lambda mutator, node: mutator.visit_match_buffer(node),
+    Role.PART: lambda mutator, node: node.mutate_children(mutator),
+    Role.VAR_DEF: lambda mutator, var: mutator.define_var(var),
+    Role.NEW_BUFFER: lambda mutator, buffer: mutator.define_buffer(buffer, alloc_data=True),
+    Role.DECLARED_BUFFER: lambda mutator, buffer: mutator.define_buffer(buffer, alloc_data=False),
+    Role.BODY: lambda mutator, body: mutator.visit_seq(body),
+}
+
+
+@per_class
+def _steps(cls: type[Node]) -> list[tuple[str, Callable[[Mutator, Any], Node]]]:
+    return [(name, _REWRITES[role]) for name, role in children(cls)]

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields
-from typing import TYPE_CHECKING, TypeAlias, TypeVar, dataclass_transform
+from functools import cache
+from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias, TypeVar, dataclass_transform
 
 from bufir.errors import Span
 from bufir.ir.dtype import DType
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
     from bufir.ir.visitor import Visitor
 
 _Node = TypeVar("_Node")
+_Result = TypeVar("_Result")
 
 Constant: TypeAlias = "bool | int | float | str | tuple[Constant, ...] | None"
 Annotations: TypeAlias = "tuple[tuple[str, Constant], ...]"
@@ -28,7 +31,17 @@ def node(cls: type[_Node]) -> type[_Node]:
 
 @node
 class Node:
+    order: ClassVar[tuple[str, ...]] = ()
+    """The fields that hold nodes, in the order of evaluation, where that is not uses, definitions, bodies."""
+
     span: Span | None = field(default=None, kw_only=True)
+
+    def visit_children(self, visitor: Visitor) -> None:
+        visitor.visit_fields(self)
+
+    def mutate_children(self, mutator: Mutator) -> Node:
+        """Returns this same object if no child changed."""
+        return mutator.visit_fields(self)
 
     @deep_recursion
     def __repr__(self) -> str:
@@ -45,27 +58,27 @@ class Expr(Node):
     def _set_dtype(self, dtype: DType) -> None:
         object.__setattr__(self, "dtype", dtype)
 
-    def visit_children(self, visitor: Visitor) -> None:
-        """The traversal of an expression that an encoding adds."""
-        raise NotImplementedError
-
     def mutate_children(self, mutator: Mutator) -> Expr:
-        """Like `visit_children`. Returns this same object if no child changed."""
-        raise NotImplementedError
+        return mutator.visit_fields(self)
 
 
 class Stmt(Node):
-    """An action. What it defines is in scope until the end of the `Seq` that holds it."""
+    """An action. What it defines is in scope until the end of the `Seq` that holds it, or only in its bodies."""
 
     __slots__ = ()
 
+    def mutate_children(self, mutator: Mutator) -> Stmt:
+        return mutator.visit_fields(self)
 
-_FIELD_NAMES: dict[type[Node], tuple[str, ...]] = {}
+
+def per_class(compute: Callable[[type[Any]], _Result]) -> Callable[[type[Any]], _Result]:
+    """`functools.cache`, for a function of a node class."""
+    cached: Callable[..., _Result] = cache(compute)
+    return cached
 
 
+@per_class
 def field_names(cls: type[Node]) -> tuple[str, ...]:
     """The fields that a node of this class is built from, less its span."""
-    if cls not in _FIELD_NAMES:
-        given = [each for each in fields(cls) if each.init and each.name != "span"]
-        _FIELD_NAMES[cls] = tuple(each.name for each in sorted(given, key=lambda each: bool(each.kw_only)))
-    return _FIELD_NAMES[cls]
+    given = [each for each in fields(cls) if each.init and each.name != "span"]
+    return tuple(each.name for each in sorted(given, key=lambda each: bool(each.kw_only)))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from enum import StrEnum
 
-from bufir.ir.buffer import Buffer, MatchBuffer, Range, Region
+from bufir.ir.buffer import DeclaredBuffer, MatchBuffer, NewBuffer, Range, Region
 from bufir.ir.expr import Var
 from bufir.ir.node import Annotations, Expr, Node, Stmt, node
 
@@ -44,23 +44,14 @@ class Bind(Stmt):
 class AllocBuffer(Stmt):
     """Defines `buffer` and its `data`, on new, uninitialised memory. A mutable scalar is one of rank 0."""
 
-    buffer: Buffer
+    buffer: NewBuffer
 
 
 @node
 class DeclBuffer(Stmt):
     """Defines `buffer` on a `data` variable that is already in scope."""
 
-    buffer: Buffer
-
-
-@node
-class View(Stmt):
-    """Defines `buffer` and its `data`, which starts `byte_shift` bytes into the byte buffer `source`."""
-
-    buffer: Buffer
-    source: Buffer
-    byte_shift: Expr
+    buffer: DeclaredBuffer
 
 
 class LoopKind(StrEnum):
@@ -173,11 +164,12 @@ class Block(Stmt):
     declarations, which are never evaluated and prove nothing.
     """
 
+    order = ("where", "axes", "allocs", "matches", "reads", "writes", "init", "body")
     name: str
     body: Seq
     axes: tuple[Axis, ...] = ()
     where: Expr | None = None
-    allocs: tuple[Buffer, ...] = ()
+    allocs: tuple[NewBuffer, ...] = ()
     matches: tuple[MatchBuffer, ...] = ()
     reads: tuple[Region, ...] = ()
     writes: tuple[Region, ...] = ()

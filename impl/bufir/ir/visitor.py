@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import Any
+
 from bufir.ir import expr as e
 from bufir.ir import stmt as s
 from bufir.ir.access import Load, Store
 from bufir.ir.buffer import Buffer, MatchBuffer, Range, Region
+from bufir.ir.fields import Role, children, is_extension_class
 from bufir.ir.module import Function
-from bufir.ir.node import Expr, Stmt
+from bufir.ir.node import Expr, Node, Stmt, per_class
 from bufir.recursion import deep_recursion, deep_threads
 
 
@@ -25,6 +29,16 @@ class Visitor:
         for buffer in function.buffer_params:
             self.visit_buffer_def(buffer, alloc_data=True)
         self.visit_seq(function.body)
+
+    def visit_fields(self, node: Node) -> None:
+        """Hand each child of `node` to the hook for its role."""
+        for name, visit in _steps(type(node)):
+            value = getattr(node, name)
+            if type(value) is tuple:
+                for each in value:
+                    visit(self, each)
+            elif value is not None:
+                visit(self, value)
 
     # Definitions and uses
 
@@ -44,7 +58,6 @@ class Visitor:
     def visit_expr(self, node: Expr) -> None:
         if not deep_threads:
             deep_recursion(Visitor.visit_expr)(self, node)
-        # Commonest first: this is the hottest code in the compiler.
         elif isinstance(node, e.Var):
             self.visit_var(node)
         elif isinstance(node, e.Binary):
@@ -53,18 +66,14 @@ class Visitor:
             pass
         elif isinstance(node, Load):
             self.visit_load(node)
-        elif isinstance(node, (e.Conversion, e.Broadcast, e.Not)):
-            self.visit_expr(node.value)
-        elif isinstance(node, e.Ramp):
-            self.visit_exprs((node.base, node.stride))
         elif isinstance(node, e.Call):
             self.visit_call(node)
         elif isinstance(node, e.Conditional):
             self.visit_conditional(node)
         elif isinstance(node, e.Let):
             self.visit_let(node)
-        elif isinstance(node, e.Shuffle):
-            self.visit_exprs(node.vectors)
+        elif is_extension_class(type(node)):
+            self.visit_extension_expr(node)
         else:
             node.visit_children(self)
 
@@ -87,15 +96,16 @@ class Visitor:
         self.visit_expr(node.b)
 
     def visit_call(self, node: e.Call) -> None:
-        self.visit_exprs(node.args)
+        self.visit_fields(node)
 
     def visit_conditional(self, node: e.Conditional) -> None:
-        self.visit_exprs((node.condition, node.then, node.otherwise))
+        self.visit_fields(node)
 
     def visit_let(self, node: e.Let) -> None:
-        self.visit_expr(node.value)
-        self.visit_var_def(node.var)
-        self.visit_expr(node.body)
+        self.visit_fields(node)
+
+    def visit_extension_expr(self, node: Expr) -> None:
+        node.visit_children(self)
 
     # Statements
 
@@ -112,24 +122,16 @@ class Visitor:
             self.visit_block(node)
         elif isinstance(node, s.If):
             self.visit_if(node)
-        elif isinstance(node, (s.AllocBuffer, s.DeclBuffer)):
-            self.visit_buffer_def(node.buffer, alloc_data=isinstance(node, s.AllocBuffer))
         elif isinstance(node, s.Seq):
             self.visit_seq(node)
-        elif isinstance(node, s.View):
-            self.visit_view(node)
         elif isinstance(node, s.While):
             self.visit_while(node)
         elif isinstance(node, s.Invoke):
             self.visit_invoke(node)
-        elif isinstance(node, s.Attr):
-            self.visit_seq(node.body)
-        elif isinstance(node, s.Assert):
-            self.visit_expr(node.condition)
-        elif isinstance(node, (s.Evaluate, s.Return)):
-            self.visit_optional(node.value)
-        elif not isinstance(node, (s.Break, s.Continue, s.Barrier)):
-            raise TypeError(f"{type(node).__name__} is not a statement")
+        elif is_extension_class(type(node)):
+            self.visit_extension_stmt(node)
+        else:
+            self.visit_fields(node)
 
     def visit_seq(self, node: s.Seq) -> None:
         for stmt in node.stmts:
@@ -139,65 +141,56 @@ class Visitor:
         node.visit_children(self)
 
     def visit_bind(self, node: s.Bind) -> None:
-        self.visit_expr(node.value)
-        self.visit_var_def(node.var)
-
-    def visit_view(self, node: s.View) -> None:
-        self.visit_buffer_use(node.source)
-        self.visit_expr(node.byte_shift)
-        self.visit_buffer_def(node.buffer, alloc_data=True)
+        self.visit_fields(node)
 
     def visit_for(self, node: s.For) -> None:
-        self.visit_expr(node.start)
-        self.visit_expr(node.stop)
-        self.visit_var_def(node.var)
-        self.visit_seq(node.body)
+        self.visit_fields(node)
 
     def visit_while(self, node: s.While) -> None:
-        self.visit_expr(node.condition)
-        self.visit_seq(node.body)
+        self.visit_fields(node)
 
     def visit_if(self, node: s.If) -> None:
-        self.visit_expr(node.condition)
-        self.visit_seq(node.then)
-        self.visit_seq(node.otherwise)
+        self.visit_fields(node)
 
     def visit_invoke(self, node: s.Invoke) -> None:
-        self.visit_exprs(node.args)
-        if node.result is not None:
-            self.visit_var_def(node.result)
+        self.visit_fields(node)
+
+    def visit_extension_stmt(self, node: Stmt) -> None:
+        node.visit_children(self)
 
     # Blocks
 
     def visit_block(self, node: s.Block) -> None:
-        self.visit_optional(node.where)
-        for axis in node.axes:
-            self.visit_axis(axis)
-        for buffer in node.allocs:
-            self.visit_buffer_def(buffer, alloc_data=True)
-        for match in node.matches:
-            self.visit_match_buffer(match)
-        for region in (*node.reads, *node.writes):
-            self.visit_region(region)
-        self.visit_seq(node.init)
-        self.visit_seq(node.body)
+        self.visit_fields(node)
 
     def visit_axis(self, node: s.Axis) -> None:
-        self.visit_range(node.domain)
-        self.visit_expr(node.value)
-        self.visit_var_def(node.var)
+        self.visit_fields(node)
 
     def visit_match_buffer(self, node: MatchBuffer) -> None:
-        self.visit_region(node.source)
-        for var in node.binds:
-            self.visit_var_def(var)
-        self.visit_buffer_def(node.buffer, alloc_data=True)
+        self.visit_fields(node)
 
     def visit_region(self, node: Region) -> None:
-        self.visit_buffer_use(node.buffer)
-        for each in node.ranges:
-            self.visit_range(each)
+        self.visit_fields(node)
 
     def visit_range(self, node: Range) -> None:
-        self.visit_expr(node.start)
-        self.visit_optional(node.stop)
+        self.visit_fields(node)
+
+
+_VISITS: dict[Role, Callable[[Visitor, Any], None]] = {
+    Role.OPERAND: lambda visitor, node: visitor.visit_expr(node),
+    Role.BUFFER_USE: lambda visitor, buffer: visitor.visit_buffer_use(buffer),
+    Role.RANGE: lambda visitor, node: visitor.visit_range(node),
+    Role.REGION: lambda visitor, node: visitor.visit_region(node),
+    Role.AXIS: lambda visitor, node: visitor.visit_axis(node),
+    Role.MATCH: lambda visitor, node: visitor.visit_match_buffer(node),
+    Role.PART: lambda visitor, node: node.visit_children(visitor),
+    Role.VAR_DEF: lambda visitor, var: visitor.visit_var_def(var),
+    Role.NEW_BUFFER: lambda visitor, buffer: visitor.visit_buffer_def(buffer, alloc_data=True),
+    Role.DECLARED_BUFFER: lambda visitor, buffer: visitor.visit_buffer_def(buffer, alloc_data=False),
+    Role.BODY: lambda visitor, body: visitor.visit_seq(body),
+}
+
+
+@per_class
+def _steps(cls: type[Node]) -> list[tuple[str, Callable[[Visitor, Any], None]]]:
+    return [(name, _VISITS[role]) for name, role in children(cls)]

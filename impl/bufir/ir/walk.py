@@ -1,10 +1,12 @@
 """Flat listings of a tree, for questions too small for a visitor."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, KeysView
 
 from bufir.ir.access import Load, Store
+from bufir.ir.expr import Var
+from bufir.ir.fields import bodies, is_extension
 from bufir.ir.node import Expr, Stmt
-from bufir.ir.stmt import Attr, Block, For, If, Seq, While
+from bufir.ir.stmt import Seq
 from bufir.ir.visitor import Visitor
 
 
@@ -17,12 +19,7 @@ def statements(root: Stmt) -> Iterator[Stmt]:
             pending += reversed(stmt.stmts)
             continue
         yield stmt
-        if isinstance(stmt, (For, While, Attr)):
-            pending.append(stmt.body)
-        elif isinstance(stmt, Block):
-            pending += (stmt.body, stmt.init)
-        elif isinstance(stmt, If):
-            pending += (stmt.otherwise, stmt.then)
+        pending += reversed(bodies(stmt))
 
 
 class _Lister(Visitor):
@@ -47,3 +44,12 @@ def subexpressions(root: Expr | Stmt) -> list[Expr]:
 def accesses(root: Stmt) -> list[Load | Store]:
     """Every load in `root`, and then every store."""
     return [each for each in (*subexpressions(root), *statements(root)) if isinstance(each, (Load, Store))]
+
+
+def variables(*roots: Expr | Stmt) -> KeysView[Var]:
+    """Each variable that an expression in `roots` mentions, once, in order of first use."""
+    return dict.fromkeys([each for root in roots for each in subexpressions(root) if isinstance(each, Var)]).keys()
+
+
+def extension_nodes(root: Stmt) -> list[Expr | Stmt]:
+    return [*filter(is_extension, subexpressions(root)), *filter(is_extension, statements(root))]

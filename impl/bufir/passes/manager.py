@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import wraps
 from typing import NamedTuple, TypeAlias
 
-from bufir import codes
+from bufir import codes, seams
 from bufir.analysis.verifying.verifier import verify
 from bufir.collector import collector_paused
 from bufir.errors import IRError
@@ -17,7 +17,7 @@ Pass: TypeAlias = Callable[[Module], Module]
 """Accepts every valid module, and returns a valid one with the same meaning: the same object if idle."""
 
 _BUILT_IN = {
-    "lowering": "lower-init lower-match-buffer lower-views lower-blocks flatten",
+    "lowering": "lower-init lower-match-buffer lower-extensions lower-blocks flatten",
     "scalar": "simplify inline-lets remove-no-op cse hoist-invariants",
     "memory": "compact-buffers specialise-disjoint pack-operands promote-accumulators forward-stores "
     "remove-dead-stores reuse-storage",
@@ -33,6 +33,7 @@ PASSES: Registry[Pass] = Registry(
         for folder, names in _BUILT_IN.items()
         for name in names.split()
     },
+    seams.PASSES,
 )
 
 

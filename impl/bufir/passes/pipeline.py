@@ -1,10 +1,13 @@
 """The passes that take a module down to what the code generator accepts."""
 
+from collections.abc import Sequence
+
+from bufir import seams
 from bufir.ir import Module
 from bufir.passes.manager import run_passes
 from bufir.target import DEFAULT_TARGET, Target
 
-_UNBLOCK = ("lower-init", "lower-match-buffer", "lower-views", "lower-blocks")
+_UNBLOCK = ("lower-init", "lower-match-buffer", "lower-extensions", "lower-blocks")
 STANDARD_LOWERING = (*_UNBLOCK, "flatten")
 OPTIMISED_LOWERING = (
     *_UNBLOCK,
@@ -31,7 +34,10 @@ OPTIMISED_LOWERING = (
 
 
 def pass_names(target: Target | str = DEFAULT_TARGET) -> tuple[str, ...]:
-    return OPTIMISED_LOWERING if Target.of(target).level == 3 else STANDARD_LOWERING
+    names: Sequence[str] = OPTIMISED_LOWERING if Target.of(target).level == 3 else STANDARD_LOWERING
+    for _, edit in seams.PIPELINE.items():
+        names = edit(names)
+    return tuple(names)
 
 
 def lower(module: Module, target: Target | str = DEFAULT_TARGET) -> Module:

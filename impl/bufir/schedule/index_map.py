@@ -17,7 +17,7 @@ from bufir import codes, ir
 from bufir.errors import IRError
 from bufir.ir import INT32, INT64, DType, Expr, IntImm, Var
 from bufir.ir.build import add, cast
-from bufir.ir.walk import subexpressions
+from bufir.ir.walk import variables
 
 MAX_POINTS = 1 << 24
 """The most combinations of fixed indices that are tried to prove a map one-to-one."""
@@ -69,16 +69,12 @@ class IndexMap:
             raise illegal(f"the index map takes {len(self.inputs)} indices, but the buffer has {len(shape)} axes")
         extents = dict(zip(self.inputs, shape, strict=True))
         fixed = {var: extent.value for var, extent in extents.items() if isinstance(extent, IntImm)}
-        enumerable = [each for each in self.outputs if _variables(each) <= fixed.keys()]
+        enumerable = [each for each in self.outputs if variables(each) <= fixed.keys()]
         new, largest = _enumerate(enumerable, fixed)
         for var in extents.keys() - fixed.keys():
-            new |= _split_extents(var, extents[var], [each for each in self.outputs if var in _variables(each)])
+            new |= _split_extents(var, extents[var], [each for each in self.outputs if var in variables(each)])
         is_narrow = largest <= INT32.max_int and all(extent.dtype is INT32 for extent in shape)
         return tuple(new[each] for each in self.outputs), INT32 if is_narrow else INT64
-
-
-def _variables(expr: Expr) -> set[Var]:
-    return {each for each in subexpressions(expr) if isinstance(each, Var)}
 
 
 def _enumerate(outputs: list[Expr], extents: dict[Var, int]) -> tuple[dict[Expr, Expr], int]:

@@ -8,7 +8,8 @@ from typing import TypeVar
 from bufir import ir
 from bufir.ir import Buffer, Expr, Function, IntImm, Load, Region, Stmt, Store
 from bufir.ir.build import is_const
-from bufir.ir.walk import accesses, statements, subexpressions
+from bufir.ir.fields import Role, held
+from bufir.ir.walk import accesses, extension_nodes, statements, subexpressions
 from bufir.schedule.index_map import IndexMap, illegal
 from bufir.schedule.replace import ReplaceBuffer
 
@@ -121,12 +122,11 @@ def _require_sole_way_in(function: Function, buffer: Buffer) -> None:
     if buffer not in _allocations(function) and buffer not in function.params:
         raise illegal(f"`{buffer.name}` is an alias, so its layout is not its own")
     shared = buffer.data in subexpressions(function.body)
+    shared |= any(buffer in held(node, Role.BUFFER_USE) for node in extension_nodes(function.body))
     for stmt in statements(function.body):
         match stmt:
             case ir.DeclBuffer(alias):
                 shared |= alias.data is buffer.data
-            case ir.View(source=source):
-                shared |= source is buffer
             case ir.Block(matches=matches):
                 shared |= any(match.source.buffer is buffer for match in matches)
     if shared:

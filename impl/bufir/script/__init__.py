@@ -1,10 +1,32 @@
 """TVMScript: reading it, which executes nothing, and printing it."""
 
+from typing import TYPE_CHECKING
+
 from bufir.ir import Node
+from bufir.lazy import lazy_exports
 from bufir.recursion import deep_recursion
 from bufir.script.parser.modules import definitions, entries, parse, parts
+from bufir.script.parser.phrases import Phrase
 
-__all__ = ["definitions", "entries", "node_tree", "parse", "parts", "to_script"]
+if TYPE_CHECKING:
+    from bufir.script.printer.expressions import ExpressionPrinter
+    from bufir.script.printer.statements import StatementPrinter
+else:
+    __getattr__ = lazy_exports(
+        __name__, {"printer.expressions": ("ExpressionPrinter",), "printer.statements": ("StatementPrinter",)}
+    )
+
+__all__ = [
+    "ExpressionPrinter",
+    "Phrase",
+    "StatementPrinter",
+    "definitions",
+    "entries",
+    "node_tree",
+    "parse",
+    "parts",
+    "to_script",
+]
 
 
 @deep_recursion

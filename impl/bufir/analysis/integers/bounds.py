@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import TypeAlias
 
+from bufir import seams
 from bufir.analysis.integers.atoms import Atoms, divided
 from bufir.analysis.integers.linear import Atom, Interval, Linear
 from bufir.ir import Binary, FloorDiv, FloorMod, Max, Min, Mul
@@ -95,7 +96,22 @@ class Solver:
 
     def is_nonnegative(self, form: Linear) -> bool:
         low, high = self.rough(form)
-        return low >= 0 or (high >= 0 and self._search(form, 0) >= 0)
+        if low >= 0 or high < 0:
+            return low >= 0
+        return self._search(form, 0) >= 0 or any(
+            prove(form, self._premises(form)) for _, prove in seams.PROVERS.items()
+        )
+
+    def _premises(self, goal: Linear) -> list[Linear]:
+        """Forms that are not negative here: all that is known of the atoms of `goal`, and of those they lead to."""
+        atoms, premises = list(goal.terms), []
+        for atom in atoms:
+            low, high = self._range(atom)
+            known = [Linear.of(atom) - low, -Linear.of(atom) + high, *self._constraints(atom)]
+            known += [each for _, assumed in self._assumed.values() for each in assumed if atom in each.terms]
+            premises += known
+            atoms += dict.fromkeys([other for form in known for other in form.terms if other not in atoms])
+        return list(dict.fromkeys(premises))
 
     def _range(self, atom: Atom) -> Interval:
         if atom not in self._ranges:

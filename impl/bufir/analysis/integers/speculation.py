@@ -49,7 +49,7 @@ def cannot_fail(expr: Expr, facts: Facts) -> bool:
             return not value.dtype.is_float  # the bits of a NaN are unspecified
         case ir.Load():
             return False
-    return True
+    return not ir.is_extension(expr)
 
 
 class _Check(FactMutator):

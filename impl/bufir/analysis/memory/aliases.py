@@ -4,15 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from bufir.ir import HANDLE, Bind, Buffer, Call, Expr, Function, Invoke, MatchBuffer, Var, View, Visitor
-
-
-def base_handle(handle: Expr) -> Var:
-    """The variable that a handle expression offsets."""
-    while isinstance(handle, Call):
-        handle = handle.args[0]
-    assert isinstance(handle, Var)
-    return handle
+from bufir.ir import (
+    ANY_MEMORY,
+    HANDLE,
+    Bind,
+    Buffer,
+    Expr,
+    Function,
+    Invoke,
+    MatchBuffer,
+    Stmt,
+    Var,
+    Visitor,
+    bodies,
+    declared_effects,
+    definitions,
+)
+from bufir.ir.node_effects import ANYTHING, base_handle, handles_passed
 
 
 class Aliases:
@@ -22,12 +30,15 @@ class Aliases:
         tracer = _Tracer()
         tracer.visit_seq(function.body)
         self._roots, self._allocations = tracer.roots, tracer.allocations
-        self._aliased = self.roots(tracer.aliased)
         buffers = [buffer.data for buffer in function.buffer_params]
         handles = [param for param in function.params if isinstance(param, Var) and param.dtype is HANDLE]
-        self._disjoint = set(buffers if function.noalias else ())
+        self._all = {*buffers, *handles, *tracer.allocations, *tracer.opaque}
+        self._aliased = self._all if tracer.is_lost else self.roots(tracer.aliased)
+        self._disjoint = set(buffers if function.noalias and not tracer.is_lost else ())
         # A raw handle may overlap any parameter, which puts even `noalias` buffers in its region.
         overlapping = handles + buffers if handles or not function.noalias else []
+        if tracer.is_lost:
+            overlapping, self._allocations = [*handles, *buffers, *tracer.opaque, *tracer.allocations], set()
         self._regions = dict.fromkeys(overlapping, overlapping[0]) if overlapping else {}
 
     def root(self, handle: Expr) -> Var:
@@ -35,7 +46,8 @@ class Aliases:
         return self._roots.get(data, data)
 
     def roots(self, handles: Iterable[Expr]) -> set[Var]:
-        return {self.root(handle) for handle in handles}
+        roots = {self.root(handle) for handle in handles}
+        return set(self._all) if ANY_MEMORY in roots else roots
 
     def region(self, handle: Expr) -> Var:
         """A key that is the same for any two handles that may alias."""
@@ -43,7 +55,7 @@ class Aliases:
         return self._regions.get(root, root)
 
     def regions(self, handles: Iterable[Expr]) -> set[Var]:
-        return {self.region(handle) for handle in handles}
+        return {self.region(root) for root in self.roots(handles)}
 
     def may_alias(self, a: Expr, b: Expr) -> bool:
         """Whether a write through one may be seen through the other."""
@@ -63,6 +75,10 @@ class _Tracer(Visitor):
         self.roots: dict[Var, Var] = {}
         self.allocations: set[Var] = set()
         self.aliased: set[Var] = set()
+        self.opaque: list[Var] = []
+        """The roots that extensions' nodes define. No pass may take them for allocations of its own."""
+        self.is_lost = False
+        """Whether some handle may point anywhere."""
 
     def derive(self, data: Var, source: Var) -> None:
         self.roots[data] = self.roots.get(source, source)
@@ -78,11 +94,22 @@ class _Tracer(Visitor):
         if node.var.dtype is HANDLE:
             self.derive(node.var, base_handle(node.value))
 
-    def visit_view(self, node: View) -> None:
-        self.derive(node.buffer.data, node.source.data)
+    def visit_extension_stmt(self, node: Stmt) -> None:
+        effects = declared_effects(node)
+        self.aliased.update(effects.read_handles(), effects.written_handles())
+        for defined in definitions(node):
+            if isinstance(defined, Buffer):
+                self.aliased.add(defined.data)
+            elif defined in effects.handles:
+                self.derive(defined, base_handle(effects.handles[defined]))
+            elif defined.dtype is HANDLE:
+                self.opaque.append(defined)
+                self.is_lost |= effects is ANYTHING
+        for body in bodies(node):
+            self.visit_seq(body)
 
     def visit_match_buffer(self, node: MatchBuffer) -> None:
         self.derive(node.buffer.data, node.source.buffer.data)
 
     def visit_invoke(self, node: Invoke) -> None:
-        self.aliased.update([base_handle(arg) for arg in node.args if arg.dtype is HANDLE])
+        self.aliased.update(handles_passed(node))

@@ -5,10 +5,8 @@ from __future__ import annotations
 from functools import cache
 from typing import NamedTuple
 
-from bufir.analysis.memory.aliases import Aliases, base_handle
+from bufir.analysis.memory.aliases import Aliases
 from bufir.ir import (
-    HANDLE,
-    Assert,
     Axis,
     AxisKind,
     Block,
@@ -16,21 +14,22 @@ from bufir.ir import (
     Buffer,
     Continue,
     Expr,
-    For,
     Invoke,
     Load,
     Module,
     Return,
+    Runs,
     Stmt,
     Store,
     Var,
     Visitor,
-    While,
+    declared_effects,
 )
+from bufir.ir.node_effects import ANYTHING, base_handle
 
 
 class Effects(NamedTuple):
-    """Memory is named by data variables; `Aliases` says which of them meet."""
+    """Memory is named by data variables, or is `ANY_MEMORY`; `Aliases` says which of them meet."""
 
     reads: frozenset[Var] = frozenset()
     writes: frozenset[Var] = frozenset()
@@ -89,10 +88,6 @@ def effects(node: Stmt | Expr) -> Effects:
     return EffectTable()[node]
 
 
-def handles_passed(call: Invoke) -> list[Var]:
-    return [base_handle(arg) for arg in call.args if arg.dtype is HANDLE]
-
-
 class _Collector(EvaluationVisitor):
     """Walks one node's own expressions, and asks the table about the statements within it."""
 
@@ -105,22 +100,18 @@ class _Collector(EvaluationVisitor):
     def collect(self, node: Stmt | Expr) -> Effects:
         if isinstance(node, Expr):
             self.visit_expr(node)
-        else:
-            super().visit_stmt(node)
-        if isinstance(node, Store):
-            self.writes.add(node.buffer.data)
-        elif isinstance(node, Invoke):
-            self.reads.update(handles_passed(node))
-            self.writes.update(handles_passed(node))
-        catches_jumps = isinstance(node, (For, While))
+            return Effects(frozenset(self.reads))
+        super().visit_stmt(node)
+        own, parts = declared_effects(node), self.parts
+        may_jump, keeps_jumps = own is ANYTHING, own.runs is Runs.LOOP
         return Effects(
-            frozenset(self.reads),
-            frozenset(self.writes),
-            breaks=isinstance(node, Break) or (not catches_jumps and any(part.breaks for part in self.parts)),
-            continues=isinstance(node, Continue) or (not catches_jumps and any(part.continues for part in self.parts)),
-            returns=isinstance(node, Return) or any(part.returns for part in self.parts),
-            may_stop=isinstance(node, (Assert, Invoke, While)) or any(part.may_stop for part in self.parts),
-            calls=isinstance(node, Invoke) or any(part.calls for part in self.parts),
+            frozenset(self.reads.union(own.read_handles())),
+            frozenset(self.writes.union(own.written_handles())),
+            breaks=may_jump or isinstance(node, Break) or (not keeps_jumps and any(part.breaks for part in parts)),
+            continues=isinstance(node, Continue) or (not keeps_jumps and any(part.continues for part in parts)),
+            returns=may_jump or isinstance(node, Return) or any(part.returns for part in parts),
+            may_stop=own.may_stop or any(part.may_stop for part in parts),
+            calls=isinstance(node, Invoke) or any(part.calls for part in parts),
         )
 
     def visit_stmt(self, node: Stmt) -> None:
@@ -132,6 +123,10 @@ class _Collector(EvaluationVisitor):
     def visit_load(self, node: Load) -> None:
         self.reads.add(node.buffer.data)
         super().visit_load(node)
+
+    def visit_extension_expr(self, node: Expr) -> None:
+        self.reads.update(declared_effects(node).read_handles())
+        super().visit_extension_expr(node)
 
 
 def written_params(module: Module) -> dict[str, frozenset[Var]]:
@@ -150,6 +145,10 @@ def written_params(module: Module) -> dict[str, frozenset[Var]]:
 
         def visit_store(self, node: Store) -> None:
             self.found.add(node.buffer.data)
+
+        def visit_extension_stmt(self, node: Stmt) -> None:
+            self.found.update(declared_effects(node).written_handles())
+            super().visit_extension_stmt(node)
 
         def visit_invoke(self, node: Invoke) -> None:
             passed = zip(handles(node.callee), node.args, strict=True)

@@ -9,7 +9,6 @@ from typing import TypeAlias
 from bufir import ir
 from bufir.analysis.integers.facts import Checkpoint
 from bufir.analysis.integers.linear import Linear
-from bufir.analysis.memory.effects import handles_passed
 from bufir.analysis.memory.locations import LocatingMutator, Location
 from bufir.ir import Buffer, Expr, For, Load, Seq, Stmt, Store, Var
 from bufir.ir.build import all_of
@@ -21,7 +20,7 @@ Varies: TypeAlias = Callable[[Var | Buffer], bool]
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Touch:
-    """A load, a store, or a handle given to a callee, which counts as a write and may be a read too."""
+    """A load, a store, or what a call or an extension declares, where a write may be a read too."""
 
     root: Var
     is_write: bool
@@ -65,7 +64,7 @@ class Footprints(LocatingMutator):
         whole = self._slices[_key(stmt)]
         if isinstance(stmt, For):  # its body may be one that the walk had to copy
             return self._touches[whole.start : self._body_starts[stmt.var]]
-        inner = [each for body in _bodies(stmt) for each in body.stmts[:1]]
+        inner = [each for body in ir.bodies(stmt) for each in body.stmts[:1]]
         return self._touches[whole.start : self._slices[_key(inner[0])].start if inner else whole.stop]
 
     def defined_in(self, loop: For) -> Varies:
@@ -120,9 +119,24 @@ class Footprints(LocatingMutator):
 
     def visit_invoke(self, node: ir.Invoke) -> Stmt:
         super().visit_invoke(node)
-        place = self.facts.checkpoint()
-        self._touches += [Touch(self.aliases.root(handle), True, None, place) for handle in handles_passed(node)]
+        self._record_declared(node)
         return node
+
+    def visit_extension_stmt(self, node: Stmt) -> Stmt:
+        self._record_declared(node)
+        return super().visit_extension_stmt(node)
+
+    def visit_extension_expr(self, node: Expr) -> Expr:
+        self._record_declared(node)
+        self._masks = ()
+        return super().visit_extension_expr(node)
+
+    def _record_declared(self, node: Stmt | Expr) -> None:
+        effects, place = ir.declared_effects(node), self.facts.checkpoint()
+        written = self.aliases.roots(effects.written_handles())
+        touched = written | self.aliases.roots(effects.read_handles())
+        in_order = sorted(touched, key=lambda root: self._positions.get(root, -1))
+        self._touches += [Touch(root, root in written, None, place) for root in in_order if root in self._positions]
 
     def visit_expr(self, node: Expr) -> Expr:
         outer = self._masks
@@ -156,17 +170,6 @@ class Footprints(LocatingMutator):
         forms = tuple([self.facts.linear(index) for index in indices])
         place = self.facts.checkpoint()
         self._touches.append(Touch(location.root, isinstance(access, Store), location, place, access, forms))
-
-
-def _bodies(stmt: Stmt) -> tuple[Seq, ...]:
-    match stmt:
-        case ir.While() | ir.Attr():
-            return (stmt.body,)
-        case ir.If():
-            return stmt.then, stmt.otherwise
-        case ir.Block():
-            return stmt.init, stmt.body
-    return ()
 
 
 def _key(stmt: Stmt) -> Stmt | Var:

@@ -121,9 +121,10 @@ class LocatingMutator(FactMutator):
             self._layouts[buffer] = _Layout(origin, strides, is_row_major=not buffer.strides)
         return buffer
 
-    def visit_view(self, node: ir.View) -> Stmt:
-        self._shifts[node.buffer.data] = self._layouts[node.source].origin + self._value_here(node.byte_shift)
-        return super().visit_view(node)
+    def visit_extension_stmt(self, node: Stmt) -> Stmt:
+        for handle, value in ir.declared_effects(node).handles.items():
+            self._shifts[handle] = self._shift_of(value)
+        return super().visit_extension_stmt(node)
 
     def visit_match_buffer(self, node: ir.MatchBuffer) -> ir.MatchBuffer:
         source = self._layouts[node.source.buffer]

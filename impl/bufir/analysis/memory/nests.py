@@ -12,7 +12,7 @@ from bufir.analysis.memory.footprints import Footprints
 from bufir.analysis.size import LevelledMutator, depth, size
 from bufir.ir import Expr, For, Load, Seq, Stmt, Store, Var
 from bufir.ir.layout import fits_layout
-from bufir.ir.walk import statements, subexpressions
+from bufir.ir.walk import statements, subexpressions, variables
 from bufir.limits import MAX_RANK
 
 MAX_NEST_SIZE = 2048
@@ -66,6 +66,8 @@ def is_plain(nest: For) -> bool:
     if size(nest, MAX_NEST_SIZE) > MAX_NEST_SIZE:
         return False
     stmts = list(statements(nest))
+    if any(map(ir.is_extension, subexpressions(nest))):
+        return False
     return all(isinstance(each, _PLAIN) for each in stmts) and sum(isinstance(each, For) for each in stmts) <= MAX_LOOPS
 
 
@@ -90,10 +92,6 @@ def nested(loops: Sequence[For], body: Stmt) -> Stmt:
     for loop in reversed(loops):
         body = replace(loop, body=ir.as_seq(body))
     return body
-
-
-def variables(*roots: Expr | Stmt) -> set[Var]:
-    return {each for root in roots for each in subexpressions(root) if isinstance(each, Var)}
 
 
 def loads(root: Expr | Stmt) -> list[Load]:

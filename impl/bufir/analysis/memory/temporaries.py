@@ -12,6 +12,7 @@ from bufir.analysis.memory.effects import EffectTable
 from bufir.analysis.size import LevelledMutator
 from bufir.ir import Buffer, Expr, For, Seq, Stmt, Var
 from bufir.ir.build import is_const
+from bufir.ir.fields import Role, held
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,7 +119,7 @@ class Temporaries(FactMutator, LevelledMutator):
             case ir.Block(body=body, where=where, axes=axes):
                 is_due = nest.body is body or all(self._is_at_start(axis) for axis in axes)
                 return is_due and (where is None or self.facts.proves(where))
-        return not isinstance(nest.owner, ir.While)
+        return isinstance(nest.owner, (For, ir.Attr))
 
     def _is_at_start(self, axis: ir.Axis) -> bool:
         offset = self.facts.variable(axis.var) - self.facts.linear(axis.domain.start)
@@ -168,6 +169,21 @@ class Temporaries(FactMutator, LevelledMutator):
         super().visit_store(node)
         self._record(node)
         return node
+
+    def visit_extension_stmt(self, node: Stmt) -> Stmt:
+        self._give_up(node)
+        return super().visit_extension_stmt(node)
+
+    def visit_extension_expr(self, node: Expr) -> Expr:
+        self._give_up(node)
+        return super().visit_extension_expr(node)
+
+    def _give_up(self, node: Stmt | Expr) -> None:
+        """On the buffers that `node` may reach other than by a load or a store."""
+        reached = [*held(node, Role.BUFFER_USE), *ir.declared_effects(node).reads, *ir.declared_effects(node).writes]
+        roots = self._aliases.roots([each.data if isinstance(each, Buffer) else each for each in reached])
+        if roots:
+            self.found = {buffer: each for buffer, each in self.found.items() if buffer.data not in roots}
 
     def _record(self, access: ir.Load | ir.Store) -> None:
         if temporary := self.found.get(access.buffer):

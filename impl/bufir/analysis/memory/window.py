@@ -44,7 +44,7 @@ class Window(Generic[_Note]):
             del notes[each]
 
     def forget_aliases(self, datas: Iterable[Var]) -> None:
-        for data in datas:
+        for data in self._aliases.roots(datas):
             notes = self.near(data)
             for each in [each for each in notes if self._aliases.may_alias(each.root, data)]:
                 del notes[each]

@@ -3,10 +3,9 @@
 from bufir import codes
 from bufir.analysis.verifying.typing_rules import expect_scalar_integer, expect_type, mismatch
 from bufir.errors import IRError
-from bufir.ir import HANDLE, INT8, UINT8, Buffer, IntImm, MatchBuffer, Region, View
+from bufir.ir import HANDLE, Buffer, IntImm, MatchBuffer, Region
 from bufir.ir.build import is_const
 from bufir.ir.layout import fits_layout
-from bufir.ir.views import constant_fault
 from bufir.limits import MAX_RANK
 
 
@@ -53,19 +52,3 @@ def check_match(match: MatchBuffer) -> None:
     for var in match.binds:
         if var not in target.layout:
             raise IRError(codes.INVALID_MATCH, f"nothing in the layout of `{target.name}` gives `{var.name}` a value")
-
-
-def check_view(view: View, source_is_match_target: bool) -> None:
-    source = view.source
-    is_bytes = source.dtype in (INT8, UINT8) and len(source.shape) == 1
-    if not is_bytes or not _is_identity(source) or source_is_match_target:
-        raise IRError(codes.INVALID_VIEW, f"`{source.name}` is not a contiguous 1-D int8 or uint8 buffer at offset 0")
-    if view.buffer.strides or not _is_identity(view.buffer):
-        raise IRError(codes.INVALID_VIEW, f"view `{view.buffer.name}` cannot have strides or an offset")
-    expect_scalar_integer(view.byte_shift, "the shift of a view")
-    if fault := constant_fault(view):
-        raise IRError(*fault)
-
-
-def _is_identity(buffer: Buffer) -> bool:
-    return is_const(buffer.elem_offset, 0) and all(is_const(stride, 1) for stride in buffer.strides)

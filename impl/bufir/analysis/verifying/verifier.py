@@ -1,15 +1,16 @@
-"""The verifier: scopes, control flow and calls here; types and buffers in the two rule files."""
+"""The verifier: it checks scopes, depth and recursion itself, and runs the rules of each node."""
 
 from collections.abc import Mapping
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
-from bufir import codes, ir
+from bufir import codes, ir, seams
 from bufir.analysis.paths import PathVisitor
-from bufir.analysis.verifying import buffer_rules
-from bufir.analysis.verifying.typing_rules import check_access, check_expr, expect_scalar_integer, expect_type, mismatch
+from bufir.analysis.verifying import rules  # noqa: F401  (it fills the seam)
+from bufir.analysis.verifying.typing_rules import mismatch
 from bufir.errors import IRError, Span
-from bufir.ir import BOOL, HANDLE, Buffer, Expr, Function, Module, Stmt, Var, Visitor
+from bufir.ir import HANDLE, Buffer, Expr, Function, Module, Stmt, Var, Visitor
+from bufir.ir.access import ENCODING_NODES
 from bufir.limits import MAX_DEPTH, too_deep
 from bufir.recursion import deep_recursion
 
@@ -68,6 +69,7 @@ class _Verifier(PathVisitor):
         self.match_targets: set[Buffer] = set()
         self.calls: dict[str, _Call] = {}
         self.depth = 0
+        self.has_var_rules = len(seams.VERIFIER_RULES.all_for_class(Var)) > 1
 
     def run(self) -> _Outline:
         try:
@@ -77,9 +79,11 @@ class _Verifier(PathVisitor):
             span = error.span or (spans[-1] if spans else None)
             place = "" if self.depth > MAX_DEPTH else f", at {self.path}"
             raise IRError(error.code, error.message + place, span, error.hint) from None
-        if self.function.returns is not None and not _always_returns(self.function.body):
-            message = f"`{self.function.name}` can end without returning its {self.function.returns}"
-            raise IRError(codes.MISSING_RETURN, message, self.function.span)
+        try:
+            self.check(self.function)
+        except IRError as error:
+            error.span = error.span or self.function.span
+            raise
         return _Outline(self.depth, self.calls)
 
     def go_deeper(self) -> None:
@@ -105,9 +109,7 @@ class _Verifier(PathVisitor):
     def visit_buffer_def(self, buffer: Buffer, alloc_data: bool) -> None:
         super().visit_buffer_def(buffer, alloc_data)
         try:
-            buffer_rules.check_buffer(buffer, buffer in self.match_targets)
-            if len(self.ancestors) == 1:
-                buffer_rules.check_parameter(buffer)
+            self.check(buffer)
         except IRError as error:
             raise IRError(error.code, error.message, buffer.span, error.hint) from None
 
@@ -116,7 +118,7 @@ class _Verifier(PathVisitor):
     def visit_expr(self, node: Expr) -> None:
         if len(self.ancestors) > self.depth:
             self.go_deeper()
-        if type(node) is Var and node in self.in_scope:
+        if type(node) is Var and node in self.in_scope and not self.has_var_rules:
             return
         self.ancestors.append(node)
         if not isinstance(node, Expr):
@@ -124,19 +126,19 @@ class _Verifier(PathVisitor):
         if type(node).__module__ != Var.__module__:
             self.check_native(node)
         Visitor.visit_expr(self, node)
-        check_expr(node)
+        self.check(node)
         self.ancestors.pop()
 
     def visit_stmt(self, node: Stmt) -> None:
         if len(self.ancestors) > self.depth:
             self.go_deeper()
         self.ancestors.append(node)
-        if isinstance(node, ir.Store):
-            self.check_native(node)
-        elif not isinstance(node, Stmt):
+        if not isinstance(node, Stmt):
             raise mismatch(f"a {type(node).__name__} is not a statement")
+        if type(node).__module__ != ir.Seq.__module__:
+            self.check_native(node)
         Visitor.visit_stmt(self, node)
-        self.check_stmt(node)
+        self.check(node)
         self.ancestors.pop()
 
     def visit_seq(self, node: ir.Seq) -> None:
@@ -144,85 +146,36 @@ class _Verifier(PathVisitor):
             raise mismatch(f"a body must be a Seq, not a {type(node).__name__}")
         super().visit_seq(node)
 
-    def check_native(self, node: ir.Node) -> None:
-        if type(node) not in self.function.encoding.nodes:
-            raise IRError(
-                codes.FOREIGN_NODE, f"{type(node).__name__} is no node of the encoding {self.function.encoding}"
-            )
-
-    def check_stmt(self, node: Stmt) -> None:
-        match node:
-            case ir.Store():
-                check_access(node)
-            case ir.For(var, start, stop):
-                expect_scalar_integer(var, "a loop variable")
-                expect_type(start, var.dtype, "the start of this loop")
-                expect_type(stop, var.dtype, "the end of this loop")
-            case ir.Bind(var, value):
-                expect_type(value, var.dtype, f"the value of `{var.name}`")
-            case ir.If(condition) | ir.While(condition) | ir.Assert(condition):
-                expect_type(condition, BOOL, "the condition")
-            case ir.Block() if node.where is not None:
-                expect_type(node.where, BOOL, "the predicate of a block")
-            case ir.View():
-                buffer_rules.check_view(node, node.source in self.match_targets)
-            case ir.Invoke():
-                self.check_invoke(node)
-            case ir.Return(value):
-                given, wanted = value and value.dtype, self.function.returns
-                if given is not wanted or given is HANDLE:
-                    raise mismatch(f"`{self.function.name}` returns {wanted or 'nothing'}, not {given or 'nothing'}")
-            case ir.Evaluate(value) if value.dtype is HANDLE:
-                raise mismatch("a handle can only be bound or passed")
-            case ir.Break() | ir.Continue():
-                if not any(isinstance(each, (ir.For, ir.While)) for each in self.ancestors):
-                    raise IRError(codes.MISPLACED_JUMP, f"`{type(node).__name__.lower()}` is outside any loop")
-
-    def check_invoke(self, call: ir.Invoke) -> None:
-        callee = self.functions.get(call.callee)
-        if callee is None:
-            raise IRError(codes.UNDEFINED_NAME, f"the module has no function `{call.callee}`")
-        if call.callee not in self.calls or len(self.ancestors) > self.calls[call.callee].level:
-            self.calls[call.callee] = _Call(len(self.ancestors), call.span)
-        wanted = [HANDLE if isinstance(param, Buffer) else param.dtype for param in callee.params]
-        given = [arg.dtype for arg in call.args]
-        if given != wanted:
-            raise IRError(codes.CALL_SIGNATURE, f"`{callee.name}` takes {wanted}, not {given}")
-        if call.result is not None and call.result.dtype is not callee.returns:
-            raise IRError(codes.CALL_SIGNATURE, f"`{callee.name}` does not return {call.result.dtype}")
-        if callee.size_vars:
-            message = f"a call cannot give `{callee.name}` its size variable `{callee.size_vars[0].name}`"
-            raise IRError(codes.CALL_SIGNATURE, message, hint="make it a scalar parameter")
-
-    # The parts of a block
-
-    def visit_axis(self, node: ir.Axis) -> None:
-        super().visit_axis(node)
-        expect_scalar_integer(node.var, "an axis")
-        expect_type(node.value, node.var.dtype, f"the value of axis `{node.var.name}`")
-
-    def visit_range(self, node: ir.Range) -> None:
-        super().visit_range(node)
-        for end in filter(None, (node.start, node.stop)):
-            expect_scalar_integer(end, "the end of a range")
-
-    def visit_region(self, node: ir.Region) -> None:
-        super().visit_region(node)
-        buffer_rules.check_region(node)
+    def visit_invoke(self, node: ir.Invoke) -> None:
+        if node.callee not in self.calls or len(self.ancestors) > self.calls[node.callee].level:
+            self.calls[node.callee] = _Call(len(self.ancestors), node.span)
+        super().visit_invoke(node)
 
     def visit_match_buffer(self, node: ir.MatchBuffer) -> None:
         self.match_targets.add(node.buffer)
         super().visit_match_buffer(node)
-        buffer_rules.check_match(node)
 
+    def visit_fields(self, node: ir.Node) -> None:
+        super().visit_fields(node)
+        if not isinstance(node, (Expr, Stmt)):
+            self.check(node)
 
-def _always_returns(body: ir.Seq) -> bool:
-    for stmt in body.stmts:
-        match stmt:
-            case ir.Return():
-                return True
-            case ir.If() if _always_returns(stmt.then) and _always_returns(stmt.otherwise):
-                return True
-            case ir.Attr() | ir.Block(where=None) if _always_returns(stmt.body):
-                return True
-    return False
+    def check(self, node: ir.Node) -> None:
+        for rule in seams.VERIFIER_RULES.all_for_class(type(node)):
+            rule(node, self)
+
+    def check_native(self, node: Expr | Stmt) -> None:
+        """For a node that is not the core's: it is the encoding's, or else an active extension can print it."""
+        cls, encoding = type(node), self.function.encoding
+        if cls in encoding.nodes or cls in dict(seams.FIELDS.items()).values():
+            return
+        if isinstance(node, ir.Access) or cls in ENCODING_NODES:
+            raise IRError(codes.FOREIGN_NODE, f"{cls.__name__} is no node of the encoding {encoding}")
+        if not ir.is_extension(node):
+            message = f"{cls.__name__} derives from a built-in node, for which every pass would take it"
+            raise IRError(codes.FOREIGN_NODE, message, hint="derive it from `Stmt` or `Expr`")
+        if not (seams.STATEMENT_PRINTING.for_class(cls) or seams.EXPRESSION_PRINTING.for_class(cls)):
+            message = f"{cls.__name__} is no node of the encoding {encoding}, and no active extension prints it"
+            raise IRError(codes.FOREIGN_NODE, message)
+        if isinstance(node, Expr) and (node.dtype is HANDLE or ir.declared_effects(node).writes):
+            raise mismatch(f"{cls.__name__} is an expression, so it can neither write memory nor make a handle")

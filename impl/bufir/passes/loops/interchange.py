@@ -125,4 +125,4 @@ def _can_part(stmt: Stmt) -> bool:
     match stmt:
         case Bind(_, value):
             return fits_layout(value)
-    return not isinstance(stmt, (ir.AllocBuffer, ir.DeclBuffer, ir.View))
+    return not isinstance(stmt, (ir.AllocBuffer, ir.DeclBuffer)) and not ir.is_extension(stmt)

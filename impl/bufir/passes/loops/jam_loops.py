@@ -23,13 +23,12 @@ from bufir.analysis.memory.nests import (
     loads,
     reorders_freely,
     shares_a_load,
-    variables,
     widest_stride,
 )
 from bufir.ir import Buffer, Expr, For, Function, IntImm, LoopKind, Seq, Stmt, Store, Var, instantiate
 from bufir.ir.build import add, const, is_const, mul, sub
 from bufir.ir.layout import fits_layout
-from bufir.ir.walk import statements
+from bufir.ir.walk import statements, variables
 from bufir.limits import MAX_RANK
 from bufir.passes.manager import function_pass
 

@@ -5,9 +5,10 @@ from dataclasses import replace
 from bufir import ir
 from bufir.analysis.cost import trips
 from bufir.analysis.memory.dependence import Dependences
-from bufir.analysis.memory.nests import NestMutator, each_loop, has_nested_loops, nested, perfect_nest, variables
+from bufir.analysis.memory.nests import NestMutator, each_loop, has_nested_loops, nested, perfect_nest
 from bufir.ir import Expr, For, Function, IntImm, LoopKind, Seq, Stmt, Var
 from bufir.ir.build import is_const
+from bufir.ir.walk import variables
 from bufir.passes.manager import function_pass
 
 

@@ -79,7 +79,7 @@ class Widener(ir.Mutator):
     # Expressions
 
     def visit_expr(self, node: Expr) -> Expr:
-        if _is_vector(node) or isinstance(node, ir.Shuffle) or node.dtype is ir.HANDLE:
+        if _is_vector(node) or isinstance(node, ir.Shuffle) or node.dtype is ir.HANDLE or ir.is_extension(node):
             raise CannotWiden
         if not isinstance(node, ir.Conversion):
             return super().visit_expr(node)

@@ -7,8 +7,9 @@ from typing import TypeVar
 from bufir import ir
 from bufir.ir import INT64, UINT64, Buffer, DType, Expr, Function, IntImm, Load, Region, Stmt, Store
 from bufir.ir.build import cast, is_const
+from bufir.ir.fields import Role, held
 from bufir.ir.layout import axis_groups, group_strides, index_type, offset_of, physical_shape
-from bufir.ir.walk import accesses
+from bufir.ir.walk import accesses, extension_nodes
 from bufir.passes.lowering.lower_match_buffer import without_matches
 from bufir.passes.manager import function_pass
 
@@ -35,11 +36,22 @@ def _is_flat(buffer: Buffer) -> bool:
     return buffer.axis_separators == tuple(range(1, len(buffer.shape)))
 
 
+def _pinned(body: Stmt) -> set[Buffer]:
+    """The buffers on whose shapes an extension's node may depend. One that it only points elsewhere is not."""
+    pinned: set[Buffer] = set()
+    for node in extension_nodes(body):
+        aliases = ir.declared_effects(node).handles
+        pinned.update(held(node, Role.BUFFER_USE, Role.DECLARED_BUFFER))
+        pinned.update([buffer for buffer in held(node, Role.NEW_BUFFER) if buffer.data not in aliases])
+    return pinned
+
+
 class _Flattener(ir.Mutator):
     def __init__(self, function: Function) -> None:
         super().__init__()
         self.params = set(function.buffer_params)
         self.body = function.body
+        self.pinned = _pinned(function.body)
         self.index_types: dict[Buffer, DType] = {}
 
     @cached_property
@@ -47,7 +59,7 @@ class _Flattener(ir.Mutator):
         return {each.buffer for each in accesses(self.body) if each.indices and each.indices[-1].dtype.lanes > 1}
 
     def visit_buffer_def(self, buffer: Buffer, alloc_data: bool) -> Buffer:
-        if _is_flat(buffer):
+        if buffer in self.pinned or _is_flat(buffer):
             return buffer
         dtype = self.index_types[buffer] = index_type(buffer)
         shape = physical_shape(buffer, dtype)
@@ -58,16 +70,9 @@ class _Flattener(ir.Mutator):
         return replace(buffer, shape=shape, strides=(), elem_offset=IntImm(0), axis_separators=separators)
 
     def visit_buffer_use(self, buffer: Buffer) -> Buffer:
-        if buffer in self.params and buffer not in self.buffers and not _is_flat(buffer):
+        if buffer in self.params and buffer not in self.buffers and buffer not in self.pinned and not _is_flat(buffer):
             return self.define_buffer(buffer, alloc_data=False)
         return super().visit_buffer_use(buffer)
-
-    def visit_view(self, node: ir.View) -> Stmt:
-        # The source stays one row of bytes, whatever separators it had.
-        if node.source.axis_separators:
-            row = replace(node.source, axis_separators=(), strides=())
-            return ir.Seq((ir.DeclBuffer(row), super().visit_view(replace(node, source=row))))
-        return super().visit_view(node)
 
     def visit_load(self, node: Load) -> Expr:
         load = super().visit_load(node)

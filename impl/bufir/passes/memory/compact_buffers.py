@@ -122,7 +122,7 @@ def _loops_around_all_uses(temporary: Temporary) -> Iterator[tuple[int, For]]:
     first, last = temporary.uses[0].path, temporary.uses[-1].path
     for level in range(temporary.depth, min(len(first), len(last))):
         owner = first[level].owner
-        if first[level] is not last[level] or isinstance(owner, ir.While):
+        if first[level] is not last[level] or not isinstance(owner, (For, ir.If, ir.Block, ir.Attr)):
             return
         if isinstance(owner, For):
             if owner.kind is LoopKind.VECTORIZED:

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 from bufir import ir
 from bufir.analysis.axes import MAX_COPIED, axis_values
-from bufir.analysis.memory.effects import EffectTable, handles_passed
+from bufir.analysis.memory.effects import EffectTable
 from bufir.analysis.memory.locations import LocatingMutator
 from bufir.analysis.memory.window import Window
 from bufir.analysis.size import LevelledMutator, depth
 from bufir.ir import Bind, Block, Expr, Function, Load, Seq, Stmt, Store, Var, substitute, updated
+from bufir.ir.node_effects import handles_passed
 from bufir.passes.manager import function_pass
 
 
@@ -114,6 +115,10 @@ class _Forwarder(LocatingMutator, LevelledMutator):
         call = super().visit_invoke(node)
         self.known.forget_aliases(handles_passed(node))
         return call
+
+    def visit_extension_stmt(self, node: Stmt) -> Stmt:
+        self.known.forget_aliases(self.effects[node].writes)
+        return super().visit_extension_stmt(node)
 
     def visit_range(self, node: ir.Range) -> ir.Range:
         return node  # most are declarations, which are never evaluated

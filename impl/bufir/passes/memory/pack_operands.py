@@ -16,12 +16,11 @@ from bufir.analysis.memory.nests import (
     nested,
     reorders_freely,
     stride,
-    variables,
 )
 from bufir.ir import Expr, For, Function, Load, Seq, Stmt, Store, instantiate
 from bufir.ir.build import is_const, new_buffer
 from bufir.ir.layout import fits_layout
-from bufir.ir.walk import statements, subexpressions
+from bufir.ir.walk import statements, subexpressions, variables
 from bufir.passes.manager import function_pass
 
 MIN_REUSE = 8

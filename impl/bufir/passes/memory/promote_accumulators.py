@@ -15,11 +15,11 @@ from bufir.analysis.memory.nests import (
     loads,
     nested,
     perfect_nest,
-    variables,
 )
 from bufir.ir import Expr, For, Function, IntImm, Load, Seq, Stmt, Store, instantiate, structural_equal
 from bufir.ir.build import all_of, is_const, new_buffer
 from bufir.ir.layout import fits_layout
+from bufir.ir.walk import variables
 from bufir.passes.manager import function_pass
 
 MAX_BYTES = 1024

@@ -85,8 +85,19 @@ class _DeadStores:
                 for location in self.visit_branch(then):
                     if location in overwritten_otherwise:
                         self.doomed.remember(location, None)
+            case _ if ir.is_extension(stmt):
+                self.visit_extension(stmt)
         for touch in touches:
             self.note_read(touch)
+
+    def visit_extension(self, stmt: Stmt) -> None:
+        """What follows a store in one of its bodies may be any part of it."""
+        effects = self.effects[stmt]
+        for body in ir.bodies(stmt):
+            self.doomed.forget_aliases(effects.reads)
+            if effects.jumps or self.effects[body].jumps:
+                self.doomed.forget_all()
+            self.visit_branch(body)
 
     def visit_branch(self, body: Seq) -> list[Location]:
         """Returns what the branch overwrites, if it is taken."""

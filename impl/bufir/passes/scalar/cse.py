@@ -28,6 +28,8 @@ def cse(function: Function) -> Function:
 def is_worth_naming(expr: Expr) -> bool:
     if isinstance(expr, (Var, ir.IntImm, ir.FloatImm, ir.Broadcast)) or expr.dtype is ir.HANDLE:
         return False
+    if ir.is_extension(expr):
+        return False
     if isinstance(expr, ir.Call) and expr.name in ("likely", "undef"):
         return False
     # Behind a name, a vector of indices would no longer be seen to be contiguous.
@@ -60,6 +62,8 @@ class _Numbering:
                 return structural_key(part)
             case ir.Load(buffer, indices, predicate):
                 return buffer, self.writes[self.aliases.region(buffer.data)], self.key((*indices, predicate))
+            case Expr() if ir.is_extension(part):
+                return object()  # equal to no other
             case Expr():
                 fields = [getattr(part, name) for name in field_names(type(part))]
                 return self.key((type(part), *fields))
@@ -110,10 +114,11 @@ class _Sharer(ir.Mutator):
         outer_lets, outer_count = self.lets, len(self.available)
         stmts: list[Stmt] = []
         for stmt in node.stmts:
-            if isinstance(stmt, ir.While):
+            may_repeat = isinstance(stmt, ir.While) or ir.is_extension(stmt)
+            if may_repeat:
                 self.numbering.written(self.effects[stmt].writes)
             # A block's parts see its axes, and a `while` evaluates its condition again and again.
-            self.lets = None if isinstance(stmt, (ir.Block, ir.While)) else stmts
+            self.lets = None if may_repeat or isinstance(stmt, ir.Block) else stmts
             stmts.append(self.visit_stmt(stmt))
             if isinstance(stmt, (ir.Store, ir.Invoke)):
                 self.numbering.written(self.effects[stmt].writes)
@@ -150,6 +155,9 @@ class _Sharer(ir.Mutator):
 
     def visit_let(self, node: ir.Let) -> Expr:
         return updated(node, value=self.visit_expr(node.value), body=self.perhaps(node.body))
+
+    def visit_extension_expr(self, node: Expr) -> Expr:
+        return node
 
     # Declarations stay as they are
 

@@ -76,7 +76,7 @@ class _Survey(ir.Visitor):
     def visit_expr(self, node: Expr) -> None:
         leaves, varying_leaves = self.leaves, self.varying_leaves
         super().visit_expr(node)
-        if isinstance(node, (Var, Load, ir.Let)):
+        if isinstance(node, (Var, Load, ir.Let)) or ir.is_extension(node):
             self.leaves += 1
             self.varying_leaves += self.extractor.varies(node)
         if self.varying_leaves > varying_leaves:
@@ -111,9 +111,9 @@ class _Extractor(ir.Mutator):
 
     # What may move
 
-    def varies(self, node: Var | Load | ir.Let) -> bool:
+    def varies(self, node: Expr) -> bool:
         if not isinstance(node, Load):
-            return node in self.local or isinstance(node, ir.Let)
+            return node in self.local or not isinstance(node, Var)
         aliases, data = self.hoister.aliases, node.buffer.data
         writers = self.written.get(aliases.region(data), ())
         return node.buffer in self.local or any(aliases.may_alias(data, root) for root in writers)
@@ -195,6 +195,13 @@ class _Extractor(ir.Mutator):
         return updated(node, start=self.visit_expr(node.start), stop=self.visit_expr(node.stop))
 
     def visit_while(self, node: While) -> Stmt:
+        return node
+
+    def visit_extension_stmt(self, node: Stmt) -> Stmt:
+        self.local.update(ir.definitions(node))
+        return node
+
+    def visit_extension_expr(self, node: Expr) -> Expr:
         return node
 
     def visit_if(self, node: ir.If) -> Stmt:

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 
 from bufir import ir
 from bufir.analysis.memory.aliases import Aliases
-from bufir.analysis.memory.effects import effects, handles_passed
+from bufir.analysis.memory.effects import effects
 from bufir.analysis.size import LevelledMutator, depth, size
 from bufir.ir import Buffer, Expr, Function, Seq, Stmt, Var, substitute, updated
 from bufir.ir.layout import fits_layout
+from bufir.ir.node_effects import handles_passed
 from bufir.ir.walk import subexpressions
 from bufir.passes.manager import function_pass
 
@@ -113,6 +114,13 @@ class _Inliner(LevelledMutator):
         self.loop_depth += 1
         new = super().visit_while(node)
         self.loop_depth -= 1
+        return new
+
+    def visit_extension_stmt(self, node: Stmt) -> Stmt:
+        self.loop_depth += 1
+        new = super().visit_extension_stmt(node)
+        self.loop_depth -= 1
+        self.writes.update(self.aliases.regions(ir.declared_effects(node).written_handles()))
         return new
 
     def visit_buffer_def(self, buffer: Buffer, alloc_data: bool) -> Buffer:

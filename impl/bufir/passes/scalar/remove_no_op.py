@@ -38,6 +38,11 @@ def _stores_what_is_there(store: Store) -> bool:
     return all(map(structural_equal, load.indices, store.indices))
 
 
+def _only_defines(stmt: Stmt) -> bool:
+    effects = ir.declared_effects(stmt)
+    return bool(ir.definitions(stmt)) and not (ir.bodies(stmt) or effects.writes or effects.may_stop)
+
+
 class _Pruner(FactMutator):
     """Goes forwards, with the facts."""
 
@@ -75,7 +80,9 @@ class _Sweeper(ir.Mutator):
                 return EMPTY
             case ir.DeclBuffer(buffer) if buffer not in self.used:
                 return EMPTY
-            case ir.AllocBuffer(buffer) | ir.View(buffer) if buffer.data not in self.used:
+            case ir.AllocBuffer(buffer) if buffer.data not in self.used:
+                return EMPTY
+            case _ if ir.is_extension(node) and _only_defines(node) and self.used.isdisjoint(ir.definitions(node)):
                 return EMPTY
             case ir.For() | ir.Attr():
                 return self.sweep(node, body=self.visit_seq(node.body))

@@ -1,4 +1,4 @@
-"""The calls that define a buffer: parameters, allocations, declarations, views and matches."""
+"""The calls that define a buffer: parameters, allocations, declarations and matches."""
 
 import ast
 from collections.abc import Callable
@@ -11,6 +11,7 @@ from bufir.ir import FLOAT32, HANDLE, INT32, Buffer, DType, Expr, Var
 from bufir.ir.build import is_const, new_buffer
 from bufir.ir.layout import fits_layout
 from bufir.script.parser import accesses
+from bufir.script.parser.added_fields import added_fields
 from bufir.script.parser.arguments import Arguments
 from bufir.script.parser.context import MISSING, Context
 from bufir.script.parser.dialect import Dialect
@@ -21,7 +22,6 @@ from bufir.script.parser.values import (
     Scalar,
     TypeVariable,
     Value,
-    as_buffer,
     as_dtype,
     as_int,
     as_items,
@@ -38,7 +38,8 @@ Options = dict[str, Value]
 def _options(call: Arguments, signature: str) -> Options:
     if "type" in call.keywords and "buffer_type" in signature:  # as early releases printed it
         call.keywords.setdefault("buffer_type", call.keywords.pop("type"))
-    options = dict(zip(signature.replace("?", "").split(), call.take(signature), strict=True))
+    extend = added_fields(call, Buffer)
+    options = dict(zip(signature.replace("?", "").split(), call.take(signature), strict=True), extend=extend)
     # "auto" zeroes the stride of an axis of extent 1, which changes no access that is in bounds.
     if options.get("buffer_type") not in (None, "", "default", "auto"):
         raise unsupported("a `buffer_type` other than `default` or `auto`")
@@ -47,7 +48,7 @@ def _options(call: Arguments, signature: str) -> Options:
     return options
 
 
-def _buffer(call: Arguments, name: str, options: Options, data: Var | None = None, matched: bool = False) -> Buffer:
+def described(call: Arguments, name: str, options: Options, data: Var | None = None, matched: bool = False) -> Buffer:
     """In the layout of a `matched` buffer, a string declares a variable, and so does an `offset_factor`."""
     context = call.context
 
@@ -63,7 +64,7 @@ def _buffer(call: Arguments, name: str, options: Options, data: Var | None = Non
     offset = options.get("elem_offset")
     if offset is None and matched and as_int(options.get("offset_factor") or 0):
         offset = context.declare(f"{name}_elem_offset", index_type, call.span)
-    return Buffer(
+    buffer = Buffer(
         name,
         data or Var(name, dtype=HANDLE, span=call.span),
         FLOAT32 if options.get("dtype") is None else as_dtype(options["dtype"]),
@@ -74,6 +75,7 @@ def _buffer(call: Arguments, name: str, options: Options, data: Var | None = Non
         tuple([as_int(each) for each in as_items(options.get("axis_separators"))]),
         span=call.span,
     )
+    return extend(buffer) if callable(extend := options.get("extend")) else buffer
 
 
 def _from_string(call: Arguments, text: str, dtype: DType, is_shape: bool) -> Value:
@@ -113,7 +115,7 @@ def _own_data(call: Arguments, options: Options) -> Options:
 
 
 def parameter(call: Arguments, name: str) -> Buffer:
-    buffer = _buffer(call, name, _own_data(call, _options(call, f"shape {_OPTIONS}")), matched=True)
+    buffer = described(call, name, _own_data(call, _options(call, f"shape {_OPTIONS}")), matched=True)
     _claim_variables(call.context, buffer)
     return buffer
 
@@ -130,7 +132,7 @@ def _match(call: Arguments, name: str) -> Value:
         raise IRError(codes.REDEFINITION, f"`{source.name}` is matched twice")
     if options["shape"] is None:
         raise call.misused("needs the argument `shape`")
-    buffer = context.params[source] = _buffer(call, name, options, source, matched=True)
+    buffer = context.params[source] = described(call, name, options, source, matched=True)
     _claim_variables(context, buffer)
     return buffer
 
@@ -147,7 +149,7 @@ def _match_region(call: Arguments, name: str, source: ir.Region, options: Option
     separators = tuple([as_int(each) for each in as_items(options["axis_separators"])])
     if separators == source.buffer.axis_separators and max(separators, default=0) > len(as_items(options["shape"])):
         options["axis_separators"] = (0,) * len(separators)  # until 2024, TVM copied the source's whatever the rank
-    buffer = _buffer(call, name, options, matched=True)
+    buffer = described(call, name, options, matched=True)
     context.block.matches.append(ir.MatchBuffer(buffer, source, _claim_variables(context, buffer), span=call.span))
     context.windows.add(buffer)
     return buffer
@@ -172,7 +174,7 @@ def _allocate(call: Arguments, name: str) -> Value:
         options["scope"] = call.name.removeprefix("alloc_")
     if options["strides"] == (1,) and len(as_items(options["shape"])) > 1:
         options["strides"] = None  # TVM's `cache_index` prints this for a row-major buffer of any rank
-    buffer = _buffer(call, name, options)
+    buffer = described(call, name, options)
     block = context.block
     in_block = call.name == "sblock_alloc_buffer" or (
         call.name == "alloc_buffer" and ".block(" in context.unit.source.text and context.dialect is Dialect.OLD
@@ -189,7 +191,7 @@ def _allocate_raw(call: Arguments, name: str) -> Value:
     options = _options(call, "extents dtype scope? condition? annotations?")
     if options["condition"] is not None and not is_const(as_expr(options["condition"]), 1):
         raise unsupported("an allocation with a condition")
-    return _allocated(call, _buffer(call, name, options | {"shape": options["extents"]}))
+    return _allocated(call, described(call, name, options | {"shape": options["extents"]}))
 
 
 def _allocate_constant(call: Arguments, name: str) -> Value:
@@ -197,7 +199,7 @@ def _allocate_constant(call: Arguments, name: str) -> Value:
     values = as_items(data)
     if reduce(int.__mul__, map(as_int, as_items(extents)), 1) != len(values):
         raise IRError(codes.INVALID_LAYOUT, f"the {len(values)} values of `{name}` do not fill its extents")
-    buffer = _allocated(call, _buffer(call, name, {"shape": len(values), "dtype": dtype}))
+    buffer = _allocated(call, described(call, name, {"shape": len(values), "dtype": dtype}))
     for index, value in enumerate(values):
         accesses.store(call.context, buffer, index, value, call.span)
     return buffer
@@ -208,7 +210,7 @@ def _declare(call: Arguments, name: str) -> Value:
     if options["data"] is None:
         if call.name != "decl_buffer":
             raise unsupported(f"a `{call.path}` with no `data`", "allocate with `T.alloc_buffer`")
-        return _allocated(call, _buffer(call, name, options))
+        return _allocated(call, described(call, name, options))
     return _alias(call, name, options)
 
 
@@ -223,21 +225,11 @@ def _alias(call: Arguments, name: str, options: Options) -> Buffer:
     if options["byte_offset"] is not None:
         handle = accesses.shifted(handle, as_expr(options["byte_offset"]), call.span)
     var = handle if isinstance(handle, Var) else call.context.bind(f"{name}_data", handle, call.span)
-    return _declared(call, _buffer(call, name, options, var))
+    return _declared(call, described(call, name, options, var))
 
 
 def _declared(call: Arguments, buffer: Buffer) -> Buffer:
     call.context.statements.append(ir.DeclBuffer(buffer, span=call.span))
-    return buffer
-
-
-def _byte_view(call: Arguments, name: str) -> Value:
-    options = _options(call, "source byte_shift shape dtype elem_offset? scope? axis_separators?")
-    source = as_buffer(options["source"])
-    if options["scope"] is None:
-        options["scope"] = source.scope
-    buffer = _buffer(call, name, options)
-    call.context.statements.append(ir.View(buffer, source, as_expr(options["byte_shift"]), span=call.span))
     return buffer
 
 
@@ -270,7 +262,7 @@ def reshaped(source: Buffer, call: Arguments, name: str) -> Value:
         known = product([each for each in shape if each != -1])
         shape[shape.index(-1)] = apply(ast.FloorDiv(), product(list(source.shape)), known)
     options = {"shape": tuple(shape), "dtype": dtype, "elem_offset": offset, "scope": source.scope}
-    return _declared(call, replace(_buffer(call, name, options, source.data), strides=source.strides))
+    return _declared(call, replace(described(call, name, options, source.data), strides=source.strides))
 
 
 def _is_multiple(value: Value, factor: int) -> bool:
@@ -293,5 +285,4 @@ DEFINERS: dict[str, Callable[[Arguments, str], Value]] = {
     "T.allocate": _allocate_raw,
     "T.allocate_const": _allocate_constant,
     "T.match_buffer": _match,
-    "T.view": _byte_view,
 }

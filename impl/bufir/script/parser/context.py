@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -101,8 +101,8 @@ class Context:
         self.scope = Scope()
         self.statements: list[Stmt] = []
         self.block = self.root = OpenBlock(self.statements)
-        self.open_attrs: list[tuple[int, ir.Annotations, Span]] = []
-        """Each `T.attr(...)` statement in this body, which holds for the rest of it, and where that starts."""
+        self.open_scopes: list[tuple[int, Callable[[ir.Seq], Stmt]]] = []
+        """Of each statement that covers the rest of this body, as `T.attr(...)` does: its start, and its maker."""
 
         self.name = definition.name if definition else ""
         self.params: dict[Var, Var | ir.Buffer] = {}

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from bufir import codes, ir
+from bufir import codes, ir, seams
 from bufir.errors import IRError, Span, suggestion
 from bufir.ir import HANDLE, Buffer, Expr, Var
 from bufir.ir.build import is_const
@@ -271,6 +271,11 @@ def _call(context: Context, node: ast.Call) -> Value:
     if not isinstance(callee, Symbol):
         raise unsupported(f"calling {describe(callee)}")
     path = callee.path
+    if path in seams.EXPRESSION_SYNTAX:
+        from bufir.script.parser.phrases import Phrase
+
+        if expr := Phrase(context, path, node).read_expression():
+            return expr
     if path in ("T.Let", "T.let"):
         return _let(context, node)
     if path in ("T.if_then_else", "T.And", "T.Or", "T.all", "T.any") and node.args:

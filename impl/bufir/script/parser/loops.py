@@ -1,6 +1,7 @@
 """The headers of `for` loops. The IR counts up by one, so a step becomes a count and a let."""
 
 import ast
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice
 
@@ -8,6 +9,7 @@ from bufir import codes, ir
 from bufir.errors import IRError, Span
 from bufir.ir import INT64, UINT64, Expr, LoopKind, Var
 from bufir.ir.build import add, cast, mul, sub
+from bufir.script.parser.added_fields import added_fields
 from bufir.script.parser.annotations import annotations
 from bufir.script.parser.arguments import Arguments
 from bufir.script.parser.context import Context
@@ -29,8 +31,8 @@ class Header:
     """Gives the program's loop variable its value, if `var` only counts the rounds."""
 
 
-def headers(context: Context, node: ast.For) -> list[Header]:
-    """One for each name of the loop, outermost first. The names are defined in the current scope."""
+def headers(context: Context, node: ast.For) -> tuple[list[Header], Callable[[ir.For], ir.For]]:
+    """One for each name of the loop, outermost first, and what adds an extension's fields. The names are defined."""
     callee = evaluate(context, node.iter.func) if isinstance(node.iter, ast.Call) else None
     if not isinstance(node.iter, ast.Call) or not isinstance(callee, Symbol) or callee.path not in (*_KINDS, "T.grid"):
         what = describe(callee) if callee else "anything but a range"
@@ -38,6 +40,7 @@ def headers(context: Context, node: ast.For) -> list[Header]:
     is_unpacked = isinstance(node.target, (ast.Tuple, ast.List))
     targets = node.target.elts if isinstance(node.target, (ast.Tuple, ast.List)) else [node.target]
     call = arguments(context, callee.path, node.iter)
+    extend = added_fields(call, ir.For)
     if call.path != "T.grid":
         if len(targets) != 1 or isinstance(targets[0], ast.Starred):
             raise IRError(codes.RANK_MISMATCH, f"this loop has {len(targets)} names for 1 range")
@@ -55,7 +58,7 @@ def headers(context: Context, node: ast.For) -> list[Header]:
         context.scope.define(
             _name(target), next(counters) if isinstance(name, str) else (*islice(counters, len(name)),)
         )
-    return loops
+    return loops, extend
 
 
 def _name(target: ast.expr) -> str:

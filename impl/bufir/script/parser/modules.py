@@ -4,7 +4,7 @@ import ast
 from dataclasses import replace
 from typing import NamedTuple
 
-from bufir import codes, ir
+from bufir import codes, ir, seams
 from bufir.analysis.verifying.verifier import verify
 from bufir.collector import collector_paused
 from bufir.encodings import ENCODINGS
@@ -83,6 +83,8 @@ def parse(
     try:
         module = reader.module(_chosen(reader.source, definition), entry)
         verify(module)
+        for _, represent in seams.REPRESENTATION.items():
+            verify(module := represent(module))
     except RecursionError:
         raise too_deep(_START) from None
     except IRError as error:

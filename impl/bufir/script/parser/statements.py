@@ -2,17 +2,20 @@
 
 import ast
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from typing import Any
 
-from bufir import codes, ir
+from bufir import codes, ir, seams
 from bufir.errors import IRError, Span
 from bufir.ir import Seq, Stmt
 from bufir.limits import MAX_DEPTH, too_deep
 from bufir.script.parser import accesses, assignments, blocks, loops, macros
+from bufir.script.parser.added_fields import added_fields
 from bufir.script.parser.annotations import annotations, constant, entries
 from bufir.script.parser.arguments import Arguments
 from bufir.script.parser.context import Context, OpenBlock
 from bufir.script.parser.expressions import arguments, evaluate, invoke
+from bufir.script.parser.phrases import Phrase
 from bufir.script.parser.promotion import as_condition, as_expr, convert, type_of
 from bufir.script.parser.source import span_of
 from bufir.script.parser.values import Callee, Macro, Method, Symbol, Value, as_buffer, as_str, describe, unsupported
@@ -29,7 +32,8 @@ def run(context: Context, nodes: Sequence[ast.stmt]) -> None:
         try:
             if context.depth > 2 * MAX_DEPTH:
                 raise too_deep()
-            _READERS.get(type(node), _refuse)(context, node)
+            if not _extension(context, node):
+                _READERS.get(type(node), _refuse)(context, node)
         except IRError as error:
             error.span = error.span or span_of(node)
             raise
@@ -38,15 +42,34 @@ def run(context: Context, nodes: Sequence[ast.stmt]) -> None:
 
 def body(context: Context, nodes: Sequence[ast.stmt], statements: list[Stmt] | None = None) -> Seq:
     """Read `nodes` as a body of their own, after any `statements`."""
-    outer = context.statements, context.open_attrs
-    context.statements, context.open_attrs = [] if statements is None else statements, []
+    outer = context.statements, context.open_scopes
+    context.statements, context.open_scopes = [] if statements is None else statements, []
     with context.scope:
         run(context, nodes)
     made = context.statements
-    for start, notes, span in reversed(context.open_attrs):
-        made[start:] = [ir.Attr(notes, Seq(tuple(made[start:])), span=span)]
-    context.statements, context.open_attrs = outer
+    for start, wrap in reversed(context.open_scopes):
+        made[start:] = [wrap(Seq(tuple(made[start:])))]
+    context.statements, context.open_scopes = outer
     return Seq(tuple(made)) if made else ir.EMPTY
+
+
+def _extension(context: Context, node: ast.stmt) -> bool:
+    """Read `node` if the syntax of an extension claims it, and say whether one did."""
+    match node:
+        case ast.Expr(ast.Call() as call):
+            target = None
+        case ast.Assign([ast.Name() | ast.Tuple() as target], ast.Call() as call):
+            pass
+        case ast.For(target, ast.Call() as call, _, []) | ast.With([ast.withitem(ast.Call() as call, target)]):
+            pass
+        case _:
+            return False
+    callee = assignments.called(context, call)
+    if not isinstance(callee, Symbol) or callee.path not in seams.STATEMENT_SYNTAX:
+        return False
+    opener = node if isinstance(node, (ast.For, ast.With)) else None
+    with context.scope if opener else nullcontext():
+        return Phrase(context, callee.path, call, target, opener).read_statement()
 
 
 def _header_span(node: ast.stmt, last: ast.expr) -> Span:
@@ -60,14 +83,15 @@ def _for(context: Context, node: ast.For) -> None:
     span = _header_span(node, node.iter)
     with context.scope:
         try:
-            headers = loops.headers(context, node)
+            headers, extend = loops.headers(context, node)
         except IRError as error:
             error.span = error.span or span
             raise
         stepped = headers[-1].stepped
         inner = body(context, node.body, [stepped] if stepped else [])
     for each in reversed(headers):
-        inner = Seq((ir.For(each.var, each.start, each.stop, inner, each.kind, each.annotations, span=span),))
+        loop = ir.For(each.var, each.start, each.stop, inner, each.kind, each.annotations, span=span)
+        inner = Seq((extend(loop),))
     context.statements += inner.stmts
 
 
@@ -88,7 +112,9 @@ def _if(context: Context, node: ast.If) -> None:
 def _with(context: Context, node: ast.With) -> None:
     item, nodes = node.items[0], node.body
     if len(node.items) > 1:
-        nodes = [ast.copy_location(ast.With(node.items[1:], node.body), node)]
+        inner = ast.copy_location(ast.With(node.items[1:], node.body), node)
+        run(context, [ast.copy_location(ast.With([item], [inner]), node)])
+        return
     opener, span = item.context_expr, _header_span(node, item.context_expr)
     callee = evaluate(context, opener.func if isinstance(opener, ast.Call) else opener)
     path = callee.path if isinstance(callee, Symbol) and isinstance(opener, ast.Call) else ""
@@ -117,6 +143,7 @@ def _open(call: Arguments, nodes: Sequence[ast.stmt], span: Span) -> None:
             raise IRError(codes.REDEFINITION, "this block has a `T.init` already", span)
         block.init = body(context, nodes)
     else:
+        extend = added_fields(call, ir.Block)
         name, no_realize = call.take("name? no_realize?")
         if no_realize:
             raise unsupported("a block with `no_realize`")
@@ -127,7 +154,7 @@ def _open(call: Arguments, nodes: Sequence[ast.stmt], span: Span) -> None:
         for match in block.matches:
             for var in match.binds:
                 context.release(var)
-        context.statements.append(block.close(as_str(name or ""), inner, span))
+        context.statements.append(extend(block.close(as_str(name or ""), inner, span)))
 
 
 def _attr_annotations(call: Arguments) -> ir.Annotations:
@@ -240,7 +267,8 @@ def _set_name(call: Arguments) -> None:
 
 
 def _open_attr(call: Arguments) -> None:
-    call.context.open_attrs.append((len(call.context.statements), _attr_annotations(call), call.span))
+    notes = _attr_annotations(call)
+    call.context.open_scopes.append((len(call.context.statements), lambda rest: ir.Attr(notes, rest, span=call.span)))
 
 
 def _refuse(context: Context, node: ast.stmt) -> None:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bufir import ir
+from bufir import ir, seams
 from bufir.ir import INT32, Buffer, Expr
 from bufir.script.printer.spelling import Names, float_text, quoted
 
@@ -82,6 +82,8 @@ class ExpressionPrinter:
                 return Text(f"not {self.operand(operand, _NOT)}", _NOT)
             case ir.Load(buffer, indices, None):
                 return Text(self.element(buffer, indices))
+        if write := seams.EXPRESSION_PRINTING.for_class(type(expr)):
+            return Text(write(expr, self))
         name, arguments = self._as_call(expr)
         return Text(f"T.{name}({', '.join(arguments)})")
 

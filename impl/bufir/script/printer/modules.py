@@ -55,7 +55,8 @@ class _Survey(ir.Visitor):
         if isinstance(node, ir.AllocBuffer):
             buffer = node.buffer
             at_origin = is_const(buffer.elem_offset, 0) and buffer.elem_offset.dtype is INT32
-            if not buffer.shape and buffer.scope == "local" and at_origin and not buffer.axis_separators:
+            is_plain = at_origin and not buffer.axis_separators and type(buffer) is Buffer
+            if not buffer.shape and buffer.scope == "local" and is_plain:
                 self.scalars.add(buffer)
                 self._owners[buffer.data] = buffer
         elif isinstance(node, ir.DeclBuffer):
@@ -103,7 +104,9 @@ def _function(function: Function, callees: Mapping[str, str], macros: list[str],
     for buffer, handle in handles.items():
         printer.line(printer.definition(buffer, "match_buffer", f"{handle}, {printer.layout(buffer, with_dtype=True)}"))
     match function.body.stmts:
-        case [ir.Block("root", inner, (), None, allocs, (), (), (), ir.Seq(()), ()) as root] if allocs:
+        case [ir.Block("root", inner, (), None, allocs, (), (), (), ir.Seq(()), ()) as root] if (
+            allocs and type(root) is ir.Block
+        ):
             printer.line('# with T.sblock("root"):')
             printer.allocations(root)
             printer.statements(inner)

@@ -1,12 +1,14 @@
 """Statements as text."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from typing import Any
 
-from bufir import ir
+from bufir import ir, seams
 from bufir.ir import FLOAT32, INT32, Buffer, Expr, LoopKind, Seq, Stmt, Var
 from bufir.ir.build import is_const
+from bufir.ir.fields import added_values
 from bufir.script.printer.expressions import ExpressionPrinter, is_bare
-from bufir.script.printer.spelling import NESTED, Names, annotations_text, quoted, tupled
+from bufir.script.printer.spelling import NESTED, Names, annotations_text, constant_text, quoted, tupled
 
 _MAX_INDENT = 80
 """Python reads 100 levels of indentation, so a deeper body goes into a macro."""
@@ -57,60 +59,39 @@ class StatementPrinter:
 
     def statements(self, body: Seq) -> None:
         for stmt in body.stmts:
-            match stmt:
-                case ir.For():
-                    self._for(stmt)
-                case ir.If():
-                    self._if(stmt)
-                case ir.While(condition, inner):
-                    self.line(f"while {self.expr(condition)}:")
-                    self.body(inner)
-                case ir.Attr(annotations, inner):
-                    self.line(f"with T.attr({annotations_text(annotations)}):")
-                    self.body(inner)
-                case ir.Block():
-                    self.line(f"with T.sblock({quoted(stmt.name)}):")
-                    self.body(stmt.body, stmt)
-                case _:
-                    self.line(self._simple(stmt))
+            write = seams.STATEMENT_PRINTING.for_class(type(stmt))
+            if write is None:
+                raise TypeError(f"{type(stmt).__name__} is no statement that can be printed")
+            write(stmt, self)
 
-    def _simple(self, stmt: Stmt) -> str:
-        expr, names = self.expr, self.names
-        match stmt:
-            case ir.Store(buffer, indices, value, None):
-                return f"{expr.element(buffer, indices)} = {expr(value)}"
-            case ir.Store(buffer, indices, value, Expr() as predicate):
-                return f"T.masked_store({', '.join([names[buffer], *expr.each((value, *indices, predicate))])})"
-            case ir.Bind(var, value):
-                return self._let(var, expr(value))
-            case ir.AllocBuffer(buffer) if buffer in expr.scalars:
-                return f"{names.define(buffer)}: T.{buffer.dtype}"
-            case ir.AllocBuffer(buffer) if buffer.scope in ("local", "shared"):
-                return self.definition(buffer, f"alloc_{buffer.scope}", self.layout(buffer, scope=buffer.scope))
-            case ir.AllocBuffer(buffer):
-                return self.definition(buffer, "alloc_buffer", self.layout(buffer))
-            case ir.DeclBuffer(buffer):
-                arguments = self.layout(buffer, data=names[buffer.data])
-                return f"{names.define(buffer)} = T.decl_buffer({arguments})"
-            case ir.View(buffer, source, shift):
-                layout = self.layout(buffer, scope=source.scope, with_dtype=True)
-                return self.definition(buffer, "view", f"{names[source]}, {expr(shift)}, {layout}")
-            case ir.Invoke(callee, args, result):
-                call = f"Module.{self.callees.get(callee, callee)}({', '.join(expr.each(args))})"
-                return call if result is None else self._let(result, call)
-            case ir.Assert(condition, message):
-                return f"assert {expr(condition)}, {quoted(message)}"
-            case ir.Evaluate(value):
-                return f"T.evaluate({expr(value)})"
-            case ir.Return(returned):
-                return "return" if returned is None else f"return {expr(returned)}"
-            case ir.Barrier(scope):
-                return f"T.tvm_storage_sync({quoted(scope)})"
-            case ir.Break() | ir.Continue():
-                return type(stmt).__name__.lower()
-        raise TypeError(f"{type(stmt).__name__} is not a statement")
+    def opening(self, header: str, body: Seq) -> None:
+        self.line(header)
+        self.body(body)
 
-    def _let(self, var: Var, value: str) -> str:
+    def _store(self, store: ir.Store) -> None:
+        buffer, indices, expr = store.buffer, store.indices, self.expr
+        if store.predicate is None:
+            self.line(f"{expr.element(buffer, indices)} = {expr(store.value)}")
+        else:
+            operands = expr.each((store.value, *indices, store.predicate))
+            self.line(f"T.masked_store({', '.join([self.names[buffer], *operands])})")
+
+    def _allocation(self, buffer: Buffer) -> str:
+        if buffer in self.expr.scalars:
+            return f"{self.names.define(buffer)}: T.{buffer.dtype}"
+        if buffer.scope in ("local", "shared"):
+            return self.definition(buffer, f"alloc_{buffer.scope}", self.layout(buffer, scope=buffer.scope))
+        return self.definition(buffer, "alloc_buffer", self.layout(buffer))
+
+    def _declaration(self, buffer: Buffer) -> str:
+        arguments = self.layout(buffer, data=self.names[buffer.data])
+        return f"{self.names.define(buffer)} = T.decl_buffer({arguments})"
+
+    def _invoke(self, stmt: ir.Invoke) -> str:
+        call = f"Module.{self.callees.get(stmt.callee, stmt.callee)}({', '.join(self.expr.each(stmt.args))})"
+        return call if stmt.result is None else self.let(stmt.result, call)
+
+    def let(self, var: Var, value: str) -> str:
         annotation = "T.let" if var.dtype is ir.HANDLE else f"T.let[T.{var.dtype}]"
         return f"{self.names.define(var)}: {annotation} = {value}"
 
@@ -140,7 +121,7 @@ class StatementPrinter:
             parts.append(f"scope={quoted(buffer.scope)}")
         if buffer.axis_separators:
             parts.append(f"axis_separators={list(buffer.axis_separators)}")
-        return ", ".join(parts)
+        return ", ".join([*parts, *_keywords(buffer, Buffer)])
 
     def declare(self, var: Var) -> None:
         self.line(f"{self.names.define(var)} = T.{var.dtype}()")
@@ -155,8 +136,9 @@ class StatementPrinter:
         if loop.annotations:
             bounds.append(f"annotations={annotations_text(loop.annotations)}")
         # `range(n)` counts in 32 bits at least
-        is_plain = loop.kind is LoopKind.SERIAL and not loop.annotations and loop.var.dtype.bits >= 32
-        function = "T.grid" if len(nest) > 1 else "range" if is_plain else f"T.{loop.kind.value}"
+        is_range = _is_plain(loop) and loop.var.dtype.bits >= 32
+        bounds += _keywords(loop, ir.For)
+        function = "T.grid" if len(nest) > 1 else "range" if is_range else f"T.{loop.kind.value}"
         with self.names:
             targets = ", ".join([self.names.define(each.var) for each in nest])
             self._loops |= {each.var: each for each in nest}
@@ -177,6 +159,10 @@ class StatementPrinter:
             self.body(chain[-1].otherwise)
 
     # Blocks
+
+    def _block(self, block: ir.Block) -> None:
+        self.line(f"with T.sblock({', '.join([quoted(block.name), *_keywords(block, ir.Block)])}):")
+        self.body(block.body, block)
 
     def _block_header(self, block: ir.Block) -> None:
         if len(block.axes) > 1 and all(self._follows_loop(axis) for axis in block.axes):
@@ -247,7 +233,7 @@ def _grid(loop: ir.For) -> list[ir.For]:
     """`loop`, and the loops that are all of its body and can share a `T.grid` with it."""
     nest: list[ir.For] = []
     inner = loop
-    while inner.kind is LoopKind.SERIAL and not inner.annotations and is_const(inner.start, 0):
+    while _is_plain(inner) and is_const(inner.start, 0):
         if nest and (not isinstance(inner.stop, (ir.IntImm, Var)) or any(inner.stop is each.var for each in nest)):
             break
         nest.append(inner)
@@ -255,3 +241,37 @@ def _grid(loop: ir.For) -> list[ir.For]:
             break
         inner = inner.body.stmts[0]
     return nest or [loop]
+
+
+def _is_plain(loop: ir.For) -> bool:
+    return loop.kind is LoopKind.SERIAL and not loop.annotations and type(loop) is ir.For
+
+
+def _keywords(node: ir.Node, base: type[ir.Node]) -> list[str]:
+    return [f"{name}={constant_text(value)}" for name, value in added_values(node, base).items()]
+
+
+def _one_line(text: Callable[[Any, StatementPrinter], str]) -> Callable[[Any, StatementPrinter], None]:
+    return lambda stmt, out: out.line(text(stmt, out))
+
+
+_BUILT_IN: dict[type[Stmt], Callable[[Any, StatementPrinter], None]] = {
+    ir.Store: lambda stmt, out: out._store(stmt),
+    ir.For: lambda stmt, out: out._for(stmt),
+    ir.If: lambda stmt, out: out._if(stmt),
+    ir.Block: lambda stmt, out: out._block(stmt),
+    ir.While: lambda stmt, out: out.opening(f"while {out.expr(stmt.condition)}:", stmt.body),
+    ir.Attr: lambda stmt, out: out.opening(f"with T.attr({annotations_text(stmt.annotations)}):", stmt.body),
+    ir.Bind: _one_line(lambda stmt, out: out.let(stmt.var, out.expr(stmt.value))),
+    ir.AllocBuffer: _one_line(lambda stmt, out: out._allocation(stmt.buffer)),
+    ir.DeclBuffer: _one_line(lambda stmt, out: out._declaration(stmt.buffer)),
+    ir.Invoke: _one_line(lambda stmt, out: out._invoke(stmt)),
+    ir.Assert: _one_line(lambda stmt, out: f"assert {out.expr(stmt.condition)}, {quoted(stmt.message)}"),
+    ir.Evaluate: _one_line(lambda stmt, out: f"T.evaluate({out.expr(stmt.value)})"),
+    ir.Return: _one_line(lambda stmt, out: "return" if stmt.value is None else f"return {out.expr(stmt.value)}"),
+    ir.Barrier: _one_line(lambda stmt, out: f"T.tvm_storage_sync({quoted(stmt.scope)})"),
+    ir.Break: _one_line(lambda stmt, out: "break"),
+    ir.Continue: _one_line(lambda stmt, out: "continue"),
+}
+for _class, _write in _BUILT_IN.items():
+    seams.STATEMENT_PRINTING.define(_class, _write)

@@ -1,0 +1,136 @@
+"""A call of a name in `T`, as the syntax of an extension sees it."""
+
+import ast
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+from typing import TypeVar
+
+from bufir import codes, ir, seams
+from bufir.errors import IRError, Span
+from bufir.ir import Buffer, DType, Expr, Seq, Stmt, Var
+from bufir.script.parser import blocks, buffers
+from bufir.script.parser.annotations import constant
+from bufir.script.parser.arguments import Arguments
+from bufir.script.parser.context import Context
+from bufir.script.parser.expressions import arguments, keywords
+from bufir.script.parser.promotion import as_condition, as_expr, convert
+from bufir.script.parser.source import span_of
+from bufir.script.parser.values import Value, as_buffer, as_dtype, as_int, as_str, expected, unsupported
+
+_Node = TypeVar("_Node", Stmt, Expr)
+
+
+class Phrase:
+    """`T.name(...)`, with the names that it defines and the body that it opens, if any.
+
+    Take the arguments first, then define the names, then read the body.
+    """
+
+    def __init__(
+        self,
+        context: Context,
+        path: str,
+        call: ast.Call,
+        target: ast.expr | None = None,
+        opener: ast.For | ast.With | None = None,
+    ) -> None:
+        self.context, self.path, self._call = context, path, call
+        self.encoding = context.encoding
+        self.span: Span = span_of(call)
+        self.form = "for" if isinstance(opener, ast.For) else "with" if opener else "call"
+        self._targets = list(target.elts if isinstance(target, ast.Tuple) else [target] if target else [])
+        self._body = opener.body if opener else None
+
+    # Arguments
+
+    @cached_property
+    def arguments(self) -> Arguments:
+        return arguments(self.context, self.path, self._call)
+
+    def take(self, signature: str) -> list[Value]:
+        """One value for each name, as in `"count step?"`. A name that ends in `?` may be left out, and is then None."""
+        return self.arguments.take(signature)
+
+    def take_regions(self, signature: str) -> list[Value]:
+        """Like `take`, but a buffer or a subscript of one, given by position, is an `ir.Region`."""
+        given = [blocks.region_or_value(self.context, each) for each in self._call.args]
+        return Arguments(self.context, self.path, self.span, given, keywords(self.context, self._call)).take(signature)
+
+    def expr(self, value: Value, dtype: DType | None = None) -> Expr:
+        return as_expr(value) if dtype is None else convert(value, dtype)
+
+    def element(self, value: Value) -> tuple[Buffer, tuple[Expr, ...]]:
+        """The buffer and the indices of `A[i, j]`."""
+        if not isinstance(value, ir.Load) or value.predicate is not None:
+            raise expected("an element of a buffer", value)
+        return value.buffer, value.indices
+
+    def constant(self, value: Value) -> ir.Constant:
+        return constant(self.context, value)
+
+    condition = staticmethod(as_condition)
+    buffer = staticmethod(as_buffer)
+    dtype = staticmethod(as_dtype)
+    integer = staticmethod(as_int)
+    text = staticmethod(as_str)
+
+    # Definitions
+
+    def define_var(self, dtype: DType) -> Var:
+        """A new variable, under the next name that is assigned, looped over or follows `as`."""
+        var = Var(self._next_name(), dtype=dtype, span=self.span)
+        self.context.scope.define(var.name, var)
+        return var
+
+    def define_buffer(self, shape: Value, dtype: Value = None, **options: Value) -> Buffer:
+        """Likewise a new buffer. The options are those of `T.alloc_buffer`."""
+        call = Arguments(self.context, self.path, self.span, [], {})
+        buffer = buffers.described(call, self._next_name(), {"shape": shape, "dtype": dtype, **options})
+        self.context.scope.define(buffer.name, buffer)
+        return buffer
+
+    def _next_name(self) -> str:
+        target = self._targets.pop(0) if self._targets else ast.Name("_")
+        if not isinstance(target, ast.Name):
+            raise unsupported("this target for a definition", "give it one name")
+        return target.id
+
+    # Bodies
+
+    def body(self) -> Seq:
+        """What the `with` or the `for` holds."""
+        from bufir.script.parser.statements import body
+
+        if self._body is None:
+            raise IRError(codes.SYNTAX_ERROR, f"`{self.path}` needs a body", self.span, "open it with `with` or `for`")
+        nodes, self._body = self._body, None
+        return body(self.context, nodes)
+
+    def around_rest(self, wrap: Callable[[Seq], Stmt]) -> Stmt:
+        """Have `wrap` make a statement of all that follows in the enclosing body. Return what this returns."""
+        self.context.open_scopes.append((len(self.context.statements), lambda rest: self._placed(wrap(rest))))
+        return ir.EMPTY
+
+    # For the parser
+
+    def read_statement(self) -> bool:
+        """Whether an extension has read the phrase."""
+        stmt = seams.STATEMENT_SYNTAX[self.path](self)
+        if stmt is None:
+            return False
+        if self._body is not None or self._targets:
+            spare = "a body" if self._body else "this many names"
+            raise IRError(codes.SYNTAX_ERROR, f"`{self.path}` does not take {spare}", self.span)
+        self.context.statements.append(self._placed(stmt))
+        self.context.block.has_lets |= not ir.bodies(stmt) and bool(ir.definitions(stmt))
+        return True
+
+    def read_expression(self) -> Expr | None:
+        with self.context.without_calls(f"`{self.path}`"):
+            expr = seams.EXPRESSION_SYNTAX[self.path](self)
+        self.context.has_loaded = True
+        return expr and self._placed(expr)
+
+    def _placed(self, node: _Node) -> _Node:
+        return node if node.span else replace(node, span=self.span)
