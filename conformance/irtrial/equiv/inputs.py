@@ -10,7 +10,7 @@ from bufir import ir
 from irtrial.cases import Binding, Case, CaseError, bind
 from irtrial.cases.inputs.arguments import Slot
 from irtrial.cases.inputs.sizes import variables
-from irtrial.cases.inputs.values import Array, numpy_type
+from irtrial.cases.inputs.values import Array
 
 _SIZES = (0, 1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 64, 65)
 _LARGEST_SIZE = 1100
@@ -65,7 +65,7 @@ class Inputs:
                 view[...] = self._varied(view.ravel(), slot.dtype.scalar, style, rng).reshape(view.shape)
             else:
                 dtype = params[index].dtype
-                slots[index] = self._varied(np.array([slot], numpy_type(dtype)), dtype, style, rng).item()
+                slots[index] = self._varied(np.array([slot], dtype.numpy), dtype, style, rng).item()
         return replace(binding, slots=tuple(slots))
 
     def _sized(self, rng: np.random.Generator, number: int) -> Binding:
@@ -109,25 +109,27 @@ class Inputs:
             case 4:  # one edge value, once
                 return np.where(np.arange(count) == rng.integers(max(count, 1)), rng.choice(edges), values)
         if dtype.is_float:
-            top = rng.choice([4, np.finfo(values.dtype).maxexp - 1])
+            top = rng.choice([4, math.frexp(dtype.format.largest)[1] - 1])
             return (rng.uniform(-1, 1, count) * 2.0 ** rng.integers(-top, top, count)).astype(values.dtype)
         top = min(dtype.max_int, 1 << int(rng.integers(1, dtype.bits + 1)))
-        return rng.integers(max(dtype.min_int, -top), top, count, values.dtype, endpoint=True)
+        return rng.integers(max(dtype.min_int, -top), top, count, dtype.computed_in.numpy, endpoint=True).astype(
+            values.dtype
+        )
 
 
 def edge_values(dtype: ir.DType, constants: Sequence[int | float]) -> Array:
     """The type's extremes, and each constant with its neighbours."""
-    wanted = numpy_type(dtype)
+    wanted = dtype.numpy
     if not dtype.is_float:
         powers = [1 << bits for bits in (7, 8, 15, 16, 24, 30, 31, 32, 53, 62, 63)]
         centres = [0, dtype.min_int, dtype.max_int, dtype.bits, *powers, *map(int, constants)]
         near = {sign * centre + step for centre in centres for sign in (1, -1) for step in (-1, 0, 1)}
         inside = sorted(each for each in near if dtype.min_int <= each <= dtype.max_int)
         return np.array(inside + [0, 1, dtype.min_int, dtype.max_int] * 2, wanted)
-    info = np.finfo(wanted)
-    special = [0.0, math.inf, math.nan, info.max, info.tiny, info.smallest_subnormal, info.eps]
+    layout = dtype.format
+    special = [0.0, math.inf, math.nan, layout.largest, 2.0**layout.min_exponent, layout.smallest, layout.ulp(1.0)]
     with np.errstate(all="ignore"):
-        centre = np.array([0.5, 1, 1.5, 2.5, 2.0 ** (info.nmant + 1), 2.0**31, *constants], np.float64).astype(wanted)
+        centre = np.array([0.5, 1, 1.5, 2.5, 2.0**layout.digits, 2.0**31, *constants], np.float64).astype(wanted)
         beside = [np.nextafter(centre, wanted.type(way)) for way in (math.inf, -math.inf)]
     common = np.tile(np.array(special, wanted), 1 + len(centre) // 4)
     positive = np.concatenate([common, centre, centre, *beside])

@@ -26,7 +26,7 @@ def everything() -> dict[str, list[str]]:
     added = {entry.key for extension in active_extensions() for entry in extension.entries if _is_node_class(entry.key)}
     return {
         "nodes": sorted({_name_of(each) for each in (exported | added) - abstract - {ir.Seq}}),
-        "dtypes": [each.name for each in ir.SCALAR_TYPES],
+        "dtypes": [each.name for each in ir.scalar_types()],
         "functions": sorted(ir.INTRINSICS),
         "features": [*_FEATURES.split(), *(f"{k}-loop" for k in ir.LoopKind), *(f"{k}-axis" for k in ir.AxisKind)],
         "steps": ["set_axis_separator", "set_scope", "transform_layout"],

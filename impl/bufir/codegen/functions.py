@@ -105,7 +105,7 @@ def _emit_function(function: Function, name: str, unit: Unit) -> Callee:
 def _parameter(param: Var | Buffer, body: Statements, exclusive: bool) -> Variable:
     exprs = body.exprs
     if isinstance(param, Buffer):
-        memory = Memory(exclusive, alignment=param.dtype.bits // 8)
+        memory = Memory(exclusive, alignment=param.dtype.scalar.size)
         variable = body.writer.variable(param.name, memory_type(param.dtype), True, memory)
         exprs.buffers[param] = exprs.variables[param.data] = variable
     elif param.dtype is ir.HANDLE:

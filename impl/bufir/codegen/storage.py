@@ -73,7 +73,7 @@ class Storage:
     def alias(self, buffer: Buffer) -> None:
         data, ctype = self.exprs.variables[buffer.data], memory_type(buffer.dtype)
         assert data.memory is not None
-        data.memory.alignment = max(data.memory.alignment, buffer.dtype.bits // 8)
+        data.memory.alignment = max(data.memory.alignment, buffer.dtype.scalar.size)
         if data.ctype == ctype and data.is_array:
             self.exprs.buffers[buffer] = data
             return

@@ -87,8 +87,8 @@ def layout_of(signature: Signature, args: Sequence[Any]) -> Layout:
 
 
 def _check_type(name: str, array: np.ndarray, dtype: DType, rank: int) -> None:
-    if array.dtype != np.dtype(dtype.scalar.name):
-        raise refused(name, f"must have dtype {dtype.scalar}, not {array.dtype}", f'use `.astype("{dtype.scalar}")`')
+    if array.dtype != dtype.numpy:
+        raise refused(name, f"must have dtype {dtype.scalar}, not {array.dtype}", f"use `.astype({dtype.array})`")
     if dtype.lanes == 1 and array.ndim != rank:
         raise refused(name, f"must have rank {rank}, but has shape {array.shape}")
     if dtype.lanes > 1 and array.shape[rank:] != (dtype.lanes,):

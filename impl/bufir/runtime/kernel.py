@@ -73,9 +73,9 @@ class Kernel:
         signature, result = self.signature, None
         values += layout.sizes
         if returns := signature.returns:
-            # The C holds a scalar float16 in a float.
-            result = np.zeros(returns.lanes, "float32" if returns is ir.FLOAT16 else returns.scalar.name)
-            values.append(_ffi.from_buffer(result))
+            # A scalar comes as the C holds it in a variable, and a vector as it is in memory.
+            result = np.zeros(returns.lanes, (returns if returns.lanes > 1 else returns.computed_in).numpy)
+            values.append(_ffi.from_buffer(result.view(np.uint8)))
         if signature.takes_overlap:
             values.append(overlap)
         status = self._function(*values)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
 from bufir.codes import codes_in
-from bufir.ir import SCALAR_TYPES
+from bufir.ir import scalar_types
 from bufir.passes.manager import PASSES
 from bufir.schedule import STEP_ARGUMENTS
 from irtrial.cases.format.reader import ANALYSIS_KEYS, CASE_KEYS, EXPECT_KEYS, FORMAT
@@ -48,7 +48,7 @@ def _described(keys: Iterable[str], **parts: tuple[str, Schema]) -> dict[str, Sc
 
 def _case() -> Schema:
     alias = _object({"alias": _TEXT, "byte_offset": {"type": "integer"}}, ["alias"])
-    dtype = {"enum": [each.name for each in SCALAR_TYPES]}
+    dtype = {"enum": [each.name for each in scalar_types()]}
     typed = _object({"dtype": dtype, "values": _VALUES}, ["dtype", "values"])
     steps = {name: _object({key: {} for key in keys}, keys) for name, keys in STEP_ARGUMENTS.items()}
     properties = _described(

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from bufir.ir import DType
-from irtrial.cases.inputs.values import Array, Shape, numpy_type, with_lanes
+from irtrial.cases.inputs.values import Array, Shape, with_lanes
 from irtrial.cases.model import RETURN
 
 Scalar: TypeAlias = bool | int | float
@@ -34,7 +34,7 @@ class Slot(NamedTuple):
 
     def view(self, blocks: Sequence[Array]) -> Array:
         strides = None if 0 in self.shape else self.strides
-        return np.ndarray(self.shape, numpy_type(self.dtype), blocks[self.block].data, self.offset, strides)
+        return np.ndarray(self.shape, self.dtype.numpy, blocks[self.block].data, self.offset, strides)
 
 
 def aligned_bytes(size: int) -> Array:
@@ -91,7 +91,7 @@ class Binding:
         """Every array argument after a run, and the value returned."""
         outputs = {name: arg for name, arg in zip(self.names, args, strict=True) if isinstance(arg, np.ndarray)}
         if self.returns is not None and returned is not None:
-            outputs[RETURN] = np.array(returned, numpy_type(self.returns)).reshape(with_lanes((), self.returns))
+            outputs[RETURN] = np.array(returned, self.returns.numpy).reshape(with_lanes((), self.returns))
         return outputs
 
     def inputs(self) -> dict[str, Any]:

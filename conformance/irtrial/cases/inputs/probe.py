@@ -12,12 +12,6 @@ Side: TypeAlias = Literal["low", "high", "zero"]
 Guards: TypeAlias = frozenset[tuple[ir.Var, Side]]
 _NONE: Guards = frozenset()
 
-_DOMAINS: dict[str, Interval] = {
-    **dict.fromkeys(("sqrt", "rsqrt", "log", "log2", "log10"), (0, math.inf)),
-    **dict.fromkeys(("asin", "acos", "atanh"), (-1, 1)),
-    "log1p": (-1, math.inf),
-    "acosh": (1, math.inf),
-}
 _ROUNDINGS: dict[str, Callable[[float], int]] = {
     "floor": math.floor,
     "ceil": math.ceil,
@@ -168,15 +162,14 @@ class Probe(ir.Visitor):
         if not args:
             return Value()
         (low, high), sources = args[0]
-        if node.name in _DOMAINS:
-            self.require(args[0], *_DOMAINS[node.name])
-        elif node.name == "pow" and not (args[1].range[0] == args[1].range[1] and args[1].range[0] % 1 == 0):
-            self.require(args[0], 0, math.inf)
+        is_whole_power = len(args) == 2 and args[1].range[0] == args[1].range[1] and args[1].range[0] % 1 == 0
+        if node.intrinsic.domain != (-math.inf, math.inf) and not is_whole_power:
+            self.require(args[0], *node.intrinsic.domain)
         if node.name in ("abs", "fabs"):
             return Value((0, max(-low, high)), sources)
         if (rounded := _ROUNDINGS.get(node.name)) and math.isfinite(high - low):
             return Value((float(rounded(low)), float(rounded(high))), sources)
-        return args[0] if node.name == "likely" else Value()
+        return args[0] if node.intrinsic.is_hint else Value()
 
     def access(self, node: ir.Access) -> None:
         with self.under(self.guards(node.predicate)[0]):

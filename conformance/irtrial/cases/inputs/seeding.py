@@ -9,7 +9,7 @@ import numpy as np
 from bufir import ir
 from irtrial.cases.inputs.intervals import Interval
 from irtrial.cases.inputs.probe import Probe, Value
-from irtrial.cases.inputs.values import Array, numpy_type
+from irtrial.cases.inputs.values import Array
 
 _FLOAT_RANGES: list[Interval] = [(-4.0, 4.0), (0.01, 4.0), (-0.99, 0.99), (0.01, 2.0), (0.01, 0.99), (1.0, 4.0)]
 _TOPS = (63, 31, 20, 15, 11, 9, 7, 6, 5, 4, 3, 2, 1)
@@ -40,10 +40,10 @@ class Recipe(NamedTuple):
         if self.dtype.is_float:
             # Thousandths are short to print but inexact in binary, so rounding twice or in another order shows.
             thousandths = round(low * 1000) + noise(seed, count) % (round((high - low) * 1000) + 1)
-            return np.asarray(np.where(thousandths == 0, 1, thousandths) / 1000, numpy_type(self.dtype))
+            return np.asarray(np.where(thousandths == 0, 1, thousandths) / 1000, self.dtype.numpy)
         choices = [each for each in range(int(low), int(high) + 1) if each % self.multiple == 0]
         choices = [each for each in choices if each or not self.nonzero] or [int(self.nonzero)]
-        return np.asarray(np.take(np.array(choices, numpy_type(self.dtype)), noise(seed, count) % len(choices)))
+        return np.asarray(np.take(np.array(choices, self.dtype.numpy), noise(seed, count) % len(choices)))
 
 
 def _ranges(dtype: ir.DType, is_scalar: bool) -> list[Interval]:
@@ -54,7 +54,7 @@ def _ranges(dtype: ir.DType, is_scalar: bool) -> list[Interval]:
         return [(0, 1), (1, 1)]
     if is_scalar:  # often a count, which should not leave its loop empty
         return [(3, 7), (3, 5), (3, 4), (2, 3), (2, 2), (1, 1), (8, 8), (LARGEST_COUNT, LARGEST_COUNT), (0, 0)]
-    top = {8: dtype.max_int, 16: 200}.get(dtype.bits, 20)
+    top = {1: dtype.max_int, 2: 200}.get(dtype.scalar.size, 20)
     narrower = [(low, high) for high in (top, *(each for each in _TOPS if each < top)) for low in (0, 1)]
     return [(max(dtype.min_int, -top), top), *narrower, (0, 0)]
 

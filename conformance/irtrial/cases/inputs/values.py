@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from bufir.ir import DType
+from bufir.ir import DType, type_of_array
 from irtrial.cases.errors import CaseError, quoted
 from irtrial.cases.model import Case
 
@@ -15,8 +15,19 @@ Array: TypeAlias = NDArray[Any]
 Shape: TypeAlias = tuple[int, ...]
 
 
-def numpy_type(dtype: DType) -> np.dtype[Any]:
-    return np.dtype(dtype.scalar.name)
+def array_of(values: Any, dtype: DType) -> Array:
+    """Numbers as lanes of `dtype`. A float is rounded once, which an array type of another library may not do."""
+    if dtype.is_float and dtype.is_packed:
+        exact = np.asarray(values, float)
+        values = np.reshape([*map(dtype.nearest_float, exact.ravel().tolist())], exact.shape)
+    with np.errstate(over="ignore"):
+        return np.asarray(values, dtype.numpy)
+
+
+def holds_floats(array: Array) -> bool:
+    """`array.dtype.kind` does not tell, for a type that NumPy lacks."""
+    dtype = type_of_array(array.dtype)
+    return dtype is not None and dtype.is_float
 
 
 def with_lanes(shape: Shape, dtype: DType) -> Shape:
@@ -66,22 +77,18 @@ class Written(NamedTuple):
 
     def numbers(self, dtype: DType) -> Array:
         """Flat, and in `dtype`."""
-        flat, wanted = self.flat, numpy_type(dtype)
+        flat = self.flat
         if isinstance(flat, np.ndarray):
-            if flat.dtype == wanted:
+            if flat.dtype == dtype.numpy:
                 return flat
             flat = flat.tolist()
-        kinds = set(map(type, flat))
-        if dtype.is_float and kinds <= {float}:
-            with np.errstate(over="ignore"):
-                array = np.array(flat, wanted)
-            if not np.isinf(array).any():
-                return array
+        if dtype.is_float and set(map(type, flat)) <= {float} and np.isfinite(array := array_of(flat, dtype)).all():
+            return array
         for index, value in enumerate(flat):
             if reason := _objection(value, dtype.scalar):
                 shown = "empty" if value is None else quoted(value)
                 raise self.error(f"{self.element(index)} is {shown}, which {dtype.scalar} cannot hold", reason)
-        return np.array(flat if dtype.is_float else [int(value) for value in flat], wanted)
+        return array_of(flat if dtype.is_float else [int(value) for value in flat], dtype)
 
 
 def _length(value: object) -> int | None:
@@ -93,7 +100,7 @@ def _describe(value: object) -> str:
 
 
 def _objection(value: Any, dtype: DType) -> str:
-    """Why `dtype` cannot hold `value`, if it cannot. A float is rounded, but never to infinity."""
+    """Why `dtype` cannot hold `value`, if it cannot. A float is rounded, but never out of its range."""
     if isinstance(value, np.generic):
         value = value.item()
     if isinstance(value, str) and len(value.split()) > 1:
@@ -103,10 +110,9 @@ def _objection(value: Any, dtype: DType) -> str:
     if isinstance(value, bool) or not isinstance(value, int | float):
         return "write a number without quotes, such as -3, 0.25, 1e-6, inf or nan"
     if dtype.is_float:
-        if isinstance(value, float) and not math.isfinite(value):
-            return ""
-        fits = abs(value) < 2**1024 - 2**970 and math.isfinite(dtype.nearest_float(float(value)))
-        return "" if fits else f"its largest finite value is {np.finfo(numpy_type(dtype)).max}"
+        fits = (isinstance(value, float) or abs(value) < 2**1024 - 2**970) and dtype.format.fits(float(value))
+        ending = "" if dtype.format.has_infinity else ", and it has no infinity"
+        return "" if fits else f"its largest finite value is {dtype.numpy.type(dtype.format.largest)}{ending}"
     if isinstance(value, float) and not value.is_integer():
         return "it holds whole numbers"
     if not dtype.min_int <= value <= dtype.max_int:

@@ -149,9 +149,7 @@ def _as_parameter(candidate: Candidate, buffer: ir.Buffer, removal: dict[Any, An
     param = param if is_declared else replace(param, data=buffer.data)
     shape = [*extents, buffer.dtype.lanes] if buffer.dtype.lanes > 1 else extents
     values = (np.arange(np.prod(shape, dtype=int)) * 5 % 7 + 2 * (not buffer.dtype.is_bool)).reshape(shape)
-    return replacing(
-        candidate, {**removal, buffer: param}, [param], **{name: values.astype(buffer.dtype.scalar.name)}
-    )()
+    return replacing(candidate, {**removal, buffer: param}, [param], **{name: values.astype(buffer.dtype.numpy)})()
 
 
 def observations(candidate: Candidate) -> Iterator[Edit]:

@@ -86,8 +86,8 @@ class Tvm(Implementation):
 
 def _is_formula(call: ir.Call) -> bool:
     """Whether TVM computes it in steps that the spec does not, with no bound on the error."""
-    in_half = call.dtype.bits == 16 and call.name in ("rsqrt", "sigmoid")
-    return in_half or call.name in ("atanh", "exp10", "tan", "tanh")
+    is_narrow = call.dtype.is_packed and call.name in ("rsqrt", "sigmoid")
+    return is_narrow or call.name in ("atanh", "exp10", "tan", "tanh")
 
 
 def _canonical(text: str) -> str:

@@ -13,7 +13,6 @@ from irtrial.plugins.tvm.statements import ASSERTION
 from irtrial.runner.implementation import Unsupported
 
 _CPU = 1
-_TYPE_CODES = {"int": 0, "uint": 1, "float": 2, "bool": 6}
 _CAPSULE_NAME = b"dltensor"
 _Deleter = ctypes.CFUNCTYPE(None, ctypes.c_void_p)
 _new_capsule = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.c_void_p, ctypes.c_char_p, ctypes.c_void_p)(
@@ -93,7 +92,7 @@ def _tensor(buffer: ir.Buffer, array: Array, offset: int) -> Any:
         data=array.ctypes.data - offset * dtype.size,
         device_type=_CPU,
         ndim=rank,
-        code=_TYPE_CODES[dtype.kind],
+        code=tvm_ffi.dtype(dtype.name).type_code,
         bits=dtype.bits,
         lanes=dtype.lanes,
         shape=integers(*array.shape[:rank]),

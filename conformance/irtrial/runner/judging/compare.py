@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from irtrial.cases import Tolerance
-from irtrial.cases.inputs.values import Array
+from irtrial.cases.inputs.values import Array, holds_floats
 
 Outputs: TypeAlias = Mapping[str, Array]
 
@@ -39,7 +39,7 @@ def identical(got: Array, wanted: Array) -> Array:
     """Element by element: the same bits, or both NaN."""
     bits = f"u{got.itemsize}"
     same = got.view(bits) == wanted.view(bits)
-    return np.asarray(same | (np.isnan(got) & np.isnan(wanted)) if got.dtype.kind == "f" else same)
+    return np.asarray(same | (np.isnan(got) & np.isnan(wanted)) if holds_floats(got) else same)
 
 
 def as_expected(got: Array, wanted: Array, tolerance: Tolerance | None) -> Array:
@@ -52,8 +52,8 @@ def as_expected(got: Array, wanted: Array, tolerance: Tolerance | None) -> Array
         return np.asarray(agree | ((got == wanted) & ~np.signbit(wanted)))
     error: Array
     with np.errstate(all="ignore"):
-        if got.dtype.kind == "f":
-            error = abs(got.astype(np.float64) - wanted)
+        if holds_floats(got):
+            error = abs(got.astype(np.float64) - wanted.astype(np.float64))
         else:  # exact, where a subtraction of floats would lose the low bits of an int64
             error = np.maximum(got, wanted).astype(np.uint64) - np.minimum(got, wanted).astype(np.uint64)
         near = error <= tolerance.atol + tolerance.rtol * abs(wanted.astype(np.float64))
@@ -75,7 +75,7 @@ def output_hash(outputs: Outputs) -> str:
     digest = hashlib.sha256()
     for name, array in outputs.items():
         digest.update(f"{name}\0{array.dtype.str}\0{array.shape}\0".encode())
-        if array.dtype.kind == "f" and (nans := np.isnan(array)).any():
+        if holds_floats(array) and (nans := np.isnan(array)).any():
             array = np.where(nans, array.dtype.type("nan"), array)
         digest.update(array.tobytes())
     return digest.hexdigest()

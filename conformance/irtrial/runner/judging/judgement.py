@@ -12,6 +12,7 @@ from bufir.codes import Phase, codes_in
 from bufir.errors import IRError
 from irtrial import cases
 from irtrial.cases import Case
+from irtrial.cases.inputs.values import holds_floats
 from irtrial.runner.implementation import Implementation, Kernel, Translation
 from irtrial.runner.judging.compare import expected_difference
 from irtrial.runner.judging.listings import diff_listing
@@ -230,7 +231,7 @@ class Judgement:
     def _fault_despite(self, excuses: Sequence[str], reference: Reference, answer: Answer) -> Failure | None:
         """Float outputs that the case's tolerance covers are left to it. No other output is excused."""
         covered = reference.binding.expected if self.case.expect.tolerance and not answer.error else {}
-        excused = {name: reference.answer.outputs[name] for name, wanted in covered.items() if wanted.dtype.kind == "f"}
+        excused = {name: reference.answer.outputs[name] for name, wanted in covered.items() if holds_floats(wanted)}
         rest = answer._replace(outputs={**answer.outputs, **excused})
         fault = reference.fault_in(rest, self.cursor, exact=False)
         hint = "if that explains it, give the case expected outputs and a `tolerance`"
@@ -250,7 +251,7 @@ class Judgement:
             return []
         hint = f"it is not within rtol {tolerance.rtol:g} and atol {tolerance.atol:g}" if tolerance else ""
         seeded = reference.seeding_notes(found.name) if kind is Kind.WRONG_EXPECTATION else ()
-        if not tolerance and not seeded and answer.outputs[found.name].dtype.kind == "f":
+        if not tolerance and not seeded and holds_floats(answer.outputs[found.name]):
             hint = "floats are compared exactly unless the case gives a `tolerance`"
         notes = (f"the expected value is at {self.case.place_of(f'expect.outputs.{found.name}')}", *seeded)
         span = reference.span_of(found.name)

@@ -82,7 +82,7 @@ class _Finder(FactMutator):
     def note(self, condition: Expr, usually: bool = True) -> None:
         """Usually each part of an `and` holds, as inside a padded image, and no part of an `or` does."""
         match condition:
-            case ir.Call("likely", (inner,)) | ir.Not(inner):
+            case ir.Call(args=(inner,), intrinsic=ir.Intrinsic(is_hint=True)) | ir.Not(inner):
                 self.note(inner, usually)
             case ir.Logical(a, b):
                 for part in (a, b):

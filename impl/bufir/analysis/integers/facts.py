@@ -111,7 +111,7 @@ class Facts(Arithmetic):
             match pending.pop() if pending else None:
                 case None:
                     return
-                case ir.Call("likely", (inner,)), truth:
+                case ir.Call(args=(inner,), intrinsic=ir.Intrinsic(is_hint=True)), truth:
                     pending.append((inner, truth))
                 case ir.Not(inner), truth:
                     pending.append((inner, not truth))
@@ -215,7 +215,7 @@ class Facts(Arithmetic):
             case ir.Cast(value, dtype) if is_integral(value) and dtype.is_integer:
                 form = self.linear(value, depth)
                 return form if Interval.of(value.dtype).within(Interval.of(dtype)) else self._wrapped(form, dtype)
-            case ir.Broadcast(value) | ir.Call("likely", (value,)):
+            case ir.Broadcast(value) | ir.Call(args=(value,), intrinsic=ir.Intrinsic(is_hint=True)):
                 return self.linear(value, depth)
             case ir.Not(value):
                 return -self.linear(value, depth) + 1

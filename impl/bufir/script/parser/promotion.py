@@ -9,7 +9,7 @@ from bufir.ir import BOOL, FLOAT32, FLOAT64, HANDLE, INT32, INT64, UINT64, DType
 from bufir.ir.build import broadcast, const
 from bufir.script.parser.values import Number, Value, describe
 
-FLOAT32_MAX = float.fromhex("0x1.fffffep127")
+FLOAT32_MAX = FLOAT32.format.largest
 
 
 def as_expr(value: Value) -> Expr:
@@ -39,9 +39,9 @@ def literal(value: Number, dtype: DType) -> Expr:
     if scalar is HANDLE:
         raise IRError(codes.TYPE_MISMATCH, f"{value} is not a handle")
     if scalar.is_float:
-        lane = ir.FloatImm(float(value), dtype=scalar)
-        if math.isinf(lane.value) and not math.isinf(value):
+        if not scalar.format.fits(float(value)):
             raise IRError(codes.LITERAL_OUT_OF_RANGE, f"{scalar} cannot hold {value}")
+        lane = ir.FloatImm(float(value), dtype=scalar)
     elif scalar is BOOL:
         lane = _integer(int(value != 0), BOOL)
     elif math.isfinite(value) and scalar.min_int <= int(value) <= scalar.max_int:
@@ -59,7 +59,7 @@ def _integer(value: int, dtype: DType) -> Expr:
 def holds(dtype: DType, value: Value) -> bool:
     """Whether `value` is a bare literal that can take `dtype` without leaving its range or losing a fraction."""
     if dtype.is_float:
-        return isinstance(value, (int, float)) and math.isinf(dtype.nearest_float(float(value))) == math.isinf(value)
+        return isinstance(value, (int, float)) and dtype.format.fits(float(value))
     return isinstance(value, int) and dtype is not HANDLE and dtype.min_int <= value <= dtype.max_int
 
 

@@ -8,6 +8,7 @@ from bufir import ir
 from bufir.ir import DType, build
 from irtrial.fuzz.generator.constructs import draft, places
 from irtrial.fuzz.generator.state.builder import Builder, Producer
+from irtrial.fuzz.generator.state.dice import usual_types
 from irtrial.fuzz.generator.state.known_buffers import Array, Place, Storage, bytes_of, shape_of
 from irtrial.fuzz.generator.state.signature import gapped_strides
 from irtrial.fuzz.generator.state.terms import Term, apply, cast, constant, plus
@@ -94,7 +95,7 @@ def _other_type(b: Builder, owner: Array) -> DType:
     """A type that `owner`'s memory can be seen as."""
     dtype = owner.dtype.scalar
     if owner.storage.is_punned and b.dice.chance(0.8):
-        dtype = b.dice.choice([each for each in ir.SCALAR_TYPES if each.size <= min(owner.alignment, owner.room)])
+        dtype = b.dice.choice([each for each in usual_types() if each.size <= min(owner.alignment, owner.room)])
     vector = dtype.with_lanes(b.lanes() if b.dice.chance(0.4) else 1)
     return vector if vector.size <= owner.room else dtype
 

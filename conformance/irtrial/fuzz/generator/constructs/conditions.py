@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from bufir import ir
 from bufir.ir import BOOL, DType, build
-from irtrial.fuzz.generator.constructs import expressions, places
+from irtrial.fuzz.generator.constructs import expressions, intrinsics, places
 from irtrial.fuzz.generator.state import terms
 from irtrial.fuzz.generator.state.builder import ENCODING, Builder
 from irtrial.fuzz.generator.state.terms import Grade, Term, anything, apply, constant, either, spread
@@ -143,16 +143,11 @@ def _connective(b: Builder, dtype: DType, depth: int) -> Term:
 
 
 def _negation(b: Builder, dtype: DType, depth: int) -> Term:
-    operand = expressions.value(b, dtype, depth + 1).expr
-    if b.dice.chance(0.6):
-        return anything(ir.Not(operand))
-    return anything(ir.Call(b.dice.one_of("bitwise_not", "likely"), (operand,), dtype=dtype))
+    return anything(ir.Not(expressions.value(b, dtype, depth + 1).expr))
 
 
-def _float_test(b: Builder, dtype: DType, depth: int) -> Term:
-    tested = b.dice.one_of(ir.FLOAT16, ir.FLOAT32, ir.FLOAT64).with_lanes(dtype.lanes)
-    operand = expressions.exact(b, tested, depth)
-    return anything(ir.Call(b.dice.one_of("isfinite", "isinf", "isnan"), (operand.expr,), dtype=dtype))
+def _call(b: Builder, dtype: DType, depth: int) -> Term:
+    return intrinsics.giving(b, dtype, depth)
 
 
-PRODUCTIONS: dict[Production, float] = {_comparison: 16, _connective: 2, _negation: 1, _float_test: 1}
+PRODUCTIONS: dict[Production, float] = {_comparison: 16, _connective: 2, _negation: 0.6, _call: 1.4}

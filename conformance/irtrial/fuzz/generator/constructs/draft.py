@@ -10,6 +10,7 @@ from bufir.extension import Seam, on_change
 from bufir.ir import DType, build
 from irtrial.fuzz.generator.constructs import buffers, conditions, expressions, places, statements
 from irtrial.fuzz.generator.state.builder import ENCODING, Builder
+from irtrial.fuzz.generator.state.dice import usual_types
 from irtrial.fuzz.generator.state.known_buffers import Array, Place, Storage, bytes_of, shape_of
 from irtrial.fuzz.generator.state.terms import Grade, Term, apply, cast, constant, fit, unknown
 
@@ -51,7 +52,7 @@ class Draft:
     def dtype(self, accepts: Callable[[DType], bool] = lambda _: True) -> DType:
         """A scalar type, most often one that the program already uses."""
         usual = self.builder.style.dtype()
-        return usual if accepts(usual) else self.dice.choice([each for each in ir.SCALAR_TYPES if accepts(each)])
+        return usual if accepts(usual) else self.dice.choice([each for each in usual_types() if accepts(each)])
 
     def integer(self, low: int, high: int, dtype: DType = ir.INT32) -> ir.Expr:
         """From `low` to `high`, both included."""

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from bufir import ir
 from bufir.ir import BOOL, DType, build
 from bufir.ir.walk import subexpressions
-from irtrial.fuzz.generator.constructs import conditions, draft, identities, places
+from irtrial.fuzz.generator.constructs import conditions, draft, identities, intrinsics, places
 from irtrial.fuzz.generator.state import terms
 from irtrial.fuzz.generator.state.builder import Builder
+from irtrial.fuzz.generator.state.dice import usual_types
 from irtrial.fuzz.generator.state.terms import Grade, Term, anything, apply, combine, constant, either, fit, spread
 from irtrial.seams import FUZZ_EXPRESSIONS
 
@@ -16,12 +17,9 @@ Production = Callable[[Builder, DType, int], Term]
 _INTEGER_OPERATORS = {ir.Add: 4, ir.Sub: 4, ir.Mul: 3, ir.FloorDiv: 2, ir.FloorMod: 2}
 _INTEGER_OPERATORS |= dict.fromkeys((ir.Div, ir.Mod, ir.Min, ir.Max, ir.BitAnd, ir.BitOr, ir.BitXor, *terms.SHIFTS), 1)
 _FLOAT_OPERATORS = {ir.Add: 4, ir.Sub: 4, ir.Mul: 4, ir.Div: 2, ir.Min: 1, ir.Max: 1}
-_MATH = [name for name, each in ir.INTRINSICS.items() if "float" in each.kinds and not each.is_test]
-_EXACT_MATH = ["abs", "ceil", "copysign", "floor", "fma", "fmod", "ldexp", "nearbyint", "nextafter", "round"]
-_EXACT_MATH += ["rsqrt", "sqrt", "trunc"]
+_TOPS = (6, 96, 127, 255, 448, 2**15 - 16, 65504, 2**31 - 128, 3 << 30, 3 << 62)
 _MOST_REPEATED = 25
 """Nodes in an expression that may come again."""
-_ON_POSITIVES = ("acosh", "log", "log10", "log1p", "log2", "pow", "rsqrt", "sqrt")
 
 
 def value(b: Builder, dtype: DType, depth: int) -> Term:
@@ -81,8 +79,8 @@ def converted(b: Builder, term: Term, dtype: DType) -> Term:
     """A cast. A float that becomes an integer is first brought into range, and a NaN with it."""
     if not (term.dtype.is_float and dtype.is_integer):
         return terms.cast(term, dtype)
-    tops = [top for top in (100, 127, 255, 2**15 - 16, 65504, 2**31 - 128, 3 << 30, 3 << 62) if top <= dtype.max_int]
-    top = b.dice.recent([top for top in tops if term.dtype.nearest_float(float(top)) == top])
+    tops = [top for top in _TOPS if top <= dtype.max_int]
+    top = b.dice.recent([top for top in tops if term.dtype.nearest_float(float(top)) == top] or [1])
     bounded = ir.Min(term.expr, build.const(top, term.dtype))
     bounded_below = ir.Max(bounded, build.const(-top if dtype.min_int else -0.75, term.dtype))
     return Term(ir.Cast(bounded_below, dtype=dtype), -top if dtype.min_int else 0, top)
@@ -144,7 +142,7 @@ def _load(b: Builder, dtype: DType) -> Term:
 
 
 def _cast(b: Builder, dtype: DType, depth: int) -> Term:
-    source = b.style.dtype() if b.dice.chance(0.5) else b.dice.choice(ir.SCALAR_TYPES)
+    source = b.style.dtype() if b.dice.chance(0.5) else b.dice.choice(usual_types())
     return converted(b, (value if dtype.is_float else exact)(b, source.with_lanes(dtype.lanes), depth), dtype)
 
 
@@ -176,7 +174,7 @@ def _binary(b: Builder, dtype: DType, depth: int) -> Term:
 
 
 def _reinterpret(b: Builder, dtype: DType, depth: int) -> Term:
-    fitting = [each for each in ir.SCALAR_TYPES if not each.is_bool and dtype.size % each.size == 0]
+    fitting = [each for each in usual_types() if not each.is_bool and dtype.size % each.size == 0]
     alike = [each for each in fitting if each.bits == dtype.bits]
     source = b.dice.choice(fitting if b.lanes() > 1 and dtype.size <= 16 else alike)
     operand = settled(b, exact(b, source.with_lanes(dtype.size // source.size), depth))
@@ -186,36 +184,12 @@ def _reinterpret(b: Builder, dtype: DType, depth: int) -> Term:
 # Integers and floats
 
 
-def _integer_function(b: Builder, dtype: DType, depth: int) -> Term:
-    name, operand = b.dice.one_of("abs", "bitwise_not", "clz", "popcount"), value(b, dtype, depth)
-    if name == "abs" and not dtype.wraps:
-        operand = terms.clamp(operand, -dtype.max_int, dtype.max_int)
-    call = ir.Call(name, (operand.expr,), dtype=dtype)
-    if name == "abs" and -operand.low <= dtype.max_int:
-        return Term(call, 0, max(-operand.low, operand.high))
-    if name == "bitwise_not" and dtype.min_int:
-        return Term(call, ~operand.high, ~operand.low)
-    return Term(call, 0, dtype.bits) if name in ("clz", "popcount") else anything(call)
-
-
 def _index_arithmetic(b: Builder, dtype: DType, depth: int) -> Term:
     return spread(places.affine(b, dtype.scalar), dtype.lanes)
 
 
-def _math(b: Builder, dtype: DType, depth: int) -> Term:
-    name = b.dice.choice(_EXACT_MATH if b.is_exact else _MATH)
-    # No bound is set on the error of a rough operand of these.
-    generate = exact if name in ("copysign", "fmod", "pow", "tan", "sin", "cos") else value
-    operands = [generate(b, dtype, depth - place) for place in range(ir.INTRINSICS[name].arity)]
-    if name in _ON_POSITIVES and b.dice.chance(0.7):
-        operands[0] = operands[0]._replace(expr=ir.Call("abs", (operands[0].expr,), dtype=dtype))
-    elif name == "copysign":
-        operands[1] = settled(b, operands[1])
-    elif name == "ldexp":
-        operands[1] = fit(b.dice, value(b, ir.INT32.with_lanes(dtype.lanes), 0), -20, b.dice.one_of(20, 200))
-    least = Grade.NUMBER if name in _EXACT_MATH else Grade.ROUGH
-    call = ir.Call(name, tuple(each.expr for each in operands), dtype=dtype)
-    return Term(call, grade=max(least, *[each.grade for each in operands]))
+def _call(b: Builder, dtype: DType, depth: int) -> Term:
+    return intrinsics.giving(b, dtype, depth)
 
 
 # Vectors
@@ -258,10 +232,10 @@ _ANY: dict[Production, float] = {_cast: 2, _choice: 1.2, _let: 0.4, _guarded: 1.
 _INTEGERS: dict[Production, float] = {
     _binary: 12,
     _identity: 2.5,
-    _integer_function: 1.2,
+    _call: 1.2,
     _index_arithmetic: 1,
     _reinterpret: 0.5,
 }
-_FLOATS: dict[Production, float] = {_binary: 10, _identity: 1.5, _math: 6, _reinterpret: 0.3}
+_FLOATS: dict[Production, float] = {_binary: 10, _identity: 1.5, _call: 6, _reinterpret: 0.3}
 _SCALARS: dict[Production, float] = {_shuffle: 0.5}
 _VECTORS: dict[Production, float] = {_broadcast: 1.5, _ramp: 2, _shuffle: 1.2}

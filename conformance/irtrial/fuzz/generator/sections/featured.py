@@ -9,6 +9,7 @@ from irtrial.fuzz.generator.constructs import conditions, draft, statements
 from irtrial.fuzz.generator.constructs.results import closed, observe
 from irtrial.fuzz.generator.sections import tiling
 from irtrial.fuzz.generator.state.builder import Builder
+from irtrial.fuzz.generator.state.dice import usual_types
 from irtrial.fuzz.generator.state.terms import constant
 from irtrial.seams import FUZZ_ALIASES, FUZZ_EXPRESSIONS, FUZZ_STATEMENTS
 
@@ -66,7 +67,7 @@ def _statement(make: Any, b: Builder) -> None:
 
 
 def _expression(make: Any, b: Builder) -> None:
-    for dtype in (b.style.dtype(), *b.dice.shuffled(ir.SCALAR_TYPES)):
+    for dtype in (b.style.dtype(), *b.dice.shuffled(usual_types())):
         if term := draft.expression(b, make, dtype, 2):
             b.terms.append(term)
             observe(b, term)

@@ -2,7 +2,7 @@
 
 from bufir import ir
 from bufir.ir import DType
-from irtrial.fuzz.generator.constructs import buffers, conditions, expressions, places
+from irtrial.fuzz.generator.constructs import buffers, conditions, expressions, intrinsics, places
 from irtrial.fuzz.generator.constructs.results import observe
 from irtrial.fuzz.generator.sections import tiling
 from irtrial.fuzz.generator.state.builder import Builder
@@ -15,9 +15,13 @@ _INTEGER_OPERATORS = (*_FLOAT_OPERATORS, *DIVISIONS, *DIVISIONS, *SHIFTS, *SHIFT
 _BOOL_OPERATORS = (ir.And, ir.Or, ir.BitAnd, ir.BitOr, ir.BitXor, ir.Min, ir.Max)
 
 
+def _castable() -> list[DType]:
+    return [each for each in ir.scalar_types() if not each.is_opaque]
+
+
 def table(b: Builder, budget: int) -> None:
     dice = b.dice
-    dtype = dice.choice(ir.SCALAR_TYPES) if dice.chance(0.7) else dice.one_of(ir.FLOAT16, ir.FLOAT32, ir.FLOAT64)
+    dtype = dice.choice([each for each in ir.scalar_types() for _ in range(1 + each.is_float)])
     lanes = dice.one_of(1, 1, 1, 2, 4)
     loop = tiling.counting(b, b.extent(_ROWS // lanes, b.style.index_type))
     inner = tiling.inside(b, [loop])
@@ -38,7 +42,7 @@ def table(b: Builder, budget: int) -> None:
 def conversions(b: Builder, budget: int) -> None:
     """Edge values of an integer type and of a float type, cast to many others, at once or by way of a third."""
     for is_float in (False, True):
-        _convert(b, b.dice.choice([each for each in ir.SCALAR_TYPES if each.is_float == is_float]), budget + 2)
+        _convert(b, b.dice.choice([each for each in _castable() if each.is_float == is_float]), budget + 2)
     b.invite("simplify")
 
 
@@ -48,10 +52,10 @@ def _convert(b: Builder, source: DType, count: int) -> None:
     usual, b.style.edges = b.style.edges, 0.8
     array = b.signature.buffer(source, dims, b.style.storage(source, punned=1), plain=True)
     b.style.edges = usual
-    kin = [each for each in ir.SCALAR_TYPES if each.is_float == source.is_float]
+    kin = [each for each in _castable() if each.is_float == source.is_float]
 
     def convert(inner: Builder, indices: tuple[ir.Expr, ...]) -> None:
-        for target in dice.sample(ir.SCALAR_TYPES, min(count, len(ir.SCALAR_TYPES))):
+        for target in dice.sample(_castable(), min(count, len(_castable()))):
             value = places.load(Place(array, indices))
             value = expressions.converted(inner, value, dice.choice(kin)) if dice.chance(0.35) else value
             observe(inner, expressions.converted(inner, value, target))
@@ -62,7 +66,7 @@ def _convert(b: Builder, source: DType, count: int) -> None:
 def constants(b: Builder, budget: int) -> None:
     """Arithmetic on literals alone, in each integer type. They fit a type half as wide, and the result may not."""
     dice = b.dice
-    for dtype in [each for each in ir.SCALAR_TYPES if each.is_integer]:
+    for dtype in [each for each in _castable() if each.is_integer]:
         low, high = dtype.min_int >> dtype.bits // 2, dtype.max_int >> dtype.bits // 2
         total, *others = [constant(dice.integer(low, high, 0.9), dtype) for _ in range(3)]
         for other in others:
@@ -81,13 +85,15 @@ def _row(b: Builder, dtype: DType, index: Term) -> Term:
 
 def _operation(b: Builder, x: Term, y: Term) -> Term:
     dice, dtype = b.dice, x.dtype
+    if dtype.is_opaque:
+        return _call(b, x, y) if intrinsics.taking(dtype) else x
     match dice.weighted(
         {"binary": 5, "compare": 1.5, "cast": 2, "call": 9 if dtype.is_float else 1.5 * dtype.is_integer}
     ):
         case "compare":
             return apply(dice.choice(conditions.COMPARISONS), x, y)
         case "cast":
-            return expressions.converted(b, x, dice.choice(ir.SCALAR_TYPES).with_lanes(dtype.lanes))
+            return expressions.converted(b, x, dice.choice(_castable()).with_lanes(dtype.lanes))
         case "call":
             return _call(b, x, y)
     kind = dice.choice(_FLOAT_OPERATORS if dtype.is_float else _BOOL_OPERATORS if dtype.is_bool else _INTEGER_OPERATORS)
@@ -103,12 +109,13 @@ def _operation(b: Builder, x: Term, y: Term) -> Term:
 
 def _call(b: Builder, x: Term, y: Term) -> Term:
     dtype = x.dtype
-    name = b.dice.choice([name for name, each in ir.INTRINSICS.items() if dtype.kind in each.kinds])
-    if name == "ldexp":
-        y = spread(b.hidden(b.dice.one_of(-140, -20, -3, 2, 17, 130), ir.INT32), dtype.lanes)
-    elif name == "abs" and dtype.is_integer and not dtype.wraps:
-        x = apply(ir.Max, x, -dtype.max_int)
-    # The last makes `fma` give the rounding error of the product.
-    last = ir.Mul(ir.Mul(x.expr, y.expr), constant(-1, dtype).expr) if name == "fma" else x.expr
-    args = (x.expr, y.expr, last)[: ir.INTRINSICS[name].arity]
-    return anything(ir.Call(name, args, dtype=ir.result_type(name, [each.dtype for each in args]) or dtype))
+    intrinsic = b.dice.choice(intrinsics.taking(dtype))
+    # The third makes `fma` give the rounding error of the product.
+    third = apply(ir.Mul, apply(ir.Mul, x, y), -1) if dtype.is_float and intrinsic.arity > 2 else x
+    operands = [x, y, third, *[y] * intrinsic.arity][: intrinsic.arity]
+    if intrinsic.last and (last := intrinsic.last[0]).is_integer:
+        value = min(max(b.dice.one_of(-140, -20, -3, 2, 17, 130), last.min_int), last.max_int)
+        operands[-1] = spread(b.hidden(value, last), dtype.lanes)
+    elif intrinsic.last:
+        operands[-1] = expressions.literal(b, intrinsic.operand_types(dtype)[-1])
+    return intrinsics.called(b, intrinsic, operands)

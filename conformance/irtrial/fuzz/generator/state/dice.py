@@ -5,13 +5,14 @@ import random
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
-from bufir.ir import DType
+from bufir.ir import DType, FloatFormat, scalar_types
 
 _Item = TypeVar("_Item")
 
-_EXTREMES = {16: (65504.0, 2.0**-14, 2.0**-24), 32: (3.4028234663852886e38, 2.0**-126, 2.0**-149)}
-_EXTREMES[64] = (1.7976931348623157e308, 2.0**-1022, 2.0**-1074)
-_DIGITS = {16: 11, 32: 24, 64: 53}
+
+def usual_types() -> list[DType]:
+    """Those that any construct may use. The others are too narrow for its constants, or have no operators."""
+    return [each for each in scalar_types() if each.bits >= 8 and not each.is_opaque]
 
 
 class Dice(random.Random):
@@ -45,14 +46,18 @@ class Dice(random.Random):
     def real(self, dtype: DType, edges: float) -> float:
         """Most have a long fraction, so that another order of operations rounds another way."""
         if not self.chance(edges):
-            return dtype.nearest_float(round(self.uniform(-1, 1) * self.one_of(1, 4, 4, 30), 3))
-        if dtype.bits > 16 and self.chance(0.25):
-            return self._near_tie(dtype)
-        size = self.one_of(0.0, 0.0, math.inf, math.nan, math.nan, 0.5, 1.0, 1.5, 2.5, 2049.0, *_EXTREMES[dtype.bits])
-        return size if math.isnan(size) else dtype.nearest_float(size * self.one_of(-1, 1))
+            scale = min(self.one_of(1, 4, 4, 30), dtype.format.largest)
+            return dtype.nearest_float(round(self.uniform(-1, 1) * scale, 3))
+        layout = dtype.format
+        narrower = [each.format for each in scalar_types() if each.is_float and each.format.digits < layout.digits - 1]
+        if narrower and self.chance(0.25):
+            return self._near_tie(layout, self.choice(narrower))
+        extremes = (layout.largest, 2.0**layout.min_exponent, layout.smallest)
+        size = self.one_of(0.0, 0.0, math.inf, math.nan, math.nan, 0.5, 1.0, 1.5, 2.5, 2049.0, *extremes)
+        return layout.nearest(size * self.one_of(-1, 1)) if layout.fits(size) and not math.isnan(size) else math.nan
 
-    def _near_tie(self, dtype: DType) -> float:
+    def _near_tie(self, layout: FloatFormat, narrower: FloatFormat) -> float:
         """Halfway between two floats of a narrower type, or one step off."""
-        digits = _DIGITS[self.choice([bits for bits in _DIGITS if bits < dtype.bits])]
-        tie = 1 + (2 * self.randrange(8) + 1) * 2.0**-digits
-        return (tie + self.one_of(-1, 0, 1) * 2.0 ** (1 - _DIGITS[dtype.bits])) * self.one_of(-1, 1, 64)
+        tie = 1 + (2 * self.randrange(4) + 1) * 2.0**-narrower.digits
+        value = (tie + self.one_of(-1, 0, 1) * layout.ulp(1.0)) * self.one_of(-1, 1, 64)
+        return layout.nearest(min(value, layout.largest))

@@ -74,7 +74,7 @@ class Signature:
         """A buffer that only its maker writes, so that nothing hides what is left in it."""
         buffer = build.new_buffer(self.style.name("R"), dtype, shape_of(dims))
         self.params.append(buffer)
-        self.inputs[buffer.name] = 1 if dtype.is_bool else 77
+        self.inputs[buffer.name] = 7 if dtype.is_float else min(77, dtype.max_int)
         return buffer
 
     def can_overlap(self, owner: Array) -> bool:

@@ -9,19 +9,21 @@ from typing import TypeVar
 
 from bufir import ir
 from bufir.ir import DType
-from irtrial.fuzz.generator.state.dice import Dice
+from irtrial.fuzz.generator.state.dice import Dice, usual_types
 from irtrial.fuzz.generator.state.known_buffers import Storage
 from irtrial.fuzz.generator.state.terms import Grade
 
 _Choice = TypeVar("_Choice")
 
-_DTYPES = dict.fromkeys(ir.SCALAR_TYPES, 2) | {ir.INT32: 8, ir.FLOAT32: 7, ir.INT64: 3, ir.BOOL: 1}
+_FAVOURITES = {ir.INT32: 8, ir.FLOAT32: 7, ir.INT64: 3, ir.BOOL: 1}
 
 
 class Style:
     def __init__(self, dice: Dice) -> None:
         self.dice = dice
-        self.dtypes = [dice.weighted(_DTYPES) for _ in range(dice.one_of(1, 1, 2, 3))]
+        self.dtypes = [
+            dice.weighted(dict.fromkeys(usual_types(), 2) | _FAVOURITES) for _ in range(dice.one_of(1, 1, 2, 3))
+        ]
         self.index_type = dice.weighted({ir.INT32: 3, ir.INT64: 1})
         self.edges = dice.one_of(0.0, 0.03, 0.15, 0.5)
         """The chance that a number is an edge value."""
@@ -46,13 +48,13 @@ class Style:
         return f"{stem}{self._names[stem]}"
 
     def dtype(self) -> DType:
-        return self.dice.choice(self.dtypes) if self.dice.chance(0.9) else self.dice.choice(ir.SCALAR_TYPES)
+        return self.dice.choice(self.dtypes) if self.dice.chance(0.9) else self.dice.choice(usual_types())
 
     def integer_type(self) -> DType:
         """For a loop or an index."""
         if self.dice.chance(0.92):
             return self.index_type
-        return self.dice.choice([each for each in ir.SCALAR_TYPES if each.is_integer])
+        return self.dice.choice([each for each in usual_types() if each.is_integer])
 
     def lanes(self) -> int:
         return self.dice.one_of(2, 3, 4, 4, 8) if self.dice.chance(self.vectors) else 1
