@@ -11,8 +11,10 @@ from irtrial.fuzz.generator.constructs.results import closed
 from irtrial.fuzz.generator.sections import (
     displacements,
     featured,
+    groups,
     interference,
     kernels,
+    large,
     lifetimes,
     mixtures,
     recurrences,
@@ -53,6 +55,9 @@ _SECTIONS: dict[Callable[[Builder, int], None], float] = {
     mixtures.arithmetic: 16,
     tables.conversions: 4,
     tables.constants: 4,
+    groups.idioms: 20,
+    large.long_product: 1,
+    large.heavy_rows: 1,
 }
 
 

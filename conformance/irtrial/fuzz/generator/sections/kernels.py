@@ -39,10 +39,15 @@ def kernel(b: Builder, budget: int) -> None:
 
 def contraction(b: Builder, budget: int) -> None:
     """A matrix product with a transposed operand, just large enough to be worth packing, or just not."""
-    extents = [constant(b.dice.weighted({7: 1, 8: 10, 9: 4}), b.style.index_type) for _ in range(2)]
-    _Stage(b, b.style.dtype(), extents, [], is_product=True).build(None)
+    rows, columns = (b.dice.weighted({7: 1, 8: 10, 9: 4}) for _ in range(2))
+    product(b, rows, columns, b.dice.randint(2, 4))
     b.insist("pack-operands")
     b.invite(*["pack-operands"] * 9)
+
+
+def product(b: Builder, rows: int, columns: int, steps: int) -> None:
+    extents = [constant(each, b.style.index_type) for each in (rows, columns)]
+    _Stage(b, b.style.dtype(), extents, [], steps).build(None)
 
 
 def _storage(b: Builder, dtype: DType) -> Storage:
@@ -54,21 +59,18 @@ def _storage(b: Builder, dtype: DType) -> Storage:
 class _Stage:
     """One nest that writes each element of one buffer."""
 
-    def __init__(
-        self, b: Builder, dtype: DType, extents: list[Term], earlier: list[Array], is_product: bool = False
-    ) -> None:
+    def __init__(self, b: Builder, dtype: DType, extents: list[Term], earlier: list[Array], steps: int = 0) -> None:
+        """With `steps`, it is a matrix product."""
         assert b.signature is not None
         self.b, self.dice, self.signature, self.dtype = b, b.dice, b.signature, dtype
-        self.extents, self.earlier, self.is_product = extents, earlier, is_product
-        self.reduced = self._reduced_extents()
+        self.extents, self.earlier, self.is_product = extents, earlier, steps > 0
+        self.reduced = [constant(steps, b.style.index_type)] if steps else self._reduced_extents()
         self.twin: Array | None = None
         """The output's memory, under its own name or another, if the stage reads other elements than it writes."""
         self.margin = 0
 
     def _reduced_extents(self) -> list[Term]:
         dice, dtype = self.dice, self.b.style.index_type
-        if self.is_product:
-            return [constant(dice.randint(2, 4), dtype)]
         extents: list[Term] = []
         for _ in range(dice.weighted({0: 2 + 3 * bool(self.earlier), 1: 3, 2: 0.7})):
             room = _MAX_POINTS // math.prod(each.high + 1 for each in (*self.extents, *extents))
@@ -212,7 +214,8 @@ class _Stage:
             operands.append(places.load(Place(self.twin, indices)))
         elif self.twin:
             operands.append(self._near(b, self.twin, spatial))
-        if self.is_product and self.twin and points[1].high < self.twin.extents[0] and self.dice.chance(0.7):
+        fits = self.twin and all(each.high < most for each, most in zip(points[1:], self.twin.extents, strict=False))
+        if self.is_product and self.twin and fits and self.dice.chance(0.7):
             # A product in place.
             return [self._input([axes[0], axes[2]]), places.load(Place(self.twin, (points[1].expr, points[2].expr)))]
         if self.is_product:
