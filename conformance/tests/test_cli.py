@@ -77,7 +77,7 @@ def test_help_imports_nothing_heavy(words):
     command = [sys.executable, "-X", "importtime", "-m", "irtrial", *words]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "irtrial" in done.stdout
-    assert not re.findall(r"\| +(numpy|yaml|cffi|hypothesis|pytest)$", done.stderr, re.MULTILINE)
+    assert not re.findall(r"\| +(numpy|yaml|hypothesis|pytest)$", done.stderr, re.MULTILINE)
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@ __all__ = [
 ]
 
 if not TYPE_CHECKING:
-    # A program that only parses does not pay for NumPy and cffi.
+    # A program that only parses does not pay for NumPy.
     __getattr__ = lazy_exports(
         __name__,
         {

@@ -1,15 +1,17 @@
 """Batches, the cache, and compilers that are missing, slow or not what they were."""
 
+import gc
 import multiprocessing
 import os
 import tempfile
 import time
+from pathlib import Path
 
 import pytest
 
 import bufir
 from bufir.codegen import generate
-from bufir.runtime import Cache, compile_programs, compiler, load, sanitizer_environment
+from bufir.runtime import Cache, compile_programs, compiler, kernel, load, sanitizer_environment
 
 
 def returning(*values):
@@ -45,6 +47,19 @@ def wrapper(tmp_path, monkeypatch):
         return lambda: len((tmp_path / "log").read_text())
 
     return write
+
+
+@pytest.mark.skipif(not os.path.exists("/proc/self/maps"), reason="needs /proc")
+def test_a_library_is_unloaded_with_its_last_kernel():
+    (program,) = returning(41)
+    (compiled,) = compile_programs([program], "c -O0")
+    loaded = load(program, compiled)
+    kernel._open.cache_clear()
+    gc.collect()
+    assert (loaded(), compiled.library in Path("/proc/self/maps").read_text()) == (41, True)
+    del loaded
+    gc.collect()
+    assert compiled.library not in Path("/proc/self/maps").read_text()
 
 
 def test_one_run_of_the_compiler_and_then_only_what_changed(wrapper):

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import bufir
-from bufir.runtime import Cache
+from bufir.codegen import generate
+from bufir.runtime import Cache, compile_programs, load
 
 SHIFT = """
 @T.prim_func
@@ -130,3 +131,13 @@ def test_one_module_for_several_targets(build):
     result = ints(2)
     kernels[bufir.Target("c -O3")](ints(3), result, 1)
     assert result.tolist() == [2, 3]
+
+
+def test_a_scalar_of_each_type_reaches_the_kernel():
+    values = {"bool": True, "float16": -1.5, "float32": 0.25, "float64": 0.1}
+    for bits in (8, 16, 32, 64):
+        values |= {f"int{bits}": -(2 ** (bits - 1)), f"uint{bits}": 2**bits - 1}
+    texts = [f"@T.prim_func\ndef main(x: T.{name}) -> T.{name}:\n    return x" for name in values]
+    programs = [generate(bufir.parse(text)) for text in texts]
+    kernels = map(load, programs, compile_programs(programs))
+    assert [each(value) for each, value in zip(kernels, values.values(), strict=True)] == [*values.values()]

@@ -59,9 +59,9 @@ def _start_of(path: Path) -> bytes:
 
 
 def _case_file(path: Path, parent: pytest.Collector) -> pytest.Collector:
-    from irtrial.pytest_plugin.importing import plain_imports
+    from bufir.collector import collector_paused
 
-    with plain_imports(parent.config):
+    with collector_paused():
         from irtrial.pytest_plugin.nodes import CaseFile
 
     return CaseFile.from_parent(parent, path=path)

@@ -11,7 +11,6 @@ import pytest
 
 from bufir.errors import IRError
 from irtrial.cases import Case, CaseError, load_file
-from irtrial.pytest_plugin.importing import plain_imports
 from irtrial.pytest_plugin.verdicts import Verdicts
 from irtrial.runner import Status
 
@@ -35,8 +34,7 @@ class CaseFile(pytest.File):
         here = self.config.invocation_params.dir
         is_near = self.path.is_relative_to(here) and here == Path.cwd()
         try:
-            with plain_imports(self.config):
-                cases = load_file(self.path.relative_to(here) if is_near else self.path)
+            cases = load_file(self.path.relative_to(here) if is_near else self.path)
         except CaseError as error:
             raise self.CollectError(str(error)) from None
         for case in cases:

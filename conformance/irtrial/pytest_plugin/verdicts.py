@@ -11,8 +11,7 @@ from pathlib import Path
 import pytest
 
 from irtrial.cases import Case
-from irtrial.pytest_plugin.importing import plain_imports
-from irtrial.runner import Options, Result
+from irtrial.runner import Options, Result, run_cases
 from irtrial.runner.workers.pool import usable_cores
 
 _CASES_A_WORKER = 300
@@ -42,10 +41,7 @@ class Verdicts:
         return self.ready.pop(id(case), None) or self._judge([case])[0]
 
     def _judge(self, group: Sequence[Case]) -> list[Result]:
-        with plain_imports(self.config):
-            from irtrial.runner import run_cases
-
-            return run_cases(group, self.options, workers=self.workers)
+        return run_cases(group, self.options, workers=self.workers)
 
     def _judge_once(self, group: Sequence[Case], folder: Path) -> list[Result]:
         """xdist deals out items in small runs. The first process to need a group judges it for all, on every core."""

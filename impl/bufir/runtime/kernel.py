@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
+import ctypes
 import os
+import weakref
 from functools import lru_cache
 from typing import Any
 
-import _cffi_backend
 import numpy as np
 
 from bufir import codes, ir
 from bufir.codegen.program import Program
-from bufir.codegen.syntax import value_type
 from bufir.errors import IRError
 from bufir.ir.walk import subexpressions
 from bufir.runtime.arguments import Layout, layout_of, refused, scalar
 from bufir.runtime.batch import Compiled
 
-# cffi's ABI mode, through the layer that its precompiled modules use: `cffi.FFI` would import a C parser first.
-_ffi: Any = _cffi_backend.FFI()
-_BYTES, _ADDRESS = _ffi.typeof("char[]"), _ffi.typeof("uintptr_t")
+_NO_BYTES = ctypes.c_char * 0
+_MAX_ARGUMENTS = 1024
+"""The most that ctypes passes."""
 _LAYOUTS_KEPT = 64
 
 
@@ -36,10 +36,13 @@ class Kernel:
         self._sets_layout = [each in in_layouts for each in self._declared]
         self._layouts: dict[tuple[object, ...], Layout] = {}
 
-        types = [value_type(each.dtype) if _is_scalar(each) else "uintptr_t" for each in self._declared]
-        types += [value_type(size.dtype) for size in signature.sizes]
-        types += ["void *"] if signature.returns else []
-        types += ["int"] if signature.takes_overlap else []
+        types = [_c_type(each.dtype) if _is_scalar(each) else ctypes.c_void_p for each in self._declared]
+        types += [_c_type(size.dtype) for size in signature.sizes]
+        types += [ctypes.c_void_p] if signature.returns else []
+        types += [ctypes.c_int] if signature.takes_overlap else []
+        if len(types) > _MAX_ARGUMENTS:
+            message = f"`{signature.name}` takes {len(types)} values in C, past the limit of {_MAX_ARGUMENTS}"
+            raise IRError(codes.LIMIT_EXCEEDED, message)
         if "address" in self.target.sanitizers and "asan" not in os.environ.get("LD_PRELOAD", ""):
             message = f"a kernel for `{self.target}` needs the sanitizer's library loaded before Python starts"
             raise IRError(
@@ -47,7 +50,8 @@ class Kernel:
             )
         try:
             self._library = _open(compiled.library, program.uses_threads)
-            self._function = self._library.load_function(_ffi.typeof(f"int(*)({','.join(types)})"), compiled.symbol)
+            self._function = self._library[compiled.symbol]
+            self._function.argtypes = types
         except (OSError, AttributeError) as error:
             raise IRError(codes.COMPILE_FAILED, f"the compiled code does not load: {error}") from None
 
@@ -57,8 +61,8 @@ class Kernel:
         for position, size, alignment, offset, is_written in layout.extents:
             array = args[position]
             try:
-                address = int(_ffi.cast(_ADDRESS, _ffi.from_buffer(_BYTES, array, is_written)))
-            except (ValueError, BufferError):
+                address = ctypes.addressof(_NO_BYTES.from_buffer(array))  # much quicker than `array.ctypes`
+            except (TypeError, ValueError, BufferError):
                 if is_written and not array.flags.writeable:
                     raise refused(self._declared[position].name, "is read-only, and the kernel writes to it") from None
                 address = array.ctypes.data
@@ -75,7 +79,7 @@ class Kernel:
         if returns := signature.returns:
             # A scalar comes as the C holds it in a variable, and a vector as it is in memory.
             result = np.zeros(returns.lanes, (returns if returns.lanes > 1 else returns.computed_in).numpy)
-            values.append(_ffi.from_buffer(result.view(np.uint8)))
+            values.append(result.ctypes.data)
         if signature.takes_overlap:
             values.append(overlap)
         status = self._function(*values)
@@ -133,9 +137,16 @@ def load(program: Program, compiled: Compiled) -> Kernel:
 
 
 @lru_cache(maxsize=64)
-def _open(path: str, uses_threads: bool) -> Any:
+def _open(path: str, uses_threads: bool) -> ctypes.CDLL:
     """A library is unloaded with its last kernel, unless helper threads may still be running in it."""
-    return _cffi_backend.load_library(path, os.RTLD_NOW | (os.RTLD_NODELETE if uses_threads else 0))
+    library = ctypes.CDLL(path)
+    if not uses_threads:
+        weakref.finalize(library, ctypes.CDLL(None).dlclose, ctypes.c_void_p(library._handle)).atexit = False
+    return library
+
+
+def _c_type(dtype: ir.DType) -> Any:
+    return np.ctypeslib.as_ctypes_type(dtype.computed_in.numpy)
 
 
 def _is_scalar(declared: ir.Var | ir.Buffer) -> bool:
