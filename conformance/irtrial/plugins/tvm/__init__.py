@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from bufir import codes, ir
 from bufir.errors import IRError, suggestion
 from bufir.ir.walk import subexpressions
+from bufir.script.parser.modules import as_typed
 from irtrial.cases import Case
 from irtrial.plugins.tvm.script import to_tvm
 from irtrial.runner.implementation import Implementation, Kernel
@@ -38,11 +39,14 @@ class Tvm(Implementation):
 
     def translate(self, case: Case, module: ir.Module, target: str, enter: Callable[[str], None]) -> Built:
         """Builds too: TVM gains nothing from a batch, and this way a crash is laid at one case's door."""
-        from irtrial.plugins.tvm.building import build
+        from irtrial.plugins.tvm.building import build, knows
         from irtrial.plugins.tvm.calling import call
 
         shifted = any(isinstance(value, Mapping) and "alias" in value for value in case.inputs.values())
-        source = to_tvm(module, aligned=not shifted)
+        typed, phrases = as_typed(case.program, case.definition, case.entry)
+        source = to_tvm(
+            typed, aligned=not shifted, phrases={node: each for node, each in phrases.items() if knows(each)}
+        )
         return Built(source, partial(call, build(source, self._targets[target], enter), module.entry))
 
     def compile(self, translations: Sequence[Built], target: str) -> list[Kernel | Exception]:

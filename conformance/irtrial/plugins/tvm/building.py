@@ -1,13 +1,19 @@
 """Having TVM parse and compile a text, and telling what it lacks from where it breaks."""
 
+import importlib
 import re
 from collections.abc import Callable
 from typing import Any
+from unittest import mock
 
 import tvm
+from tvm.script import tirx
+from tvm.script.parser.core import dispatch
+from tvm.tirx.script.parser import operation
 
 from bufir import codes
 from bufir.errors import IRError
+from bufir.script.parser.values import Phrase
 from irtrial.runner.implementation import Unsupported
 
 _REFUSALS = {
@@ -24,6 +30,22 @@ _REFUSALS = {
     r"Nested parallel loop is not supported": "TVM has no nested parallel loops",
 }
 """The errors by which TVM says on purpose that it lacks something. Any other is a failure to compile."""
+
+
+def knows(phrase: Phrase) -> bool:
+    """False for a function that only an older TVM has, or only we do."""
+    return not phrase.form.startswith("T.") or hasattr(tirx, phrase.form[2:])
+
+
+def parsed(source: str) -> Any:
+    """What `@T.prim_func` makes of `source` in a program that has not imported Relax's parser.
+
+    That import, which `from_source` always makes, replaces the rules for `<` and its like, and so their types.
+    """
+    importlib.import_module("tvm.script.parser.relax")
+    with mock.patch.dict(dispatch.OpVTable):
+        operation._register_expr_op(tvm.tirx.Expr)
+        return tvm.script.from_source(source)
 
 
 def build(source: str, target: Any, enter: Callable[[str], None]) -> Callable[..., Any]:
@@ -44,7 +66,7 @@ def build(source: str, target: Any, enter: Callable[[str], None]) -> Callable[..
 
     enter("compile")
     try:
-        program = tvm.script.from_source(source)
+        program = parsed(source)
         with tvm.transform.PassContext(instruments=[Follower()]):
             function: Callable[..., Any] = tvm.compile(program, target=target).jit()["main"]
     except MemoryError:

@@ -6,14 +6,38 @@ from bufir import ir
 from bufir.ir import INT32, INT64, Expr
 from bufir.ir.build import const, is_const
 from bufir.script.parser.promotion import FLOAT32_MAX
-from bufir.script.printer.expressions import ExpressionPrinter, Text
+from bufir.script.parser.values import Number, Phrase, Phrases
+from bufir.script.printer.expressions import ExpressionPrinter, Text, is_bare
+from bufir.script.printer.spelling import Names
 from irtrial.runner.implementation import Unsupported
+
+_LOOSEST, _ATOM = 0, Text("").precedence
 
 
 class Expressions(ExpressionPrinter):
+    def __init__(self, names: Names, phrases: Phrases) -> None:
+        super().__init__(names)
+        self.phrases = phrases
+
     def spell(self, expr: Expr) -> Text:
+        _require_support(expr)
+        if (phrase := self.phrases.get(expr)) and not isinstance(expr, ir.Var) and _is_plain_value(expr):
+            return self._phrase(phrase)
         text = self._respelt(expr)
         return super().spell(expr) if text is None else Text(text)
+
+    def as_typed(self, operand: Expr | Number, is_enclosed: bool = True) -> str:
+        """An operand of a phrase: a bare literal stays bare, and TVM gives it its type."""
+        if isinstance(operand, Expr):
+            return self.typed(operand) if is_enclosed or is_bare(operand) else self.operand(operand, _ATOM)
+        return f'float("{operand}")' if isinstance(operand, float) and not math.isfinite(operand) else repr(operand)
+
+    def _phrase(self, phrase: Phrase) -> Text:
+        is_call = phrase.form.startswith("T.")
+        operands = [self.as_typed(each, is_call) for each in phrase.operands]
+        if is_call:
+            return Text(f"{phrase.form}({', '.join(operands)})")
+        return Text(f" {phrase.form} ".join(operands) if len(operands) > 1 else phrase.form + operands[0], _LOOSEST)
 
     def _respelt(self, expr: Expr) -> str | None:
         match expr:
@@ -26,15 +50,9 @@ class Expressions(ExpressionPrinter):
                 return f'T.reinterpret("{dtype}", T.int64({value - (1 << 64)}))'
             case ir.Load(predicate=Expr()):
                 return self._masked_load(expr)
-            case ir.IfThenElse(condition) if condition.dtype.lanes > 1:
-                raise Unsupported("TVM's `if_then_else` takes no vector condition")
-            case ir.Shuffle(vectors, picks) if len(picks) > sum(each.dtype.lanes for each in vectors):
-                raise Unsupported("TVM's `Shuffle` gives no more lanes than it takes")
             case ir.Call(name="undef"):  # a defined program never evaluates it
                 return self(const(0, expr.dtype))
             case ir.Call(name="clz"):
-                if expr.dtype.lanes > 1:
-                    raise Unsupported("TVM's `clz` takes no vector")
                 count = f"T.clz({self.typed(expr.args[0])})"
                 return count if expr.dtype is INT32 else f'T.Cast("{expr.dtype}", {count})'
             case ir.Call(name, operands):
@@ -71,3 +89,18 @@ class Expressions(ExpressionPrinter):
         if not is_run or access.buffer.dtype.lanes > 1:
             raise Unsupported("TVM masks only a run of adjacent scalar elements")
         return ", ".join(self.each(access.indices))
+
+
+def _require_support(expr: Expr) -> None:
+    match expr:
+        case ir.IfThenElse(condition) if condition.dtype.lanes > 1:
+            raise Unsupported("TVM's `if_then_else` takes no vector condition")
+        case ir.Shuffle(vectors, picks) if len(picks) > sum(each.dtype.lanes for each in vectors):
+            raise Unsupported("TVM's `Shuffle` gives no more lanes than it takes")
+        case ir.Call(name="clz") if expr.dtype.lanes > 1:
+            raise Unsupported("TVM's `clz` takes no vector")
+
+
+def _is_plain_value(expr: Expr) -> bool:
+    """An address depends on how its buffer is translated, and a defined program never evaluates `undef`."""
+    return expr.dtype is not ir.HANDLE and not (isinstance(expr, ir.Call) and expr.name == "undef")

@@ -1,24 +1,28 @@
 """A verified module as TVMScript that TVM 0.27 reads, with the same meaning."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 from bufir import ir
 from bufir.ir import HANDLE, INT64, Buffer, Function, Module, Var
 from bufir.ir.build import cast, const, is_const, mul, new_buffer
+from bufir.script.parser.values import Phrases
 from irtrial.plugins.tvm.statements import Statements
 from irtrial.runner.implementation import Unsupported
 
 _NAMED_LANES = (1, 2, 4, 8, 16, 32, 64)
 
 
-def to_tvm(module: Module, *, aligned: bool = True) -> str:
-    """The entry is always `main`. Unless `aligned`, TVM is told not to count on arguments at multiples of 64 bytes."""
+def to_tvm(module: Module, *, aligned: bool = True, phrases: Phrases | None = None) -> str:
+    """The entry is always `main`. Unless `aligned`, TVM is told not to count on arguments at multiples of 64 bytes.
+
+    A node that has one of the `phrases` is printed as that, which leaves its casts and its expansion to TVM.
+    """
+    phrases = phrases or {}
     others = [function for function in module.functions if function is not module.entry]
     callees = {function.name: (f"callee_{number}", function) for number, function in enumerate(others)}
-    lines = _entry(module.entry, Statements(callees, int(bool(callees))), aligned)
+    lines = _entry(module.entry, Statements(callees, int(bool(callees)), phrases), aligned)
     for name, function in callees.values():
-        lines += ["", *_callee(name, function, callees)]
+        lines += ["", *_callee(name, function, Statements(callees, 1, phrases))]
     return "\n".join(["@I.ir_module", "class Module:", *lines] if callees else lines) + "\n"
 
 
@@ -50,8 +54,7 @@ def _in_one_type(param: Buffer) -> Buffer:
     return replace(param, shape=shape, strides=strides, elem_offset=cast(param.elem_offset, dtype))
 
 
-def _callee(name: str, function: Function, callees: Mapping[str, tuple[str, Function]]) -> list[str]:
-    printer = Statements(callees, 1)
+def _callee(name: str, function: Function, printer: Statements) -> list[str]:
     if function.returns:
         printer.result = new_buffer("result", function.returns, (ir.IntImm(1),))
     handles = _signature(name, function, printer, [printer.result] if printer.result else [], " -> T.int32")

@@ -22,13 +22,14 @@ def load(context: Context, buffer: Buffer, index: Value, span: Span, predicate: 
 
 def store(context: Context, buffer: Buffer, index: Value, value: Value, span: Span, predicate: Value = None) -> None:
     indices = _indices(buffer, index, span)
-    dtype = ir.access_type(buffer, indices)
+    dtype, typed = ir.access_type(buffer, indices), value
     if not isinstance(value, Expr):
         value = convert(value, dtype.scalar)
     elif value.dtype.lanes == dtype.lanes and value.dtype is not HANDLE:
         value = convert(value, dtype)
     mask = _mask(predicate)
     context.statements.append(context.encoding.store(buffer, indices, value, mask, span=span))
+    context.record(context.statements[-1], "=", (typed,))
 
 
 def _mask(predicate: Value) -> Expr | None:

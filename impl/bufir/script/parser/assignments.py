@@ -14,8 +14,20 @@ from bufir.script.parser.dialect import Dialect
 from bufir.script.parser.expressions import arguments, evaluate, evaluate_all, invoke, keywords, operate, reference
 from bufir.script.parser.names import inlined
 from bufir.script.parser.promotion import as_expr, convert
+from bufir.script.parser.python import define_all
 from bufir.script.parser.source import span_of
-from bufir.script.parser.values import Callee, Method, Scalar, Symbol, Value, as_buffer, as_dtype, as_items, unsupported
+from bufir.script.parser.values import (
+    Callee,
+    Method,
+    Scalar,
+    Symbol,
+    Value,
+    as_buffer,
+    as_dtype,
+    as_items,
+    unpacked,
+    unsupported,
+)
 
 _LETS = ("T.bind", "T.Bind", "T.LetStmt")
 _META = ("T.meta_var", "I.meta_var")
@@ -103,7 +115,7 @@ def define(context: Context, target: ast.expr, node: ast.expr) -> bool:
         return True
     if path in _META:
         with context.without_calls(f"`{path}`"):
-            _name_values(context, target, inlined(arguments(context, path, node).take("value")[0]))
+            define_all(context, target, inlined(arguments(context, path, node).take("value")[0]))
         return True
     value: Value
     if path in blocks.AXIS_KINDS:
@@ -153,27 +165,13 @@ def _name(target: ast.expr) -> str:
     return target.id
 
 
-def _unpacked(target: ast.Tuple | ast.List, value: Value) -> list[tuple[ast.expr, Value]]:
-    if type(value) is not tuple or len(value) != len(target.elts):
-        raise IRError(codes.RANK_MISMATCH, f"this value does not unpack into {len(target.elts)} names")
-    return list(zip(target.elts, value, strict=True))
-
-
-def _name_values(context: Context, target: ast.expr, value: Value) -> None:
-    if isinstance(target, (ast.Tuple, ast.List)):
-        for each, item in _unpacked(target, value):
-            _name_values(context, each, item)
-    else:
-        context.scope.define(_name(target), value)
-
-
 def _assign_names(context: Context, target: ast.expr, value: Value, span: Span) -> None:
     if not isinstance(target, (ast.Tuple, ast.List)):
         _name(target)
         assert isinstance(target, ast.Name)
         _assign_name(context, target, value, span)
         return
-    for each, item in _unpacked(target, value):
+    for each, item in unpacked(target, value):
         if isinstance(context.scope.names.get(_name(each)), Scalar):
             raise unsupported("assigning a mutable scalar as part of a tuple", "assign one name at a time")
         _assign_names(context, each, item, span)

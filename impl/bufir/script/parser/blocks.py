@@ -2,10 +2,12 @@
 
 import ast
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from bufir import codes, ir
 from bufir.errors import IRError
 from bufir.ir import AxisKind, Expr, Var
+from bufir.ir.walk import subexpressions
 from bufir.script.parser import accesses
 from bufir.script.parser.annotations import entries
 from bufir.script.parser.arguments import Arguments
@@ -47,7 +49,24 @@ def declare_regions(context: Context, path: str, node: ast.Call) -> None:
         for region in as_items(region_or_value(context, argument)):
             if not isinstance(region, ir.Region):
                 raise expected("a region of a buffer", region)
-            (block.reads if path == "T.reads" else block.writes).append(region)
+            if region.buffer not in context.announced:
+                (block.reads if path == "T.reads" else block.writes).append(_known_on_entry(context, region))
+
+
+def _known_on_entry(context: Context, region: ir.Region) -> ir.Region:
+    """A range that reads a buffer which is yet to be allocated has no value on entry, and becomes the whole axis."""
+    if not context.announced:
+        return region
+
+    def is_known(part: ir.Range) -> bool:
+        inside = [each for end in (part.start, part.stop) if end is not None for each in subexpressions(end)]
+        return not any(isinstance(each, ir.Load) and each.buffer in context.announced for each in inside)
+
+    ranges = [
+        part if is_known(part) else accesses.span_between(0, context.copy(extent))
+        for part, extent in zip(region.ranges, region.buffer.shape, strict=True)
+    ]
+    return replace(region, ranges=tuple(ranges))
 
 
 def axis(call: Arguments, name: str) -> Var:

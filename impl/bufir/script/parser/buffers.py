@@ -208,8 +208,9 @@ def _allocate_constant(call: Arguments, name: str) -> Value:
 def _declare(call: Arguments, name: str) -> Value:
     options = _options(call, f"shape {_OPTIONS.replace('scope?', 'byte_offset? scope?')}")
     if options["data"] is None:
-        if call.name != "decl_buffer":
-            raise unsupported(f"a `{call.path}` with no `data`", "allocate with `T.alloc_buffer`")
+        if call.name != "decl_buffer":  # TVM prints it when `T.reads` names a buffer ahead of its allocation
+            call.context.announced.add(buffer := described(call, name, options))
+            return buffer
         return _allocated(call, described(call, name, options))
     return _alias(call, name, options)
 

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from bufir import codes, ir, seams
@@ -9,7 +10,7 @@ from bufir.errors import IRError, Span, suggestion
 from bufir.ir import HANDLE, Buffer, Expr, Var
 from bufir.ir.build import is_const
 from bufir.limits import MAX_DEPTH, too_deep
-from bufir.script.parser import accesses, literals
+from bufir.script.parser import accesses, literals, python
 from bufir.script.parser.arguments import Arguments
 from bufir.script.parser.context import Context
 from bufir.script.parser.functions import FUNCTIONS, function, intrinsic, typed
@@ -50,6 +51,7 @@ _OPERATORS: dict[type[ast.AST], type[ir.Binary]] = {
     ast.Gt: ir.GT,
     ast.GtE: ir.GE,
 }
+_TESTS = (ast.In, ast.NotIn, ast.Is, ast.IsNot)
 _LAZY = "an operand that may not be evaluated"
 
 
@@ -107,6 +109,8 @@ def keywords(context: Context, node: ast.Call) -> dict[str, Value]:
 
 def operate(context: Context, operator: ast.AST, a: Value, b: Value, span: Span) -> Value:
     kind = type(operator)
+    if kind in _TESTS:
+        return literals.tested(kind, a, b)
     if kind not in _OPERATORS and kind is not ast.Pow:
         raise unsupported(f"the operator `{kind.__name__}`")
     if not isinstance(a, ir.Node) and not isinstance(b, ir.Node):
@@ -117,7 +121,7 @@ def operate(context: Context, operator: ast.AST, a: Value, b: Value, span: Span)
     if kind is ast.Div and type_of(a).kind == type_of(b).kind == "int":
         hint = "write `//` to round down, or `T.truncdiv` to round towards zero"
         raise IRError(codes.TYPE_MISMATCH, "`/` does not take two signed integers", span, hint)
-    return result
+    return context.record(result, _OPERATORS[kind].symbol, (a, b))
 
 
 def _unary(context: Context, node: ast.UnaryOp) -> Value:
@@ -132,7 +136,10 @@ def _unary(context: Context, node: ast.UnaryOp) -> Value:
         return ir.Call("bitwise_not", (as_expr(value),), dtype=type_of(value), span=span)
     if isinstance(value, (int, float)):
         return -value
-    expr = as_expr(value)
+    return context.record(_negated(as_expr(value), span), "-", (value,))
+
+
+def _negated(expr: Expr, span: Span) -> Expr:
     if isinstance(expr, (ir.IntImm, ir.FloatImm)) and not expr.dtype.is_bool and holds(expr.dtype, -expr.value):
         return literal(-expr.value, expr.dtype)
     return ir.Mul(expr, literal(expr.dtype.max_int if expr.dtype.kind == "uint" else -1, expr.dtype), span=span)
@@ -173,7 +180,8 @@ def _choice(context: Context, node: ast.IfExp) -> Value:
         return evaluate(context, node.body if condition else node.orelse)
     with context.without_calls(_LAZY):
         then, otherwise = evaluate(context, node.body), evaluate(context, node.orelse)
-    return choose(ir.IfThenElse, condition, then, otherwise, span_of(node))
+    chosen = choose(ir.IfThenElse, condition, then, otherwise, span_of(node))
+    return context.record(chosen, "T.if_then_else", (condition, then, otherwise))
 
 
 def _subscript(context: Context, node: ast.Subscript) -> Value:
@@ -282,13 +290,35 @@ def _call(context: Context, node: ast.Call) -> Value:
         first = evaluate_all(context, node.args[:1])
         with context.without_calls(_LAZY):
             rest, named = evaluate_all(context, node.args[1:]), keywords(context, node)
-        return FUNCTIONS[path](Arguments(context, path, span_of(node), first + rest, named))
+        return _built(FUNCTIONS[path], Arguments(context, path, span_of(node), first + rest, named))
     if build := function(path):
-        return build(arguments(context, path, node))
+        return _built(build, arguments(context, path, node))
     if name := type_name(path):
-        return typed(ir.dtype(name), arguments(context, path, node))
+        return _built(partial(typed, ir.dtype(name)), arguments(context, path, node))
     known = [*FUNCTIONS, *(f"T.{name}" for name in ir.INTRINSICS)]
     raise unsupported(f"`{path}`", suggestion(path, known, cutoff=0.8))  # the `T.` alone makes names look alike
+
+
+def _built(build: Callable[[Arguments], Value], call: Arguments) -> Value:
+    made = build(call)
+    return (
+        made
+        if call.keywords or not call.path.startswith("T.")
+        else call.context.record(made, call.path, call.positional)
+    )
+
+
+def _text(context: Context, node: ast.JoinedStr) -> Value:
+    """An f-string, as in the name of a block or of a type."""
+    parts = []
+    for part in node.values:
+        if isinstance(part, ast.FormattedValue) and part.format_spec:
+            raise unsupported("a format in an f-string")
+        value = evaluate(context, part.value if isinstance(part, ast.FormattedValue) else part)
+        if not isinstance(value, (int, float, str)):
+            raise expected("a constant", value)
+        parts.append(str(value))
+    return literals.checked("".join(parts))
 
 
 def _call_method(method: Method, call: Arguments) -> Value:
@@ -316,6 +346,8 @@ _EVALUATORS: dict[type[ast.expr], Callable[[Context, Any], Value]] = {
     ast.Attribute: lambda context, node: attribute(reference(context, node.value), node.attr),
     ast.Tuple: lambda context, node: tuple(evaluate_all(context, node.elts)),
     ast.List: lambda context, node: tuple(evaluate_all(context, node.elts)),
+    **dict.fromkeys((ast.ListComp, ast.GeneratorExp), partial(python.comprehension, evaluate=evaluate)),
+    ast.JoinedStr: _text,
     ast.Dict: _dictionary,
     ast.Slice: _slice,
     ast.Subscript: _subscript,

@@ -8,7 +8,7 @@ from functools import reduce
 from bufir import codes, ir
 from bufir.errors import IRError
 from bufir.ir import FLOAT32, FLOAT64, HANDLE, INT32, INT64, INTRINSICS, DType, Expr
-from bufir.script.parser import accesses, literals, vectors
+from bufir.script.parser import accesses, python, vectors
 from bufir.script.parser.arguments import Arguments
 from bufir.script.parser.promotion import (
     as_condition,
@@ -201,22 +201,11 @@ def _byte_offset(call: Arguments) -> Value:
 
 def _python(call: Arguments) -> Value:
     """One of Python's own functions. On constants it gives a constant."""
-    operands = call.take_all(1)
-    if call.name in ("min", "max") and len(operands) == 1:
-        operands = call.positional = list(as_items(operands[0]))
-    first = operands[0] if operands else None
-    if call.path in ("min", "max", "abs") and any(isinstance(each, Expr) for each in operands):
-        return FUNCTIONS[f"T.{call.name}"](call)
-    if call.name in ("len", "tuple", "list") and type(first) is tuple and len(operands) == 1:
-        return len(first) if call.name == "len" else first
-    if call.name == "float" and isinstance(first, str):
-        return _float(first)
-    try:
-        if all(isinstance(each, (int, float)) for each in operands):
-            return literals.checked(_PYTHON[call.path](*operands))
-    except (TypeError, ValueError, ArithmeticError):
-        pass
-    raise unsupported(f"`{call.path}` of these arguments", "it takes constants; use the function of `T`")
+    if call.path in ("min", "max") and len(call.positional) == 1 and len(as_items(call.positional[0])) > 1:
+        call.positional = list(as_items(call.positional[0]))
+    if call.path in ("min", "max", "abs") and any(isinstance(each, Expr) for each in call.positional):
+        return _math(call) if call.path == "abs" else _chain(call)
+    return python.called(call)
 
 
 def _type_variable(call: Arguments) -> Value:
@@ -244,11 +233,6 @@ def _each(names: str, build: Callable[[Arguments], Value]) -> dict[str, Callable
     return {f"T.{name}": build for name in names.split()}
 
 
-_PYTHON: dict[str, Callable[..., Value]] = {
-    **{each.__name__: each for each in (min, max, abs, int, float, bool, len, tuple, list)},
-    **{f"math.{name}": getattr(math, name) for name in ("sqrt", "exp", "log", "log2", "floor", "ceil", "pow")},
-}
-
 FUNCTIONS: dict[str, Callable[[Arguments], Value]] = {
     **_each(" ".join(_SYNONYMS), _math),
     **_each(" ".join(_BINARY), _binary),
@@ -264,7 +248,7 @@ FUNCTIONS: dict[str, Callable[[Arguments], Value]] = {
     **_each("vectorlow vectorhigh vectorcombine", vectors.vector_part),
     **_each("handle_add_byte_offset ptr_byte_offset", _byte_offset),
     **_each("ignore_loop_partition tvm_thread_invariant", lambda call: call.take("value")[0]),
-    **dict.fromkeys(_PYTHON, _python),
+    **dict.fromkeys(python.FUNCTIONS, _python),
     "TypeVar": _type_variable,
     "T.clz": _clz,
     "T.ceildiv": _ceildiv,

@@ -63,3 +63,15 @@ def fold(kind: type[ast.AST], a: Value, b: Value) -> Value:
         pass
     code = codes.TYPE_MISMATCH if numbers else codes.NOT_AN_EXPRESSION
     raise IRError(code, f"this operator does not take {describe(a)} and {describe(b)}")
+
+
+def tested(kind: type[ast.AST], a: Value, b: Value) -> bool:
+    """`x is None` and `x in (1, 2)`, with their negations."""
+    plain = (int, float, str)
+    if kind in (ast.Is, ast.IsNot) and (a is None or b is None):
+        return (a is b) == (kind is ast.Is)
+    is_searchable = (type(b) is tuple and all(isinstance(each, plain) for each in b)) or type(a) is type(b) is str
+    if kind in (ast.In, ast.NotIn) and isinstance(a, plain) and isinstance(b, (tuple, str)) and is_searchable:
+        return operator.contains(b, a) == (kind is ast.In)
+    message = f"`in` and `is` take constants, not {describe(a)} and {describe(b)}"
+    raise IRError(codes.UNSUPPORTED_CONSTRUCT, message)

@@ -115,6 +115,9 @@ def _loop(call: Arguments, name: str) -> Header:
         header = _counting(call, name, start, stop)
     else:
         header = _stepping(call, name, start, stop, step)
+    if stated is None:
+        bounds = (first, second) if step is None else (first, second, step)
+        call.context.record(header.stepped.var if header.stepped else header.var, "for", bounds)
     header.kind, header.annotations = _KINDS[call.path], annotations(call.context, notes)
     if unroll is True:
         header.kind = LoopKind.UNROLLED

@@ -11,6 +11,7 @@ from bufir.encodings import ENCODINGS
 from bufir.errors import IRError, Span, suggestion
 from bufir.limits import too_deep
 from bufir.recursion import deep_recursion
+from bufir.script.parser import python
 from bufir.script.parser.context import MISSING, Context
 from bufir.script.parser.expressions import evaluate
 from bufir.script.parser.macros import macro
@@ -18,10 +19,10 @@ from bufir.script.parser.names import inlined, symbol
 from bufir.script.parser.outline import Unread, outline
 from bufir.script.parser.prim_func import read_function
 from bufir.script.parser.source import Definition, Source, read, span_of
-from bufir.script.parser.values import Callee, Namespace, Value, unsupported
+from bufir.script.parser.values import Callee, Namespace, Phrases, Value, unsupported
 
 _MODULES = ("T", "I", "tir", "tirx", "tvm", "math", "np")
-_PREDEFINED = (*_MODULES, "TypeVar", "range", "min", "max", "abs", "int", "float", "bool", "len", "tuple", "list")
+_PREDEFINED = (*_MODULES, "TypeVar", *python.FUNCTIONS)
 _START = Span(1, 0, 1, 0)
 
 
@@ -93,6 +94,18 @@ def parse(
     return module
 
 
+@collector_paused()
+@deep_recursion
+def as_typed(text: str, definition: str | None = None, entry: str | None = None) -> tuple[ir.Module, Phrases]:
+    """A module that `parse` accepts, and the phrase behind each node that may hide a cast or an expansion.
+
+    Nodes are shared and not copied, so that each keeps its phrase. The module is therefore fit only to be printed.
+    """
+    phrases: Phrases = {}
+    reader = _ModuleReader(read(text), ENCODINGS["explicit"], phrases)
+    return reader.module(_chosen(reader.source, definition), entry), phrases
+
+
 def _chosen(source: Source, name: str | None) -> list[tuple[int, Definition]]:
     chosen = [each for each in source.definitions if name in (None, each[1].name)]
     strays = outline(source).strays
@@ -133,8 +146,9 @@ def _require_distinct(nodes: list[Definition]) -> None:
 
 
 class _ModuleReader:
-    def __init__(self, source: Source, encoding: ir.Encoding) -> None:
+    def __init__(self, source: Source, encoding: ir.Encoding, phrases: Phrases | None = None) -> None:
         self.source = source
+        self.phrases = phrases
         self.encoding = encoding
         self.expansion = 0
         self._functions: dict[ast.FunctionDef, ir.Function | None] = {}

@@ -5,6 +5,7 @@ import ast
 from bufir import codes, ir
 from bufir.errors import IRError, Span
 from bufir.ir import Var
+from bufir.ir.walk import accesses, subexpressions
 from bufir.limits import too_deep
 from bufir.script.parser import buffers, statements
 from bufir.script.parser.arguments import Arguments
@@ -27,6 +28,7 @@ def read_function(unit: Unit, callee: Callee) -> ir.Function:
         context.assigned_again = assigned_again(node.body)
         root = context.root
         body = statements.body(context, node.body, root.statements)
+        _require_definitions(context, body)
         if root.allocs or root.matches or root.reads or root.writes or root.annotations:
             body = ir.Seq((root.close("root", body, span),))
     except IRError as error:
@@ -47,6 +49,20 @@ def read_function(unit: Unit, callee: Callee) -> ir.Function:
         tuple(sorted(notes.items())),
         span=span,
     )
+
+
+def _require_definitions(context: Context, body: ir.Seq) -> None:
+    """The verifier would refuse these too, but cannot say what the text lacks."""
+    if context.unbound:
+        layouts = [each for param in context.params.values() if isinstance(param, ir.Buffer) for each in param.layout]
+        for var in (each for extent in layouts for each in subexpressions(extent) if isinstance(each, Var)):
+            if var in context.unbound:
+                hint = f"let `{var.name}` stand alone as an extent, or make it a parameter"
+                raise IRError(codes.UNDEFINED_NAME, f"no argument gives `{var.name}` its value", var.span, hint)
+    for access in accesses(body) if context.announced else ():
+        if access.buffer in context.announced:
+            message = f"`{access.buffer.name}` has no memory, since its `T.Buffer` has no `data`"
+            raise IRError(codes.UNSUPPORTED_CONSTRUCT, message, access.span, "allocate it with `T.alloc_buffer`")
 
 
 def _is_private(context: Context, node: ast.FunctionDef) -> bool:

@@ -71,6 +71,17 @@ class Slice(NamedTuple):
     step: Value
 
 
+class Phrase(NamedTuple):
+    """How the program spelt a node, before its operands were cast or it was written out in simpler ones."""
+
+    form: str
+    """An operator such as `+`, a function such as `T.exp`, `=` for a store, or `for` for a loop's variable."""
+    operands: tuple[Expr | Number, ...]
+
+
+Phrases: TypeAlias = dict[ir.Node, Phrase]
+
+
 class TypeVariable:
     """`TypeVar("n")`, which is an int64 size variable in each function that names it."""
 
@@ -147,6 +158,17 @@ def as_buffer(value: Value) -> ir.Buffer:
     if isinstance(value, Scalar):
         return value.buffer
     raise expected("a buffer", value)
+
+
+def unpacked(target: ast.Tuple | ast.List, value: Value) -> list[tuple[ast.expr, Value]]:
+    """Each target with its item. One with a star takes those that the others leave."""
+    targets, stars = target.elts, [at for at, each in enumerate(target.elts) if isinstance(each, ast.Starred)]
+    if type(value) is tuple and len(stars) == 1 and len(value) >= len(targets) - 1:
+        start, stop = stars[0], len(value) - len(targets) + stars[0] + 1
+        value = (*value[:start], value[start:stop], *value[stop:])
+    if type(value) is not tuple or len(value) != len(targets) or len(stars) > 1:
+        raise IRError(codes.RANK_MISMATCH, f"this value does not unpack into {len(targets)} names")
+    return list(zip([each.value if isinstance(each, ast.Starred) else each for each in targets], value, strict=True))
 
 
 def as_items(value: Value) -> tuple[Value, ...]:
