@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from bufir import parse
 from bufir.errors import IRError
+from bufir.script.parser.modules import as_typed
 from irtrial import shipped
 from irtrial.cases import Case, Expect, Tolerance, load
 from irtrial.plugins.tvm import to_tvm
@@ -174,6 +174,40 @@ def test_a_tolerance_excuses_a_formula_and_nothing_else():
     assert "`A[1]`" in elsewhere.message
 
 
+DOUBLES = 'D: T.Buffer((1,), "float64")'
+
+
+@needs_tvm
+def test_our_casts_and_expansions_do_not_hide_a_fault():
+    wrong = [
+        Case("copysign", kernel(DOUBLES, "D[0] = T.copysign(D[0], -1.0)"), inputs={"D": [3]}),
+        Case("hypot", kernel(DOUBLES, "D[0] = T.hypot(D[0], 4.0)"), inputs={"D": [3]}),
+        Case("fixed point", kernel(INTS, "A[0] = T.q_multiply_shift(7, 1073741824, 30, 2)")),
+        Case("mask", kernel("n: T.int64", "return n & 0xFFFFFFFF", " -> T.int64"), inputs={"n": -1}),
+        Case("downwards", kernel(INTS, "for i in range(3, 0, -1):\n    A[i] = i"), inputs={"A": 0}),
+    ]
+    right = [
+        Case("typed", kernel(DOUBLES, "D[0] = T.hypot(D[0], T.float64(4.0))"), inputs={"D": [3]}),
+        Case("half", kernel(f'{INTS}, H: T.Buffer((1,), "float16")', "A[0] = H[0] < 0.1"), inputs={"H": [0.1]}),
+        Case("upwards", kernel(INTS, "for i in range(1, 4, 2):\n    A[i] = -(i - 2) * (i + 1)"), inputs={"A": 0}),
+    ]
+    statuses = {result.id: result.status for result in run_cases(wrong + right, TVM)}
+    assert statuses == {case.id: "failed" if case in wrong else "passed" for case in wrong + right}
+
+
+def test_a_phrase_is_printed_as_it_was_typed():
+    body = (
+        "x = T.meta_var(T.hypot(A[1], 4))\nB[0] = x + x\nB[1] = 1\nfor i in range(0, 2, 2):\n    A[i] = T.float32(0.1)"
+    )
+    module, phrases = as_typed(kernel(FLOATS, body))
+    assert [line.strip() for line in to_tvm(module, phrases=phrases).splitlines()[-4:]] == [
+        "B[0] = T.hypot(A[1], 4) + T.hypot(A[1], 4)",
+        "B[1] = 1",
+        "for i in T.serial(0, 2, step=2):",
+        "A[i] = T.float32(0.1)",
+    ]
+
+
 HOSTILE = """
 T.func_attr({"global_symbol": "MARK'\\")"})
 S = T.alloc_buffer((1,), "int32", scope="MARK\\n")
@@ -187,7 +221,8 @@ for i in T.serial(4, annotations={"pragma_import_llvm": "MARK", "pragma_unroll_e
 
 
 def test_no_string_of_a_program_reaches_tvm():
-    text = to_tvm(parse("open('MARK')\n" + kernel(INTS, HOSTILE)))
+    module, phrases = as_typed("open('MARK')\n" + kernel(INTS, HOSTILE))
+    text = to_tvm(module, phrases=phrases)
     assert "MARK" not in text
     assert "print(" not in text
     assert "A[i] = i" in text

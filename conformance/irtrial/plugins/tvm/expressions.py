@@ -21,7 +21,7 @@ class Expressions(ExpressionPrinter):
 
     def spell(self, expr: Expr) -> Text:
         _require_support(expr)
-        if (phrase := self.phrases.get(expr)) and not isinstance(expr, ir.Var) and _is_plain_value(expr):
+        if (phrase := self.phrases.get(expr)) and not _is_respelt(expr):
             return self._phrase(phrase)
         text = self._respelt(expr)
         return super().spell(expr) if text is None else Text(text)
@@ -101,6 +101,11 @@ def _require_support(expr: Expr) -> None:
             raise Unsupported("TVM's `clz` takes no vector")
 
 
-def _is_plain_value(expr: Expr) -> bool:
-    """An address depends on how its buffer is translated, and a defined program never evaluates `undef`."""
-    return expr.dtype is not ir.HANDLE and not (isinstance(expr, ir.Call) and expr.name == "undef")
+def _is_respelt(expr: Expr) -> bool:
+    """Whether it is translated however it was typed."""
+    match expr:
+        case ir.Var() | ir.Call(name="undef"):
+            return True
+        case ir.FloatImm(value):
+            return FLOAT32_MAX < abs(value) < math.inf
+    return expr.dtype is ir.HANDLE  # an address depends on how its buffer is translated
