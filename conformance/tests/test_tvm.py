@@ -199,8 +199,8 @@ def test_a_phrase_is_printed_as_it_was_typed():
     body = (
         "x = T.meta_var(T.hypot(A[1], 4))\nB[0] = x + x\nB[1] = 1\nfor i in range(0, 2, 2):\n    A[i] = T.float32(0.1)"
     )
-    module, phrases = as_typed(kernel(FLOATS, body))
-    assert [line.strip() for line in to_tvm(module, phrases=phrases).splitlines()[-4:]] == [
+    module, wordings = as_typed(kernel(FLOATS, body))
+    assert [line.strip() for line in to_tvm(module, wordings=wordings).splitlines()[-4:]] == [
         "B[0] = T.hypot(A[1], 4) + T.hypot(A[1], 4)",
         "B[1] = 1",
         "for i in T.serial(0, 2, step=2):",
@@ -221,8 +221,8 @@ for i in T.serial(4, annotations={"pragma_import_llvm": "MARK", "pragma_unroll_e
 
 
 def test_no_string_of_a_program_reaches_tvm():
-    module, phrases = as_typed("open('MARK')\n" + kernel(INTS, HOSTILE))
-    text = to_tvm(module, phrases=phrases)
+    module, wordings = as_typed("open('MARK')\n" + kernel(INTS, HOSTILE))
+    text = to_tvm(module, wordings=wordings)
     assert "MARK" not in text
     assert "print(" not in text
     assert "A[i] = i" in text

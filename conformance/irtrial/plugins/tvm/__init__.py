@@ -43,9 +43,9 @@ class Tvm(Implementation):
         from irtrial.plugins.tvm.calling import call
 
         shifted = any(isinstance(value, Mapping) and "alias" in value for value in case.inputs.values())
-        typed, phrases = as_typed(case.program, case.definition, case.entry)
+        typed, wordings = as_typed(case.program, case.definition, case.entry)
         source = to_tvm(
-            typed, aligned=not shifted, phrases={node: each for node, each in phrases.items() if knows(each)}
+            typed, aligned=not shifted, wordings={node: each for node, each in wordings.items() if knows(each)}
         )
         return Built(source, partial(call, build(source, self._targets[target], enter), module.entry))
 

@@ -13,7 +13,7 @@ from tvm.tirx.script.parser import operation
 
 from bufir import codes
 from bufir.errors import IRError
-from bufir.script.parser.values import Phrase
+from bufir.script.parser.values import Wording
 from irtrial.runner.implementation import Unsupported
 
 _REFUSALS = {
@@ -32,9 +32,9 @@ _REFUSALS = {
 """The errors by which TVM says on purpose that it lacks something. Any other is a failure to compile."""
 
 
-def knows(phrase: Phrase) -> bool:
+def knows(wording: Wording) -> bool:
     """False for a function that only an older TVM has, or only we do."""
-    return not phrase.form.startswith("T.") or hasattr(tirx, phrase.form[2:])
+    return not wording.form.startswith("T.") or hasattr(tirx, wording.form[2:])
 
 
 def parsed(source: str) -> Any:

@@ -6,7 +6,7 @@ from bufir import ir
 from bufir.ir import INT32, INT64, Expr
 from bufir.ir.build import const, is_const
 from bufir.script.parser.promotion import FLOAT32_MAX
-from bufir.script.parser.values import Number, Phrase, Phrases
+from bufir.script.parser.values import Number, Wording, Wordings
 from bufir.script.printer.expressions import ExpressionPrinter, Text, is_bare
 from bufir.script.printer.spelling import Names
 from irtrial.runner.implementation import Unsupported
@@ -15,29 +15,29 @@ _LOOSEST, _ATOM = 0, Text("").precedence
 
 
 class Expressions(ExpressionPrinter):
-    def __init__(self, names: Names, phrases: Phrases) -> None:
+    def __init__(self, names: Names, wordings: Wordings) -> None:
         super().__init__(names)
-        self.phrases = phrases
+        self.wordings = wordings
 
     def spell(self, expr: Expr) -> Text:
         _require_support(expr)
-        if (phrase := self.phrases.get(expr)) and not _is_respelt(expr):
-            return self._phrase(phrase)
+        if (wording := self.wordings.get(expr)) and not _is_respelt(expr):
+            return self._worded(wording)
         text = self._respelt(expr)
         return super().spell(expr) if text is None else Text(text)
 
     def as_typed(self, operand: Expr | Number, is_enclosed: bool = True) -> str:
-        """An operand of a phrase: a bare literal stays bare, and TVM gives it its type."""
+        """An operand of a wording: a bare literal stays bare, and TVM gives it its type."""
         if isinstance(operand, Expr):
             return self.typed(operand) if is_enclosed or is_bare(operand) else self.operand(operand, _ATOM)
         return f'float("{operand}")' if isinstance(operand, float) and not math.isfinite(operand) else repr(operand)
 
-    def _phrase(self, phrase: Phrase) -> Text:
-        is_call = phrase.form.startswith("T.")
-        operands = [self.as_typed(each, is_call) for each in phrase.operands]
+    def _worded(self, wording: Wording) -> Text:
+        is_call = wording.form.startswith("T.")
+        operands = [self.as_typed(each, is_call) for each in wording.operands]
         if is_call:
-            return Text(f"{phrase.form}({', '.join(operands)})")
-        return Text(f" {phrase.form} ".join(operands) if len(operands) > 1 else phrase.form + operands[0], _LOOSEST)
+            return Text(f"{wording.form}({', '.join(operands)})")
+        return Text(f" {wording.form} ".join(operands) if len(operands) > 1 else wording.form + operands[0], _LOOSEST)
 
     def _respelt(self, expr: Expr) -> str | None:
         match expr:

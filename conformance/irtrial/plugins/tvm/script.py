@@ -5,24 +5,24 @@ from dataclasses import replace
 from bufir import ir
 from bufir.ir import HANDLE, INT64, Buffer, Function, Module, Var
 from bufir.ir.build import cast, const, is_const, mul, new_buffer
-from bufir.script.parser.values import Phrases
+from bufir.script.parser.values import Wordings
 from irtrial.plugins.tvm.statements import Statements
 from irtrial.runner.implementation import Unsupported
 
 _NAMED_LANES = (1, 2, 4, 8, 16, 32, 64)
 
 
-def to_tvm(module: Module, *, aligned: bool = True, phrases: Phrases | None = None) -> str:
+def to_tvm(module: Module, *, aligned: bool = True, wordings: Wordings | None = None) -> str:
     """The entry is always `main`. Unless `aligned`, TVM is told not to count on arguments at multiples of 64 bytes.
 
-    A node that has one of the `phrases` is printed as that, which leaves its casts and its expansion to TVM.
+    A node that has one of the `wordings` is printed as that, which leaves its casts and its expansion to TVM.
     """
-    phrases = phrases or {}
+    wordings = wordings or {}
     others = [function for function in module.functions if function is not module.entry]
     callees = {function.name: (f"callee_{number}", function) for number, function in enumerate(others)}
-    lines = _entry(module.entry, Statements(callees, int(bool(callees)), phrases), aligned)
+    lines = _entry(module.entry, Statements(callees, int(bool(callees)), wordings), aligned)
     for name, function in callees.values():
-        lines += ["", *_callee(name, function, Statements(callees, 1, phrases))]
+        lines += ["", *_callee(name, function, Statements(callees, 1, wordings))]
     return "\n".join(["@I.ir_module", "class Module:", *lines] if callees else lines) + "\n"
 
 

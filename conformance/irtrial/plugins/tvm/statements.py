@@ -12,7 +12,7 @@ from bufir.ir import INT64, Buffer, Expr, Seq, Stmt, Var
 from bufir.ir.build import add, cast, const, is_const, mul, new_buffer
 from bufir.ir.layout import element_strides, index_type, physical_shape
 from bufir.ir.walk import statements
-from bufir.script.parser.values import Phrases
+from bufir.script.parser.values import Wordings
 from bufir.script.printer.spelling import Names, tupled
 from irtrial.plugins.tvm.expressions import Expressions
 from irtrial.runner.implementation import Unsupported
@@ -25,10 +25,10 @@ _LOOP_PRAGMAS = ("pragma_auto_unroll_max_step", "pragma_unroll_explicit", "pragm
 
 
 class Statements:
-    def __init__(self, callees: Mapping[str, tuple[str, ir.Function]], indent: int, phrases: Phrases) -> None:
+    def __init__(self, callees: Mapping[str, tuple[str, ir.Function]], indent: int, wordings: Wordings) -> None:
         self.callees = callees
         self.names = Names()
-        self.expr = Expressions(self.names, phrases)
+        self.expr = Expressions(self.names, wordings)
         self.lines: list[str] = []
         self.indent = indent
         self.result: Buffer | None = None
@@ -106,8 +106,8 @@ class Statements:
     def _store(self, store: ir.Store) -> None:
         expr = self.expr
         if store.predicate is None:
-            phrase = expr.phrases.get(store)
-            value = expr.as_typed(phrase.operands[0]) if phrase else expr(store.value)
+            wording = expr.wordings.get(store)
+            value = expr.as_typed(wording.operands[0]) if wording else expr(store.value)
             self.line(f"{expr.element(store.buffer, store.indices)} = {value}")
         elif store.value.dtype.lanes == 1:
             self.nested(f"if {expr(store.predicate)}", Seq((store.relocated(store.buffer, store.indices, None),)))
@@ -116,12 +116,12 @@ class Statements:
             self.line(f"T.masked_store({', '.join(operands)})")
 
     def _for(self, loop: ir.For) -> None:
-        var, body, phrases = loop.var, loop.body, self.expr.phrases
+        var, body, wordings = loop.var, loop.body, self.expr.wordings
         match body.stmts:
-            case [ir.Bind(stepped), *rest] if stepped in phrases:  # the IR counts the rounds of a loop with a step
+            case [ir.Bind(stepped), *rest] if stepped in wordings:  # the IR counts the rounds of a loop with a step
                 var, body = stepped, Seq(tuple(rest))
-        if var in phrases:
-            start, stop, *step = [self.expr.as_typed(each) for each in phrases[var].operands]
+        if var in wordings:
+            start, stop, *step = [self.expr.as_typed(each) for each in wordings[var].operands]
             arguments = [start, stop, *[f"step={each}" for each in step]]
         else:
             arguments = self.expr.each((loop.start, loop.stop))

@@ -15,7 +15,7 @@ from bufir.errors import IRError, Span
 from bufir.ir import DType, Expr, Stmt, Var
 from bufir.script.parser.dialect import Dialect, dialect_of, used_as_memory
 from bufir.script.parser.source import Source
-from bufir.script.parser.values import Callee, Phrase, Phrases, Value
+from bufir.script.parser.values import Callee, Value, Wording, Wordings
 
 MAX_EXPANSION = 200_000
 """Nodes that macros and inlined values may add to a module, besides one for each character of its text."""
@@ -29,7 +29,7 @@ class Unit(Protocol):
     source: Source
     encoding: ir.Encoding
     expansion: int
-    phrases: Phrases | None
+    wordings: Wordings | None
 
     def function(self, callee: Callee) -> ir.Function: ...
 
@@ -155,16 +155,16 @@ class Context:
         if isinstance(expr, (Var, ir.IntImm, ir.FloatImm)):
             return expr
         self.expand(size(expr))
-        return ir.substitute(expr, {}) if self.unit.phrases is None else expr
+        return ir.substitute(expr, {}) if self.unit.wordings is None else expr
 
     def record(self, made: Value, form: str, operands: Sequence[Value]) -> Value:
-        """Keep the phrase that gave `made`, if phrases are kept and it holds only numbers and expressions."""
-        phrases = self.unit.phrases
-        if phrases is not None and isinstance(made, ir.Node) and not any(made is each for each in operands):
+        """Keep the wording that gave `made`, if wordings are kept and it holds only numbers and expressions."""
+        wordings = self.unit.wordings
+        if wordings is not None and isinstance(made, ir.Node) and not any(made is each for each in operands):
             kept = tuple([each for each in operands if isinstance(each, (int, float, Expr))])
             is_shared = isinstance(made, ir.IntImm) or (isinstance(made, Var) and form != "for")
             if len(kept) == len(operands) and not is_shared:
-                phrases.setdefault(made, Phrase(form, kept))
+                wordings.setdefault(made, Wording(form, kept))
         return made
 
     def expand(self, nodes: int) -> None:

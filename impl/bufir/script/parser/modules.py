@@ -19,7 +19,7 @@ from bufir.script.parser.names import inlined, symbol
 from bufir.script.parser.outline import Unread, outline
 from bufir.script.parser.prim_func import read_function
 from bufir.script.parser.source import Definition, Source, read, span_of
-from bufir.script.parser.values import Callee, Namespace, Phrases, Value, unsupported
+from bufir.script.parser.values import Callee, Namespace, Value, Wordings, unsupported
 
 _MODULES = ("T", "I", "tir", "tirx", "tvm", "math", "np")
 _PREDEFINED = (*_MODULES, "TypeVar", *python.FUNCTIONS)
@@ -96,14 +96,14 @@ def parse(
 
 @collector_paused()
 @deep_recursion
-def as_typed(text: str, definition: str | None = None, entry: str | None = None) -> tuple[ir.Module, Phrases]:
-    """A module that `parse` accepts, and the phrase behind each node that may hide a cast or an expansion.
+def as_typed(text: str, definition: str | None = None, entry: str | None = None) -> tuple[ir.Module, Wordings]:
+    """A module that `parse` accepts, and the wording behind each node that may hide a cast or an expansion.
 
-    Nodes are shared and not copied, so that each keeps its phrase. The module is therefore fit only to be printed.
+    Nodes are shared and not copied, so that each keeps its wording. The module is therefore fit only to be printed.
     """
-    phrases: Phrases = {}
-    reader = _ModuleReader(read(text), ENCODINGS["explicit"], phrases)
-    return reader.module(_chosen(reader.source, definition), entry), phrases
+    wordings: Wordings = {}
+    reader = _ModuleReader(read(text), ENCODINGS["explicit"], wordings)
+    return reader.module(_chosen(reader.source, definition), entry), wordings
 
 
 def _chosen(source: Source, name: str | None) -> list[tuple[int, Definition]]:
@@ -146,9 +146,9 @@ def _require_distinct(nodes: list[Definition]) -> None:
 
 
 class _ModuleReader:
-    def __init__(self, source: Source, encoding: ir.Encoding, phrases: Phrases | None = None) -> None:
+    def __init__(self, source: Source, encoding: ir.Encoding, wordings: Wordings | None = None) -> None:
         self.source = source
-        self.phrases = phrases
+        self.wordings = wordings
         self.encoding = encoding
         self.expansion = 0
         self._functions: dict[ast.FunctionDef, ir.Function | None] = {}

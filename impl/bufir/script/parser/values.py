@@ -71,7 +71,7 @@ class Slice(NamedTuple):
     step: Value
 
 
-class Phrase(NamedTuple):
+class Wording(NamedTuple):
     """How the program spelt a node, before its operands were cast or it was written out in simpler ones."""
 
     form: str
@@ -79,7 +79,7 @@ class Phrase(NamedTuple):
     operands: tuple[Expr | Number, ...]
 
 
-Phrases: TypeAlias = dict[ir.Node, Phrase]
+Wordings: TypeAlias = dict[ir.Node, Wording]
 
 
 class TypeVariable:
