@@ -14,7 +14,7 @@ cases:
     program: |
       @T.prim_func
       def main(A: T.Buffer((2,), "int32")):
-          A[0] = [x for x in range(2)][0]
+          A[0] = (lambda x: x)(1)
     expect: {error: unsupported-construct}
 
   - id: types/try-statement

@@ -213,7 +213,7 @@ def _called(function: ast.FunctionDef, modules: set[str]) -> set[str]:
                 case ast.Assign([ast.Name(alias)], ast.Name(owner)) if owner in owners:
                     owners.add(alias)
                 case ast.Call(ast.Name(name)) | ast.Call(
-                    ast.Attribute(_, "call_packed"), [ast.Constant(str(name)), *_]
+                    ast.Attribute(_, "call_packed" | "call_ffi_kernel"), [ast.Constant(str(name)), *_]
                 ):
                     found.add(name)
                 case ast.Call(ast.Attribute(ast.Name(owner), name)) if owner in owners:
