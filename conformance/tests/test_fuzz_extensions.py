@@ -3,16 +3,16 @@
 import pytest
 
 import bufir
-from bufir import ir
+from bufir import ir, seams
 from bufir.extension import Extension
-from bufir.ir.node import node
 from bufir.ir.walk import statements
 from bufir.schedule import apply_steps
 from irtrial.cases import Case, bind
+from irtrial.fuzz import Plan, reduce_case, run_campaign
 from irtrial.fuzz.generator import generated
 from irtrial.fuzz.reach import Reach, traits_of
 from irtrial.oracle import interpret
-from irtrial.seams import FUZZ_EXPRESSIONS, FUZZ_STATEMENTS
+from irtrial.seams import FUZZ_EXPRESSIONS, FUZZ_STATEMENTS, MEANINGS
 
 MARK = (("made-by", "extension"),)
 
@@ -92,20 +92,66 @@ def test_an_expression_is_in_many_programs_and_they_are_defined():
         assert sum("113" in str(each) for each in defined_programs(80)) >= 20
 
 
-@node
-class Twice(ir.Stmt):
+@ir.node
+class Repeat(ir.Stmt):
+    var: ir.Var
+    count: ir.Expr
     body: ir.Seq
 
 
-def test_reach_counts_an_unknown_node_and_what_is_inside_it():
-    extension = Extension("test")
-    extension.provide(FUZZ_STATEMENTS, Twice, lambda g: None)
-    encoding = generated(0, 0).module.encoding
-    module = ir.Module((ir.Function("main", (), ir.Seq((Twice(ir.Seq((ir.Barrier("shared"),))),)), encoding),))
-    assert {("nodes", "Twice"), ("nodes", "Barrier")} <= traits_of(module, Case("twice", ""))
-    assert "Twice" not in Reach().missed()
-    with extension.activated():
-        assert "Twice" in Reach().missed()
+def repeat_extension(extra_rounds=0):
+    extension = Extension("repeat")
+
+    @extension.provides(seams.STATEMENT_SYNTAX, "T.repeat")
+    def read(phrase):
+        count = phrase.expr(*phrase.take("count"))
+        return Repeat(phrase.define_var(ir.INT32), count, phrase.body())
+
+    @extension.provides(seams.STATEMENT_PRINTING, Repeat)
+    def write(node, out):
+        count = out.expr(node.count)
+        with out.names:
+            out.opening(f"for {out.names.define(node.var)} in T.repeat({count}):", node.body)
+
+    @extension.provides(seams.LOWERING, Repeat)
+    def lower(node, encoding):
+        return ir.For(node.var, ir.IntImm(0), ir.Add(node.count, ir.IntImm(extra_rounds)), node.body)
+
+    @extension.provides(MEANINGS, Repeat)
+    def run(m, node):
+        m.loop(node.var, 0, m.value(node.count), node.body)
+
+    @extension.provides(FUZZ_STATEMENTS, Repeat)
+    def make(g):
+        i = g.variable(ir.INT32, (0, 3))
+        return Repeat(i, g.integer(0, 3), g.body(i))
+
+    return extension
+
+
+def test_a_campaign_judges_and_counts_a_new_statement():
+    assert "Repeat" not in Reach().missed()
+    with repeat_extension().activated():
+        assert "Repeat" in Reach().missed()
+        tally = run_campaign(Plan(seed=3), 16, workers=1)
+        assert tally.summary()["failed"] == 0
+        assert tally.reach.as_json()["nodes"]["Repeat"] >= 4
+
+
+def test_a_wrong_lowering_of_a_new_statement_is_reduced():
+    program = """
+@T.prim_func
+def main(A: T.Buffer((4,), "int32"), R: T.Buffer((4,), "int32")):
+    for i in T.repeat(2):
+        R[i] = A[i] * 3
+        for j in T.repeat(1):
+            A[j] = A[j] + i
+"""
+    with repeat_extension(extra_rounds=1).activated():
+        fault = reduce_case(Case("rounds", program, inputs={"A": [1, 2, 3, 4], "R": 0}))
+    assert fault.failure.stage == "lower-extensions"
+    assert fault.case.program.count("T.repeat") == 1
+    assert len(fault.case.program.strip().splitlines()) == 4
 
 
 def test_views_are_generated():

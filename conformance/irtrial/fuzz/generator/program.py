@@ -62,7 +62,7 @@ _SECTIONS: dict[Callable[[Builder, int], None], float] = {
 
 
 def generated(seed: int, index: int, size: int = SIZE) -> Generated:
-    fuzz_views.extension.activate(built_in=True)
+    fuzz_views.EXTENSION.activate(built_in=True)
     dice = Dice(f"{seed}/{index}")
     style, notes = Style(dice), Notes()
     signature = Signature(style)

@@ -26,10 +26,6 @@ def _expressions(candidate: Candidate) -> list[ir.Expr]:
     return [each for each in dict.fromkeys(found) if each.dtype is not ir.HANDLE]
 
 
-def _bodies(stmt: ir.Stmt) -> list[ir.Seq]:
-    return [each for each in parts(stmt) if isinstance(each, ir.Seq)]
-
-
 def deletions(candidate: Candidate) -> Iterator[Edit]:
     """Long runs first, and later statements ahead of the definitions that they use."""
     module = candidate.module
@@ -37,7 +33,7 @@ def deletions(candidate: Candidate) -> Iterator[Edit]:
         if function is not module.entry:
             others = tuple(each for each in module.functions if each is not function)
             yield partial(candidate.using, ir.Module(others), candidate.case.inputs)
-    nested = [body for stmt in _statements(candidate) for body in _bodies(stmt)]
+    nested = [body for stmt in _statements(candidate) for body in ir.bodies(stmt)]
     for body in (*(function.body for function in module.functions), *nested):
         size = len(body.stmts)
         while size:
@@ -74,11 +70,11 @@ def _simpler_statements(stmt: ir.Stmt) -> Iterator[dict[Any, Any]]:
         case ir.Store(buffer, indices, _, ir.Expr()):
             yield {stmt: stmt.relocated(buffer, indices, None)}
         case _:
-            variables = [each for each in parts(stmt) if isinstance(each, ir.Var) and each.dtype is not ir.HANDLE]
-            for body in _bodies(stmt):
-                yield {stmt: body}
-                if variables:  # the statement may be what defines them
-                    yield {stmt: body, **{var: build.const(0, var.dtype) for var in variables}}
+            variables = [
+                each for each in ir.definitions(stmt) if isinstance(each, ir.Var) and each.dtype is not ir.HANDLE
+            ]
+            for body in ir.bodies(stmt):
+                yield {stmt: body, **{var: build.const(0, var.dtype) for var in variables}}
 
 
 def _inlined(candidate: Candidate, call: ir.Invoke) -> Candidate:
@@ -111,26 +107,10 @@ def definitions(candidate: Candidate) -> Iterator[Edit]:
                     others = tuple(each for each in stmt.matches if each is not match)
                     yield partial(_as_parameter, candidate, match.buffer, {stmt: replace(stmt, matches=others)})
             case _:
-                for buffer in _defined_buffers(stmt):
-                    yield partial(_as_parameter, candidate, buffer, {stmt: ir.Seq(tuple(_bodies(stmt)))})
+                for buffer in [each for each in ir.definitions(stmt) if isinstance(each, ir.Buffer)]:
+                    yield partial(_as_parameter, candidate, buffer, {stmt: ir.Seq(tuple(ir.bodies(stmt)))})
                     plain = replace(buffer, strides=(), elem_offset=ir.IntImm(0), axis_separators=())
                     yield replacing(candidate, {buffer: plain})
-
-
-class _Definitions(ir.Visitor):
-    def __init__(self) -> None:
-        self.buffers: list[ir.Buffer] = []
-
-    def visit_buffer_def(self, buffer: ir.Buffer, alloc_data: bool) -> None:
-        self.buffers.append(buffer)
-
-
-def _defined_buffers(stmt: ir.Stmt) -> list[ir.Buffer]:
-    own = [each for each in parts(stmt) if isinstance(each, ir.Buffer)]
-    definitions = _Definitions()
-    if own:
-        definitions.visit_stmt(stmt)
-    return [each for each in own if each in definitions.buffers]
 
 
 def _without_handle(candidate: Candidate, let: ir.Bind) -> Candidate:
