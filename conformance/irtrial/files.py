@@ -6,6 +6,9 @@ import os
 import shutil
 from pathlib import Path
 
+OWN_STREAMS = {"/dev/stdout": 1, "/dev/stderr": 2}
+"""Written to as they are open: either may lead to a log that has other text in it."""
+
 
 def require_writable(path: Path) -> None:
     """A rename would replace a read-only file, and root could write to one, but its owner meant it to stay."""
@@ -15,7 +18,11 @@ def require_writable(path: Path) -> None:
 
 def write_text(path: Path, text: str) -> None:
     data = text.encode(errors="backslashreplace")
-    if path.exists() and not path.is_file():  # such as /dev/stdout, which must not be replaced
+    if descriptor := OWN_STREAMS.get(str(path)):
+        with open(descriptor, "wb", closefd=False) as stream:
+            stream.write(data)
+        return
+    if path.exists() and not path.is_file():  # such as a pipe, which must not be replaced
         path.write_bytes(data)
         return
     require_writable(path)

@@ -95,6 +95,16 @@ def test_each_entry_point_takes_a_deep_program_and_puts_the_limit_back(shape, tm
     assert sys.getrecursionlimit() == limit
 
 
+def test_schedule_steps_take_a_deep_program():
+    total = " + ".join(["C[i]"] * (WITHIN - 8))
+    body = f'  C = T.alloc_buffer((8,), "int32")\n  with T.sblock("b"):\n   C[i] = A[i]\n   B[i] = {total}\n'
+    schedule = Schedule(bufir.parse(DEPTH["HEAD"] + body))
+    schedule.set_scope("b", 0, "local")
+    schedule.transform_layout("b", "C", lambda i: (i // 2, i % 2))
+    schedule.set_axis_separator("b", "C", [1])
+    assert 'scope="local"' in str(schedule.module)
+
+
 def test_the_limit_stays_up_until_the_last_thread_is_done():
     limit, inside, leave = sys.getrecursionlimit(), threading.Event(), threading.Event()
     other = threading.Thread(target=deep_recursion(lambda: (inside.set(), leave.wait(30))))

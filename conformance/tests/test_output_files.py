@@ -73,6 +73,12 @@ def test_every_option_that_writes_is_guarded():
     assert [each for each in writing if not isinstance(each.type, outputs.Output) and each.type != outputs.folder] == []
 
 
+def test_standard_output_is_added_to_even_if_it_is_a_file(capfd):
+    print("earlier", flush=True)
+    assert irtrial("opt k.py -o /dev/stdout") == 0
+    assert re.match(r"earlier\n.*def main", capfd.readouterr().out, re.DOTALL)
+
+
 def test_two_outputs_need_two_files():
     assert (irtrial("run k.py --json out --junit ./out"), Path("out").exists()) == (2, False)
 

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path, PosixPath
 
 from irtrial.cli.common import UsageError
-from irtrial.files import require_writable
+from irtrial.files import OWN_STREAMS, require_writable
 
 _SEAL = " Written by `irtrial opt`, which replaces this file until it is edited: "
 
@@ -29,6 +29,8 @@ class Output:
     """Whether a file with this text is one."""
 
     def __call__(self, text: str | Path) -> Path:
+        if text in OWN_STREAMS:
+            return Path(text)
         path = _OutputPath(text)
         if path.is_dir():
             raise UsageError(f"`{path}` is a folder")
