@@ -9,6 +9,7 @@ from bufir.errors import IRError
 from bufir.script.parser import modules
 from irtrial.cases import load_file
 from irtrial.cases.sources import load, load_kernels, parse_or_refuse
+from irtrial.cli import main
 from irtrial.runner import Options, run_cases
 
 IMPORT = "from tvm.script import tirx as T\n"
@@ -168,3 +169,21 @@ def test_a_case_in_any_code_block_is_found_where_it_stands(tmp_path, text):
     (case,) = load_file(tmp_path / "d.md")
     place = case.locate(case.parse().entry.body.stmts[0].span)
     assert text.splitlines()[place.line - 1][place.column - 1 :] == "A[0] = 1"
+
+
+def test_the_commands_name_what_they_do_not_check(tmp_path, capsys, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    files = {
+        "model.py": module(kernel("add"), "@R.function\ndef forward(x):\n    return x\n"),
+        "before.py": kernel(),
+        "after.py": kernel() + "if True:\n" + indented(kernel(body="A[0] = 2")),
+        "c.yaml": case_file(kernel() + kernel("spare")),
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    assert main(["run", "model.py", "-j", "1"]) == 0
+    assert "not checked: model.py:Module.forward" in capsys.readouterr().out
+    assert main(["equiv", "before.py", "after.py"]) != 0
+    assert "under `if`" in "".join(capsys.readouterr())
+    assert main(["record", "c.yaml", "-j", "1"]) == 0
+    assert [bool(case.expect.outputs) for case in load_file("c.yaml")] == [True, False]

@@ -147,6 +147,7 @@ HIDDEN = "s: T.let = 0\nfor i in range(8):\n    t: T.let = s + M[0, i]\nM[1, 0] 
             ' n = T.sblock_alloc_buffer((1,), "int32")\n n[0] = 1',
             'with T.sblock(""):\n T.reads(M[1, 0:8])\n n = T.sblock_alloc_buffer((1,), "int32")\n n[0] = 1',
         ),
+        ("", "n = T.int32()\nB = T.decl_buffer((n * 2,), data=A.data)", "B = T.decl_buffer(2**31 - 1, data=A.data)"),
         ("", "B = T.alloc_buffer((M[0, 0],))", "n = M[0, 0]\nB = T.alloc_buffer((n,))"),
         ("", "B = M.view(-1, 2)", 'B = T.decl_buffer((16, 2), "int32", data=M.data)'),
         ("", 'B = A.view("int8")', 'B = T.decl_buffer((32,), "int8", data=A.data)'),
@@ -378,6 +379,7 @@ def test_a_refusal_has_a_code_a_line_and_a_cause(body, code, words):
         (program("A[0] = b" + " and b" * 50_000), "limit-exceeded"),
         (program(SUM) + "for step in steps:\n    schedule.bind(step=step)\n    break", "ambiguous-dialect"),
         (module("M.main(A)"), "recursion"),
+        ("@T.prim_func\ndef f(a: T.handle):\n n = T.int32()\n A = T.match_buffer(a, (n * 2,))", "undefined-name"),
     ],
     ids=lambda value: value[-24:],
 )

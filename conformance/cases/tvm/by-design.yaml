@@ -77,3 +77,14 @@ cases:
     inputs: {A: [-128, -1]}
     expect:
       outputs: {R: [-128]}
+
+  - id: tvm/literal-is-not-rounded
+    description: A float32 literal is a float32. TVM keeps it as a double until it generates code.
+    tags: [tvm]
+    clauses: [literals]
+    program: |
+      @T.prim_func(s_tir=True)
+      def main(D: T.Buffer((1,), "float64")):
+          D[0] = T.float32(0.1)
+    expect:
+      outputs: {D: [0.10000000149011612]}

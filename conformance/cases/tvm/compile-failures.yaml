@@ -199,3 +199,16 @@ cases:
           R[0] = T.Cast("uint16", T.uint32(65537))
     expect:
       outputs: {R: [1]}
+
+  - id: tvm/loop-downwards
+    description: TVM reads a negative step, and stops when it lowers the loop.
+    tags: [tvm]
+    clauses: [for]
+    program: |
+      @T.prim_func(s_tir=True)
+      def main(R: T.Buffer((4,), "int32")):
+          for i in range(3, 0, -1):
+              R[i] = i
+    inputs: {R: 0}
+    expect:
+      outputs: {R: [0, 1, 2, 3]}

@@ -266,3 +266,65 @@ cases:
               R[i] = (T.Cast("uint16", i) * T.uint16(3) - (T.Cast("uint16", i) + T.uint16(4)) * T.uint16(2)) // T.uint16(3)
     expect:
       outputs: {R: [21842, 21843]}
+
+  - id: tvm/copysign-of-a-bare-literal
+    description: The literal becomes a float64. TVM passes a float32 to the float64 function.
+    tags: [tvm]
+    clauses: [promotion, math-exact]
+    program: |
+      @T.prim_func(s_tir=True)
+      def main(D: T.Buffer((1,), "float64")):
+          D[0] = T.copysign(D[0], -1.0)
+    inputs: {D: [3]}
+    expect:
+      outputs: {D: [-3]}
+
+  - id: tvm/hypot-of-a-bare-literal
+    description: The literal becomes a float64. TVM passes a float32 to the float64 function.
+    tags: [tvm]
+    clauses: [promotion, math-library]
+    program: |
+      @T.prim_func(s_tir=True)
+      def main(D: T.Buffer((1,), "float64")):
+          D[0] = T.hypot(D[0], 4.0)
+    inputs: {D: [3]}
+    expect:
+      outputs: {D: [5]}
+
+  - id: tvm/fixed-point-product-by-a-power-of-two
+    description: 7 * 2**30 * 2**(2 - 30) is 28. TVM takes a multiplier of 2**30 for a half, whatever q is.
+    tags: [tvm]
+    clauses: [shifts]
+    program: |
+      @T.prim_func(s_tir=True)
+      def main(R: T.Buffer((1,), "int32")):
+          R[0] = T.q_multiply_shift(7, 1073741824, 30, 2)
+    expect:
+      outputs: {R: [28]}
+
+  - id: tvm/mask-cut-to-32-bits
+    description: An int64 holds the mask. TVM cuts it to an int32, -1, and widens that.
+    tags: [tvm]
+    clauses: [promotion, bit-operations]
+    program: |
+      @T.prim_func(s_tir=True)
+      def main(L: T.Buffer((1,), "int64")):
+          L[0] = L[0] & 0xFFFFFFFF
+    inputs: {L: [-1]}
+    expect:
+      outputs: {L: [4294967295]}
+
+  - id: tvm/stepped-count-overflows
+    description: TVM adds the step to the stop to count the iterations, which overflows.
+    tags: [tvm]
+    clauses: [for]
+    program: |
+      @T.prim_func(s_tir=True)
+      def main(R: T.Buffer((1,), "int32"), e: T.int64):
+          for i in range(T.int64(0), e, 2):
+              R[0] = R[0] + 1
+              if i == 6:
+                  break
+    inputs: {R: 0, e: 9223372036854775807}
+    expect:
+      outputs: {R: [4]}

@@ -37,7 +37,7 @@ def execute(args: argparse.Namespace) -> int:
     selected = [case for case in selected_cases(args) if Path(case.path).suffix.lower() not in (".py", ".md")]
     if not selected:
         raise common.UsageError("only a YAML case file can hold values; `irtrial init --from KERNEL.py` makes one")
-    cases = [case for case in selected if not case.expect.error]
+    cases = [case for case in selected if not case.expect.error and not case.entry]
     contents = {path: read_bytes(path) for path in dict.fromkeys(case.path for case in cases)}
     outcomes = {}
     with progress(len(cases), "case") as advance:

@@ -129,6 +129,8 @@ def _print_results(cases: Sequence[Case], results: Sequence[Result], args: argpa
             print(
                 printable(f"{result.status:<11} {result.id}" + (f" ({result.failure.code})" if result.failure else ""))
             )
+    if relax := [case.id for case in cases if case.is_relax]:
+        print(printable(f"Relax functions, which are not checked: {', '.join(relax)}"))
 
 
 def _summary(results: Sequence[Result]) -> str:

@@ -10,6 +10,7 @@ from bufir.errors import IRError
 from bufir.ir import FLOAT32, HANDLE, INT32, Buffer, DType, Expr, Var
 from bufir.ir.build import is_const, new_buffer
 from bufir.ir.layout import fits_layout
+from bufir.ir.walk import subexpressions
 from bufir.script.parser import accesses
 from bufir.script.parser.added_fields import added_fields
 from bufir.script.parser.arguments import Arguments
@@ -32,6 +33,7 @@ from bufir.script.parser.values import (
 
 _TAIL = "scope? align? offset_factor? buffer_type? axis_separators? layout?"
 _OPTIONS = f"dtype? data? strides? elem_offset? {_TAIL}"
+_OPEN_EXTENT = 1 << 40
 Options = dict[str, Value]
 
 
@@ -221,12 +223,30 @@ def _declare_scalar(call: Arguments, name: str) -> Value:
 
 
 def _alias(call: Arguments, name: str, options: Options) -> Buffer:
-    data = options["data"]
+    data, shape = options["data"], as_items(options["shape"])
+    if len(shape) == 1 and isinstance(shape[0], Expr) and _has_no_value(call, shape[0]):
+        # An alias may reach past its memory, against which each access is still checked.
+        options["shape"] = convert(min(shape[0].dtype.max_int, _OPEN_EXTENT), shape[0].dtype)
     handle = data.data if isinstance(data, Buffer) else as_expr(data)
     if options["byte_offset"] is not None:
         handle = accesses.shifted(handle, as_expr(options["byte_offset"]), call.span)
     var = handle if isinstance(handle, Var) else call.context.bind(f"{name}_data", handle, call.span)
     return _declared(call, described(call, name, options, var))
+
+
+def _has_no_value(call: Arguments, extent: Expr) -> bool:
+    """TVM's `SplitHostDevice` does not pass a device kernel the variables that only its flat shapes use."""
+    context = call.context
+    if (
+        not context.definition
+        or not extent.dtype.is_integer
+        or context.unbound.keys().isdisjoint(subexpressions(extent))
+    ):
+        return False
+    below = [node for node in context.definition.body if node.lineno > call.span.line]
+    return not any(
+        isinstance(each, ast.Attribute) and each.attr == "match_buffer" for node in below for each in ast.walk(node)
+    )
 
 
 def _declared(call: Arguments, buffer: Buffer) -> Buffer:
