@@ -99,10 +99,11 @@ def test_schedule_steps_take_a_deep_program():
     total = " + ".join(["C[i]"] * (WITHIN - 8))
     body = f'  C = T.alloc_buffer((8,), "int32")\n  with T.sblock("b"):\n   C[i] = A[i]\n   B[i] = {total}\n'
     schedule = Schedule(bufir.parse(DEPTH["HEAD"] + body))
-    schedule.set_scope("b", 0, "local")
     schedule.transform_layout("b", "C", lambda i: (i // 2, i % 2))
     schedule.set_axis_separator("b", "C", [1])
-    assert 'scope="local"' in str(schedule.module)
+    schedule.set_scope("b", 0, "local")
+    scoped = [each for each in accesses(schedule.module.entry.body) if each.buffer.scope == "local"]
+    assert [len(each.indices) for each in scoped] == [2] * (WITHIN - 7)
 
 
 def test_the_limit_stays_up_until_the_last_thread_is_done():
