@@ -31,7 +31,7 @@ cases:
   - id: own/unsupported
     program: |
       @T.prim_func
-      def main(A: T.Buffer((2,), "bfloat16")):
+      def main(A: T.Buffer((2,), "float24")):
           A[0] = A[1]
 """
 REPLACING = """\

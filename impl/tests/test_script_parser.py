@@ -336,7 +336,7 @@ DOUBLING = "x = T.meta_var(f + f)\n" + "x = T.meta_var(x + x); " * 60
         ("T.where(b)", "unsupported-construct", "block"),
         ("A[0:i32] = f", "unsupported-construct", "lanes"),
         ("A = 1", "unsupported-construct", "buffer"),
-        ("A[0] = T.bfloat16(1)", "unsupported-dtype", "bfloat16"),
+        ("A[0] = T.float8_e8m0fnu(1)", "unsupported-dtype", "float8_e8m0fnu"),
         ("A[0] = y", "undefined-name", "`y`"),
         ("if b:\n    y = 1\nA[0] = y", "undefined-name", "`y`"),
         ("M[0] = 1", "rank-mismatch", "2 axes"),

@@ -4,7 +4,7 @@ cases:
     clauses: [scalar-types]
     program: |
       @T.prim_func
-      def main(A: T.Buffer((1,), "bfloat16")):
+      def main(A: T.Buffer((1,), "float24")):
           A[0] = A[0]
     expect: {error: unsupported-dtype}
 

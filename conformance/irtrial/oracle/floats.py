@@ -7,13 +7,11 @@ Python's arithmetic turns one into a plain NaN, which is just the rule for when 
 import ctypes
 import math
 import struct
-import sys
 from collections.abc import Callable
 from functools import cache, partial
 
 from bufir.ir import FLOAT32, FLOAT64, DType, FloatFormat
 
-QUIET_BIT = {16: 1 << 9, 32: 1 << 22, 64: 1 << 51}
 _FORMATS = {"bool": "B", "float16": "e", "float32": "f", "float64": "d"}
 _FORMATS |= {f"int{8 << size}": letter for size, letter in enumerate("bhiq")}
 _FORMATS |= {f"uint{8 << size}": letter for size, letter in enumerate("BHIQ")}
@@ -136,18 +134,3 @@ def float_of_int(value: int, dtype: DType) -> float:
 
 def divide(a: float, b: float) -> float:
     return a / b if b else a * math.copysign(math.inf, b)
-
-
-@cache
-def libm(name: str, arity: int, bits: int) -> Callable[..., float]:
-    """The function that a kernel calls for floats of this width. float16 uses float32's."""
-    real = ctypes.c_double if bits == 64 else ctypes.c_float
-    operands = (real, ctypes.c_int) if name == "ldexp" else (real,) * arity
-    symbol = ("fabs" if name == "abs" else "nearbyint" if name == "round" else name) + ("" if bits == 64 else "f")
-    function: Callable[..., float] = ctypes.PYFUNCTYPE(real, *operands)((symbol, _library()))
-    return function
-
-
-@cache
-def _library() -> ctypes.CDLL:
-    return ctypes.CDLL("libm.so.6" if sys.platform == "linux" else None)

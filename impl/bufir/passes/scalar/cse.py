@@ -30,7 +30,7 @@ def is_worth_naming(expr: Expr) -> bool:
         return False
     if ir.is_extension(expr):
         return False
-    if isinstance(expr, ir.Call) and expr.name in ("likely", "undef"):
+    if isinstance(expr, ir.Call) and (expr.intrinsic.is_hint or not expr.args):
         return False
     # Behind a name, a vector of indices would no longer be seen to be contiguous.
     return isinstance(expr, ir.Load) or not (expr.dtype.is_integer and expr.dtype.lanes > 1)

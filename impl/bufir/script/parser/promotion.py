@@ -86,8 +86,14 @@ def common_type(a: DType, b: DType) -> DType:
         return a
     if HANDLE in (a, b) or (a.lanes != b.lanes and min(a.lanes, b.lanes) != 1):
         raise IRError(codes.TYPE_MISMATCH, f"cannot combine {a} with {b}")
-    winner = max(a, b, key=lambda each: (each.is_float, not each.is_bool, each.bits, each.kind == "uint"))
-    return winner.with_lanes(max(a.lanes, b.lanes))
+    if a.scalar is not b.scalar and _rank(a) == _rank(b):
+        raise IRError(codes.TYPE_MISMATCH, f"cannot combine {a} with {b}", hint="cast one of them, or both")
+    return max(a, b, key=_rank).with_lanes(max(a.lanes, b.lanes))
+
+
+def _rank(dtype: DType) -> tuple[int, ...]:
+    # In TVM float16 beats bfloat16, and neither of two 8-bit floats beats the other.
+    return dtype.is_float, not dtype.is_bool, dtype.bits, dtype.kind == "uint", dtype.scalar is ir.FLOAT16
 
 
 def promote(a: Value, b: Value) -> tuple[Expr, Expr]:
