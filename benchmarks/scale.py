@@ -86,7 +86,7 @@ def stage_seconds(text: str) -> dict[str, float]:
     timed("verifier", bufir.verify, module)
     timed("printer", str, module)
     timed("oracle", interpret, module, [np.arange(8, dtype=np.int32), np.zeros(8, np.int32)])
-    for name in PASSES.built_in:
+    for name in PASSES.standard():
         if name not in OPTIMISED_LOWERING:
             timed(name, run_passes, module, [name])
     timed("C at -O2", emit, lower(module, "c -O2"), "c -O2")

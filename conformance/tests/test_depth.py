@@ -9,8 +9,8 @@ import bufir
 from bufir import ir
 from bufir.codegen import generate
 from bufir.limits import MAX_DEPTH, MAX_NESTED_LOOPS
-from bufir.passes import PASSES, run_passes
-from bufir.passes.pipeline import OPTIMISED_LOWERING
+from bufir.passes import run_passes
+from bufir.passes.pipeline import optional_passes
 from irtrial.cli import main
 
 HEAD = '@T.prim_func\ndef main(A: T.Buffer((8,), "int32"), B: T.Buffer((8,), "int32")):\n for i in range(8):\n'
@@ -88,7 +88,7 @@ def irtrial(tmp_path, monkeypatch, capsys):
 def test_within_the_limit_every_pass_gives_a_valid_program(shape):
     module = bufir.parse(SHAPES[shape](WITHIN), "unified")
     assert ir.structural_equal(bufir.parse(str(module), "unified"), module)
-    for name in PASSES.built_in.keys() - set(OPTIMISED_LOWERING):
+    for name in optional_passes():
         run_passes(module, [name], verify_each=True)
     assert "int kernel(" in generate(bufir.parse(compilable(shape)), "c -O3").source
 

@@ -82,7 +82,7 @@ def test_the_list_of_nodes_is_complete():
 
 
 def test_every_pass_changes_some_program(programs):
-    idle = set(PASSES.built_in)
+    idle = set(PASSES.standard())
     for module, case in programs:
         if idle.intersection(case.passes):
             idle -= {step.name for step in trace_passes(module, case.passes) if step.after is not step.before}

@@ -14,7 +14,7 @@ import bufir
 from bufir import recursion
 from bufir.codegen import emit
 from bufir.passes import PASSES
-from bufir.passes.pipeline import OPTIMISED_LOWERING
+from bufir.passes.pipeline import OPTIMISED_LOWERING, optional_passes
 from irtrial.oracle import interpret
 
 SHAPES = runpy.run_path(Path(__file__).parents[2] / "benchmarks/shapes.py")["SHAPES"]
@@ -34,7 +34,7 @@ def calls_by_stage(text):
     module = lowered = counted("parser", bufir.parse, text)
     counted("printer", str, module)
     counted("oracle", interpret, module, [np.arange(8, dtype=np.int32), np.zeros(8, np.int32)])
-    for name in PASSES.built_in.keys() - set(OPTIMISED_LOWERING):
+    for name in optional_passes():
         counted(name, PASSES[name], module)
     for name in OPTIMISED_LOWERING:
         lowered = counted(name, PASSES[name], lowered)

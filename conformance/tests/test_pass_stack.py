@@ -26,7 +26,7 @@ def pass_cases():
 def test_the_regressions_pass_after_any_five_passes():
     choose = random.Random(0).choices
     cases = [
-        replace(case, id=f"{case.id}/{turn}", passes=tuple(choose(list(PASSES.built_in), k=5)))
+        replace(case, id=f"{case.id}/{turn}", passes=tuple(choose(PASSES.standard(), k=5)))
         for case in load([shipped.CASES / "regressions"])
         for turn in range(8)
     ]
@@ -35,7 +35,7 @@ def test_the_regressions_pass_after_any_five_passes():
     assert [(result.id, result.message) for result in results if not result.ok] == []
 
 
-@pytest.mark.parametrize("name", PASSES.built_in)
+@pytest.mark.parametrize("name", PASSES.standard())
 def test_a_pass_that_does_nothing_fails_its_cases(name, pass_cases, monkeypatch):
     own = [case for case in pass_cases if f"pass-{name}" in case.clauses and case.expect.ir][:3]
     monkeypatch.setattr(PASSES, "_registered", PASSES.registered())

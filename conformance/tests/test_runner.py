@@ -346,7 +346,7 @@ def test_a_sanitizer_finding_fails_with_its_report(compiler):
 
 
 def test_registered_passes_reach_a_sanitizer_target_however_they_are_named():
-    for name in PASSES.built_in:
+    for name in PASSES.standard():
         PASSES.register(name, PASSES[name])
     assert verdict(case(), targets=("c -O0 -fsanitize=address",)).ok
 

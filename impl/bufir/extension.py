@@ -130,6 +130,7 @@ class Extension:
     def activate(self, *, built_in: bool = False) -> None:
         """Put the entries in force, in this process and its forks. Those that are `built_in` yield to all others."""
         if self not in active_extensions():
+            _STANDING.update([self] * built_in)
             _ACTIVE.insert(0 if built_in else len(_ACTIVE), self)
             _changed()
 
@@ -152,6 +153,8 @@ class Extension:
 
 _ACTIVE: list[Extension] = []
 _LISTENERS: list[Callable[[], object]] = []
+_STANDING: set[Extension] = set()
+"""Those that every interpreter with the same packages has."""
 _is_loaded = False
 
 
@@ -169,11 +172,17 @@ def active_extensions() -> list[Extension]:
             for name, reference in (BUILT_IN | installed("bufir.extensions")).items():
                 extension: Extension = resolved(reference, f"the extension `{name}`", Extension)
                 extension.activate()
+                _STANDING.add(extension)
         except BaseException:
             _is_loaded = False
             _changed()
             raise
     return _ACTIVE
+
+
+def added_extensions() -> list[Extension]:
+    """The active extensions that are neither built in nor installed."""
+    return [each for each in active_extensions() if each not in _STANDING]
 
 
 def on_change(forget: Callable[[], object]) -> None:

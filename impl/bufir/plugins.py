@@ -1,18 +1,18 @@
 """Finding and importing what other packages, and users' own files, add."""
 
 import sys
+import zlib
 from functools import cache
 from pathlib import Path
 from pkgutil import resolve_name
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 from bufir import codes
 from bufir.errors import IRError
-from bufir.extension import Extension
+from bufir.extension import Extension, added_extensions
 
-LOADED: dict[Path, Extension] = {}
-"""What `load_extension` has read: all that a fresh interpreter would lack."""
+_LOADED: dict[Path, Extension] = {}
 
 
 @cache
@@ -36,20 +36,47 @@ def resolved(reference: str, what: str, kind: type = object) -> Any:
 def load_extension(path: str | Path) -> Extension:
     """The `EXTENSION` of a Python file, or of a folder's `extension.py`. The file is executed, once."""
     file = Path(path, "extension.py") if Path(path).is_dir() else Path(path)
-    if file.resolve() not in LOADED:
+    if file.resolve() not in _LOADED:
         extension = getattr(executed(file), "EXTENSION", None)
         if not isinstance(extension, Extension):
             hint = 'write `EXTENSION = bufir.Extension("name")`'
             raise IRError(codes.BROKEN_PLUG_IN, f"{file} defines no `EXTENSION`", hint=hint)
-        LOADED[file.resolve()] = extension
-    return LOADED[file.resolve()]
+        _LOADED[file.resolve()] = extension
+    return _LOADED[file.resolve()]
+
+
+class ExtensionSet(NamedTuple):
+    """What another interpreter needs, to judge under the extensions that are active here."""
+
+    installed: list[str]
+    files: dict[Path, int]
+    """Each with the checksum of its text."""
+
+    @classmethod
+    def active(cls) -> Self:
+        files = [_home_of(extension) for extension in added_extensions()]
+        return cls(list(installed("bufir.extensions")), {file: zlib.crc32(file.read_bytes()) for file in files})
+
+    def activate(self) -> None:
+        for file in self.files:
+            load_extension(file).activate()
+        if (found := ExtensionSet.active()) != self:
+            wanted, had = (", ".join(map(str, [*each.installed, *each.files])) or "none" for each in (self, found))
+            raise IRError(codes.BROKEN_PLUG_IN, f"a worker's extensions ({had}) differ from those in use ({wanted})")
+
+
+def _home_of(extension: Extension) -> Path:
+    for name, module in list(sys.modules.items()):
+        if name != "__main__" and getattr(module, "__dict__", {}).get("EXTENSION") is extension and module.__file__:
+            return Path(module.__file__).resolve()
+    message = f"this runs in a fresh interpreter, which cannot import the extension `{extension.name}`"
+    raise IRError(codes.BROKEN_PLUG_IN, message, hint="define it as `EXTENSION` in a module of its own")
 
 
 def executed(file: Path) -> ModuleType:
     """A user's file as a module, which can import its neighbours. A fault in it is reported by line."""
     import importlib.util
     import traceback
-    import zlib
 
     whole = file.resolve()
     spec = importlib.util.spec_from_file_location(f"{whole.stem}_{zlib.crc32(bytes(whole)):08x}", whole)

@@ -144,7 +144,7 @@ def test_the_verifier_refuses_a_second_definition(function):
 @pytest.mark.parametrize("encoding", ["explicit", "unified", "pointer"])
 def test_nodes_stay_native_through_every_pass(encoding):
     module = bufir.parse(PROGRAM, encoding)
-    module = bufir.passes.run_passes(module, bufir.passes.PASSES.built_in, verify_each=True)
+    module = bufir.passes.run_passes(module, bufir.passes.PASSES.standard(), verify_each=True)
     found = {type(each) for each in (*subexpressions(module.entry.body), *statements(module.entry.body))}
     assert {each for each in found if issubclass(each, ir.Access)} <= set(ENCODINGS[encoding].nodes)
 

@@ -168,6 +168,32 @@ cases:
     program: *plain
     passes: [lower-views]
     expect: {ir: unchanged}
+  - id: passes/lower-extensions/view
+    tags: [pass, view]
+    clauses: [pass-lower-extensions]
+    program: |
+      @T.prim_func
+      def main(Raw: T.Buffer((4,), "uint8"), B: T.Buffer((1,), "int16")):
+          for i in range(2):
+              V = T.view(Raw, i * 2, (1,), "int16")
+              B[0] = B[0] + V[0]
+    inputs: {Raw: [1, 0, 2, 1], B: 0}
+    passes: [lower-extensions]
+    expect:
+      outputs: {B: [259]}
+      ir: |
+        @T.prim_func
+        def main(Raw: T.Buffer((4,), "uint8"), B: T.Buffer((1,), "int16")):
+            for i in range(2):
+                start: T.let = T.handle_add_byte_offset(Raw.data, i * 2)
+                V = T.decl_buffer((1,), "int16", data=start)
+                B[0] = B[0] + V[0]
+  - id: passes/lower-extensions/built-in-nodes
+    tags: [pass]
+    clauses: [pass-lower-extensions-holds-back]
+    program: *plain
+    passes: [lower-extensions]
+    expect: {ir: unchanged}
   - id: passes/unreached-view-stays-valid
     description: Unrolling makes the shift of a view that never runs a constant past the end. The program stays valid.
     tags: [pass, view]

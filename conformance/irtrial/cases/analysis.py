@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from bufir import ir
+from bufir import ir, seams
 from bufir.ir.walk import statements
 from bufir.recursion import deep_recursion
 from irtrial.cases.errors import CaseError, alternatives, quoted
@@ -42,6 +42,9 @@ def _answer(query: Query, function: ir.Function) -> bool | list[str]:
         from bufir.analysis.memory.dependence import Dependences
 
         return not Dependences(function).is_independent(_loop(query.loop or "", function))
+    if query.analysis != "undefined_vars":
+        answer = seams.ANALYSES[query.analysis](function)
+        return answer if isinstance(answer, bool) else sorted(answer)
     from bufir.analysis.undefined import undefined_vars
 
     scope: ir.Stmt = function.body

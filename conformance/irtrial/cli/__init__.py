@@ -6,7 +6,9 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import ExitStack
 
+import bufir
 from bufir.recursion import deep_recursion
 from irtrial.cli import outputs
 from irtrial.cli.common import FAILED, INTERRUPTED, MISUSED, UsageError
@@ -66,11 +68,17 @@ def _execute(words: Sequence[str]) -> int:
     command = importlib.import_module(f"irtrial.cli.{name.replace('-', '_')}")
     parser = argparse.ArgumentParser(f"irtrial {name}", description=command.__doc__, allow_abbrev=False)
     command.configure(parser)
+    if name not in ("rfc", "diff"):
+        summary = "change the IR by the `EXTENSION` of this Python file, or of this folder's extension.py"
+        parser.add_argument("--extension", dest="extensions", action="append", default=[], metavar="PATH", help=summary)
     # So that paths may stand on either side of options. argparse cannot do that for a command with subcommands.
     parse = parser.parse_intermixed_args if parser.get_default("takes_paths") else parser.parse_args
     args = parse(rest)
     outputs.require_distinct(args)
-    status: int = command.execute(args)
+    with ExitStack() as active:
+        for path in getattr(args, "extensions", ()):
+            active.enter_context(bufir.load_extension(path).activated())
+        status: int = command.execute(args)
     return status
 
 

@@ -1,14 +1,12 @@
 """Passes from a user's own file, which is executed only because the command line names it."""
 
-import importlib.util
-import sys
-import traceback
 from pathlib import Path
 from typing import Self
 
 from bufir.errors import suggestion
 from bufir.ir import Module
 from bufir.passes import PASSES, Pass
+from bufir.plugins import executed
 from irtrial.cli.common import UsageError
 
 
@@ -38,19 +36,11 @@ class _FilePass:
 
 def _defined_at(reference: str) -> Pass:
     file, _, function = reference.rpartition(":")
-    spec = importlib.util.spec_from_file_location(f"irtrial_pass_{Path(file).stem}", file)
-    if spec is None or spec.loader is None:
+    if not file.endswith(".py"):
         raise UsageError(f"`{reference}` is not FILE.py:NAME")
     if not Path(file).is_file():
         raise UsageError(f"there is no file `{file}`")
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    sys.path.append(str(Path(file).resolve().parent))  # so that it can import its neighbours
-    try:
-        spec.loader.exec_module(module)
-    except Exception as error:
-        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == spec.origin]
-        place = f"{file}:{lines[-1]}" if lines else file
-        raise UsageError(f"{place}: {type(error).__name__}: {error}") from error
+    module = executed(Path(file))
     rewrite: Pass | None = getattr(module, function.replace("-", "_"), None)
     if not callable(rewrite):
         hint = suggestion(function, vars(module))

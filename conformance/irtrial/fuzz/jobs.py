@@ -51,7 +51,7 @@ class Job(NamedTuple):
 def prepare(plan: Plan) -> None:
     """Refuse bad options, and import what workers need while there is still one process to do it."""
     with open_implementation(plan.options) as impl:
-        for name in PASSES.built_in:
+        for name in PASSES.standard():
             PASSES[name]
         if impl.environment():
             # From a worker, the interpreter that a sanitizer needs would inherit a limit too low to start under.

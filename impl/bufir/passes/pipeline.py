@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bufir import seams
 from bufir.ir import Module
-from bufir.passes.manager import run_passes
+from bufir.passes.manager import PASSES, run_passes
 from bufir.target import DEFAULT_TARGET, Target
 
 _UNBLOCK = ("lower-init", "lower-match-buffer", "lower-extensions", "lower-blocks")
@@ -38,6 +38,11 @@ def pass_names(target: Target | str = DEFAULT_TARGET) -> tuple[str, ...]:
     for _, edit in seams.PIPELINE.items():
         names = edit(names)
     return tuple(names)
+
+
+def optional_passes() -> list[str]:
+    """Those that no pipeline runs. They run where a case or a caller names them."""
+    return [name for name in PASSES.standard() if name not in pass_names("c -O3")]
 
 
 def lower(module: Module, target: Target | str = DEFAULT_TARGET) -> Module:

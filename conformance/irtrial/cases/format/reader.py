@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from bufir import codes
+from bufir import codes, seams
 from bufir.codes import codes_in
 from irtrial.cases.errors import CaseError, quoted
 from irtrial.cases.limits import MAX_CASES
@@ -184,12 +184,13 @@ def _tolerance(field: Field) -> Tolerance:
 
 
 def _query(field: Field) -> Query:
-    fields = field.mapping(optional=(*ANALYSIS_KEYS, "block", "loop", "buffers"))
-    asked = [key for key in fields if key in ANALYSIS_KEYS]
+    analyses = dict.fromkeys(seams.ANALYSES, ((), ())) | ANALYSIS_KEYS
+    fields = field.mapping(optional=(*analyses, "block", "loop", "buffers"))
+    asked = [key for key in fields if key in analyses]
     if len(asked) != 1:
-        raise field.error(f"each item of `analysis` gives the answer of one of {', '.join(ANALYSIS_KEYS)}")
+        raise field.error(f"each item of `analysis` gives the answer of one of {', '.join(analyses)}")
     [analysis] = asked
-    required, optional = ANALYSIS_KEYS[analysis]
+    required, optional = analyses[analysis]
     field.mapping((analysis, *required), optional)
     if "block" in fields and "loop" in fields:
         raise field.error("give `block` or `loop`, not both")
@@ -197,9 +198,10 @@ def _query(field: Field) -> Query:
     if "buffers" in fields and len(buffers) != 2:
         raise fields["buffers"].error("`buffers` names two buffers")
     answer = fields[analysis]
+    gives_names = analysis == "undefined_vars" or (analysis not in ANALYSIS_KEYS and answer.is_list)
     return Query(
         analysis,
-        answer.texts(allow_empty=True) if analysis == "undefined_vars" else answer.boolean(),
+        answer.texts(allow_empty=True) if gives_names else answer.boolean(),
         block=fields["block"].text() if "block" in fields else None,
         loop=fields["loop"].text() if "loop" in fields else None,
         buffers=buffers,

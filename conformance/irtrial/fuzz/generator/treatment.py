@@ -20,7 +20,7 @@ def passes_for(dice: Dice, notes: Notes) -> tuple[str, ...]:
     if dice.chance(0.05):
         return OPTIMISED_LOWERING
     invited = dice.sample(notes.passes, min(len(notes.passes), dice.randint(3, 8)))
-    names = dice.shuffled([*dict.fromkeys(invited), *dice.choices(list(PASSES.built_in), k=dice.randint(0, 2))])
+    names = dice.shuffled([*dict.fromkeys(invited), *dice.choices(PASSES.standard(), k=dice.randint(0, 2))])
     if dice.chance(0.3):
         names.append("simplify")
     names = [name for name in dict.fromkeys(notes.leading) if dice.chance(0.7)] + names

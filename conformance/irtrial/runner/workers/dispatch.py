@@ -15,6 +15,7 @@ from typing import NamedTuple
 from bufir import codes
 from bufir.errors import IRError
 from bufir.passes import PASSES, Pass
+from bufir.plugins import ExtensionSet
 from bufir.recursion import deep_recursion
 from irtrial.cases import Case
 from irtrial.runner.implementation import Implementation, open_implementation
@@ -103,7 +104,8 @@ def _relayed(
         raise IRError(codes.BAD_TARGET, message, hint="define the pass at the top level of a module") from None
     try:
         yield from relay(
-            partial(_stream_with, passes, list(cases), impl.options, workers), {**needed, "IRTRIAL_RELAY": "1"}
+            partial(_stream_with, ExtensionSet.active(), passes, list(cases), impl.options, workers),
+            {**needed, "IRTRIAL_RELAY": "1"},
         )
     except Ended as error:
         settings = " ".join(f"{name}={value}" for name, value in needed.items())
@@ -118,8 +120,9 @@ def _portable(rewrite: Pass) -> Pass | str:
 
 
 def _stream_with(
-    passes: bytes, cases: Sequence[Case], options: Options, workers: int | None
+    extensions: ExtensionSet, passes: bytes, cases: Sequence[Case], options: Options, workers: int | None
 ) -> Iterator[tuple[int, Result]]:
+    extensions.activate()
     for name, each in pickle.loads(passes).items():
         PASSES.register(name, resolve_name(each) if isinstance(each, str) else each)
     return stream_cases(cases, options, workers=workers)
@@ -130,7 +133,7 @@ def _on_cluster(
 ) -> Iterator[tuple[int, Result]]:
     from irtrial.runner.workers.cluster import Cluster
 
-    with Cluster(partial(_judge_share, options), scheduler, workers) as cluster:
+    with Cluster(partial(_judge_share, ExtensionSet.active(), options), scheduler, workers) as cluster:
         shares = ({index: cases[index] for index in batch} for batch in batches(cases, cluster.size()))
         for share, item in cluster.run(shares):
             if not isinstance(item, Lost):
@@ -144,7 +147,8 @@ def _on_cluster(
                 yield index, Result(case.id, failure.kind.status, failure)
 
 
-def _judge_share(options: Options, share: dict[int, Case]) -> Iterator[tuple[int, Result]]:
+def _judge_share(extensions: ExtensionSet, options: Options, share: dict[int, Case]) -> Iterator[tuple[int, Result]]:
+    extensions.activate()
     return zip(share, run_cases(list(share.values()), options, workers=1), strict=True)
 
 
