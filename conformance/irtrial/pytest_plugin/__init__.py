@@ -16,6 +16,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--irtrial-encoding", action="append", metavar="NAME", help="may be repeated (default: explicit, unified)")
     add("--irtrial-target", action="append", metavar="TEXT", help='may be repeated (default: "c -O2")')
     add("--irtrial-impl", metavar="NAME", help="the compiler to judge (default: bufir)")
+    add("--irtrial-extension", action="append", default=[], metavar="PATH", help="a file or folder that changes the IR")
     add("--irtrial-jobs", type=int, metavar="N", help="worker processes (default: the usable cores)")
     add("--irtrial-timeout", type=float, metavar="SECONDS", help="for any one stage of a case (default: 60)")
     add("--irtrial-max-steps", type=int, metavar="N", help="the oracle's step limit for a case")
@@ -24,6 +25,13 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "irtrial: a case from an irtrial case file")
+    for path in config.getoption("irtrial_extension"):
+        from bufir import IRError, load_extension
+
+        try:
+            load_extension(path).activate()
+        except IRError as error:
+            raise pytest.UsageError(str(error)) from None
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
