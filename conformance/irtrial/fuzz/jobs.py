@@ -96,7 +96,8 @@ def _count(
     # Text that does not stand for the module explains any other failure.
     modules = [built] if built else []
     if result.status is Status.PASSED and impl.uses_passes:
-        modules.append(_count_passes(tally, built, case, job.plan.own_pass, impl))
+        final = _count_passes(tally, built, case, job.plan.own_pass, impl)
+        modules += [final] * (final is not built)
     if misread := next((each for each in modules if not round_trip.reads_back(each)), None):
         is_first = not any(symptom.stage == ROUND_TRIP for symptom in tally.symptoms)
         tally.record(Finding(index, *round_trip.reproducer(misread, case, reduce=is_first), traits))
