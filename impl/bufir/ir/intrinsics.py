@@ -56,6 +56,8 @@ class Intrinsic:
     """The type of a lane of the result, if not the operands'. With no operands either, a call has any type."""
     last: tuple[DType, ...] = ()
     """The types that a lane of the last operand may have, if it is not like the others."""
+    cast_to: DType | None = None
+    """The type that the text of a call gives its result, unless it has a `dtype=`. TVM's `T.clz` is an int32."""
     on_integers: Literal["cast", "unchanged", "refused"] = "cast"
     """What the text of a call means if it gives integers to a function of floats. They are cast to float32."""
 
@@ -214,6 +216,7 @@ _define(
     1,
     INTEGER_KINDS,
     meaning=lambda m, x: m.dtype.bits - (x % 2**m.dtype.bits).bit_length(),
+    cast_to=INT32,
     c="a ? __builtin_clzll((uint64_t)a & $mask) + $bits - 64 : $bits",
 )
 _define(
@@ -224,7 +227,7 @@ _define(
     c="__builtin_popcountll((uint64_t)a & $mask)",
 )
 _define("likely", 1, ("bool",), meaning=lambda m, x: x, c="a", fold=lambda dtype, x: x, is_hint=True)
-_define("undef", 0, (), meaning=_undefined, c="0", defined_on=lambda dtype: None)
+_define("undef", 0, (), cast_to=INT32, meaning=_undefined, c="0", defined_on=lambda dtype: None)
 # The code generator works out addresses by itself.
 _define(
     "handle_add_byte_offset",

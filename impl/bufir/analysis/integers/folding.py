@@ -63,6 +63,13 @@ def fold(expr: Expr) -> Expr:
     return IntImm(value, dtype=expr.dtype, span=expr.span) if fits else expr
 
 
+class Folder(ir.Mutator):
+    """Folds at every level."""
+
+    def visit_expr(self, node: Expr) -> Expr:
+        return fold(super().visit_expr(node))
+
+
 def _value(expr: Expr) -> float | None:
     match expr:
         case ir.Binary(IntImm(a) | FloatImm(a), IntImm(b) | FloatImm(b)):

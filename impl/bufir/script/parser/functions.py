@@ -47,8 +47,6 @@ _SYNONYMS = {"fabs": "abs", "power": "pow", "BitwiseNot": "bitwise_not"}
 
 def intrinsic(name: str, operands: list[Value], call: Arguments) -> Expr:
     record = INTRINSICS[name]
-    if not operands:
-        return ir.Call(name, (), dtype=record.result or INT32, span=call.span)
     alike = operands[:-1] if record.last else operands
     dtype = reduce(common_type, map(type_of, alike))
     if record.kinds == ("float",) and (dtype.is_integer or dtype.is_bool):
@@ -68,20 +66,22 @@ def intrinsic(name: str, operands: list[Value], call: Arguments) -> Expr:
 
 def _math(call: Arguments) -> Value:
     name = _SYNONYMS.get(call.name, call.name)
-    return intrinsic(name, call.without_dtype().take(" ".join("xyzuvw"[: INTRINSICS[name].arity])), call)
+    record = INTRINSICS[name]
+    signature = " ".join("xyzuvw"[: record.arity])
+    *operands, asked = (
+        call.take(f"{signature} dtype?") if record.cast_to else [*call.without_dtype().take(signature), None]
+    )
+    dtype = as_dtype(asked) if asked else record.cast_to
+    if not operands:
+        return ir.Call(name, (), dtype=record.result or dtype or INT32, span=call.span)
+    value = intrinsic(name, operands, call)
+    return convert(value, dtype if asked else dtype.with_lanes(value.dtype.lanes)) if dtype else value
 
 
 def function(path: str) -> Callable[[Arguments], Value] | None:
     """What builds a call of `path`."""
     is_intrinsic = path.startswith("T.") and path[2:] in INTRINSICS
     return FUNCTIONS.get(path) or (_math if is_intrinsic else None)
-
-
-def _clz(call: Arguments) -> Value:
-    """TVM's result is an int32. `dtype=` asks for another type."""
-    x, dtype = call.take("x dtype?")
-    count = intrinsic("clz", [x], call)
-    return convert(count, as_dtype(dtype) if dtype else INT32.with_lanes(count.dtype.lanes))
 
 
 def _extern(call: Arguments) -> Value:
@@ -250,14 +250,12 @@ FUNCTIONS: dict[str, Callable[[Arguments], Value]] = {
     **_each("ignore_loop_partition tvm_thread_invariant", lambda call: call.take("value")[0]),
     **dict.fromkeys(python.FUNCTIONS, _python),
     "TypeVar": _type_variable,
-    "T.clz": _clz,
     "T.ceildiv": _ceildiv,
     "T.Not": lambda call: ir.Not(as_condition(call.take("a")[0]), span=call.span),
     "T.Select": _conditional(ir.Select, "condition true_value false_value"),
     "T.if_then_else": _conditional(ir.IfThenElse, "cond t f"),
     "T.Shuffle": vectors.shuffle,
     "T.get_active_lane_mask": vectors.active_lanes,
-    "T.undef": lambda call: ir.Call("undef", (), dtype=as_dtype(call.take("dtype?")[0] or INT32), span=call.span),
     "T.type_annotation": lambda call: as_dtype(call.take("dtype")[0]),
     "T.Range": lambda call: tuple(call.take_all(1)) if len(call.positional) > 1 else (0, *call.take("end")),
     "T.target": lambda call: call.take("target host?")[0],

@@ -7,15 +7,24 @@ from bufir.script.parser.promotion import as_expr, binary, convert, literal, typ
 from bufir.script.parser.values import Value, as_dtype, as_int, as_items
 
 
+def _count(lanes: Value) -> int:
+    """It may be worked out from constants, as `4 * T.vscale()` is."""
+    if isinstance(lanes, ir.Expr):
+        from bufir.analysis.integers.folding import Folder
+
+        lanes = Folder().visit_expr(lanes)
+    return as_int(lanes)
+
+
 def ramp(call: Arguments) -> Value:
     base, stride, lanes = call.take("base stride lanes")
     first = as_expr(base)
-    return ir.Ramp(first, convert(stride, first.dtype), as_int(lanes), span=call.span)
+    return ir.Ramp(first, convert(stride, first.dtype), _count(lanes), span=call.span)
 
 
 def broadcast(call: Arguments) -> Value:
     value, lanes = call.take("value lanes")
-    return ir.Broadcast(as_expr(value), as_int(lanes), span=call.span)
+    return ir.Broadcast(as_expr(value), _count(lanes), span=call.span)
 
 
 def shuffle(call: Arguments) -> Value:

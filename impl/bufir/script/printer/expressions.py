@@ -108,9 +108,7 @@ class ExpressionPrinter:
             case ir.Conditional(condition, then, otherwise):
                 name = "Select" if isinstance(expr, ir.Select) else "if_then_else"
                 return name, self.each((condition, then, otherwise))
-            case ir.Call(name="undef" | "clz") if expr.dtype.scalar is not INT32 or (
-                not expr.args and expr.dtype.lanes > 1
-            ):
+            case ir.Call(args=args) if expr.intrinsic.cast_to not in (None, expr.dtype.scalar if args else expr.dtype):
                 return expr.name, [*self.each(expr.args), f"dtype={dtype}"]
             case ir.Call():
                 return expr.name, self.each(expr.args)
