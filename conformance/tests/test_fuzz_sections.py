@@ -8,8 +8,10 @@ from pathlib import Path
 import pytest
 
 import bufir
+from bufir.codegen import emit
 from bufir.passes import trace_passes
-from bufir.passes.pipeline import OPTIMISED_LOWERING
+from bufir.passes.pipeline import OPTIMISED_LOWERING, lower
+from bufir.target import Target
 from irtrial.cases import bind, dumps
 from irtrial.fuzz.generator import SIZE, generated, program
 from irtrial.fuzz.generator.sections import groups, large
@@ -57,7 +59,10 @@ def test_long_products_are_packed_and_jammed_in_strips(monkeypatch):
 
 @pytest.mark.skipif(not Path("/proc/self/task").is_dir(), reason="threads are counted in /proc")
 def test_heavy_rows_start_threads(monkeypatch, tmp_path):
-    cases = [case for _, case in programs_of(large.heavy_rows, 4, monkeypatch) if not case.expect.error]
+    programs = [each for each in programs_of(large.heavy_rows, 20, monkeypatch) if not each.case.expect.error]
+    cases = [case for module, case in programs if "ir_parallel" in emit(lower(module), Target("c -O2")).source]
+    assert len(cases) >= 3
+    cases = cases[:3]
     run = subprocess.run(
         [sys.executable, "-c", COUNT_THREADS],
         input=dumps(cases),
@@ -66,4 +71,4 @@ def test_heavy_rows_start_threads(monkeypatch, tmp_path):
         text=True,
         check=True,
     )
-    assert int(run.stdout) >= 1
+    assert int(run.stdout) == len(cases)
