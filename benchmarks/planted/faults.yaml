@@ -238,7 +238,7 @@ codegen:
   c-double-rounding:
     mistake: float64 goes to float16 through float32.
     place: codegen.operators:Operators.convert
-    right: source is FLOAT64
+    right: _may_round_twice(source, target)
     wrong: "False"
   c-unmasked-load:
     mistake: A masked-off lane loads what is in memory.
@@ -257,19 +257,19 @@ codegen:
     wrong: "True"
   c-float-literal:
     mistake: A float32 literal has too few digits.
-    place: codegen.syntax:_shortest_float32
+    place: codegen.syntax:floating
     right: "0.24"
     wrong: "2.4"
   c-int64-literal:
     mistake: An int64 literal has no suffix.
     place: codegen.syntax:integer
-    right: "'LL'"
-    wrong: "''"
+    right: dtype.c_suffix
+    wrong: "'' if dtype.name == 'int64' else dtype.c_suffix"
   c-vector-tail:
     mistake: A vector loop loses its last few iterations.
-    place: codegen.loops:vector_pieces
-    right: "{0, count, *[count // width * width for width in (16, 8, 4)]}"
-    wrong: "{0, *[count // width * width for width in (16, 8, 4)]}"
+    place: codegen.statements:Statements.iterations
+    right: start == stop
+    wrong: "True"
   c-disjoint-always:
     mistake: Overlapping arrays run the version made for disjoint ones.
     place: codegen.functions:emit

@@ -6,6 +6,7 @@ import os
 import re
 import shlex
 from collections.abc import Iterable, Iterator, Mapping, MutableMapping, Sequence
+from functools import cache, cached_property
 from typing import TypeVar
 
 from bufir import codes
@@ -24,6 +25,12 @@ _CHANGES_RESULTS = re.compile(
     r"|no-honor-nans|no-honor-infinities|approx-func|single-precision-constant|strict-aliasing|builtin"
     r"|allow-store-data-races)|-m(recip.*|daz-ftz|low-precision-.*)"
 )
+_AVX512 = re.compile(r"x86-64-v4|skylake-avx512|(cannon|cascade|cooper|ice|tiger|rocket)lake.*|.*rapids.*|znver[4-9]")
+_AVX2 = re.compile(r"x86-64-v3|core-avx2|(has|broad)well|.*lake.*|znver\d")
+_WIDENS = {"-mavx2": 32, "-mavx512f": 32, "-mavx512bw": 64}
+_NARROWS = {"-mno-avx": 16, "-mno-avx2": 16, "-mno-avx512f": 32, "-mno-avx512bw": 32} | {
+    f"-mprefer-vector-width={8 * size}": size for size in (16, 32)
+}
 
 
 class Target:
@@ -83,6 +90,20 @@ class Target:
         """Whether math functions may come from a vector library, which is within 4 ulp and not exact."""
         return self.level == 3
 
+    @cached_property
+    def vector_bytes(self) -> int:
+        """The size of a vector register, as far as the options tell. A wrong guess costs only speed."""
+        size = 16
+        for word in (*self.compiler, *self.flags) if os.uname().machine == "x86_64" else ():
+            name = word.removeprefix("-march=")
+            if name == "native":
+                size = 64 if " avx512bw" in processor() else 32 if " avx2" in processor() else 16
+            elif name != word:
+                size = 64 if _AVX512.fullmatch(name) else 32 if _AVX2.fullmatch(name) else 16
+            size = max(size, _WIDENS.get(word, 0))
+            size = min(size, _NARROWS.get(word, size))
+        return size
+
     def __str__(self) -> str:
         return self.text
 
@@ -119,6 +140,17 @@ class TargetMap(MutableMapping[Target | str, _Value]):
 
     def __repr__(self) -> str:
         return f"TargetMap({list(self._entries.values())!r})"
+
+
+@cache
+def processor() -> str:
+    """What `-march=native` depends on. Where the system does not say, the host stands for it."""
+    try:
+        with open("/proc/cpuinfo") as file:
+            first = file.read(1 << 14).partition("\n\n")[0]
+    except OSError:
+        return repr(os.uname())
+    return repr(re.findall(r"^(?:vendor_id|cpu family|model|flags|Features|CPU \w+|isa).*", first, re.MULTILINE))
 
 
 def _key(target: Target | str) -> tuple[str, ...]:

@@ -1,5 +1,7 @@
 """What a kernel checks before it runs."""
 
+import threading
+
 import numpy as np
 import pytest
 
@@ -141,3 +143,70 @@ def test_a_scalar_of_each_type_reaches_the_kernel():
     programs = [generate(bufir.parse(text)) for text in texts]
     kernels = map(load, programs, compile_programs(programs))
     assert [each(value) for each, value in zip(kernels, values.values(), strict=True)] == [*values.values()]
+
+
+STRIDED = """
+@T.prim_func
+def main(a: T.handle, b: T.handle):
+    T.func_attr({"tirx.noalias": True})
+    l, m, n, p, q, r, s, t, u = [T.int64() for _ in range(9)]
+    A = T.match_buffer(a, (l, l, l), "int8", strides=(p, q, r))
+    B = T.match_buffer(b, (m, m, n), "int8", strides=(s, t, u))
+    B[0, 0, 0] = A[0, 0, 0] + T.int8(1)
+""".replace("[T.int64() for _ in range(9)]", ", ".join(["T.int64()"] * 9))
+
+
+@pytest.mark.parametrize("offset", [611_201, 611_200])
+def test_overlap_is_settled_where_numpy_gives_up(build, offset):
+    """A's bytes are all even, and B's are odd or even with its offset."""
+    memory = np.zeros(1 << 22, "int8")
+    a = np.lib.stride_tricks.as_strided(memory, (105,) * 3, (3668, 6112, 8558))
+    b = np.lib.stride_tricks.as_strided(memory[offset:], (40, 40, 1), (12224, 12226, 2))
+    places = [np.add.reduce(np.indices(x.shape).T * x.strides, -1) + at for x, at in ((a, 0), (b, offset))]
+    is_shared = bool(np.intersect1d(*places).size)
+    assert is_shared == (offset % 2 == 0)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("bufir.runtime.arguments._MAX_OVERLAP_WORK", 0)
+        if is_shared:
+            with pytest.raises(bufir.IRError, match="overlap"):
+                build(STRIDED)(a, b)
+        else:
+            build(STRIDED)(a, b)
+    assert memory[offset] == (not is_shared)
+
+
+@pytest.mark.parametrize("target", ["c -O0", "c -O2", "c -O3"])
+@pytest.mark.parametrize("shape", ["n, n, n, n", "65536, 65536, 65536, 65536", "n, n * n, n + 1, n"])
+def test_an_allocation_whose_size_wraps_is_refused(build, target, shape):
+    shape = shape.replace("n * n", "T.Cast('int64', n) * T.Cast('int64', n)")
+    kernel = build(
+        f"""
+@T.prim_func
+def main(R: T.Buffer((2,), "int32"), n: T.int32):
+    Big = T.alloc_buffer(({shape}), "int32")
+    Big[R[1], R[1], R[1], R[1]] = 7
+    R[0] = Big[1, 1, 1, 1]
+""",
+        target,
+    )
+    with pytest.raises(bufir.IRError, match="no memory for `Big`"):
+        kernel(ints(2), 65536)
+
+
+@pytest.mark.parametrize("target", ["c -O0", "c -O2"])
+def test_a_kernel_fits_a_thread_with_a_small_stack(build, target):
+    lines = [f'    A{k} = T.alloc_buffer((8000,), "int32")\n    A{k}[R[1]] = {k}' for k in range(10)]
+    lines += [f"    v{k}: T.let = T.Ramp(T.int64(R[1]), T.int64({k}), 1024)" for k in range(20)]
+    lines += [f"    R[0] = R[0] + A{k}[1]" for k in range(10)]
+    lines += [f"    W[0:1024] = W[0:1024] + v{k}" for k in range(20)]
+    heading = '@T.prim_func\ndef main(R: T.Buffer((2,), "int32"), W: T.Buffer((1024,), "int64")):\n'
+    kernel, result, wide = build(heading + "\n".join(lines), target), ints(2), np.zeros(1024, "int64")
+    usual = threading.stack_size(128 << 10)
+    try:
+        thread = threading.Thread(target=kernel, args=(result, wide))
+        thread.start()
+    finally:
+        threading.stack_size(usual)
+    thread.join()
+    assert result[0] == 45
+    np.testing.assert_array_equal(wide, 20 + 190 * np.arange(1024))

@@ -143,7 +143,7 @@ VECTORS = f'A: T.Buffer(({SIZE},), "int32"), B: T.Buffer(({SIZE},), "int32")'
 @pytest.mark.parametrize("kind", ["parallel", "vectorized"])
 def test_a_loop_kind_never_changes_the_result(target, kind):
     kernel = bufir.build(program(VECTORS, f"for i in T.{kind}({SIZE}):\n    B[i] = A[i] + 1"), target)
-    assert {"parallel": "ir_parallel(", "vectorized": "omp simd"}[kind] in kernel.source
+    assert {"parallel": "ir_parallel(", "vectorized": "vector_size"}[kind] in kernel.source
     memory = np.zeros(2 * SIZE, "int32")
     kernel(memory[:SIZE], memory[SIZE:])
     assert (memory[SIZE:] == 1).all()

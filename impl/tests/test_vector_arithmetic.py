@@ -45,7 +45,7 @@ def test_float16_strips_round_each_step_and_copy_each_bit(compiler, machine):
             "T.if_then_else(A[i] < B[i], B[i], A[i])": np.where(a < b, b, a),
         }
     kernel = elementwise("float16", [*computed, *copied], bufir.Target(f"c -O3 {machine} {STRICT}", compiler))
-    assert "ir_pack_halves(" in kernel.source
+    assert "vcvtps2ph" in kernel.source
     for start in (0, 5, a.size - 3, a.size + 9):
         c = np.zeros((len(computed) + len(copied), a.size), "float16")
         kernel(a, b, c, start)

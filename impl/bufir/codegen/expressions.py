@@ -1,7 +1,7 @@
 """Expressions as C, one lane at a time.
 
-A vector is computed by a loop over its lanes, which the C compiler turns back into vector instructions. So any
-lane count works, and `?:`, `&&` and `||` are lazy lane by lane.
+A vector can be computed by a loop over its lanes. So any lane count works, and `?:`, `&&` and `||` are lazy lane
+by lane.
 """
 
 from __future__ import annotations
@@ -12,7 +12,7 @@ from bufir import ir
 from bufir.codegen.operators import Operators, negated
 from bufir.codegen.scope import Memory, Variable, Writer
 from bufir.codegen.support import Support
-from bufir.codegen.syntax import UNARY, Code, call, cast, choice, floating, infix, integer, memory_type, value_type
+from bufir.codegen.syntax import UNARY, Code, cast, choice, floating, infix, integer, memory_type, value_type
 from bufir.ir import Buffer, Expr, Var
 from bufir.ir.walk import subexpressions
 
@@ -36,7 +36,7 @@ class Expressions:
         self.buffers: dict[Buffer, Variable] = {}
         self.held: dict[Var, Code] = {}
         """Variables that stand for a piece of C."""
-        self._lets: dict[Var, _LetLane] = {}
+        self.lets: dict[Var, _LetLane] = {}
         self._lazy_depth = 0
 
     def code(self, node: Expr, lane: Lane = 0) -> Code:
@@ -112,14 +112,12 @@ class Expressions:
                 offset = infix(row, "+", cast("int64_t", self.code(index, outer)))
             if width > 1:
                 offset = infix(infix(offset, "*", integer(width)), "+", _code(inner))
-        if offset and self.support.byte_gathers.is_at_risk(access):
-            offset = call(self.support.fixed("ir_hidden"), cast("int64_t", offset))
         return f"{name}[{(offset or _code(inner)).text}]"
 
     def _var(self, node: Var, lane: Lane) -> Code:
         if node in self.held:
             return self.held[node]
-        if bound := self._lets.get(node):
+        if bound := self.lets.get(node):
             if bound.lane != lane:
                 return self.code(bound.value, lane)
             return Code(self.writer.use(bound.held))
@@ -150,13 +148,13 @@ class Expressions:
         if lanes > 1 and (lanes != node.dtype.lanes or (not self._lazy_depth and crosses_lanes(node.body))):
             with self.writer.scope():
                 whole = self.variables[var] = self.writer.variable(var.name, memory_type(var.dtype), is_array=True)
-                self._lets.pop(var, None)
+                self.lets.pop(var, None)
                 fill, body = self._copy_lanes(whole.name, node.value, 0, lanes), self.code(node.body, lane)
             return Code(f"({{ {whole.ctype} {whole.name}[{lanes}]; {fill} (void){whole.name}; {body.text}; }})")
         value = self.code(node.value, lane)
         with self.writer.scope():
             held = self.writer.variable(var.name, value_type(var.dtype))
-            self._lets[var] = _LetLane(node.value, lane if var.dtype.lanes > 1 else 0, held)
+            self.lets[var] = _LetLane(node.value, lane if var.dtype.lanes > 1 else 0, held)
             body = self.code(node.body, lane)
         return _with_local(held, value, body)
 

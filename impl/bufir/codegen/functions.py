@@ -21,24 +21,24 @@ from bufir.recursion import deep_recursion
 from bufir.target import DEFAULT_TARGET, Target
 
 
+@deep_recursion
 @collector_paused()
 @deep_recursion
 def emit(module: Module, target: Target | str = DEFAULT_TARGET) -> Program:
     """C for a module that is already lowered. Functions that the entry never reaches are left out."""
     target, entry = Target.of(target), module.entry
     unit = Unit(target, Support(module, target.vector_math))
-    functions = {function.name: (position, function) for position, function in enumerate(module.functions)}
     # Callers seldom pass overlapping arrays, but a loop can be reordered only where that is known.
     if could_be_noalias(entry) and LoopPlanner(entry, target).may_reorder_loops():
         copy = disjoint_version(module) if "specialise-disjoint" in pass_names(target) else None
         disjoint = copy or replace(entry, noalias=True)
         versions = [
-            _emit_with_callees(entry, f"{ENTRY}_overlapping", functions, unit),
-            _emit_with_callees(disjoint, f"{ENTRY}_disjoint", functions, unit),
+            _emit_entry(entry, f"{ENTRY}_overlapping", module, unit),
+            _emit_entry(disjoint, f"{ENTRY}_disjoint", module, unit),
         ]
         _emit_choice(versions[0], versions[1], unit)
     else:
-        versions = [_emit_with_callees(entry, ENTRY, functions, unit)]
+        versions = [_emit_entry(entry, ENTRY, module, unit)]
 
     parameters = []
     for declared, *variables in zip(entry.params, *[version.params for version in versions], strict=True):
@@ -59,13 +59,22 @@ def emit(module: Module, target: Target | str = DEFAULT_TARGET) -> Program:
     return Program(tuple(support.values()), "\n\n".join(unit.definitions), tuple(unit.defined), signature, pool)
 
 
-def _emit_with_callees(function: Function, name: str, functions: dict[str, tuple[int, Function]], unit: Unit) -> Callee:
+def _emit_entry(entry: Function, name: str, module: Module, unit: Unit) -> Callee:
+    """One call runs only one version of the entry, so each has the stack that the callees leave."""
+    _emit_callees(entry, {each.name: (position, each) for position, each in enumerate(module.functions)}, unit)
+    left = unit.stack_left
+    version = _emit_function(entry, name, unit, is_entry=True)
+    unit.stack_left = left
+    return version
+
+
+def _emit_callees(function: Function, functions: dict[str, tuple[int, Function]], unit: Unit) -> None:
     for stmt in statements(function.body) if len(functions) > 1 else ():
         if isinstance(stmt, ir.Invoke) and stmt.callee not in unit.callees:
             position, callee = functions[stmt.callee]
-            unique = f"{ENTRY}_{position}_{identifier(callee.name)}"
-            unit.callees[callee.name] = _emit_with_callees(callee, unique, functions, unit)
-    return _emit_function(function, name, unit)
+            _emit_callees(callee, functions, unit)
+            name = f"{ENTRY}_{position}_{identifier(callee.name)}"
+            unit.callees[callee.name] = _emit_function(callee, name, unit, is_entry=False)
 
 
 def _emit_choice(overlapping: Callee, disjoint: Callee, unit: Unit) -> None:
@@ -77,8 +86,8 @@ def _emit_choice(overlapping: Callee, disjoint: Callee, unit: Unit) -> None:
     unit.defined.append(ENTRY)
 
 
-def _emit_function(function: Function, name: str, unit: Unit) -> Callee:
-    body = Statements(function, unit)
+def _emit_function(function: Function, name: str, unit: Unit, is_entry: bool) -> Callee:
+    body = Statements(LoopPlanner(function, unit.target, is_entry), unit)
     writer = body.writer
     # A raw handle may overlap anything, whatever the function promises of its buffers.
     exclusive = function.noalias and not any(param.dtype is ir.HANDLE for param in function.params)
@@ -96,7 +105,9 @@ def _emit_function(function: Function, name: str, unit: Unit) -> Callee:
 
     declarations = ", ".join(_declaration(each, each is body.result) for each in (*params, *extras)) or "void"
     unused = " ".join(f"(void){each.name};" for each in (*params, *extras) if not each.is_read)
-    heading = f"{'' if name == ENTRY else 'static '}int {name}({declarations}) {{"
+    # Inlined side by side, the two versions of an entry could take twice the stack.
+    linkage = "" if name == ENTRY else "__attribute__((noinline)) static " if is_entry else "static "
+    heading = f"{linkage}int {name}({declarations}) {{"
     unit.definitions.append("\n".join([heading, *([f"  {unused}"] if unused else []), *writer.lines, "}"]))
     unit.defined.append(name)
     return Callee(name, params, extras, returns)

@@ -3,44 +3,52 @@
 from __future__ import annotations
 
 from functools import cache, cached_property
-from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from bufir import ir
-from bufir.analysis.cost import UNKNOWN_TRIPS, CostTable, trips
-from bufir.codegen.carried_groups import CarriedGroups
-from bufir.codegen.halves import computes_with_halves
+from bufir.analysis.cost import HEAVY, UNKNOWN_TRIPS, CostTable, trips
+from bufir.analysis.size import size
 from bufir.codegen.threads import MIN_WORK
 from bufir.ir import FLOAT64, Expr, FloatImm, For, IntImm, LoopKind, Stmt, Var
+from bufir.ir.build import is_const
+from bufir.ir.layout import physical_shape
 from bufir.ir.walk import statements
 from bufir.target import Target
 
 if TYPE_CHECKING:
     from bufir.analysis.memory.dependence import Dependences
+    from bufir.codegen.vectors.strips import Strip
 
 _REORDERED = (LoopKind.PARALLEL, LoopKind.VECTORIZED)
 _MAX_UNROLLED = 32
 _MAX_UNROLLED_SIZE = 256
 """Statements. Unrolled loops within each other multiply, and the C compiler's time grows faster still."""
-SIMD = "omp simd"
+_MAX_STRIP_SIZE = 2048
+"""Nodes in a loop that becomes vector code."""
+_LONG = 8
+"""Trips of an inner loop that is better made into vectors than the loop round it."""
 
 
 class Plan(NamedTuple):
     pragma: str = ""
     work: Expr | None = None
     """Set if the loop is shared among threads: roughly how many operations it does, as a float64."""
-    has_half_strips: bool = False
+    strip: Strip | None = None
 
 
 class LoopPlanner:
-    """`-O0` and `-O1` ignore loop kinds, `-O2` follows them, and `-O3` also gives threads to large serial loops."""
+    """`-O0` and `-O1` ignore loop kinds, `-O2` follows them, and `-O3` also gives threads to large serial loops.
 
-    def __init__(self, function: ir.Function, target: Target) -> None:
+    Serial loops get vectors at `-O3`, and at `-O2` in nests that are known to be long.
+    """
+
+    def __init__(self, function: ir.Function, target: Target, is_entry: bool = True) -> None:
         self.function = function
         self.target = target
+        self.is_entry = is_entry
         self.work = CostTable()
-        self.carried_groups = CarriedGroups(function)
         self.is_heavy = cache(self.work.may_be_heavy)
+        self.strip = cache(self._strip)
         self._unrolled: dict[For, tuple[int, int]] = {}
 
     @cached_property
@@ -49,21 +57,48 @@ class LoopPlanner:
 
         return Dependences(self.function)
 
-    def plan(self, loop: For, outermost: For, may_thread: bool) -> Plan:
-        level = self.target.level
-        if level < 2 or (level == 2 and (loop.kind is LoopKind.SERIAL or not self.is_heavy(outermost))):
+    def plan(self, loop: For, outermost: For, may_thread: bool, may_strip: bool) -> Plan:
+        if not self.optimises(outermost):
             return Plan()
-        halves = level == 3 and computes_with_halves(loop) and self.is_heavy(outermost) and self.can_reorder(loop)
+        strip = self.strip(loop, outermost) if may_strip else None
         if may_thread and self.wants_threads(loop) and self.can_reorder(loop) and not self.sets_outer_scalar(loop):
-            pragma = self.pragma(loop) if loop.kind is LoopKind.VECTORIZED else ""
-            return Plan(pragma, self.work_at_run_time(loop), halves)
-        return Plan(self.pragma(loop), None, halves)
-
-    def pragma(self, loop: For) -> str:
-        if loop.kind is LoopKind.VECTORIZED and self.can_vectorize(loop):
-            return SIMD
+            return Plan("", self.work_at_run_time(loop), strip)
         count = self.unrolled(loop)[0] if loop.kind is LoopKind.UNROLLED else 1
-        return f"GCC unroll {count}" if count > 1 else ""
+        return Plan(f"GCC unroll {count}" if count > 1 and not strip else "", None, strip)
+
+    def optimises(self, outermost: For | None) -> bool:
+        level = self.target.level
+        return level == 3 or (level == 2 and outermost is not None and self.is_heavy(outermost))
+
+    def wants_vectors(self, loop: For, outermost: For) -> bool:
+        count = trips(loop)
+        if count is not None and count < (16 if loop.kind is LoopKind.UNROLLED else 4):
+            return False
+        is_long = count is not None and self.work[outermost] >= HEAVY
+        return self.target.level == 3 or loop.kind is LoopKind.VECTORIZED or is_long
+
+    def _strip(self, loop: For, outermost: For) -> Strip | None:
+        if not self.wants_vectors(loop, outermost) or size(loop, _MAX_STRIP_SIZE) > _MAX_STRIP_SIZE:
+            return None
+        from bufir.codegen.vectors.strips import Strip
+
+        inner = [each for each in statements(loop.body) if isinstance(each, For)]
+        if any((trips(each) or _LONG) >= _LONG and self.strip(each, outermost) for each in reversed(inner)):
+            return None
+        strip = Strip(loop, self.dependences, self.elements, self.target)
+        return strip if strip.is_possible() else None
+
+    def elements(self, buffer: ir.Buffer) -> Expr | None:
+        """How many elements certainly lie behind a flat buffer. A call of the entry checks those of its parameters."""
+        owner = self.owners.get(buffer.data)
+        if owner is None or owner.dtype is not buffer.dtype or owner.strides or owner.axis_separators:
+            return None
+        return physical_shape(owner, ir.INT64)[0] if is_const(owner.elem_offset, 0) else None
+
+    @cached_property
+    def owners(self) -> dict[Var, ir.Buffer]:
+        allocated = [each.buffer for each in statements(self.function.body) if isinstance(each, ir.AllocBuffer)]
+        return {each.data: each for each in (*allocated, *(self.function.buffer_params if self.is_entry else ()))}
 
     def unrolled(self, loop: For) -> tuple[int, int]:
         """How many copies of its body `loop` becomes, and how many statements. Inner loops have the first claim."""
@@ -97,11 +132,6 @@ class LoopPlanner:
             return False
         return trips(loop) not in (0, 1) and (loop.kind is LoopKind.PARALLEL or self.target.level == 3)
 
-    def must_stay_scalar(self, loop: For, outermost: For) -> bool:
-        """A light nest is not worth the proof that the loop carries nothing."""
-        roots = self.carried_groups.at_risk(loop) if self.target.level >= 2 else []
-        return any(not (self.is_heavy(outermost) and self.dependences.is_independent(loop, root)) for root in roots)
-
     def can_reorder(self, loop: For) -> bool:
         # Which assertion fails first depends on the order, and a later iteration may be undefined if it is reached.
         is_total = not any(isinstance(each, (ir.Assert, ir.Invoke)) for each in statements(loop.body))
@@ -115,11 +145,7 @@ class LoopPlanner:
 
     @cached_property
     def scalars(self) -> set[Var]:
-        allocated = [each.buffer for each in statements(self.function.body) if isinstance(each, ir.AllocBuffer)]
-        return {buffer.data for buffer in allocated if not buffer.shape}
-
-    def can_vectorize(self, loop: For) -> bool:
-        return all(map(_is_scalar_step, statements(loop.body))) and self.can_reorder(loop)
+        return {data for data, buffer in self.owners.items() if not buffer.shape and buffer not in self.function.params}
 
     def work_at_run_time(self, loop: For) -> Expr:
         """The estimate of `work`, but with the true extent of each loop whose bounds are known outside `loop`."""
@@ -133,26 +159,6 @@ class LoopPlanner:
                 [s for s in _outer_statements(each.body) if isinstance(s, For)], key=self.work.__getitem__, default=None
             )
         return total
-
-
-def vector_pieces(loop: For) -> list[range]:
-    """A short loop cut at falling powers of two. The C compiler would finish it one element at a time."""
-    from bufir.analysis.memory.nests import widest_stride
-
-    count = trips(loop) or 0
-    if not isinstance(loop.start, IntImm) or not 0 < count < 128 or widest_stride(loop.body, loop.var) > 1:
-        return []
-    cuts = sorted({0, count, *[count // width * width for width in (16, 8, 4)]})
-    return [range(loop.start.value + a, loop.start.value + b) for a, b in pairwise(cuts)]
-
-
-def _is_scalar_step(stmt: Stmt) -> bool:
-    """Whether `stmt` needs no loop, array or `return` in C, which have no place in a vector loop."""
-    if isinstance(stmt, (ir.Store, ir.Bind)):
-        return stmt.value.dtype.lanes == 1
-    if isinstance(stmt, ir.AllocBuffer):
-        return not stmt.buffer.shape and stmt.buffer.dtype.lanes == 1
-    return not isinstance(stmt, (For, ir.While))
 
 
 def _outer_statements(body: ir.Seq) -> list[Stmt]:

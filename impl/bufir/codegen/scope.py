@@ -90,11 +90,12 @@ class Writer:
         self.line("}")
 
     @contextmanager
-    def loop(self, name: str, ctype: str, start: str, stop: str) -> Iterator[Variable]:
+    def loop(self, name: str, ctype: str, start: str, stop: str, step: int = 1) -> Iterator[Variable]:
         indent = "  " * min(self.indent, _MAX_INDENT)
         with self.scope():
             counter = self.variable(name, ctype)
             name = counter.name
-            self.lines.append(f"{indent}for ({ctype} {name} = {start}; {name} < {stop}; {name}++) {{")
+            advance = f"{name}++" if step == 1 else f"{name} += {step}"
+            self.lines.append(f"{indent}for ({ctype} {name} = {start}; {name} < {stop}; {advance}) {{")
             yield counter
         self.line("}")

@@ -2,37 +2,38 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from bufir import codes, ir
-from bufir.codegen.halves import HalfStrips
-from bufir.codegen.loops import SIMD, LoopPlanner, Plan, vector_pieces
-from bufir.codegen.masked_groups import forms_no_groups, is_conditional, may_have_masks
+from bufir.codegen.loops import LoopPlanner, Plan
 from bufir.codegen.operators import negated
 from bufir.codegen.program import Failure
 from bufir.codegen.storage import Storage
-from bufir.codegen.syntax import cast, integer, value_type
+from bufir.codegen.syntax import cast, value_type
 from bufir.codegen.threads import Tasks
 from bufir.codegen.unit import Unit
 from bufir.errors import IRError
 from bufir.ir import Stmt, Var
 from bufir.limits import MAX_NESTED_LOOPS
 
+if TYPE_CHECKING:
+    from bufir.codegen.vectors.strip_writer import StripWriter
+
 
 class Statements(Storage):
     """Writes the body of one function, which returns 0 or the status of a failure."""
 
-    def __init__(self, function: ir.Function, unit: Unit) -> None:
-        super().__init__(unit)
-        self.planner = LoopPlanner(function, unit.target)
+    def __init__(self, planner: LoopPlanner, unit: Unit) -> None:
+        super().__init__(planner, unit)
         self.tasks = Tasks(self.writer, unit)
-        self.may_have_masks = may_have_masks(unit.target)
-        self.may_form_groups = False
+        self.strip: StripWriter | None = None
+        """Set within a loop that is being written as vector code."""
         self.nested_loops = 0
 
     def seq(self, node: ir.Seq) -> None:
         for stmt in node.stmts:
-            if self.may_form_groups and is_conditional(stmt):
-                self.writer.line(f"{self.unit.support.fixed('IR_KEEP_SCALAR')};")
-            self.stmt(stmt)
+            if not (self.strip and self.strip.write(stmt)):
+                self.stmt(stmt)
 
     def stmt(self, node: Stmt) -> None:
         writer, code = self.writer, self.exprs.code
@@ -85,34 +86,28 @@ class Statements(Storage):
             self.bind(stop, node.stop)
         first, last = start.text, self.exprs.code(stop).text
         self.loops.append(node)
-        plan = self.planner.plan(node, self.loops[0], may_thread=writer.captured is None)
-        if plan.work is not None:
-            work = self.exprs.code(plan.work).text
-            with self.tasks.outlined(first, last, work) as (begin, end):
-                self.plain_loop(node, ctype, f"({ctype}){begin}", f"({ctype}){end}", plan)
-        elif plan.pragma == SIMD and not plan.has_half_strips and (pieces := vector_pieces(node)):
-            for piece in pieces:
-                first, last = (integer(end, node.var.dtype).text for end in (piece.start, piece.stop))
-                self.plain_loop(node, ctype, first, last, plan)
+        plan = self.planner.plan(node, self.loops[0], writer.captured is None and not self.strip, not self.strip)
+        if plan.work is None:
+            self.iterations(node, first, last, plan)
         else:
-            self.plain_loop(node, ctype, first, last, plan)
+            with self.tasks.outlined(first, last, self.exprs.code(plan.work).text) as (begin, end):
+                self.iterations(node, f"({ctype}){begin}", f"({ctype}){end}", plan)
         self.loops.pop()
 
-    def plain_loop(self, node: ir.For, ctype: str, start: str, stop: str, plan: Plan) -> None:
-        pragma = plan.pragma
-        if plan.has_half_strips:
-            start, pragma = HalfStrips(node, self.exprs).write(start, stop), ""
-        if pragma:
-            self.writer.line(f"#pragma {pragma}")
-        with self.writer.loop(node.var.name, ctype, start, stop) as variable:
+    def iterations(self, node: ir.For, start: str, stop: str, plan: Plan) -> None:
+        if plan.strip:
+            from bufir.codegen.vectors.strip_writer import StripWriter
+
+            self.strip = StripWriter(plan.strip, self.exprs, self.seq)
+            start = self.strip.write_strips(start, stop, is_whole=plan.work is None)
+            self.strip = None
+            if start == stop:
+                return
+        if plan.pragma:
+            self.writer.line(f"#pragma {plan.pragma}")
+        with self.writer.loop(node.var.name, value_type(node.var.dtype), start, stop) as variable:
             self.exprs.variables[node.var] = variable
-            if pragma != SIMD and self.planner.must_stay_scalar(node, self.loops[0]):
-                self.writer.line(f"{self.unit.support.fixed('IR_KEEP_ORDER')};")
-            outer = self.may_form_groups
-            is_unrolled = pragma not in ("", SIMD)
-            self.may_form_groups = self.may_have_masks and (is_unrolled or not forms_no_groups(node, pragma == SIMD))
             self.seq(node.body)
-            self.may_form_groups = outer
 
     def branch(self, node: ir.If) -> None:
         writer, heading = self.writer, "if"

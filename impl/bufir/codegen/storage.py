@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 from bufir import codes, ir
 from bufir.codegen.expressions import Expressions, Lane, crosses_lanes
+from bufir.codegen.loops import LoopPlanner
 from bufir.codegen.program import Failure
 from bufir.codegen.scope import Memory, Variable, Writer
 from bufir.codegen.syntax import Code, cast, infix, memory_type, value_type
@@ -14,13 +14,14 @@ from bufir.codegen.unit import Unit
 from bufir.ir import Buffer, Expr, Var
 from bufir.ir.walk import subexpressions
 
-_MAX_ON_STACK = 32 << 10
+_MAX_BYTES = 2.0**40
 
 
 class Storage:
     """Writes the statements that define or change something, and hold no other statement."""
 
-    def __init__(self, unit: Unit) -> None:
+    def __init__(self, planner: LoopPlanner, unit: Unit) -> None:
+        self.planner = planner
         self.unit = unit
         self.writer = Writer()
         self.exprs = Expressions(self.writer, unit.support)
@@ -47,7 +48,7 @@ class Storage:
             self.writer.declare(variable, f"{variable.ctype} {variable.name} = {text};")
         else:
             variable = self.define(var)
-            self.writer.declare(variable, f"{variable.ctype} {variable.name}[{var.dtype.lanes}];")
+            self.declare_array(variable, var, var.dtype.lanes, var.dtype.size)
             self.assign(variable, value)
         return variable
 
@@ -57,18 +58,23 @@ class Storage:
         if value.dtype.lanes == 1:
             self.writer.line(f"*{name} = {self.exprs.code(value).text};")
             return
-        with self.lanes(value.dtype.lanes, independent=True) as lane:
-            self.writer.line(f"{name}[{lane.text}] = {self.stored(value, lane)};")
+        done = 0
+        if self.wants_vectors(value):
+            from bufir.codegen.vectors.lanes import write_array
+
+            done = write_array(name, value, self.exprs, self.unit.target)
+        self.each_lane(done, value, lambda lane: f"{name}[{lane.text}] = {self.stored(value, lane)};")
+
+    def wants_vectors(self, value: Expr) -> bool:
+        return value.dtype.lanes >= 4 and self.planner.optimises(self.loops[0] if self.loops else None)
 
     def stored(self, value: Expr, lane: Lane) -> str:
         return self.exprs.operators.to_memory(self.exprs.code(value, lane), value.dtype.scalar).text
 
-    @contextmanager
-    def lanes(self, count: int, independent: bool = False) -> Iterator[Code]:
-        if independent and self.unit.target.level == 3:
-            self.writer.line("#pragma omp simd")
-        with self.writer.loop("lane", "int", "0", str(count)) as lane:
-            yield Code(lane.name)
+    def each_lane(self, first: int, value: Expr, statement: Callable[[Code], str]) -> None:
+        if first < value.dtype.lanes:
+            with self.writer.loop("lane", "int", str(first), str(value.dtype.lanes)) as lane:
+                self.writer.line(statement(Code(lane.name)))
 
     def alias(self, buffer: Buffer) -> None:
         data, ctype = self.exprs.variables[buffer.data], memory_type(buffer.dtype)
@@ -82,7 +88,7 @@ class Storage:
         self.writer.declare(variable, f"{ctype} *{variable.name} = {cast(f'{ctype} *', address).text};")
 
     def allocate(self, buffer: Buffer) -> None:
-        ctype, unit, writer = memory_type(buffer.dtype), self.unit, self.writer
+        ctype, writer = memory_type(buffer.dtype), self.writer
         is_array = bool(buffer.shape) or buffer.dtype.lanes > 1
         variable = writer.variable(buffer.name, ctype, is_array, Memory(exclusive=True))
         self.exprs.buffers[buffer] = self.exprs.variables[buffer.data] = variable
@@ -90,49 +96,53 @@ class Storage:
         if not is_array:
             writer.declare(variable, f"{ctype} {name} = 0;")
             return
-        unit.support.fixed("allocations")
-        count = _constant_count(buffer)
-        size = count * buffer.dtype.size
-        if 0 < size <= min(_MAX_ON_STACK, unit.stack_left):
-            unit.stack_left -= size
-            alignment = 64 if size >= 64 else 8
-            writer.declare(variable, f"_Alignas({alignment}) {ctype} {name}[{count * buffer.dtype.lanes}];")
+        self.unit.support.fixed("allocations")
+        if count := _constant_count(buffer):
+            self.declare_array(variable, buffer, count * buffer.dtype.lanes, count * buffer.dtype.size)
             return
-        total, *extents = [self.exprs.code(extent) for extent in buffer.shape] or [Code("1")]
-        for extent in extents:
-            total = infix(cast("uint64_t", total), "*", cast("uint64_t", extent))
-        status = unit.status(Failure(codes.LIMIT_EXCEEDED, f"there is no memory for `{buffer.name}`", buffer.span))
+        # The size is first taken in floats, since the extents' own type may overflow.
+        size, total = Code(str(buffer.dtype.size)), Code(str(buffer.dtype.size))
+        for extent in buffer.shape:
+            size = infix(size, "*", self.exprs.code(_in_floats(extent)))
+            total = infix(total, "*", cast("uint64_t", self.exprs.code(extent)))
+        self.unit.support.fixed("constants")
+        self.on_heap(variable, buffer, f"{size.text} > {_MAX_BYTES} ? UINT64_MAX : {total.text}")
+
+    def declare_array(self, variable: Variable, owner: Buffer | Var, count: int, size: int) -> None:
+        """`count` elements, which take `size` bytes."""
+        if self.unit.takes_stack(size):
+            alignment = 64 if size >= 64 else 8
+            self.writer.declare(variable, f"_Alignas({alignment}) {variable.ctype} {variable.name}[{count}];")
+        else:
+            self.on_heap(variable, owner, str(size) if size <= _MAX_BYTES else "UINT64_MAX")
+
+    def on_heap(self, variable: Variable, owner: Buffer | Var, size: str) -> None:
+        unit, name = self.unit, variable.name
+        status = unit.status(Failure(codes.LIMIT_EXCEEDED, f"there is no memory for `{owner.name}`", owner.span))
         allocate, release = unit.support.fixed("ir_allocate"), unit.support.fixed("ir_release")
-        writer.line(
-            f"__attribute__((cleanup({release}))) {ctype} *{name} = {allocate}({total.text}, {buffer.dtype.size});"
-        )
-        writer.line(f"if (!{name}) return {status};")
+        self.writer.line(f"__attribute__((cleanup({release}))) {variable.ctype} *{name} = {allocate}({size});")
+        self.writer.line(f"if (!{name}) return {status};")
 
     def store(self, node: ir.Store) -> None:
-        memory = self.exprs.memory(node.buffer)
-        memory.written = True
-        count = node.value.dtype.lanes
-        if count == 1:
-            self.store_lane(node, 0, self.dot_product_step(node) or self.stored(node.value, 0))
-        elif not self.reads_other_lanes(node):
-            with self.lanes(count, independent=_has_distinct_lanes(node)) as lane:
-                self.store_lane(node, lane, self.stored(node.value, lane))
+        self.exprs.memory(node.buffer).written = True
+        if node.value.dtype.lanes == 1:
+            self.writer.line(self.lane_store(node, 0, self.stored(node.value, 0)))
+        elif self.reads_other_lanes(node):
+            self.staged_store(node)
         else:
-            self.staged_store(node, count)
+            self.direct_store(node)
 
-    def dot_product_step(self, node: ir.Store) -> str | None:
-        """The value of `sum + int32(byte) * int32(byte)`, spelt so that its loop becomes vector dot products."""
-        match node.value if self.unit.target.level == 3 else None:
-            case ir.Add(ir.Load() as total, ir.Mul(ir.Cast(a, ir.INT32), ir.Cast(b))) if total.buffer is node.buffer:
-                rolled = [loop.kind for loop in self.loops if loop.kind is not ir.LoopKind.UNROLLED]
-                if {a.dtype, b.dtype} <= {ir.INT8, ir.UINT8} and rolled[-1:] == [ir.LoopKind.SERIAL]:
-                    code, widen = self.exprs.code, self.unit.support.fixed("ir_widen")
-                    return f"{code(total).text} + {widen}({code(a).text}) * {widen}({code(b).text})"
-        return None
+    def direct_store(self, node: ir.Store) -> None:
+        done = 0
+        if self.wants_vectors(node.value):
+            from bufir.codegen.vectors.lanes import write_store
 
-    def store_lane(self, node: ir.Store, lane: Lane, value: str) -> None:
+            done = write_store(node, self.exprs, self.unit.target)
+        self.each_lane(done, node.value, lambda lane: self.lane_store(node, lane, self.stored(node.value, lane)))
+
+    def lane_store(self, node: ir.Store, lane: Lane, value: str) -> str:
         guard = "" if node.predicate is None else f"if ({self.exprs.code(node.predicate, lane).text}) "
-        self.writer.line(f"{guard}{self.exprs.element(node, lane)} = {value};")
+        return f"{guard}{self.exprs.element(node, lane)} = {value};"
 
     def reads_other_lanes(self, node: ir.Store) -> bool:
         """Whether writing one lane could change what is computed for another."""
@@ -151,26 +161,28 @@ class Storage:
         lane = Code("lane")
         return load.dtype is store.value.dtype and self.exprs.element(load, lane) == self.exprs.element(store, lane)
 
-    def staged_store(self, node: ir.Store, count: int) -> None:
+    def staged_store(self, node: ir.Store) -> None:
         """Evaluate every lane, and only then write."""
-        writer, ctype = self.writer, memory_type(node.buffer.dtype)
-        moves = any(isinstance(each, ir.Load) for operand in _location(node) for each in subexpressions(operand))
-        with writer.block(""):
-            values = writer.variable("values", ctype).name
-            places = writer.variable("places", ctype).name
-            writer.line(f"{ctype} {values}[{count}]{f', *{places}[{count}]' if moves else ''};")
-            with self.lanes(count, independent=True) as lane:
-                writer.line(f"{values}[{lane.text}] = {self.stored(node.value, lane)};")
-                if moves:
-                    place = f"({ctype} *)&{self.exprs.element(node, lane)}"
-                    if node.predicate is not None:
-                        place = f"({self.exprs.code(node.predicate, lane).text}) ? {place} : 0"
-                    writer.line(f"{places}[{lane.text}] = {place};")
-            with self.lanes(count) as lane:
-                if moves:
-                    writer.line(f"if ({places}[{lane.text}]) *{places}[{lane.text}] = {values}[{lane.text}];")
-                else:
-                    self.store_lane(node, lane, f"{values}[{lane.text}]")
+
+        def held(name: str, value: Expr) -> Expr:
+            var = Var(name, dtype=value.dtype, span=node.span)
+            self.bind(var, value)
+            return var
+
+        def settled(value: Expr) -> Expr:
+            reads = any(isinstance(each, ir.Load) for each in subexpressions(value))
+            return held("place", value) if reads else value
+
+        with self.writer.block(""):
+            indices, predicate = tuple(map(settled, node.indices)), node.predicate and settled(node.predicate)
+            staged = node.relocated(node.buffer, indices, predicate)
+            self.direct_store(ir.updated(staged, value=held("values", node.value)))
+
+
+def _in_floats(extent: Expr) -> Expr:
+    if isinstance(extent, (ir.Add, ir.Sub, ir.Mul, ir.Max)) and not extent.dtype.wraps:
+        return type(extent)(_in_floats(extent.a), _in_floats(extent.b))
+    return ir.Cast(extent, dtype=ir.FLOAT64)
 
 
 def _constant_count(buffer: Buffer) -> int:

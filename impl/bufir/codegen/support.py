@@ -4,7 +4,6 @@ import re
 from functools import cached_property
 from string import Template, ascii_lowercase
 
-from bufir.codegen.byte_gathers import ByteGathers
 from bufir.codegen.conversions import conversion_body
 from bufir.codegen.headers import needed_by, section
 from bufir.codegen.syntax import memory_type
@@ -12,7 +11,8 @@ from bufir.ir import INTRINSICS, Cast, DType, Intrinsic, Module
 from bufir.ir.walk import subexpressions
 
 _PREAMBLE = """\
-/* Compile with -std=c11 -ffp-contract=off -fno-builtin -fno-strict-aliasing. */
+/* Compile with -std=c11 -ffp-contract=off -fno-builtin -fno-strict-aliasing
+   -fno-tree-vectorize -fno-tree-slp-vectorize. */
 #include <stdint.h>"""
 
 
@@ -23,7 +23,6 @@ class Support:
         self.module = module
         self.vector_math = vector_math
         self.parts = {"": _PREAMBLE}
-        self.byte_gathers = ByteGathers(module)
 
     @cached_property
     def casts_to_floats(self) -> bool:
@@ -76,10 +75,9 @@ class Support:
             return f"__builtin_{name}"
         if name not in self.parts:
             operands = ", ".join([each.c_type for each in intrinsic.operand_types(dtype.scalar)])
-            simd = f" {self.fixed('IR_VECTOR_MATH')}" if self.vector_math and intrinsic.is_inexact else ""
             alias = intrinsic.libm_on_macos and f"#ifdef __APPLE__\n#define {name} {intrinsic.libm_on_macos}"
             alias = alias and f"{alias}{dtype.c_suffix}\n#endif\n"
-            self.parts[name] = f"{alias}{dtype.c_type} {name}({operands}) __attribute__((const)){simd};"
+            self.parts[name] = f"{alias}{dtype.c_type} {name}({operands}) __attribute__((const));"
         return name
 
     def _define(self, name: str, result: str, params: str, body: str) -> None:

@@ -10,7 +10,12 @@ from bufir.codegen.scope import Variable
 from bufir.codegen.support import Support
 from bufir.target import Target
 
-_STACK_BUDGET = 256 << 10
+STACK_BUDGET = 64 << 10
+"""Bytes for all arrays of a call: half the stack of a thread under musl."""
+_MAX_ON_STACK = 32 << 10
+_SMALL = 1 << 10
+_KEPT_FOR_SMALL = 16 << 10
+"""Small arrays belong to inner loops, where the heap would cost most."""
 
 
 @dataclass
@@ -30,8 +35,15 @@ class Unit:
     defined: list[str] = field(default_factory=list)
     callees: dict[str, Callee] = field(default_factory=dict)
     failures: list[Failure] = field(default_factory=list)
-    stack_left: int = _STACK_BUDGET
+    stack_left: int = STACK_BUDGET
 
     def status(self, failure: Failure) -> int:
         self.failures.append(failure)
         return len(self.failures)
+
+    def takes_stack(self, size: int) -> bool:
+        """Whether an array of `size` bytes goes on the stack, where it is then counted."""
+        size += -size % 64
+        fits = size <= (self.stack_left if size <= _SMALL else min(_MAX_ON_STACK, self.stack_left - _KEPT_FOR_SMALL))
+        self.stack_left -= size * fits
+        return fits

@@ -15,6 +15,8 @@ from bufir.errors import IRError
 from bufir.ir import Buffer, DType, Expr, Var
 from bufir.ir.layout import element_strides
 
+_MAX_OVERLAP_WORK = 10_000
+
 
 class Extent(NamedTuple):
     """The bytes of one array argument."""
@@ -84,6 +86,27 @@ def layout_of(signature: Signature, args: Sequence[Any]) -> Layout:
     )
     exclusive = tuple((a, b) for a, b in pairs if a.is_written or b.is_written)
     return Layout(tuple(extents), tuple(values[size] for size in signature.sizes), exclusive)
+
+
+def share_bytes(a: np.ndarray, b: np.ndarray) -> bool:
+    """Whether two arrays have a byte in common. The time is bounded by the memory that they span."""
+    try:
+        return bool(np.shares_memory(a, b, max_work=_MAX_OVERLAP_WORK))  # type: ignore[arg-type]
+    except np.exceptions.TooHardError:
+        first = min(a.ctypes.data, b.ctypes.data)
+        return bool(_bytes_of(a) << a.ctypes.data - first & _bytes_of(b) << b.ctypes.data - first)
+
+
+def _bytes_of(array: np.ndarray) -> int:
+    """A bit for each byte of the array, from its first on."""
+    bits = (1 << array.itemsize) - 1
+    for extent, stride in zip(array.shape, array.strides, strict=True):
+        copies = 1
+        while copies < extent:
+            more = min(copies, extent - copies)
+            bits |= bits << more * stride
+            copies += more
+    return bits
 
 
 def _check_type(name: str, array: np.ndarray, dtype: DType, rank: int) -> None:

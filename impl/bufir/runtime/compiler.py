@@ -18,8 +18,8 @@ from pathlib import Path
 
 from bufir import codes
 from bufir.errors import IRError
-from bufir.runtime.identity import fingerprint, processor, subprograms
-from bufir.target import Target
+from bufir.runtime.identity import fingerprint, subprograms
+from bufir.target import Target, processor
 
 TIME_LIMIT = 120.0
 """Seconds for one run of the compiler."""
@@ -37,7 +37,9 @@ _REQUIRED = [
     "-fno-strict-aliasing",
     "-fno-math-errno",
     "-fno-trapping-math",
-    "-fopenmp-simd",
+    # The vectorizers of C compilers have changed what programs compute. clang takes gcc's names for these two.
+    "-fno-tree-vectorize",
+    "-fno-tree-slp-vectorize",
     "-fPIC",
     "-shared",
     "-pipe",
@@ -103,14 +105,15 @@ def _is_clang(version: str) -> bool:
 
 
 def _flags(target: Target, version: str) -> tuple[str, ...]:
-    is_clang, defaults = _is_clang(version), []
+    is_clang, is_x86 = _is_clang(version), os.uname().machine == "x86_64"
+    defaults, required = ["-Wno-psabi"], [*_REQUIRED, *(["-masm=att"] if is_x86 else [])]
     if is_clang:
         defaults += ["-fbracket-depth=8192", "-Wno-pass-failed"]
-    elif target.level == 3:
-        # Three move or copy code across branches, which spoils vector loops. Two more undo the order that we chose.
-        defaults += ["-fno-tree-pre", "-fno-tree-sink", "-fno-thread-jumps"]
-        defaults += ["-fno-loop-interchange", "-fno-loop-unroll-and-jam"]
-    if target.level == 3 and os.uname().machine == "x86_64":
+    else:
+        required += ["-fno-tree-loop-vectorize"]
+    if not is_clang and target.level == 3:
+        defaults += ["-fno-loop-interchange", "-fno-loop-unroll-and-jam"]  # they undo the order that we chose
+    if target.level == 3 and is_x86:
         defaults += ["-mprefer-vector-width=512"]
         # Before 13, gcc has no costs for AVX-512 on AMD, and loads the operands of a register tile again and again.
         is_old_gcc = not is_clang and re.match(r".*\) (8|9|10|11|12)\.", version)
@@ -120,7 +123,7 @@ def _flags(target: Target, version: str) -> tuple[str, ...]:
         defaults += ["-g", "-fno-sanitize-recover=all", *(["-shared-libsan"] if is_clang else [])]
     if "undefined" in target.sanitizers:
         defaults += ["-fsanitize=float-cast-overflow"]
-    return (*defaults, *target.flags, *_REQUIRED)
+    return (*defaults, *target.flags, *required)
 
 
 def _version(command: tuple[str, ...], time_limit: float | None) -> str:

@@ -5,7 +5,6 @@ import os
 import re
 import shutil
 from collections.abc import Iterable, Iterator
-from functools import cache
 
 _COMPILER_VARIABLES = [
     "CCC_OVERRIDE_OPTIONS",
@@ -88,14 +87,3 @@ def _programs(words: Iterable[str], folder: str) -> Iterator[str]:
         for path in _places(word, folder):
             if os.path.isfile(path) and (path.endswith(_SCRIPT_SUFFIXES) or os.access(path, os.X_OK)):
                 yield path
-
-
-@cache
-def processor() -> str:
-    """What `-march=native` depends on. Where the system does not say, the host stands for it."""
-    try:
-        with open("/proc/cpuinfo") as file:
-            first = file.read(1 << 14).partition("\n\n")[0]
-    except OSError:
-        return repr(os.uname())
-    return repr(re.findall(r"^(?:vendor_id|cpu family|model|flags|Features|CPU \w+|isa).*", first, re.MULTILINE))

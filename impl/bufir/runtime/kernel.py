@@ -14,7 +14,7 @@ from bufir import codes, ir
 from bufir.codegen.program import Program
 from bufir.errors import IRError
 from bufir.ir.walk import subexpressions
-from bufir.runtime.arguments import Layout, layout_of, refused, scalar
+from bufir.runtime.arguments import Layout, layout_of, refused, scalar, share_bytes
 from bufir.runtime.batch import Compiled
 
 _NO_BYTES = ctypes.c_char * 0
@@ -72,7 +72,7 @@ class Kernel:
         overlap = False
         for a, b in layout.exclusive:
             if -a.size < values[a.position] + a.offset - values[b.position] - b.offset < b.size:
-                overlap = overlap or self._overlaps(a.position, b.position, args)
+                overlap = self._overlaps(a.position, b.position, args)
 
         signature, result = self.signature, None
         values += layout.sizes
@@ -114,13 +114,12 @@ class Kernel:
         return layout
 
     def _overlaps(self, a: int, b: int, args: tuple[Any, ...]) -> bool:
-        # Strided arrays can interleave without sharing a byte.
-        is_shared = np.shares_memory(args[a], args[b])
-        if is_shared and self.signature.noalias:
+        """Two arrays whose spans meet. They may interleave, but a kernel can reach the gaps through an alias."""
+        if self.signature.noalias and share_bytes(args[a], args[b]):
             names = f"`{self._declared[a].name}` and `{self._declared[b].name}`"
             message = f"arguments {names} overlap and one is written, but `{self.signature.name}` is declared noalias"
             raise IRError(codes.FORBIDDEN_ALIAS, message, hint="pass a copy, or drop the `noalias` attribute")
-        return is_shared
+        return True
 
     def _failure(self, status: int) -> IRError:
         if 0 < status <= len(self.signature.failures):

@@ -1,70 +1,61 @@
-/* Vector code. */
+/* Vector code, in the vector types of GNU C. It is right on any machine, and fastest where the vectors fit registers.
+   NAME is a function's name, V its vector type, T the type of a lane, LANES their number and BYTES their size. */
 
-//: ir_hidden
-/* The same index. When gcc can see that it is a truth value, it may read element -1 for element 1. */
-static inline int64_t ir_hidden(int64_t index) {
-#ifndef __clang__
-  __asm__("" : "+r"(index));
+//: IR_VECTORS
+#pragma GCC diagnostic ignored "-Wpragmas"
+#pragma GCC diagnostic ignored "-Wpsabi"
+/* The bytes of the widest vector for which x86 instructions are named here. */
+#if !defined(__x86_64__) || !defined(__AVX2__) || !defined(__F16C__) || !defined(__FMA__)
+#define IR_AVX 0
+#elif defined(__AVX512BW__) && defined(__AVX512DQ__) && defined(__AVX512VL__)
+#define IR_AVX 64
+#define IR_ROUND "vrndscale"
+#else
+#define IR_AVX 32
+#define IR_ROUND "vround"
 #endif
-  return index;
+#if defined(__clang__) || __GNUC__ >= 12
+#define IR_SHUFFLE(picks, a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define IR_SHUFFLE(picks, a, b, ...) __builtin_shuffle(a, b, (picks){__VA_ARGS__})
+#endif
+
+//: vector_type
+typedef T V __attribute__((vector_size(BYTES), aligned(sizeof(T))));
+
+//: vector_function
+__attribute__((unused, always_inline)) static inline V NAME(PARAMETERS) {
+  BODY
 }
 
-//: ir_floats
-#ifdef __AVX512F__
-typedef float ir_floats __attribute__((vector_size(64), aligned(4)));
+//: vector_conversion
+/* gcc 12 drops a narrowing that a widening follows, so it must not see where a converted value came from. */
+V r = __builtin_convertvector(a, V);
+#if defined(__clang__)
+#elif defined(__x86_64__) && (BYTES == 16 || IR_AVX >= BYTES)
+  __asm__("" : "+v"(r));
+#elif defined(__aarch64__) && BYTES == 16
+  __asm__("" : "+w"(r));
 #else
-typedef float ir_floats __attribute__((vector_size(32), aligned(4)));
+  __asm__("" : "+m"(r));
 #endif
-typedef uint16_t ir_halves __attribute__((vector_size(sizeof(ir_floats) / 2), aligned(2)));
+  return r;
 
-//: ir_unpack_halves
-static inline void ir_unpack_halves(float to[16], const uint16_t from[16]) {
-#ifdef __F16C__
-  for (unsigned i = 0; i < 64 / sizeof(ir_floats); i++)
-    __asm__("vcvtph2ps %1, %0" : "=v"(((ir_floats *)to)[i]) : "v"(((const ir_halves *)from)[i]));
+//: vector_instruction
+V r = FIRST;
+#if CONDITION
+  __asm__(INSTRUCTION);
 #else
-  for (int i = 0; i < 16; i++) to[i] = ir_unpack_half(from[i]);
+  OTHERWISE
 #endif
-}
+  return r;
 
-//: ir_pack_halves
-static inline void ir_pack_halves(uint16_t to[16], const float from[16]) {
-#ifdef __F16C__
-  for (unsigned i = 0; i < 64 / sizeof(ir_floats); i++)
-    __asm__("vcvtps2ph $0, %1, %0" : "=v"(((ir_halves *)to)[i]) : "v"(((const ir_floats *)from)[i]));
+//: vector_library_call
+#if defined(__x86_64__) && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 235 && (BYTES == 16 || IR_AVX >= BYTES)
+  V SYMBOL(PARAMETERS) __attribute__((const));
+  return SYMBOL(ARGUMENTS);
 #else
-  for (int i = 0; i < 16; i++) to[i] = ir_pack_half(from[i]);
-#endif
-}
-
-//: ir_widen
-#if defined(__x86_64__) && !defined(__clang__)
-/* gcc has a dot product of 16-bit lanes, but uses a slower sequence if it can see that they came from bytes. */
-__attribute__((const, noipa)) static int16_t ir_hidden_zero(void) { return 0; }
-static inline int32_t ir_widen(int16_t byte) { return (int16_t)(byte ^ ir_hidden_zero()); }
-#else
-static inline int32_t ir_widen(int16_t byte) { return byte; }
-#endif
-
-//: IR_KEEP_SCALAR
-/* gcc can vectorize a group of conditional loads wrongly. A loop that holds this is not vectorized. */
-#if defined(__AVX__) && !defined(__clang__)
-#define IR_KEEP_SCALAR __asm__ volatile("")
-#else
-#define IR_KEEP_SCALAR
-#endif
-
-//: IR_KEEP_ORDER
-/* gcc can vectorize a loop across a dependence between its iterations. A loop that holds this is not vectorized. */
-#ifndef __clang__
-#define IR_KEEP_ORDER __asm__ volatile("")
-#else
-#define IR_KEEP_ORDER
-#endif
-
-//: IR_VECTOR_MATH
-#if defined(__x86_64__) && !defined(__clang__) && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 235
-#define IR_VECTOR_MATH __attribute__((simd("notinbranch")))
-#else
-#define IR_VECTOR_MATH
+  V r = a;
+  OTHERWISE
+  return r;
 #endif

@@ -1,0 +1,89 @@
+"""A loop as strips of vector code."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import ExitStack
+
+from bufir import ir
+from bufir.analysis.cost import trips
+from bufir.codegen.expressions import Expressions
+from bufir.codegen.syntax import integer, value_type
+from bufir.codegen.vectors.lanes import pieces
+from bufir.codegen.vectors.reductions import Accumulator
+from bufir.codegen.vectors.strips import Strip, private_size
+from bufir.codegen.vectors.values import Values
+
+
+class StripWriter:
+    """`write_body` writes branches and inner loops as ever, and offers each statement to `write`."""
+
+    values: Values
+
+    def __init__(self, strip: Strip, exprs: Expressions, write_body: Callable[[ir.Seq], None]) -> None:
+        self.strip, self.loop = strip, strip.loop
+        self.exprs, self.writer = exprs, exprs.writer
+        self.write_body = write_body
+        self.accumulators: dict[ir.Stmt, Accumulator] = {}
+
+    def write_strips(self, start: str, stop: str, is_whole: bool) -> str:
+        """Returns the first iteration that is left over. `is_whole` says that the bounds are the loop's own."""
+        loop, writer, lanes = self.loop, self.writer, self.strip.lanes
+        if is_whole and isinstance(loop.start, ir.IntImm) and isinstance(loop.stop, ir.IntImm):
+            for piece in pieces(loop.start.value, loop.stop.value, lanes):
+                if self.accumulators:  # a narrower piece would cost a reduction more than it saves
+                    break
+                first, start = (integer(each, loop.var.dtype).text for each in (piece.start, piece.stop))
+                self.write_piece("", first, start, piece.lanes, "" if self.is_large else piece.pragma)
+            return start
+        ctype = value_type(loop.var.dtype)
+        rest = writer.variable(f"{loop.var.name}_rest", ctype).name
+        left_over = f"({ctype})(((uint64_t){stop} - (uint64_t)({start})) % {lanes})"
+        writer.line(f"{ctype} {rest} = ({start}) < {stop} ? {stop} - {left_over} : ({start});")
+        self.write_piece(f"if (({start}) < {rest})", start, rest, lanes, "")
+        return rest
+
+    @property
+    def is_large(self) -> bool:
+        return self.strip.variation.gain + self.strip.variation.loss * self.strip.lanes > 16
+
+    def write_piece(self, heading: str, start: str, stop: str, lanes: int, pragma: str) -> None:
+        loop, writer = self.loop, self.writer
+        self.values = Values(self.exprs, self.strip.variation, lanes)
+        with writer.block(heading):
+            self.accumulators = {store: Accumulator(each, self.values) for store, each in self.strip.reductions.items()}
+            if pragma:
+                writer.line(pragma)
+            with writer.loop(loop.var.name, value_type(loop.var.dtype), start, stop, lanes) as counter:
+                self.exprs.variables[loop.var] = counter
+                self.write_body(loop.body)
+            for accumulator in self.accumulators.values():
+                self.finish(accumulator)
+
+    def finish(self, accumulator: Accumulator) -> None:
+        with ExitStack() as blocks:
+            blocks.enter_context(self.writer.block(""))
+            for loop in accumulator.reduction.nest:
+                start, stop = (self.exprs.code(each).text for each in (loop.start, loop.stop))
+                self.writer.line(f"#pragma GCC unroll {trips(loop)}")
+                heading = self.writer.loop(loop.var.name, value_type(loop.var.dtype), start, stop)
+                self.exprs.variables[loop.var] = blocks.enter_context(heading)
+            accumulator.finish()
+
+    def write(self, stmt: ir.Stmt) -> bool:
+        """Write `stmt` if it differs between lanes, and say whether it did."""
+        values, writer = self.values, self.writer
+        if stmt in self.accumulators:
+            self.accumulators[stmt].add_terms()
+        elif isinstance(stmt, ir.Store):
+            values.store(stmt)
+        elif isinstance(stmt, ir.Bind):
+            writer.line(values.declaration(stmt.var, stmt.value))
+        elif isinstance(stmt, ir.AllocBuffer):
+            buffer = stmt.buffer
+            array = values.private[buffer] = writer.variable(buffer.name, values.ops.ctype(buffer.dtype, values.lanes))
+            self.exprs.support.fixed("allocations")
+            writer.line(f"{array.ctype} {array.name}[{private_size(buffer)}]; (void){array.name};")
+        else:
+            return False
+        return True

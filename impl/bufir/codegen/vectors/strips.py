@@ -1,0 +1,163 @@
+"""Which loops run as strips: several iterations at once, one to a lane. It takes a proof that their order is free."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from bufir import ir
+from bufir.analysis.cost import trips
+from bufir.analysis.integers.speculation import can_speculate
+from bufir.codegen.vectors.reductions import Reduction, reductions
+from bufir.codegen.vectors.variation import MIN_LANES, Variation, certain_accesses, has_vectors, is_among
+from bufir.ir import Buffer, Expr, For, IntImm, Load, Stmt, Store
+from bufir.ir.layout import fits_layout
+from bufir.ir.walk import accesses, statements, subexpressions, variables
+from bufir.target import Target
+
+if TYPE_CHECKING:
+    from bufir.analysis.memory.dependence import Dependences
+
+_MAX_PRIVATE = 64
+"""Elements of an allocation that each lane gets a copy of."""
+_MIN_REDUCED = 16
+_USUAL_TRIPS = 16
+
+
+class Strip:
+    """`elements` says how many elements certainly lie behind a buffer, if that is known."""
+
+    def __init__(
+        self, loop: For, dependences: Dependences, elements: Callable[[Buffer], Expr | None], target: Target
+    ) -> None:
+        self.loop = loop
+        self.dependences = dependences
+        self.elements = elements
+        self.vector_bytes = target.vector_bytes
+        self.variation = Variation(self.can_speculate, target.vector_math)
+        self.variation.strides[loop.var] = 1
+        self.reductions: dict[Store, Reduction] = {}
+
+    @property
+    def lanes(self) -> int:
+        """The most that fit a register."""
+        return max(self.vector_bytes // self.variation.widest, MIN_LANES)
+
+    def is_possible(self) -> bool:
+        """Whether the strip would give the same result as the loop, and sooner."""
+        loop, variation = self.loop, self.variation
+        parts = subexpressions(loop.body)
+        if loop.var.dtype.wraps or any(each.dtype.lanes > 1 or each.dtype is ir.HANDLE for each in parts):
+            return False
+        if (trips(loop) or _MIN_REDUCED) >= _MIN_REDUCED:
+            self.reductions = {each.store: each for each in reductions(loop.body) if self.stays_in_place(each)}
+        if not self.survey(loop.body, 1) or variation.gain <= 0 or variation.gain < variation.loss:
+            return False
+        if loop.kind is ir.LoopKind.UNROLLED and variation.loss:
+            return False
+        lets = {each.var for each in parts if isinstance(each, ir.Let)}
+        slots = [index for each in accesses(loop.body) if each.buffer in variation.private for index in each.indices]
+        if any(variation.stride(each) != 0 for each in slots) or lets & variables(*slots):
+            return False
+        return self.has_free_order()
+
+    def survey(self, stmt: Stmt, times: float) -> bool:
+        """Count the cost, and say whether `stmt` has a vector form. All lanes must take the same path."""
+        variation = self.variation
+        match stmt:
+            case ir.Seq():
+                return all(self.survey(each, times) for each in stmt.stmts)
+            case Store() if stmt in self.reductions:
+                self.reductions[stmt].survey(variation, times)
+                return True
+            case Store(predicate=None) if has_vectors(stmt.value.dtype):
+                variation.survey_store(stmt, times)
+                return True
+            case ir.Bind(var, value) if has_vectors(var.dtype):
+                variation.strides[var] = variation.stride(value)
+                if variation.strides[var] is None:
+                    variation.survey(value, times)
+                return True
+            case ir.AllocBuffer(buffer) if has_vectors(buffer.dtype) and buffer.dtype.lanes == 1:
+                variation.private.add(buffer)
+                return 0 < private_size(buffer) <= _MAX_PRIVATE
+            case ir.If() if variation.stride(stmt.condition) == 0:
+                return self.survey(stmt.then, times) and self.survey(stmt.otherwise, times)
+            case For() if variation.stride(stmt.start) == variation.stride(stmt.stop) == 0:
+                return self.survey(stmt.body, times * min(trips(stmt) or _USUAL_TRIPS, _USUAL_TRIPS))
+            case ir.Attr():
+                return self.survey(stmt.body, times)
+        return False
+
+    def stays_in_place(self, reduction: Reduction) -> bool:
+        """Whether every iteration updates the same elements, which can be named after the loop."""
+        store, inner = reduction.store, list(statements(self.loop))
+        if any(isinstance(each, ir.AllocBuffer) and each.buffer is store.buffer for each in inner):
+            return False
+        defined = {each.var for each in inner if isinstance(each, (For, ir.Bind))}
+        moving = defined.difference(each.var for each in reduction.nest)
+        return all(map(fits_layout, store.indices)) and not moving & variables(*store.indices)
+
+    def has_free_order(self) -> bool:
+        loop, dependences = self.loop, self.dependences
+        if not self.reductions:
+            return dependences.is_independent(loop)
+        aliases, found = dependences.footprints.aliases, self.reductions.values()
+        # A node can stand in several places, so each total is passed over only once.
+        others = accesses(loop.body)
+        for each in found:
+            others.remove(each.store)
+            others.remove(each.total)
+        for each in found:
+            data = each.store.buffer.data
+            rivals = [one.store for one in found if (one.store.buffer, one.kind) != (each.store.buffer, each.kind)]
+            if any(aliases.may_alias(data, access.buffer.data) for access in (*others, *rivals)):
+                return False
+            is_lazy = issubclass(each.kind, ir.Logical)
+            if is_lazy and not all(self.is_defined(term, []) for term in each.terms):
+                return False
+        written = aliases.roots(each.buffer.data for each in others if isinstance(each, Store))
+        return all(dependences.is_independent(loop, root) for root in written)
+
+    # Evaluating what the program would not
+
+    def can_speculate(self, operand: Expr, test: Expr) -> bool:
+        return self.is_defined(operand, certain_accesses(test))
+
+    def is_defined(self, operand: Expr, made: list[ir.Access]) -> bool:
+        """Whether `operand` is defined in every iteration, given that the accesses `made` are."""
+        footprints = self.dependences.footprints
+        with footprints.facts.at(footprints.iterations[self.loop.var].place):
+            return can_speculate(operand, footprints.facts, lambda load: self.exists(load, made))
+
+    def exists(self, load: Load, made: list[ir.Access]) -> bool:
+        if is_among(load, made) or is_among(load, self.made_by_each_iteration):
+            return True
+        if load.predicate is not None or len(load.indices) != 1:
+            return not load.indices and self.elements(load.buffer) is not None
+        facts, count = self.dependences.footprints.facts, self.elements(load.buffer)
+        index = facts.linear(load.indices[0])
+        return (
+            count is not None and facts.is_nonnegative(index) and facts.is_nonnegative(facts.linear(count) - index - 1)
+        )
+
+    @cached_property
+    def made_by_each_iteration(self) -> list[ir.Access]:
+        return list(_certain(self.loop.body))
+
+
+def _certain(body: ir.Seq) -> Iterator[ir.Access]:
+    for stmt in body.stmts:
+        if isinstance(stmt, (Store, ir.Bind)):
+            yield from certain_accesses(stmt.value)
+        if isinstance(stmt, Store) and stmt.predicate is None:
+            yield stmt
+
+
+def private_size(buffer: Buffer) -> int:
+    """How many elements `buffer` has, or 0 if that is no constant or it has several axes."""
+    match buffer.shape:
+        case [IntImm(count)]:
+            return count
+    return int(not buffer.shape)

@@ -1,0 +1,209 @@
+"""Expressions and stores as vector code."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from bufir import ir
+from bufir.codegen.expressions import Expressions, Lane
+from bufir.codegen.scope import Variable
+from bufir.codegen.syntax import Code, infix, integer, memory_type, value_type
+from bufir.codegen.vectors.calls import vector_call
+from bufir.codegen.vectors.operations import Operations, Vector
+from bufir.codegen.vectors.variation import Form, Variation
+from bufir.ir import BOOL, Buffer, Expr, Load, Var
+
+
+class Values:
+    """Writes `lanes` lanes at once: iterations of a loop, or the lanes of vectors from `first` on.
+
+    A variable that is uniform or affine stays a scalar in the C, and holds its value in the first lane.
+    """
+
+    def __init__(self, exprs: Expressions, variation: Variation, lanes: int, first: Lane = 0) -> None:
+        self.exprs, self.writer = exprs, exprs.writer
+        self.variation = variation
+        self.lanes, self.first = lanes, first
+        self.ops = Operations(exprs.operators)
+        self.variables: dict[Var, tuple[Variable, ir.DType]] = {}
+        """Those that are vectors in the C, with the type of a lane."""
+        self.private: dict[Buffer, Variable] = {}
+
+    def vector(self, node: Expr) -> Vector:
+        ops, dtype, form = self.ops, node.dtype.scalar, self.variation.form(node)
+        if form is Form.BY_LANE:
+            return ops.from_memory(self.gathered(node))
+        if form is Form.WHOLE:
+            return self.whole(node)
+        value = self.exprs.code(node, self.first)
+        if dtype is BOOL:
+            return ops.splat(Code(f"({value.text}) ? -1 : 0"), self.mask_type, self.lanes)
+        base = ops.splat(self.exprs.operators.to_memory(value, dtype), dtype, self.lanes)
+        if stride := self.variation.stride(node):
+            return ops.infix(base, "+", ops.listed([str(lane * stride) for lane in range(self.lanes)], dtype))
+        return base
+
+    @property
+    def mask_type(self) -> ir.DType:
+        return ir.dtype(f"int{8 * self.variation.widest}")
+
+    def whole(self, node: Expr) -> Vector:
+        ops, dtype, vector = self.ops, node.dtype.scalar, self.vector
+        match node:
+            case Var() if node in self.variables:
+                variable, lane_type = self.variables[node]
+                return Vector(self.writer.use(variable), lane_type, self.lanes)
+            case Var():
+                array = self.writer.use(self.exprs.variables[node])
+                return ops.from_memory(self.at(f"{array}[{_code(self.first).text}]", dtype))
+            case Load():
+                return ops.from_memory(self.loaded(node))
+            case ir.Logical(a, b) if self.variation.stride(a) == 0:
+                rest = vector(b)
+                settled = ops.constant(0 if isinstance(node, ir.And) else -1, rest)
+                return self.branch(a, *((rest, settled) if isinstance(node, ir.And) else (settled, rest)))
+            case ir.Binary(a, b):
+                return ops.binary(type(node), a.dtype.scalar, vector(a), vector(b))
+            case ir.Not(value):
+                return ops.inverted(vector(value))
+            case ir.Conditional(test, then, otherwise):
+                first, second = vector(then), vector(otherwise)
+                second = ops.resized(second, first.dtype) if dtype is BOOL else second
+                if self.variation.stride(test) == 0:
+                    return self.branch(test, first, second)
+                return ops.blend(vector(test), first, second)
+            case ir.Cast(value):
+                return ops.convert(vector(value), value.dtype.scalar, dtype)
+            case ir.Reinterpret(value):
+                return ops.bits_as(vector(value), dtype)
+            case ir.Let(var, value, body):
+                with self.writer.scope():
+                    declaration = self.declaration(var, value)
+                    result = vector(body)
+                return result._replace(text=f"({{ {declaration} {result.text}; }})")
+        assert isinstance(node, ir.Call)
+        return vector_call(ops, node, [vector(arg) for arg in node.args])
+
+    def branch(self, test: Expr, then: Vector, otherwise: Vector) -> Vector:
+        return then._replace(text=f"(({self.exprs.code(test, self.first).text}) ? {then.text} : {otherwise.text})")
+
+    def declaration(self, var: Var, value: Expr) -> str:
+        if self.variation.stride(value) is not None:
+            text = self.exprs.code(value).text
+            self.exprs.lets.pop(var, None)
+            variable = self.exprs.variables[var] = self.writer.variable(var.name, value_type(var.dtype))
+        else:
+            text, lane_type, _ = self.vector(value)
+            variable = self.writer.variable(var.name, self.ops.ctype(lane_type, self.lanes))
+            self.variables[var] = variable, lane_type
+        return f"{variable.ctype} {variable.name} = {text}; (void){variable.name};"
+
+    # Memory
+
+    def at(self, element: str, dtype: ir.DType, offset: int = 0) -> Vector:
+        """The vector that starts `offset` elements past a C lvalue."""
+        address = f"(&{element} + {offset})" if offset else f"&{element}"
+        return Vector(f"(*({self.ops.ctype(dtype, self.lanes)} *){address})", dtype, self.lanes)
+
+    def in_private(self, access: ir.Access) -> Vector:
+        index = self.exprs.code(access.indices[0]).text if access.indices else "0"
+        return Vector(f"{self.writer.use(self.private[access.buffer])}[{index}]", access.buffer.dtype, self.lanes)
+
+    def loaded(self, node: Load) -> Vector:
+        if node.buffer in self.private:
+            return self.in_private(node)
+        step, element = self.variation.step(node), self.exprs.element(node, self.first)
+        assert step is not None
+        return self.picked(element, node.dtype.scalar, [lane * step for lane in range(self.lanes)])
+
+    def picked(self, element: str, dtype: ir.DType, offsets: Sequence[int]) -> Vector:
+        """The elements at these offsets. Nothing is read below the lowest or past the highest."""
+        low, high, lanes = min(offsets), max(offsets), self.lanes
+        if list(offsets) == list(range(lanes)):
+            return self.at(element, dtype)
+        if high - low < 2 * lanes:
+            last = high - lanes + 1
+            picks = [each - low if each - low < lanes else lanes + each - last for each in offsets]
+            return self.ops.shuffle(self.at(element, dtype, low), self.at(element, dtype, last), picks)
+        half = lanes // 2
+        halves = [self.picked(element, dtype, [*part, *part]) for part in (offsets[:half], offsets[half:])]
+        return self.ops.shuffle(halves[0], halves[1], [*range(half), *range(lanes + half, 2 * lanes)])
+
+    def stored(self, value: Expr) -> Vector:
+        if self.variation.form(value) is Form.BY_LANE:
+            return self.gathered(value)
+        return self.ops.to_memory(self.vector(value), value.dtype.scalar)
+
+    def store(self, node: ir.Store) -> None:
+        writer, value = self.writer, self.stored(node.value)
+        if node.buffer in self.private:
+            writer.line(f"{self.in_private(node).text} = {value.text};")
+            return
+        self.exprs.memory(node.buffer).written = True
+        if self.variation.step(node) == 1:
+            writer.line(f"{self.at(self.exprs.element(node, self.first), value.dtype).text} = {value.text};")
+            return
+        with writer.block(""):
+            held = writer.variable("values", self.ops.type_of(value))
+            writer.line(f"{held.ctype} {held.name} = {value.text};")
+            with self.each_lane() as (heading, counter, lane, scalar):
+                place = node.relocated(node.buffer, tuple(map(scalar, node.indices)), None)
+                writer.line(f"{heading} {self.exprs.element(place, lane)} = {held.name}[{counter}];")
+
+    # One lane at a time
+
+    def gathered(self, node: Expr) -> Vector:
+        """`node` as in memory, from scalar code for each lane."""
+        dtype = node.dtype.scalar
+        with self.writer.scope():
+            array = self.writer.variable("lanes", memory_type(dtype)).name
+            with self.each_lane() as (heading, counter, lane, scalar):
+                value = self.exprs.operators.to_memory(self.exprs.code(scalar(node), lane), dtype)
+        result = self.ops.listed([f"{array}[{each}]" for each in range(self.lanes)], dtype)
+        fill = f"{memory_type(dtype)} {array}[{self.lanes}]; {heading} {array}[{counter}] = {value.text};"
+        return result._replace(text=f"({{ {fill} {result.text}; }})")
+
+    @contextmanager
+    def each_lane(self) -> Iterator[tuple[str, str, Lane, Callable[[Expr], Expr]]]:
+        """The heading of a C loop, its counter, the lane, and what makes an expression one of that lane."""
+        with self.writer.scope():
+            counter = self.writer.variable("lane", "int").name
+            heading = f'_Pragma("GCC unroll 16") for (int {counter} = 0; {counter} < {self.lanes}; {counter}++)'
+            lane = Code(counter) if self.first == 0 else infix(_code(self.first), "+", Code(counter))
+            yield heading, counter, lane, _OneLane(self, Code(counter)).visit_expr
+
+
+class _OneLane(ir.Mutator):
+    """Puts a piece of C in the place of each variable and private element that differs between lanes."""
+
+    def __init__(self, values: Values, lane: Code) -> None:
+        super().__init__()
+        self.values = values
+        self.lane = lane
+        self.own: set[Var] = set()
+
+    def visit_expr(self, node: Expr) -> Expr:
+        values, exprs = self.values, self.values.exprs
+        if isinstance(node, ir.Let):
+            self.own.add(node.var)
+        if isinstance(node, Load) and node.buffer in values.private:
+            code = self.of_vector(values.in_private(node), node.dtype)
+        elif not isinstance(node, Var) or node in self.own or node.dtype.lanes > 1:
+            return super().visit_expr(node)
+        elif node in values.variables:
+            code = self.of_vector(values.vector(node), node.dtype)
+        elif stride := values.variation.stride(node):
+            code = infix(exprs.code(node), "+", self.lane if stride == 1 else infix(self.lane, "*", integer(stride)))
+        else:
+            return node
+        stand_in = Var("lane", dtype=node.dtype)
+        exprs.held[stand_in] = code
+        return stand_in
+
+    def of_vector(self, vector: Vector, dtype: ir.DType) -> Code:
+        return self.values.exprs.operators.from_memory(Code(f"{vector.text}[{self.lane.text}]"), dtype)
+
+
+def _code(lane: Lane) -> Code:
+    return integer(lane) if isinstance(lane, int) else lane

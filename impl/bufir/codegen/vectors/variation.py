@@ -1,0 +1,194 @@
+"""How the values of a loop's body, or of a vector expression, differ between lanes, and what vectors would gain."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from enum import Enum, auto
+
+from bufir import ir
+from bufir.codegen.vectors.calls import vector_gain
+from bufir.ir import BOOL, FLOAT32, Buffer, Expr, IntImm, Load, Var
+from bufir.ir.layout import fits_layout
+
+MIN_LANES = 4
+MAX_STRIDE = 1 << 20
+MAX_SHUFFLED_STRIDE = 4
+_INTEGERS = [ir.dtype(f"{kind}{bits}") for kind in ("int", "uint") for bits in (8, 16, 32, 64)]
+_PLAIN_TYPES = {BOOL, FLOAT32, ir.FLOAT64, *_INTEGERS}
+_DIVISIONS = (ir.Div, ir.Mod, ir.FloorDiv, ir.FloorMod)
+
+
+class Form(Enum):
+    UNIFORM = auto()
+    """The same in all lanes."""
+    AFFINE = auto()
+    """An integer that grows by a constant from lane to lane."""
+    WHOLE = auto()
+    """One vector operation on its operands."""
+    BY_LANE = auto()
+    """Scalar code for each lane. This serves for anything, and evaluates no more than the program does."""
+
+
+class Variation:
+    """`can_speculate` says whether the lazy operand of a node is defined in the lanes that do not ask for it."""
+
+    def __init__(self, can_speculate: Callable[[Expr, Expr], bool], vector_math: bool) -> None:
+        self.can_speculate = can_speculate
+        self.vector_math = vector_math
+        self.strides: dict[Expr, int | None] = {}
+        self.private: set[Buffer] = set()
+        """Allocations of which each lane has its own."""
+        self.gain = 0.0
+        self.loss = 0.0
+        """Both in scalar operations for one lane."""
+        self.widest = 1
+        """Bytes in a lane of the widest vector."""
+        self._forms: dict[Expr, Form] = {}
+
+    def stride(self, node: Expr) -> int | None:
+        """How much `node` grows from one lane to the next, if that is a constant."""
+        if node not in self.strides:
+            stride = self._stride(node)
+            self.strides[node] = stride if stride is None or abs(stride) <= MAX_STRIDE else None
+        return self.strides[node]
+
+    def _stride(self, node: Expr) -> int | None:
+        if isinstance(node, ir.Let) and node.var.dtype.lanes == node.dtype.lanes == 1:
+            self.strides[node.var] = self.stride(node.value)
+        elif isinstance(node, (Var, ir.Let, ir.Shuffle, ir.Reinterpret)) and node.dtype.lanes > 1:
+            return None
+        elif isinstance(node, Load) and (node.buffer in self.private or node.buffer.dtype.lanes > 1):
+            return None if node.buffer in self.private or node.dtype.lanes > 1 else 0
+        elif isinstance(node, (ir.Let, ir.Shuffle, ir.Reinterpret)) and operands(node)[0].dtype.lanes > 1:
+            return 0  # a scalar made of vectors, which only a vector expression holds
+        strides = [self.stride(each) for each in operands(node)]
+        is_exact = node.dtype.is_integer and not node.dtype.wraps
+        match node, strides:
+            case ir.Ramp(_, IntImm(step)), _ if is_exact:
+                return step
+            case ir.Ramp(), _:
+                return None
+            case _ if all(each == 0 for each in strides):
+                return 0
+            case ((ir.Add() | ir.Sub()), [int(a), int(b)]) if is_exact:
+                return a + b if isinstance(node, ir.Add) else a - b
+            case ir.Mul(left, right), [int(a), int(b)] if is_exact:
+                factor = constant(right) if a else constant(left)
+                return None if factor is None else factor * (a or b)
+            case ir.Cast(value), [int(a)] if is_exact and value.dtype.bits <= node.dtype.bits:
+                return a
+        return None
+
+    def step(self, access: ir.Access) -> int | None:
+        """How many scalar elements apart the lanes of an access are, if that is a constant."""
+        if access.predicate is not None or any(self.stride(each) != 0 for each in access.indices[:-1]):
+            return None
+        if access.buffer.dtype.lanes > 1:
+            return 1 if all(each.dtype.lanes == 1 for each in access.indices) else None
+        return self.stride(access.indices[-1]) if access.indices else 0
+
+    def form(self, node: Expr) -> Form:
+        if node not in self._forms:
+            stride = self.stride(node)
+            if stride is None:
+                self._forms[node] = Form.WHOLE if self._has_vector_form(node) else Form.BY_LANE
+            else:
+                self._forms[node] = Form.AFFINE if stride else Form.UNIFORM
+        return self._forms[node]
+
+    def _has_vector_form(self, node: Expr) -> bool:
+        if not all(map(has_vectors, (node.dtype, *[each.dtype for each in operands(node)]))):
+            return False
+        match node:
+            case Load():
+                step = self.step(node)
+                return node.buffer in self.private or (
+                    step is not None and -1 <= step <= MAX_SHUFFLED_STRIDE and step != 0
+                )
+            case ir.Logical(a, b):
+                return self.stride(a) == 0 or self.can_speculate(b, a)
+            case ir.Binary(a, b) if a.dtype.is_bool:
+                return isinstance(node, (ir.BitAnd, ir.BitOr, ir.BitXor))
+            case ir.Binary(a, b) if isinstance(node, _DIVISIONS):
+                return isinstance(node, ir.Div) if a.dtype.is_float else (constant(b) or 0) > 0
+            case ir.IfThenElse(test, then, otherwise):
+                return self.stride(test) == 0 or all(self.can_speculate(arm, test) for arm in (then, otherwise))
+            case ir.Cast(value):
+                return not node.dtype.is_packed or value.dtype.scalar in (FLOAT32, BOOL, node.dtype.scalar)
+            case ir.Reinterpret(value):
+                return value.dtype.lanes == node.dtype.lanes and not (value.dtype.is_bool or node.dtype.is_bool)
+            case ir.Call():
+                return vector_gain(node, self.vector_math) > 0
+            case ir.Let(var):
+                return var.dtype.lanes == node.dtype.lanes == 1
+        return isinstance(node, (Var, ir.Binary, ir.Not, ir.Select))
+
+    def survey(self, node: Expr, times: float) -> None:
+        """Count one use of `node` as a vector."""
+        form = self.form(node)
+        self.widen(node.dtype)
+        if form is Form.BY_LANE:
+            self.loss += times
+        elif form is Form.WHOLE and not isinstance(node, Var):
+            self.gain += times * self._gain(node)
+            for each in () if isinstance(node, Load) else operands(node):
+                self.survey(each, times)
+
+    def survey_store(self, store: ir.Store, times: float) -> None:
+        self.survey(store.value, times)
+        if store.buffer in self.private or self.step(store) == 1:
+            self.gain += times
+        else:
+            self.loss += 2 * times
+
+    def widen(self, dtype: ir.DType) -> None:
+        self.widest = max(self.widest, dtype.scalar.computed_in.size)
+
+    def _gain(self, node: Expr) -> float:
+        if isinstance(node, ir.Call):
+            return vector_gain(node, self.vector_math)
+        return 4 if isinstance(node, _DIVISIONS) or (node.dtype.is_packed and not isinstance(node, Load)) else 1
+
+
+def has_vectors(dtype: ir.DType) -> bool:
+    """Whether the lanes are numbers of C, or floats that become such."""
+    lane = dtype.scalar
+    return lane in _PLAIN_TYPES or (lane.is_float and lane.held_in is FLOAT32)
+
+
+def constant(node: Expr) -> int | None:
+    node = node.value if isinstance(node, ir.Broadcast) else node
+    return node.value if isinstance(node, IntImm) else None
+
+
+def operands(node: Expr) -> tuple[Expr, ...]:
+    match node:
+        case ir.Binary(a, b) | ir.Ramp(a, b) | ir.Let(_, a, b):
+            return a, b
+        case ir.Not(value) | ir.Conversion(value) | ir.Broadcast(value):
+            return (value,)
+        case ir.Conditional(test, then, otherwise):
+            return test, then, otherwise
+        case ir.Call():
+            return node.args
+        case ir.Shuffle():
+            return node.vectors
+        case Load():
+            return node.indices if node.predicate is None else (*node.indices, node.predicate)
+    return ()
+
+
+def certain_accesses(node: Expr) -> list[ir.Access]:
+    """The loads that every evaluation of `node` makes."""
+    if isinstance(node, Load):
+        return [node] if node.predicate is None else []
+    is_lazy = isinstance(node, (ir.Logical, ir.IfThenElse))
+    eager = () if isinstance(node, ir.Shuffle) else operands(node)[: 1 if is_lazy else None]
+    return [load for each in eager for load in certain_accesses(each)]
+
+
+def is_among(load: Load, accesses: list[ir.Access]) -> bool:
+    """Whether one of `accesses` is to the same element, wherever it stands."""
+    return all(map(fits_layout, load.indices)) and any(
+        each.buffer is load.buffer and all(map(ir.structural_equal, each.indices, load.indices)) for each in accesses
+    )

@@ -1,0 +1,215 @@
+"""Vector code against the oracle: each operation on edge values, and the loops that C compilers vectorize wrongly."""
+
+import contextlib
+import itertools
+import platform
+import random
+import re
+import shutil
+import subprocess
+import textwrap
+
+import numpy as np
+import pytest
+
+import bufir
+from bufir.codegen import generate
+from bufir.codegen.program import translation_unit
+from bufir.runtime import Compiler, compile_programs, load
+from irtrial.oracle import interpret
+
+STRICT = "-Wall -Wextra -Werror"
+COMPILERS = [name for name in ("gcc", "clang") if shutil.which(name)] or ["cc"]
+INTEGERS = ["int8", "uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64"]
+FLOATS = ["float16", "float32", "float64"]
+IS_X86 = platform.machine() == "x86_64"
+
+
+@pytest.fixture(autouse=True)
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("IRTRIAL_CACHE", str(tmp_path))
+
+
+def program(params, body):
+    body = textwrap.indent('T.func_attr({"tirx.noalias": True})\n' + textwrap.dedent(body), "    ")
+    return bufir.parse(f"@T.prim_func\ndef main({params}):\n{body}")
+
+
+def check(cases, target):
+    """Each case is a module and its arrays. Returns how many have vector code."""
+    programs = [generate(module, target) for module, _ in cases]
+    for (module, arrays), code, compiled in zip(cases, programs, compile_programs(programs, target), strict=True):
+        assert not isinstance(compiled, bufir.IRError), f"{compiled}\n{module}"
+        ours, wanted = ([each.copy() for each in arrays] for _ in range(2))
+        interpret(module, wanted)
+        load(code, compiled)(*ours)
+        for a, b in zip(ours, wanted, strict=True):
+            is_same = a.view(f"u{a.itemsize}") == b.view(f"u{a.itemsize}")
+            assert (is_same | ((a != a) & (b != b))).all(), f"{module}\n{a}\n{b}"
+    return sum("vector_size" in each.source for each in programs)
+
+
+def edges(dtype):
+    if dtype == "bool":
+        return [False, True]
+    if dtype in FLOATS:
+        info = np.finfo(dtype)
+        return [0.0, -0.0, -0.75, -1.5, 2.5, 0.1, 300, float(info.smallest_subnormal), float(info.max), -np.inf, np.nan]
+    info = np.iinfo(dtype)
+    return sorted(
+        {each for each in (info.min, -7, -1, 0, 1, 3, info.bits - 1, info.max - 1, info.max) if each >= info.min}
+    )
+
+
+def on_edges(text, source, result):
+    """A loop over the pairs of edge values for which an expression of `a` and `b` is defined."""
+    single = program(f'a: T.{source}, b: T.{source}, R: T.Buffer((1,), "{result}")', f"R[0] = {text}")
+    pairs = []
+    for pair in itertools.product(edges(source), edges(source)[: None if re.search(r"\bb\b", text) else 1]):
+        with contextlib.suppress(bufir.IRError):
+            interpret(single, [*pair, np.zeros(1, result)])
+            pairs.append(pair)
+    a, b = (np.resize(np.array(each, source), 128) for each in zip(*pairs, strict=True))
+    params = f'A: T.Buffer((128,), "{source}"), B: T.Buffer((128,), "{source}"), R: T.Buffer((128,), "{result}")'
+    value = re.sub(r"\b[ab]\b", lambda name: f"{name[0].upper()}[i]", text)
+    return program(params, f"for i in range(128):\n    R[i] = {value}"), [a, b, np.zeros(128, result)]
+
+
+@pytest.fixture(scope="module")
+def operations():
+    common = "a + b;a - b;a * b;T.min(a, b);T.max(a, b);T.abs(a);T.if_then_else(a < b or a == b, a, b)"
+    integers = f"{common};a << b;a >> b;~a & b;a // 7;a % 7;a // 4;T.truncdiv(a, 3);T.truncmod(a, 3)"
+    floats = f"{common};a / b;T.floor(a);T.ceil(a);T.trunc(a);T.round(a);T.sqrt(a);T.rsqrt(a);T.fma(a, b, a)"
+    cases = [(text, each, each) for each in INTEGERS for text in integers.split(";")]
+    cases += [(text, each, each) for each in FLOATS for text in (*floats.split(";"), "T.copysign(a, b)")]
+    cases += [(text, each, "bool") for each in FLOATS for text in ("T.isnan(a)", "a != b", "not a >= b")]
+    cases += [(text, "bool", "bool") for text in ("a and b", "a ^ b", "T.Select(a, b, not b)")]
+    types = ["bool", "int8", "uint8", "uint16", "int32", "uint32", "int64", "uint64", *FLOATS]
+    cases += [(f'T.Cast("{to}", a)', of, to) for of, to in itertools.permutations(types, 2)]
+    trips = [(of, by) for of in ("int32", "int64", "float32", "float64") for by in ("int8", "int32", *FLOATS)]
+    cases += [(f'T.Cast("{of}", T.Cast("{by}", a))', of, of) for of, by in trips]
+    return [on_edges(*case) for case in cases]
+
+
+@pytest.mark.parametrize("compiler", COMPILERS)
+@pytest.mark.parametrize("machine", ["", "-march=native"])
+def test_each_operation_on_edge_values(operations, compiler, machine):
+    assert check(operations, bufir.Target(f"c -O3 {machine} {STRICT}", compiler)) > 0.97 * len(operations)
+
+
+def permuted_sum(choose):
+    dtype, width = choose(["int32", "int64", "uint8", "float32", "float64"]), choose([2, 3, 4])
+    order = choose(list(itertools.permutations(range(width))))
+    update = choose(
+        [
+            "R[0] = R[0] + " + " + ".join(f"A[i, {j}]" for j in order),
+            "; ".join(f"R[{choose([0, 0, j])}] += A[i, {j}]" for j in order),
+            f"for j in range({width}): R[{choose('0j')}] += A[i, {width - 1} - j]",
+            f"R[1] = T.max(T.max(A[i, {order[0]}], R[1]), A[i, {order[1]}])",
+        ]
+    )
+    return dtype, width, update
+
+
+def round_trip(choose):
+    dtype, between = choose([("float64", "float32"), ("float32", "float16"), ("float32", "int32"), ("int64", "int8")])
+    return dtype, 2, f'for j in range({choose("12")}): C[i, j] = T.Cast("{dtype}", T.Cast("{between}", A[i, j]))'
+
+
+def conditional_updates(choose):
+    values = [choose(["0", "i", "A[i, 0]", "R[0] + 1"]) for _ in range(2)]
+    select = choose(["T.Select", "T.if_then_else"])
+    return "int32", 2, "; ".join(f"R[0] = {select}(A[i, {j}] > 700, {each}, R[0])" for j, each in enumerate(values))
+
+
+def complex_product(choose):
+    first, second = choose(["-+", "+-"])
+    real, imaginary = f"A[i, 0] * B[i, 0] {first} A[i, 1] * B[i, 1]", f"A[i, 0] * B[i, 1] {second} A[i, 1] * B[i, 0]"
+    store = choose(["=", "+="])
+    return choose(["float32", "float64"]), 2, f"C[i, 0] {store} {real}; C[i, 1] {store} {imaginary}"
+
+
+def overlapping_stores(choose):
+    place, count = choose(["i + j", "2 * i + j", "i + 3 - j", "4 * i + j"]), choose("234")
+    value = choose(["A[i, 0] + j", "A[i, j]", "Flat[i] + A[i, j]"])
+    return choose(["int32", "int16", "float32"]), 4, f"for j in range({count}): Flat[{place}] = {value}"
+
+
+def hard_loop(kind, seed):
+    choose = random.Random(seed).choice
+    (dtype, width, body), rows = kind(choose), choose([2, 8, 16, 37, 64])
+    shapes = {"A": (rows, width), "B": (rows, width), "C": (rows, width), "R": (4,), "Flat": (4 * rows + 4,)}
+    params = ", ".join(f'{name}: T.Buffer({shape}, "{dtype}")' for name, shape in shapes.items())
+    values = np.random.default_rng(seed)
+    arrays = [values.uniform(-999, 999, shape) for shape in shapes.values()]
+    arrays = [(each if "float" in dtype else each.astype("int64")).astype(dtype) for each in arrays]
+    return program(params, f"for i in T.{choose(['serial', 'vectorized'])}({rows}):\n    {body}"), arrays
+
+
+KINDS = [permuted_sum, round_trip, conditional_updates, complex_product, overlapping_stores]
+ASKS_FOR_VECTORS = "-ftree-vectorize -ftree-slp-vectorize"
+
+
+@pytest.mark.parametrize("compiler", COMPILERS)
+@pytest.mark.parametrize("options", ["-O2", "-O3", "-O3 -march=native", f"-O2 -march=native {ASKS_FOR_VECTORS}"])
+def test_loops_that_c_compilers_get_wrong(compiler, options):
+    cases = [hard_loop(kind, seed) for kind in KINDS for seed in range(12)]
+    with_vectors = check(cases, bufir.Target(f"c {options} {STRICT}", compiler))
+    assert with_vectors or "-O2" in options
+
+
+@pytest.mark.skipif(not IS_X86, reason="reads x86 assembly")
+@pytest.mark.parametrize("compiler", COMPILERS)
+def test_no_option_turns_the_compilers_vectorizer_on(compiler):
+    own = "-ftree-loop-vectorize" if compiler == "gcc" else "-fvectorize -fslp-vectorize"
+    flags = Compiler.of(bufir.Target(f"c -O3 -mavx2 {ASKS_FOR_VECTORS} {own} -fopenmp-simd", compiler)).flags
+    source = "void f(float *restrict a, float *restrict b) { for (int i = 0; i < 999; i++) a[i] *= b[i];"
+    source += "a[1000] *= b[0]; a[1001] *= b[1]; a[1002] *= b[2]; a[1003] *= b[3]; }"
+    command = [compiler, *flags, "-S", "-xc", "-o-", "-"]
+    assembly = subprocess.run(command, input=source, capture_output=True, text=True, check=True).stdout
+    assert "mulss" in assembly
+    assert "mulps" not in assembly
+
+
+LOOPS = [
+    "C[i] = A[2 * i + 1] - A[3 * i] * A[4 * i + 2] + B[69 - i]",
+    "C[3 * i] = A[7 * i] * B[i] + A[i] * A[i // 2] + B[A[i] & 7]",
+    "C[i] = T.if_then_else(i > 2 and B[i - 3] > 0, A[i] // (B[i - 3] + 1), i * 3) + B[i]",
+    "C[i] = T.if_then_else(B[i] != 0, A[i] // B[i], A[i + 1]) + A[i]",
+    "t = A[i]\nfor k in range(3):\n    if k != 1:\n        t = t + (t + k) // (i + 1) + B[i + k]\nC[i] = t",
+    "x: T.let = 2 * i + 1\ny: T.let = A[x] > 0\nC[i] = T.Select(y, T.popcount(A[i] + x), x)",
+    "C[0] = C[0] + A[i] * i; C[1] = C[1] + A[2 * i]; B[i] = A[i]",
+    "for j in range(1, 3):\n    C[j] = T.min(C[j], A[i + 70 * j])",
+    "C[5] = C[5] & (A[i] | 85)",
+    'C[0] += T.Cast("int32", T.Cast("int8", A[i])) * T.Cast("int32", T.Cast("int16", B[i] * 99))',
+    "Flags[0] = Flags[0] or A[i] == 99; C[i] = A[i]",
+    "Flags[1] = Flags[1] and A[i] != 99",
+]
+CARRIED = ["C[0] = C[0] + A[i]; B[i] = C[0]", "C[0] = C[0] + A[i]; C[0] = C[0] ^ B[i]", "C[3] = C[3] + C[i]"]
+
+
+@pytest.mark.parametrize("compiler", COMPILERS)
+@pytest.mark.parametrize("machine", ["", "-march=native"])
+def test_strides_conditions_locals_and_reductions(compiler, machine):
+    params = ", ".join(f'{name}: T.Buffer((500,), "int32")' for name in "ABC") + ', Flags: T.Buffer((2,), "bool")'
+    arrays = [*np.random.default_rng(0).integers(-99, 99, (3, 500), "int32"), np.array([False, True])]
+    arrays[0][40], arrays[1][::5] = 99, 0
+
+    def cases(bodies):
+        headings = ["for i in range(1, 70):", "for i in range(Count[0], Count[1]):"]
+        loops = [f"{heading}\n{textwrap.indent(body, '    ')}" for body in bodies for heading in headings]
+        count = np.array([3, 66], "int32")
+        return [(program(f'{params}, Count: T.Buffer((2,), "int32")', loop), [*arrays, count]) for loop in loops]
+
+    target = bufir.Target(f"c -O3 {machine} {STRICT}", compiler)
+    assert check(cases(LOOPS), target) >= 2 * len(LOOPS) - 1
+    assert check(cases(CARRIED), target) == 0
+
+
+@pytest.mark.skipif(not IS_X86, reason="names x86 processors")
+@pytest.mark.parametrize("compiler", COMPILERS)
+def test_code_for_avx512_compiles_on_any_x86(operations, compiler):
+    target = bufir.Target(f"c -O3 -march=icelake-server {STRICT}", compiler)
+    programs = {f"k{number}": generate(module, target) for number, (module, _) in enumerate(operations)}
+    assert "vector_size(64)" in programs["k0"].source
+    assert Compiler.of(target).compile(translation_unit(programs))
