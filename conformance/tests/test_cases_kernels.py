@@ -58,6 +58,7 @@ def verdicts(path, text):
         ("A[4] = 1\n", 5, "outside `main`"),
         ("for i in range(5):\n    A[i] = 1\n", 5, "outside `main`"),
         ("T.evaluate(0)\n", 5, "outside `main`"),
+        ("@T.inline\ndef put(B):\n    B[0] = 1\nB[1] = 1\n", 8, "outside `put`"),
         ("main = scheduled()\n", 5, "replaced"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else None,
@@ -81,6 +82,10 @@ def test_the_python_around_a_kernel_is_no_stray(tmp_path):
         @T.inline
         def put(B: T.Buffer((4,), "int32")):
             B[0] = 1
+        @tvm.tir.transform.prim_func_pass(opt_level=0)
+        def my_pass(function, buffer: tvm.tir.Buffer):
+            return function
+        tvm.tirx.build(main)
         def test_it(A):
             A[0] = 1
         if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import ast
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from bufir import codes, ir, seams
@@ -107,7 +108,7 @@ def as_typed(text: str, definition: str | None = None, entry: str | None = None)
 
 
 def _chosen(source: Source, name: str | None) -> list[tuple[int, Definition]]:
-    chosen = [each for each in source.definitions if name in (None, each[1].name)]
+    chosen = source.definitions if name is None else outline(source).named.get(name, [])
     strays = outline(source).strays
     if name in strays:
         raise strays[name].error()
@@ -130,11 +131,19 @@ def _chosen(source: Source, name: str | None) -> list[tuple[int, Definition]]:
     return chosen
 
 
-def _named(entry: str, callees: list[Callee]) -> Callee:
-    by_name = {callee.definition.name: callee for callee in callees}
-    if entry not in by_name:
-        raise IRError(codes.NO_ENTRY, f"there is no function `{entry}`", hint=suggestion(entry, by_name))
-    return by_name[entry]
+@lru_cache(maxsize=4)
+def _namespace(source: Source, node: ast.ClassDef, position: int) -> Namespace:
+    """Kept, since each kernel of a module is read by itself."""
+    for extra in (*node.decorator_list, *node.bases):
+        if source.path_of(extra, position) != "I.ir_module":
+            message = "a base class or a second decorator is not supported"
+            raise IRError(codes.UNSUPPORTED_CONSTRUCT, message, span_of(extra))
+    members: dict[str, Value] = {}
+    for name, (first, *others) in outline(source).members[node].functions.items():
+        _require_distinct([first, *others])
+        is_kernel = source.kind_of(first, position) == "function"
+        members[name] = Callee(first, position) if is_kernel else macro(source, first, position)
+    return Namespace(node.name, members)
 
 
 def _require_distinct(nodes: list[Definition]) -> None:
@@ -157,13 +166,19 @@ class _ModuleReader:
 
     def module(self, chosen: list[tuple[int, Definition]], entry: str | None) -> ir.Module:
         position, first = chosen[0]
+        members: dict[str, Value]
         if isinstance(first, ast.ClassDef):
-            self._class = self._read_class(first, position, entry)
-            callees = [member for member in self._class.members.values() if isinstance(member, Callee)]
+            for name, part in outline(self.source).members[first].unread.items():
+                if entry in (None, name):
+                    raise part.error()
+            self._class = _namespace(self.source, first, position)
+            members = self._class.members
         else:
-            callees = [Callee(node, where) for where, node in chosen if isinstance(node, ast.FunctionDef)]
-        if entry is not None:
-            callees = [_named(entry, callees)]
+            members = {node.name: Callee(node, at) for at, node in chosen if isinstance(node, ast.FunctionDef)}
+        wanted = members.values() if entry is None else [members.get(entry)]
+        callees = [member for member in wanted if isinstance(member, Callee)]
+        if entry is not None and not callees:
+            raise IRError(codes.NO_ENTRY, f"there is no function `{entry}`", hint=suggestion(entry, members))
         functions = [self.function(callee) for callee in callees]
         named = {callee.definition for callee in callees}
         helpers = [replace(each, private=True) for node, each in self._functions.items() if each and node not in named]
@@ -182,22 +197,6 @@ class _ModuleReader:
         if function is None:
             raise IRError(codes.RECURSION, f"functions may not recurse, and `{node.name}` does")
         return function
-
-    def _read_class(self, node: ast.ClassDef, position: int, entry: str | None) -> Namespace:
-        for extra in (*node.decorator_list, *node.bases):
-            if self.source.path_of(extra, position) != "I.ir_module":
-                message = "a base class or a second decorator is not supported"
-                raise IRError(codes.UNSUPPORTED_CONSTRUCT, message, span_of(extra))
-        functions, kernels, unread = outline(self.source).members[node]
-        for name, part in unread.items():
-            if entry in (None, name):
-                raise part.error()
-        members: dict[str, Value] = {}
-        for name, nodes in functions.items():
-            if len(nodes) > 1:
-                _require_distinct([*nodes])
-            members[name] = Callee(nodes[0], position) if name in kernels else macro(self.source, nodes[0], position)
-        return Namespace(node.name, members)
 
     def global_value(self, name: str, position: int) -> Value:
         if (name, position) not in self._globals:

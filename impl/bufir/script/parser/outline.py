@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -11,7 +12,13 @@ from bufir.errors import IRError, Span, suggestion
 from bufir.script.parser.source import Definition, Source, span_of
 
 _MODULE_NOTES = ("I.module_attrs", "I.module_global_infos")
-_PARAMETER_TYPES = ("T.Buffer", "T.buffer", "T.Tensor", "T.handle")
+_BUFFER_TYPES = ("T.Buffer", "T.buffer", "T.Tensor")
+_STATEMENTS = {
+    f"T.{name}"
+    for names in ("serial parallel vectorized unroll grid thread_binding", "block sblock init attr func_attr evaluate")
+    for name in names.split()
+}
+_DECORATOR = re.compile(r"[TI](\.\w+)?|R\.function|.*prim_func")
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
@@ -33,7 +40,6 @@ class Members(NamedTuple):
 
     functions: dict[str, list[ast.FunctionDef]]
     """Kernels and macros. A name that has several is refused when the module is read."""
-    kernels: set[str]
     unread: dict[str, Unread]
 
 
@@ -41,7 +47,10 @@ class Outline:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.members = {node: self._members(node, at) for at, node in source.definitions if type(node) is ast.ClassDef}
-        self.strays = _by_name(self._strays(), {node.name for _, node in source.definitions})
+        self.named: dict[str, list[tuple[int, Definition]]] = {}
+        for position, node in source.definitions:
+            self.named.setdefault(node.name, []).append((position, node))
+        self.strays = _by_name(self._strays(), self.named)
 
     def entries(self, chosen: list[tuple[int, Definition]]) -> dict[str, int]:
         """The kernels of these definitions from which all the others are called, with their lines."""
@@ -84,8 +93,7 @@ class Outline:
                 case _:
                     reason = "this statement is not supported in a module, which holds `@T.prim_func` functions"
                     unread.append(Unread(f"line-{member.lineno}", _first_line(member), reason))
-        kernels = {name for name, nodes in functions.items() if self.source.kind_of(nodes[0], position) == "function"}
-        return Members(functions, kernels, _by_name(unread, functions))
+        return Members(functions, _by_name(unread, functions))
 
     def _undecorated(self, function: _Function, name: str, position: int) -> Unread:
         paths = [self.source.path_of(each, position) for each in function.decorator_list]
@@ -106,6 +114,8 @@ class Outline:
                 kernels.add(above.name)
                 continue
             yield from self._hidden(statement, position)
+            if isinstance(statement, ast.FunctionDef) and self.source.kind_of(statement, position) == "macro":
+                above = statement
             if above and not isinstance(statement, Definition) and self._is_dedented(statement, above, position):
                 reason = f"this statement is outside `{above.name}`, and would not be run"
                 yield Unread(f"line-{statement.lineno}", _first_line(statement), reason, "indent it")
@@ -134,12 +144,15 @@ class Outline:
             pending += [(each, holder, prefix) for each in reversed(inner)]
 
     def _looks_like_a_kernel(self, function: _Function, position: int) -> bool:
-        types = [param.annotation for param in function.args.args if param.annotation]
-        heads = [each.value if isinstance(each, ast.Subscript) else each for each in types]
-        decorators = [self.source.path_of(each, position) for each in function.decorator_list]
-        return any(self.source.path_of(each, position) in _PARAMETER_TYPES for each in heads) or any(
-            path.partition(".")[0] in ("T", "I") or path == "R.function" or path.endswith("prim_func")
-            for path in decorators
+        def is_of_a_kernel(annotation: ast.expr) -> bool:
+            path = self.source.path_of(
+                annotation.value if isinstance(annotation, ast.Subscript) else annotation, position
+            )
+            # Without a shape, it is the class that Python code passes around.
+            return path == "T.handle" or (path in _BUFFER_TYPES and isinstance(annotation, ast.Call | ast.Subscript))
+
+        return any(param.annotation and is_of_a_kernel(param.annotation) for param in function.args.args) or any(
+            _DECORATOR.fullmatch(self.source.path_of(each, position)) for each in function.decorator_list
         )
 
     def _is_dedented(self, statement: ast.stmt, above: Definition, position: int) -> bool:
@@ -148,8 +161,7 @@ class Outline:
             case ast.Return() | ast.Break() | ast.Continue():
                 return True
             case ast.Expr(call) | ast.For(iter=call) | ast.With([ast.withitem(call), *_]):
-                path = self.source.path_of(call, position)
-                if path.startswith("T.") and path.count(".") == 1:
+                if self.source.path_of(call, position) in _STATEMENTS:
                     return True
         free = _names(statement, ast.Load) - _names(statement, ast.Store)
         free = {name for name in free if not self.source.lookup(name, position) and not hasattr(builtins, name)}
