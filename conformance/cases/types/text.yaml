@@ -144,3 +144,37 @@ cases:
           B = T.alloc_buffer((1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1), "int32")
           A[0] = 1
     expect: {error: limit-exceeded}
+
+  - id: types/range-counts-in-32-bits
+    tags: [types]
+    clauses: [for, promotion]
+    program: |
+      @T.prim_func
+      def main(S: T.Buffer((1,), "int8"), R: T.Buffer((3,), "int32")):
+          for i in range(S[0]):
+              R[i] = i * T.int8(100)
+    inputs: {S: [3]}
+    expect:
+      outputs: {R: [0, 100, 200]}
+
+  - id: types/literal-is-compared-as-float16
+    tags: [types]
+    clauses: [promotion]
+    program: |
+      @T.prim_func
+      def main(H: T.Buffer((1,), "float16"), R: T.Buffer((1,), "int32")):
+          R[0] = T.if_then_else(H[0] < 0.1, 1, 0)
+    inputs: {H: [0.1]}
+    expect:
+      outputs: {R: [0]}
+
+  - id: types/mask-stays-int32
+    tags: [types]
+    clauses: [promotion, bit-operations]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((1,), "int32"), R: T.Buffer((1,), "int64")):
+          R[0] = A[0] & 0xFFFFFFFF
+    inputs: {A: [-2]}
+    expect:
+      outputs: {R: [-2]}
