@@ -175,3 +175,17 @@ cases:
       def main(A: T.Buffer((1,), "float8_e4m3fn"), B: T.Buffer((1,), "float8_e5m2")):
           B[0] = A[0] + B[0]
     expect: {error: type-mismatch}
+
+  - id: types/a-nan-literal-is-positive-in-each-format
+    tags: [types]
+    clauses: [small-floats, nan-bits]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((4,), "uint32")):
+          A[0] = T.reinterpret("uint16", T.bfloat16("-nan"))
+          A[1] = T.reinterpret("uint8", T.float8_e4m3fn("-nan"))
+          A[2] = T.reinterpret("uint8", T.float8_e5m2("-nan"))
+          A[3] = T.reinterpret("uint32", T.float32("-nan"))
+    expect:
+      outputs:
+        A: [0x7fc0, 0x7f, 0x7e, 0x7fc00000]

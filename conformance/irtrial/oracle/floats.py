@@ -1,4 +1,4 @@
-"""Floats: rounding, bit patterns and the C math library.
+"""Floats: rounding and bit patterns.
 
 A float of any type is a Python float that its type can hold. A NaN with known bits is a `KnownNaN`.
 Python's arithmetic turns one into a plain NaN, which is just the rule for when bits are unspecified.

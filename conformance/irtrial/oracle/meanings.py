@@ -41,7 +41,7 @@ class _Machine:
 
     def sign(self, value: float) -> float:
         if isinstance(value, floats.KnownNaN):
-            return -1.0 if value.bits & self.dtype.format.sign_bit else 1.0
+            return -1.0 if value.bits > self.dtype.format.sign_bit else 1.0
         if value != value:
             use = f"the sign operand of `T.{self.name}`"
             message = f"a computed NaN, whose sign and payload are unspecified, is {use}"

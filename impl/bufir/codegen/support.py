@@ -63,8 +63,10 @@ class Support:
             template, dtype = Template(text), (*operands, result)[0]
             words = {"T": dtype.c_type, "bits": str(dtype.bits), "mask": f"{(1 << dtype.bits) - 1:#x}u"}
             words |= {each: self.libm(each, dtype) for each in template.get_identifiers() if each not in words}
-            params = ", ".join([f"{each.c_type} {x}" for each, x in zip(operands, ascii_lowercase, strict=False)])
-            self._define(name, result.c_type, params or "void", f"  return {template.substitute(words)};")
+            params = {x: f"{each.c_type} {x}" for x, each in zip(ascii_lowercase, operands, strict=False)}
+            unused = "".join([f"  (void){x};\n" for x in params if not re.search(rf"\b{x}\b", text)])
+            body = f"{unused}  return {template.substitute(words)};"
+            self._define(name, result.c_type, ", ".join(params.values()) or "void", body)
         return name
 
     def libm(self, function: str, dtype: DType) -> str:

@@ -44,8 +44,8 @@ def floating(value: float, dtype: DType) -> Code:
     """The shortest decimal that reads back as `value`."""
     size, suffix = abs(value), dtype.c_suffix
     if math.isnan(value):
-        text = f'__builtin_nan{suffix}("")'
-    elif math.isinf(value):
+        return Code(f'__builtin_nan{suffix}("")')
+    if math.isinf(value):
         text = f"__builtin_inf{suffix}()"
     else:
         # Only a decimal well inside the rounding interval is taken, so C's one rounding cannot land elsewhere.

@@ -85,6 +85,10 @@ class Intrinsic:
     turns: Callable[[Sequence[Range], int], list[float] | None] = lambda operands, place: None
     """Where, other than at zero, the function turns as the operand at `place` crosses its range. None if unknown."""
 
+    def __post_init__(self) -> None:
+        if not (self.libm or (self.meaning and self.c)):
+            raise ValueError(f"the intrinsic `{self.name}` needs a `libm`, or both a `meaning` and a `c`")
+
     @property
     def is_test(self) -> bool:
         return self.result is BOOL
@@ -228,12 +232,12 @@ _define(
 )
 _define("likely", 1, ("bool",), meaning=lambda m, x: x, c="a", fold=lambda dtype, x: x, is_hint=True)
 _define("undef", 0, (), cast_to=INT32, meaning=_undefined, c="0", defined_on=lambda dtype: None)
-# The code generator works out addresses by itself.
 _define(
     "handle_add_byte_offset",
     2,
     (HANDLE.kind,),
     last=(INT64, INT32),
     meaning=lambda m, pointer, shift: pointer.moved(shift),
+    c="(char *)a + b",  # written in line by `Expressions.address`, which also follows the memory
     defined_on=lambda dtype: None,
 )

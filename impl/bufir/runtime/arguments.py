@@ -159,18 +159,11 @@ def _evaluate(expr: Expr, values: dict[Var, int], name: str) -> int:
     if isinstance(expr, Var) and expr in values:
         return values[expr]
     if not isinstance(expr, ir.IntImm):
-        expr = _Evaluator(values).visit_expr(expr)
+        from bufir.analysis.integers.folding import Folder
+
+        folder = Folder()
+        folder.variables.update({var: ir.IntImm(value, dtype=var.dtype) for var, value in values.items()})
+        expr = folder.visit_expr(expr)
     if not isinstance(expr, ir.IntImm):
         raise refused(name, "has a layout that is undefined for these sizes")
     return expr.value
-
-
-class _Evaluator(ir.Mutator):
-    def __init__(self, values: dict[Var, int]) -> None:
-        super().__init__()
-        self.variables.update({var: ir.IntImm(value, dtype=var.dtype) for var, value in values.items()})
-
-    def visit_expr(self, node: Expr) -> Expr:
-        from bufir.analysis.integers.folding import fold
-
-        return fold(super().visit_expr(node))

@@ -35,7 +35,7 @@ static inline double NAME(T a) { return (double)((U)(a >> 52) + 1 > 1 ? (T)(((U)
   return ir_float_of(sign | ir_pick(size <= LARGEST, finite, 0x7fc00000u));
 
 //: unpack_fnuz
-  return ir_float_of(sign | ir_pick(x != QUIET_NAN, finite, 0x7fc00000u));
+  return ir_float_of(ir_pick(x != QUIET_NAN, sign | finite, 0x7fc00000u));
 
 //: pack_finite
   uint32_t size = ir_bits_of(x) & 0x7fffffffu, sign = ir_bits_of(x) >> 31 << SIGN;

@@ -12,6 +12,7 @@ from bufir.ir import DType, build
 from irtrial.fuzz.generator.constructs import conditions, expressions, places
 from irtrial.fuzz.generator.sections import tiling
 from irtrial.fuzz.generator.state.builder import ENCODING, Builder
+from irtrial.fuzz.generator.state.dice import usual_types
 from irtrial.fuzz.generator.state.known_buffers import Array, Place, Storage
 from irtrial.fuzz.generator.state.terms import Grade, Term, apply, cast, constant, plus
 
@@ -188,7 +189,7 @@ def _round_trip(b: Builder) -> None:
     dice = b.dice
     dtype = dice.one_of(ir.FLOAT64, ir.FLOAT64, ir.FLOAT32, ir.INT64, ir.UINT32, b.style.dtype())
     rows = _Rows(b, dice.one_of(1, 1, 2), counts=(1, 2, 2, 2, 3, 4, 4, 8, 17))
-    others = [each for each in ir.SCALAR_TYPES if each is not dtype]
+    others = [each for each in usual_types() if each is not dtype]
     halves = [each for each in others if each.is_float == dtype.is_float and each.size * 2 == dtype.size]
     way = [dice.choice(halves if halves and dice.chance(0.65) else others) for _ in range(dice.one_of(1, 1, 1, 1, 2))]
     source, result = rows.input(dtype, tame=False), rows.output(dtype)
