@@ -17,6 +17,7 @@ from bufir.script.parser.promotion import (
     choose,
     common_type,
     convert,
+    largest_literal,
     literal,
     promote,
     type_of,
@@ -157,7 +158,7 @@ def _extreme(call: Arguments) -> Value:
         return literal(math.inf, dtype)
     if not dtype.is_float:
         return literal(dtype.min_int if call.name == "min_value" else dtype.max_int, dtype)
-    return literal(-dtype.format.largest if call.name == "min_value" else dtype.format.largest, dtype)
+    return literal(-largest_literal(dtype) if call.name == "min_value" else largest_literal(dtype), dtype)
 
 
 def _chain(call: Arguments) -> Value:
@@ -201,8 +202,10 @@ def _byte_offset(call: Arguments) -> Value:
 
 def _python(call: Arguments) -> Value:
     """One of Python's own functions. On constants it gives a constant."""
-    if call.path in ("min", "max") and len(call.positional) == 1 and len(as_items(call.positional[0])) > 1:
-        call.positional = list(as_items(call.positional[0]))
+    if call.path in ("min", "max") and len(call.positional) == 1 and (items := as_items(call.positional[0])):
+        call.positional = [*items]
+        if len(items) == 1:
+            return items[0]
     if call.path in ("min", "max", "abs") and any(isinstance(each, Expr) for each in call.positional):
         return _math(call) if call.path == "abs" else _chain(call)
     return python.called(call)

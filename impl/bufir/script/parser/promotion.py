@@ -32,6 +32,11 @@ def type_of(value: Value) -> DType:
     return as_expr(value).dtype
 
 
+def largest_literal(dtype: DType) -> float:
+    """TVM gives bfloat16 the limits of float32, and prints them. They round to its infinities."""
+    return FLOAT32_MAX if dtype.scalar.name == "bfloat16" else dtype.format.largest
+
+
 def literal(value: Number, dtype: DType) -> Expr:
     """`value` in every lane of `dtype`, which has to hold it. A fraction is cut off, as TVM does."""
     scalar = dtype.scalar
@@ -39,7 +44,7 @@ def literal(value: Number, dtype: DType) -> Expr:
     if scalar is HANDLE:
         raise IRError(codes.TYPE_MISMATCH, f"{value} is not a handle")
     if scalar.is_float:
-        if not scalar.format.fits(float(value)):
+        if not scalar.format.fits(float(value)) and abs(value) > largest_literal(scalar):
             raise IRError(codes.LITERAL_OUT_OF_RANGE, f"{scalar} cannot hold {value}")
         lane = ir.FloatImm(float(value), dtype=scalar)
     elif scalar is BOOL:

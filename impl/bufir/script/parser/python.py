@@ -17,7 +17,7 @@ from bufir.script.parser.values import Value, expected, unpacked, unsupported
 
 _MATH = "sqrt isqrt exp log log2 log10 floor ceil trunc pow fabs sin cos tan tanh gcd lcm"
 _ON_CONSTANTS: dict[str, Callable[..., Any]] = {
-    **{each.__name__: each for each in (min, max, abs, int, float, bool, str, round, divmod, all, any, sorted, range)},
+    **{each.__name__: each for each in (min, max, abs, int, float, bool, round, divmod, all, any, sorted, range)},
     **{f"math.{name}": getattr(math, name) for name in _MATH.split()},
     "pow": lambda a, b: literals.fold(ast.Pow, a, b),
 }
