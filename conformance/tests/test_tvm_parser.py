@@ -11,7 +11,7 @@ tvm = pytest.importorskip("tvm")
 
 from irtrial.plugins.tvm.building import parsed  # noqa: E402
 
-SCALARS = {"b": "bool", "h": "float16", "f": "float32", "d": "float64"}
+SCALARS = {"b": "bool", "h": "float16", "f": "float32", "d": "float64", "bf": "bfloat16"}
 SCALARS |= {f"{kind[0]}{bits}": f"{kind}{bits}" for kind in ("int", "uint") for bits in (8, 16, 32, 64)}
 SIGNATURE = ", ".join(f"{name}: T.{dtype}" for name, dtype in SCALARS.items())
 INTEGERS = [name for name, dtype in SCALARS.items() if "int" in dtype]
