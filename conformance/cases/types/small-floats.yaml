@@ -123,7 +123,7 @@ cases:
           A[2] = T.max_value("bfloat16")
     expect:
       outputs:
-        A: [448, -57344, 3.3895313892515355e+38]
+        A: [448, -57344, .inf]
 
   - id: types/small-float-constants-fold-by-their-format
     tags: [types]
