@@ -16,12 +16,17 @@ from irtrial.oracle import interpret
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")  # NumPy's own casts overflow here
 
-# The third kind of specials, another bias, and the conversions that bfloat16 would get from its format.
+UNPACK = "return ir_float_of(x << 16);"
+PACK = """uint32_t top = ir_bits_of(x) >> 16, rest = ir_bits_of(x) & 0xffff;
+  if (x != x) return top & 0x7f ? top : top | 0x40;
+  return top + (rest + (top & 1) > 0x8000);"""
+
+# The third kind of specials, another bias, and conversions that do not come from the format.
 PROPOSED = Extension("proposed")
 for each in (
     ir.small_float("float8_e4m3fnuz", ir.FloatFormat(4, 3, 8, "fnuz"), "ml_dtypes.float8_e4m3fnuz"),
     ir.small_float("float8_e3m4", ir.FloatFormat(3, 4, 3), "ml_dtypes.float8_e3m4"),
-    ir.small_float("generic_bfloat16", ir.FloatFormat(8, 7, 127), "ml_dtypes.bfloat16"),
+    ir.small_float("own_bfloat16", ir.FloatFormat(8, 7, 127), "ml_dtypes.bfloat16", UNPACK, PACK),
 ):
     PROPOSED.provide(ir.TYPES, each.name, each)
 
@@ -30,6 +35,8 @@ INTEGERS = [f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)
 EVERY_PATTERN = bool(os.environ.get("EVERY_PATTERN"))
 """Otherwise the oracle, which takes a minute over them, gets a sample of the values of a 16-bit type."""
 COMPILERS = [name for name in ("gcc", "clang") if shutil.which(name)] or ["cc"]
+# Scalar code, and vector code.
+TARGETS = [bufir.Target(f"c {level} -Wall -Wextra -Werror", cc) for cc in COMPILERS for level in ("-O1", "-O3")]
 
 
 @pytest.fixture(autouse=True)
@@ -46,7 +53,7 @@ def every_value(name):
 
 def check(rows):
     """Each row is an expression, its result's type, what it should give, and (type, array) for each operand."""
-    check_in(COMPILERS, rows)
+    check_in(TARGETS, rows)
     check_in(["oracle"], [thinned(*row) for row in rows])
 
 
@@ -56,7 +63,7 @@ def thinned(text, result, wanted, *operands):
 
 
 def check_in(runners, rows):
-    params, lines = [], []
+    params, lines = [], ['T.func_attr({"tirx.noalias": True})']
     for at, (text, result, wanted, *operands) in enumerate(rows):
         names = [f"{letter}{at}" for letter in "ab"[: len(operands)]]
         types = [*(name for name, _ in operands), result]
@@ -69,7 +76,7 @@ def check_in(runners, rows):
         if runner == "oracle":
             interpret(module, flat)
         else:
-            bufir.build(module, bufir.Target("c -O2 -Wall -Wextra -Werror", runner))(*flat)
+            bufir.build(module, runner)(*flat)
         for (text, result, wanted, *operands), (*_, got) in zip(rows, arguments, strict=True):
             bits = f"u{got.itemsize}"
             same = (got.view(bits) == wanted.view(bits)) | ((got != got) & (wanted != wanted))
@@ -107,7 +114,7 @@ def around_ties(name):
     return (exact[:-1] + exact[1:]) / 2, below, np.where(np.arange(len(below)) % 2, above, below), above
 
 
-@pytest.mark.parametrize("name", [*SMALL, "generic_bfloat16"])
+@pytest.mark.parametrize("name", [*SMALL, "own_bfloat16"])
 def test_a_cast_rounds_once(name):
     ties, *ends = around_ties(name)
     wanted, rows = np.concatenate(ends), []
@@ -136,7 +143,7 @@ def test_float32_is_cast_whatever_its_upper_bits():
     upper = np.arange(1 << 20, dtype=np.uint32) << 12
     values = np.concatenate([upper, upper | 1]).view(np.float32)
     rows = [cast("float32", values, name, values.astype(ir.dtype(name).numpy)) for name in SMALL]
-    check_in(COMPILERS, rows)
+    check_in(TARGETS, rows)
 
 
 @pytest.mark.parametrize("name", SMALL[1:])
@@ -149,7 +156,7 @@ def test_arithmetic_is_correctly_rounded(name):
     check([(text, name, exact.astype(a.dtype), (name, a), (name, b)) for text, exact in results.items()])
 
 
-@pytest.mark.parametrize("name", [*SMALL, "generic_bfloat16"])
+@pytest.mark.parametrize("name", [*SMALL, "own_bfloat16"])
 def test_a_copy_keeps_every_bit(name):
     values = every_value(name)
     bits = values.view(f"u{values.itemsize}")

@@ -1,6 +1,8 @@
 """The C that turns a packed type's bits into a value and back, worked out from its format."""
 
+import re
 import struct
+from dataclasses import replace
 
 from bufir.codegen.headers import section
 from bufir.ir import FLOAT32, DType
@@ -26,7 +28,15 @@ def conversion_body(step: str, dtype: DType) -> str:
         "LARGEST": _hex(layout.largest_bits),
         "QUIET_NAN": _hex(layout.nan_bits),
     }
-    return "\n".join("  " + section(part, **constants) for part in (f"{step}_finite", f"{step}_{layout.specials}"))
+    is_cut_short = replace(layout, fraction_bits=wide.fraction_bits) == wide
+    parts = ["upper_bits"] if is_cut_short else ["finite", layout.specials]
+    return "\n".join("  " + section(f"{step}_{part}", **constants) for part in parts)
+
+
+def vector_conversion_body(step: str, dtype: DType, words: str, floats: str) -> str:
+    """The same for a float's own format, where `x` is a vector. `words` and `floats` are the two vector types."""
+    body = conversion_body(step, dtype).replace("uint32_t", words)
+    return re.sub(r"\bir_(bits_of|float_of|pick)\(", lambda call: f"IR_{call[1].upper()}({words}, {floats}, ", body)
 
 
 def _hex(number: int) -> str:

@@ -1,5 +1,5 @@
 /* Types that C lacks. The sections whose names start with `pack` or `unpack` are parts of function bodies, and
-   conversions.py fills in their constants. */
+   conversions.py fills in their constants. Those for floats serve vectors too, so they have no branches. */
 
 //: ir_bits_of
 static inline uint32_t ir_bits_of(float x) { return (union { float f; uint32_t u; }){.f = x}.u; }
@@ -22,6 +22,20 @@ static inline float ir_odd_float(double x) {
 //: odd_integer
 /* Drops low bits that a double may not hold, and leaves a 1 above them so that no false tie forms. */
 static inline double NAME(T a) { return (double)((U)(a >> 52) + 1 > 1 ? (T)(((U)a | ((a & 2047) + 2047)) & ~(U)2047) : a); }
+
+//: IR_PICK
+/* The same three for vectors, of which U has uint32_t lanes and F float ones. `first` is a comparison. */
+#define IR_BITS_OF(U, F, x) ((U)(x))
+#define IR_FLOAT_OF(U, F, x) ((F)((U){0} + (x)))
+#define IR_PICK(U, F, first, a, b) ((b) ^ (((a) ^ (b)) & (U)(first)))
+
+//: unpack_upper_bits
+  return ir_float_of(x << DROPPED);
+
+//: pack_upper_bits
+  uint32_t bits = ir_bits_of(x), top = bits >> DROPPED;
+  uint32_t not_a_number = ir_pick((top & FRACTION_MASK) != 0, top, top | QUIET_NAN);
+  return ir_pick(x == x, (bits + ((1u << DROPPED) / 2 - 1) + (top & 1)) >> DROPPED, not_a_number);
 
 //: unpack_finite
   uint32_t size = x & SIZE_MASK, wide = size << DROPPED, sign = x >> SIGN << 31;

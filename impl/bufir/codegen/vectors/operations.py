@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bufir import ir
+from bufir.codegen.conversions import vector_conversion_body
 from bufir.codegen.headers import section
 from bufir.codegen.operators import Operators
 from bufir.codegen.syntax import Code, integer, memory_type
-from bufir.ir import BOOL, FLOAT16, FLOAT32, INT32, DType
+from bufir.ir import BOOL, FLOAT16, FLOAT32, INT32, UINT32, DType
 
 MIN_REGISTER_BYTES = 16
 _SYMBOLS = {"and": "&", "or": "|", "//": "/", "truncmod": "%"}
@@ -36,6 +37,8 @@ class Operations:
     def __init__(self, operators: Operators) -> None:
         self.operators = operators
         self.support = operators.support
+        self._words: dict[str, Vector] = {}
+        """By the text of a vector that has just been packed, its bits before they were narrowed."""
 
     # Types and support functions
 
@@ -194,19 +197,41 @@ class Operations:
         dtype = value.dtype
         if not dtype.is_packed:
             return value
-        otherwise = each_lane(value.lanes, self.operators.from_memory(Code("a[i]"), dtype))
+        if dtype.unpack:
+            unpacked = self.operators.from_memory(Code("a[i]"), dtype)
+            return self.by_lane("unpack", FLOAT32, [value], each_lane(value.lanes, unpacked))
         if dtype is not FLOAT16:
-            return self.by_lane("unpack", FLOAT32, [value], otherwise)
+            return self._unpacked_by_format(value)
+        otherwise = f"r = {self._unpacked_by_format(value._replace(text='a')).text};"
         return self.instruction("unpack", FLOAT32, [value], '"vcvtph2ps %1, %0" : "=v"(r) : "v"(a)', otherwise)
 
     def packed(self, value: Vector, dtype: DType) -> Vector:
         """A value that has been computed for `dtype`, rounded to it."""
         if not dtype.is_packed:
             return value
-        otherwise = each_lane(value.lanes, self.operators.to_memory(self.operators.rounded(Code("a[i]"), dtype), dtype))
+        if dtype.pack:
+            packed = self.operators.to_memory(Code("a[i]"), dtype)
+            return self.by_lane("pack", dtype, [value], each_lane(value.lanes, packed))
         if dtype is not FLOAT16:
-            return self.by_lane("pack", dtype, [value], otherwise)
+            return self._packed_by_format(value, dtype)
+        otherwise = f"r = {self._packed_by_format(value._replace(text='a'), dtype).text};"
         return self.instruction("pack", dtype, [value], '"vcvtps2ph $0, %1, %0" : "=v"(r) : "v"(a)', otherwise)
+
+    def _unpacked_by_format(self, value: Vector) -> Vector:
+        bits = self.bits_as(value, unsigned(value.dtype))
+        words = self._words.get(value.text) or self.convert(bits, bits.dtype, UINT32)
+        return self._by_format("unpack", value.dtype, words, FLOAT32)
+
+    def _packed_by_format(self, value: Vector, dtype: DType) -> Vector:
+        words = self._by_format("pack", dtype, value, UINT32)
+        packed = self.bits_as(self.convert(words, UINT32, unsigned(dtype)), dtype)
+        self._words[packed.text] = words
+        return packed
+
+    def _by_format(self, step: str, dtype: DType, value: Vector, result: DType) -> Vector:
+        self.support.fixed("IR_PICK")
+        body = vector_conversion_body(step, dtype, *[self.ctype(each, value.lanes) for each in (UINT32, FLOAT32)])
+        return self.call(f"{step}_{dtype}", result, value.lanes, [value], f"{self.type_of(value)} x = a;\n{body}")
 
     def by_lane(self, name: str, dtype: DType, args: Sequence[Vector], statement: str) -> Vector:
         lanes = args[0].lanes

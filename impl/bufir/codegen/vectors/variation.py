@@ -114,7 +114,7 @@ class Variation:
             case ir.IfThenElse(test, then, otherwise):
                 return self.stride(test) == 0 or all(self.can_speculate(arm, test) for arm in (then, otherwise))
             case ir.Cast(value):
-                return not node.dtype.is_packed or value.dtype.scalar in (FLOAT32, BOOL, node.dtype.scalar)
+                return not node.dtype.is_packed or value.dtype.computed_in in (FLOAT32, BOOL)
             case ir.Reinterpret(value):
                 return value.dtype.lanes == node.dtype.lanes and not (value.dtype.is_bool or node.dtype.is_bool)
             case ir.Call():
