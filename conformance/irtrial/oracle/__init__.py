@@ -16,7 +16,7 @@ from irtrial.oracle.arguments import Arguments
 from irtrial.oracle.buffers import Layout, Place, Pointer, Window
 from irtrial.oracle.domain import Domain, Operation, Value
 from irtrial.oracle.intervals import INTERVALS, Bounds, ends
-from irtrial.oracle.limits import MAX_MEMORY, MAX_STEPS, Budget
+from irtrial.oracle.limits import MAX_MEMORY, MAX_STEPS, WHERE_QUICKER, WHEREVER_POSSIBLE, Batches, Budget, Progress
 from irtrial.oracle.machine import Jump, Machine
 from irtrial.oracle.monitor import Monitor
 from irtrial.oracle.numbers import NUMBERS
@@ -26,6 +26,7 @@ __all__ = [
     "MAX_MEMORY",
     "MAX_STEPS",
     "UNDEFINED_CODES",
+    "WHEREVER_POSSIBLE",
     "Bounds",
     "Domain",
     "Jump",
@@ -62,10 +63,23 @@ UNDEFINED_CODES = frozenset(
 
 @deep_recursion
 def interpret(
-    module: ir.Module, args: Sequence[Any], *, max_steps: int = MAX_STEPS, monitor: Monitor | None = None
+    module: ir.Module,
+    args: Sequence[Any],
+    *,
+    max_steps: int = MAX_STEPS,
+    monitor: Monitor | None = None,
+    batches: Batches | None = WHERE_QUICKER,
+    stored: set[ir.Node] | None = None,
+    progress: Progress | None = None,
 ) -> Any:
-    """Run the entry function as a kernel would, and return what it returns. Arrays change only if it ends normally."""
-    arguments, returned = _run(ScalarMachine(module, NUMBERS, Budget(max_steps), monitor), args)
+    """Run the entry function as a kernel would, and return what it returns. Arrays change only if it ends normally.
+
+    With None for `batches`, every iteration runs by itself. `stored` gains the stores that wrote something.
+    """
+    m = ScalarMachine(module, NUMBERS, Budget(max_steps, progress), monitor, batches)
+    if stored is not None:
+        m.stored = stored
+    arguments, returned = _run(m, args)
     arguments.copy_back()
     returns = module.entry.returns
     if returns is None:

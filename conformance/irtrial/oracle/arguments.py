@@ -11,7 +11,7 @@ from bufir.errors import IRError
 from irtrial.oracle import floats
 from irtrial.oracle.buffers import Ban, Layout, Pointer
 from irtrial.oracle.machine import Machine, located
-from irtrial.oracle.memory import Storage
+from irtrial.oracle.memory import Storage, loose_marks
 
 Param = ir.Var | ir.Buffer
 Array = NDArray[Any]
@@ -35,21 +35,26 @@ class Arguments:
         self._check_layouts(function, m)
         for param, array in self.arrays.items():
             self.held(param)[...] = array
-            self._lanes(param, self.pointers[param].storage.marks, f"u{array.itemsize}")[...] = 0
+            if not self.pointers[param].storage.is_all_known():
+                self._lanes(param, self.pointers[param].storage.marks, f"u{array.itemsize}")[...] = 0
 
     def held(self, param: Param) -> Array:
         """The oracle's copy of an array."""
         return self._lanes(param, self.pointers[param].storage.data, self.arrays[param].dtype)
 
     def loose(self, param: Param) -> Iterator[tuple[tuple[int, ...], float]]:
-        """The elements that have no definite bits. Each must be a whole float of the array's own type."""
+        """The elements that are intervals. Any without definite bits must be a whole float of the array's own type."""
         array, pointer = self.arrays[param], self.pointers[param]
         dtype = ir.type_of_array(array.dtype) if param.dtype is ir.HANDLE else param.dtype.scalar
-        if not pointer.storage.loose:
+        assert dtype
+        if pointer.storage.is_all_known():
             return
         marks = self._lanes(param, pointer.storage.marks, f"u{array.itemsize}")
         # What a changed meaning of a store has made uninitialised again comes out as it last was.
-        for index in np.argwhere((marks != 0) & (~marks != 0)).tolist():
+        unusual = (marks != 0) & (~marks != 0)
+        if dtype.is_float and not pointer.storage.loose:
+            unusual &= marks != np.frombuffer(loose_marks(dtype), marks.dtype)[0]
+        for index in np.argwhere(unusual).tolist():
             address = pointer.address + sum([i * stride for i, stride in zip(index, array.strides, strict=True)])
             try:
                 yield tuple(index), pointer.storage.read(self._domain, address, dtype, f"the output `{param.name}`")
@@ -161,7 +166,8 @@ def _pointers(arrays: dict[Param, Array]) -> dict[Param, Pointer]:
     pointers = {}
     for group in groups:
         base = group[0][0] - group[0][0] % 8
-        storage = Storage(max([high for _, high, _, _ in group]) - base)
+        has_no_gaps = all(arrays[param].flags.c_contiguous for _, _, _, param in group)
+        storage = Storage(max([high for _, high, _, _ in group]) - base, is_written=has_no_gaps)
         for low, high, address, param in group:
             ban = Ban(True, codes.BAD_ARGUMENT, f"`{param.name}` is a read-only array")
             bans = () if arrays[param].flags.writeable else (ban,)

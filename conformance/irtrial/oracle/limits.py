@@ -1,12 +1,18 @@
 """How much work and memory a run may take."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 from bufir import codes, ir
 from bufir.errors import IRError
 
 MAX_STEPS = 200_000_000
-"""A step is one lane of one node in the body of a loop, on each iteration, or of a function, on each call."""
+"""A step is one lane of one node in the body of a loop, on each iteration, or of a function, on each call.
 
-MAX_MEMORY = 256 << 20
+It stands for a length of time, so iterations that run together as arrays take a small fraction of a step each.
+"""
+
+MAX_MEMORY = 2 << 30
 """Bytes in the latest instances of all of a program's allocations together."""
 
 FOR_STEPS = 4
@@ -14,11 +20,29 @@ WHILE_STEPS = 40
 """More than an iteration costs, so that an endless loop is given up in seconds."""
 DEFINITION_STEPS = 60
 BYTES_PER_STEP = 256
+ACCESS_STEPS = 400
+LANES_PER_STEP = 64
+"""What a load or a store costs in a batch of iterations, and for how many of them it costs one step more."""
 _GRACE_STEPS = 1_000_000
+
+Progress = Callable[[ir.Node, float], object]
+"""Is told of a loop, and the share of it that is done."""
+
+
+class Batches(NamedTuple):
+    """When to run a nest as arrays. With fewer lanes to a batch, or fewer steps in all, one by one is quicker."""
+
+    fewest_lanes: int = 96
+    fewest_steps: int = 20_000
+
+
+WHERE_QUICKER = Batches()
+WHEREVER_POSSIBLE = Batches(0, 0)
 
 
 class Budget:
-    def __init__(self, max_steps: int) -> None:
+    def __init__(self, max_steps: int, progress: Progress | None = None) -> None:
+        self.progress = progress
         self.max_steps = self.steps_left = max_steps
         self._sizes: dict[ir.Buffer, int] = {}
         self._allocated = 0
@@ -28,10 +52,18 @@ class Budget:
         if self.steps_left < 0:
             raise self.exhausted(node)
 
-    def foresee(self, steps: int) -> None:
+    def advance(self, loop: ir.Node, done: int, total: int) -> None:
+        if self.progress:
+            self.progress(loop, done / total)
+
+    def foresee(self, steps: float) -> None:
         """These steps are certain to come. If they are too many, go on only far enough to find an early fault."""
         if steps > self.steps_left:
             self.steps_left = min(self.steps_left, _GRACE_STEPS)
+
+    def extrapolate(self, steps: int, done: int, to_come: int, certain: int) -> None:
+        """`done` iterations have taken `steps`. One by one, each of those to come would take at least `certain`."""
+        self.foresee(to_come * min(steps / done / 2, certain))
 
     def exhausted(self, node: ir.Node) -> IRError:
         message = f"the program takes more than the oracle's limit of {self.max_steps:,} steps"

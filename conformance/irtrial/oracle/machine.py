@@ -24,6 +24,12 @@ class Jump(Exception):
     def __init__(self, kind: type[ir.Stmt], value: Value = None) -> None:
         self.kind, self.value = kind, value
 
+    def ends_loop(self) -> bool:
+        """For the loop that has caught it. A `return` goes on its way."""
+        if self.kind is ir.Return:
+            raise self
+        return self.kind is ir.Break
+
 
 class Machine(ABC):
     """The state of a run. A subclass says how control flows and what memory is.
@@ -42,6 +48,8 @@ class Machine(ABC):
         """The lane that is wanted of that node."""
         self.variables: dict[ir.Var, Value] = {}
         self.windows: dict[ir.Buffer, Window] = {}
+        self.stored: set[ir.Node] = set()
+        """The nodes that have written something."""
         self._rules: dict[ir.Node, Rule] = {}
         self._known_lanes: dict[tuple[ir.Expr, int], Value] | None = None
 
@@ -177,6 +185,7 @@ class Machine(ABC):
         if self.monitor:
             self.monitor.store(self, place, value)
         self.write(place, value)
+        self.stored.add(self.node)
 
     def locate(self, buffer: ir.Buffer, indices: Sequence[Value], part: int, *, store: bool) -> Place:
         return buffers.locate(self.domain, buffer, self.windows[buffer], indices, part, store=store)

@@ -28,7 +28,7 @@ class _Machine:
 
     def libm(self, name: str, *operands: float) -> float:
         intrinsic, wide = ir.INTRINSICS[name], self.dtype.computed_in
-        value = _function(intrinsic, wide)(*operands)
+        value = library_function(intrinsic, wide)(*operands)
         # pow(1, NaN), pow(NaN, 0) and hypot(inf, NaN) are numbers, but libms differ if the NaN is signalling.
         if len(operands) > 1 and value == value and any(floats.is_signalling(x, self.dtype) for x in operands):
             raise IRError(codes.NAN_BITS, f"`T.{name}` of a signalling NaN is unspecified here")
@@ -70,7 +70,7 @@ def bounds_of(op: Operation) -> Callable[..., list[float]]:
 
 
 @cache
-def _function(intrinsic: ir.Intrinsic, dtype: ir.DType) -> Callable[..., float]:
+def library_function(intrinsic: ir.Intrinsic, dtype: ir.DType) -> Callable[..., float]:
     types = [as_ctypes_type(each.numpy) for each in (dtype, *intrinsic.operand_types(dtype))]
     name = (sys.platform == "darwin" and intrinsic.libm_on_macos) or intrinsic.libm
     library = ctypes.CDLL("libm.so.6" if sys.platform == "linux" else None)

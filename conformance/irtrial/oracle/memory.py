@@ -1,6 +1,10 @@
 """The scalar machine's memory: bytes, and what is known of each."""
 
+import math
+from functools import cache
 from typing import Any
+
+import numpy as np
 
 from bufir import ir
 from irtrial.oracle import floats, operators
@@ -9,21 +13,39 @@ from irtrial.oracle.domain import Domain, Value
 from irtrial.oracle.numbers import NUMBERS
 
 UNWRITTEN = 255
-LOOSE_MARKS = {size: bytes(range(size, 2 * size)) for size in (1, 2, 4, 8)}
 _UNSIGNED = {1: "B", 2: "H", 4: "I", 8: "Q"}
+_WIDEST = 8
+_LARGE = 1 << 16
+_LOOSE_TYPES: list[ir.DType] = []
+
+
+@cache
+def loose_marks(dtype: ir.DType) -> bytes:
+    """Each says the type of the loose value that its byte is part of, and which part."""
+    _LOOSE_TYPES.append(dtype)
+    return bytes([len(_LOOSE_TYPES) * _WIDEST + place for place in range(dtype.size)])
 
 
 class Storage:
-    """Bytes, and a mark for each: 0 if it is known, `UNWRITTEN`, or its place in a loose value.
+    """Bytes, and a mark for each: 0 if it is known, `UNWRITTEN`, or one of `loose_marks`.
 
     A loose value is one without definite bits, which is unequal to itself: a computed NaN or an `Interval`.
     """
 
-    def __init__(self, size: int) -> None:
-        padded = size + -size % 8
-        self.data = bytearray(padded)
-        self.marks = bytearray([UNWRITTEN]) * padded
-        self.loose: dict[int, tuple[ir.DType, Value]] = {}
+    def __init__(self, size: int, *, is_written: bool = False) -> None:
+        padded = size + -size % _WIDEST
+        self.data, self.marks = _zeros(padded), _zeros(padded)
+        if not is_written and size < _LARGE:
+            self.marks[:size] = bytes([UNWRITTEN]) * size
+        elif not is_written:
+            np.frombuffer(self.marks, np.uint8)[:size] = UNWRITTEN
+        self.loose: dict[int, Value] = {}
+        """By address, those that are not just NaN."""
+
+    def is_all_known(self) -> bool:
+        if len(self.marks) < _LARGE:
+            return bool(self.marks.count(0) == len(self.marks))
+        return not np.frombuffer(self.marks, np.uint64).max()
 
     def read(self, d: Domain, address: int, dtype: ir.DType, what: object) -> Value:
         end = address + dtype.size
@@ -33,9 +55,8 @@ class Storage:
         if UNWRITTEN in marks:
             return operators.uninitialised(d, dtype, "load from {}, which has not been written", what)
         at, mark = next((at, mark) for at, mark in enumerate(marks, address) if mark)
-        place_in_value = mark - (1 << mark.bit_length() - 1)
-        stored_as, value = self.loose[at - place_in_value]
-        if stored_as is not dtype or marks != LOOSE_MARKS[dtype.size]:
+        stored_as, value = _LOOSE_TYPES[mark // _WIDEST - 1], self.loose.get(at - mark % _WIDEST, math.nan)
+        if marks != loose_marks(stored_as) or stored_as is not dtype:
             operators.require_bits(d, d.has_bits(stored_as, value), "seen as {} in {}", dtype, what)
         return value
 
@@ -47,9 +68,16 @@ class Storage:
             self.data[address:end] = floats.to_bytes(value, dtype)
             self.marks[address:end] = bytes(dtype.size)
         else:
-            self.data[address:end] = floats.to_bytes(float("nan") if dtype.is_float else 0, dtype)
-            self.marks[address:end] = LOOSE_MARKS[dtype.size]
-            self.loose[address] = dtype, value
+            self.data[address:end] = floats.to_bytes(math.nan if dtype.is_float else 0, dtype)
+            self.marks[address:end] = loose_marks(dtype)
+            self.loose.pop(address, None)
+            if type(value) is not float:
+                self.loose[address] = value
+
+
+def _zeros(size: int) -> Any:
+    """NumPy takes large memory from the system already cleared, so pages that are never written cost nothing."""
+    return bytearray(size) if size < _LARGE else np.zeros(size, np.uint8).data
 
 
 class Elements:

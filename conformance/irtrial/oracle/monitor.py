@@ -17,6 +17,13 @@ class Monitor:
     `m.node` is the node at work. A run with no monitor pays nothing for these.
     """
 
+    takes_arrays = False
+    """Whether the hooks can be given many iterations at once, which makes large kernels a hundred times as quick.
+
+    Such hooks treat values as a rule does. They may be called for iterations that are then undone and run again, and a
+    fold reports its element once, and not at each step.
+    """
+
     def watches(self, node: ir.Load | ir.Store | ir.For | ir.Block) -> bool:
         """False lets the machine leave out the hooks of this node, which is much quicker. It may still call them."""
         return True

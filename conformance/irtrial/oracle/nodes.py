@@ -71,7 +71,7 @@ def reinterpret(m: Machine, node: ir.Reinterpret) -> Value:
 
 @MEANINGS.defines(ir.Load)
 def load(m: Machine, node: ir.Load) -> Value:
-    indices, part, enabled = _location(m, node)
+    indices, part, enabled = location(m, node)
     read, zero = partial(m.load, node.buffer, indices, part), partial(_number, m, node.dtype.scalar, 0)
     return read() if enabled is True else m.choose(node.dtype.scalar, enabled, read, zero)
 
@@ -90,7 +90,7 @@ def _number(m: Machine, dtype: ir.DType, value: float) -> Value:
     return m.domain.literal(dtype, float(value)) if dtype.is_float else bool(value) if dtype.is_bool else value
 
 
-def _location(m: Machine, node: ir.Access) -> tuple[Sequence[Value], int, Value]:
+def location(m: Machine, node: ir.Access) -> tuple[Sequence[Value], int, Value]:
     """For the wanted lane of an access: its indices, its lane within that element, and its predicate."""
     element, part = divmod(m.lane, node.buffer.dtype.lanes)
     indices = [m.value(index) if element == m.lane else m.lane_of(index, element) for index in node.indices]
@@ -103,7 +103,7 @@ def _location(m: Machine, node: ir.Access) -> tuple[Sequence[Value], int, Value]
 @MEANINGS.defines(ir.Store)
 def store(m: Machine, node: ir.Store) -> None:
     values = m.lanes(node.value)
-    locations = m.each_lane(len(values), partial(_location, m, node))
+    locations = m.each_lane(len(values), partial(location, m, node))
     for value, (indices, part, enabled) in zip(values, locations, strict=True):
         m.when(enabled, partial(m.store, node.buffer, indices, value, part))
 

@@ -1,27 +1,48 @@
 """The reference machine: one iteration at a time, on Python's numbers."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from bufir import ir
 from bufir.errors import IRError
 from bufir.ir.node import field_names
 from irtrial.oracle.buffers import Layout, Place, Pointer
 from irtrial.oracle.domain import Domain, Value
-from irtrial.oracle.limits import DEFINITION_STEPS, FOR_STEPS, WHILE_STEPS, Budget, certain_steps
+from irtrial.oracle.limits import (
+    DEFINITION_STEPS,
+    FOR_STEPS,
+    WHILE_STEPS,
+    Batches,
+    Budget,
+    certain_steps,
+)
 from irtrial.oracle.lookup import expanded, meaning_of
 from irtrial.oracle.machine import Action, Jump, Machine, located
 from irtrial.oracle.memory import Elements, Storage
 from irtrial.oracle.monitor import Monitor
 from irtrial.oracle.shortcuts import SHORTCUTS
 
+if TYPE_CHECKING:
+    from irtrial.oracle.arrays.memory import NumberArrays
+
 
 class ScalarMachine(Machine):
     """Turns each node into a closure, once. The closure follows the node's rule, or a shortcut to the same end."""
 
-    def __init__(self, module: ir.Module, domain: Domain, budget: Budget, monitor: Monitor | None = None) -> None:
+    def __init__(
+        self,
+        module: ir.Module,
+        domain: Domain,
+        budget: Budget,
+        monitor: Monitor | None = None,
+        batches: Batches | None = None,
+    ) -> None:
         super().__init__(module, domain, monitor)
+        self.batches = batches if monitor is None or monitor.takes_arrays else None
+        self.arrays: NumberArrays | None = None
         self.budget = budget
         self.loop_values: list[str] = []
         """After an error, the variables of the loops that it came out of, innermost first."""
@@ -39,6 +60,7 @@ class ScalarMachine(Machine):
         self._expressions.clear()
         self._bodies.clear()
         self.variables.clear()
+        self.arrays = None
 
     # Staging
 
@@ -61,8 +83,10 @@ class ScalarMachine(Machine):
             return partial(self.follow, rule, node, 0)
         return lambda: self.follow(rule, node, self.lane)
 
-    def is_watched(self, node: ir.Load | ir.Store | ir.For | ir.Block) -> bool:
-        return self.monitor is not None and self.monitor.watches(node)
+    def is_watched(self, node: ir.Node) -> bool:
+        if self.monitor is None:
+            return False
+        return not isinstance(node, ir.Load | ir.Store | ir.For | ir.Block) or self.monitor.watches(node)
 
     def elements(self, buffer: ir.Buffer) -> Elements:
         if buffer not in self._elements:
@@ -120,14 +144,40 @@ class ScalarMachine(Machine):
 
     def loop(self, var: ir.Var, start: int, stop: int, body: ir.Stmt) -> None:
         node: Any = self.node
-        (action, steps), budget, variables = self._body(body), self.budget, self.variables
-        steps += FOR_STEPS
         if body not in self._certain_steps:
             self._certain_steps[body] = certain_steps(body)
-        if (within := self._certain_steps[body]) is not None:
-            budget.foresee((stop - start) * (steps + within))
-        if self.monitor and (not isinstance(node, ir.For) or self.monitor.watches(node)):
+        within, is_watched = self._certain_steps[body], self.is_watched(node)
+        if self.monitor and is_watched:
             self.monitor.start_loop(self, node, start, stop)
+        steps = self._body(body)[1] + FOR_STEPS
+        if not self.batches or stop - start < 2:
+            self._one_by_one(var, body, is_watched, start, stop)
+            return
+        if (stop - start) * (steps + (within or 0)) < self.batches.fewest_steps:
+            # The loops within may be longer than the text shows.
+            before = self.budget.steps_left
+            if not self._one_by_one(var, body, is_watched, start, start := start + 1):
+                return
+            if (stop - start) * (before - self.budget.steps_left) < self.batches.fewest_steps:
+                self._one_by_one(var, body, is_watched, start, stop)
+                return
+        self._lend().run_batches(var, start, stop, body, partial(self._take_back, var, body, is_watched))
+
+    def _one_by_one(self, var: ir.Var, body: ir.Stmt, is_watched: bool, start: int, stop: int) -> bool:
+        """Whether the loop goes on."""
+        node: Any = self.node
+        (action, steps), budget, variables = self._body(body), self.budget, self.variables
+        steps += FOR_STEPS
+        if (within := self._certain_steps[body]) is not None:
+            budget.foresee((stop - start) * (steps + (0 if self.batches else within)))
+        if within and self.batches and stop - start > 2 and (stop - start) * within > budget.steps_left:
+            # The first iteration may pay for finding out how the loops within can run.
+            for at in (start, start + 1):
+                before = budget.steps_left
+                self._one_by_one(var, body, is_watched, at, at + 1)
+            start += 2
+            budget.extrapolate(before - budget.steps_left, 1, stop - start, within)
+        if is_watched:
             action = partial(self.inside, node, action)
         try:
             for variables[var] in range(start, stop):
@@ -137,11 +187,29 @@ class ScalarMachine(Machine):
                 try:
                     action()
                 except Jump as jump:
-                    if _ends_loop(jump):
-                        break
+                    if jump.ends_loop():
+                        return False
         except IRError:
             self.loop_values.append(f"{var.name} = {variables[var]}")
             raise
+        return True
+
+    def _lend(self) -> NumberArrays:
+        """The machine for batches, in this one's state."""
+        from irtrial.oracle.arrays.memory import NumberArrays
+        from irtrial.oracle.arrays.numbers import ArrayNumbers
+
+        assert self.batches
+        arrays = self.arrays = self.arrays or NumberArrays(self.module, ArrayNumbers(), self.budget, self.monitor)
+        arrays.variables, arrays.windows, arrays.stored = dict(self.variables), dict(self.windows), self.stored
+        arrays.node, arrays.fewest_lanes = self.node, self.batches.fewest_lanes
+        arrays.forget()
+        return arrays
+
+    def _take_back(self, var: ir.Var, body: ir.Stmt, is_watched: bool, start: int, stop: int) -> bool:
+        goes_on = self._one_by_one(var, body, is_watched, start, stop)
+        self._lend()
+        return goes_on
 
     def repeat(self, condition: ir.Expr, body: ir.Stmt) -> None:
         before = self._steps
@@ -153,19 +221,13 @@ class ScalarMachine(Machine):
             try:
                 action()
             except Jump as jump:
-                if _ends_loop(jump):
+                if jump.ends_loop():
                     break
 
     def call(self, function: ir.Function, args: Sequence[Value]) -> Value:
         self.budget.spend(FOR_STEPS, function)
         self.may_repeat = bool(self._bodies)
         return super().call(function, args)
-
-
-def _ends_loop(jump: Jump) -> bool:
-    if jump.kind is ir.Return:
-        raise jump
-    return jump.kind is ir.Break
 
 
 def _fields(node: ir.Node) -> list[Any]:

@@ -78,7 +78,7 @@ def _store(m: ScalarMachine, node: ir.Store) -> Action | None:
         return None
     value, elements = m.stage(node.value), m.elements(node.buffer)
     indices, lanes = [m.stage(index) for index in node.indices], node.value.dtype.lanes
-    position = _position(elements, indices)
+    position, note = _position(elements, indices), m.stored.add
 
     def in_full(where: Sequence[int], stored: Any) -> None:
         m.follow(lambda m, node: m.store(node.buffer, where, stored), node, 0)
@@ -88,6 +88,7 @@ def _store(m: ScalarMachine, node: ir.Store) -> Action | None:
         if elements.writable and stored == stored and (at := position()) != _OUTSIDE:
             elements.values[at] = stored
             elements.marks[at] = 0
+            note(node)
         else:
             in_full([index() for index in indices], stored)
 
@@ -99,6 +100,7 @@ def _store(m: ScalarMachine, node: ir.Store) -> Action | None:
                 for at, stored in zip(positions, values, strict=True):
                     elements.values[at] = stored
                     elements.marks[at] = 0
+                note(node)
                 return
         for where, stored in zip(m.each_lane(lanes, lambda: [index() for index in indices]), values, strict=True):
             in_full(where, stored)

@@ -1,0 +1,89 @@
+"""How many iterations a second the oracle judges, as arrays and one by one, side by side.
+
+    python benchmarks/oracle.py FILE... [--only TEXT] [--size N]
+
+Each file is a case file, or a module of kernels. An iteration is one pass through a store outside any `T.init()`, and
+time is the processor's. One by one, a kernel is run only for its first million steps.
+"""
+
+import argparse
+import statistics
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from bufir import ir
+from bufir.errors import IRError
+from irtrial import oracle
+from irtrial.cases import bind, load
+from irtrial.oracle.limits import Budget
+from irtrial.oracle.numbers import NUMBERS
+from irtrial.oracle.scalar import ScalarMachine
+
+FEWEST_ITERATIONS = 250_000
+SCALAR_STEPS = 1_000_000
+
+
+def iterations(body: ir.Stmt, m: ScalarMachine) -> int:
+    total = 0
+    for stmt in ir.as_seq(body).stmts:
+        within = sum(iterations(each, m) for each in ([stmt.body] if isinstance(stmt, ir.Block) else ir.bodies(stmt)))
+        trips = m.value(stmt.stop) - m.value(stmt.start) if isinstance(stmt, ir.For) else 1
+        total += isinstance(stmt, ir.Store) + trips * within
+    return total
+
+
+class Tally(set[ir.Node]):
+    """Counts the stores that run."""
+
+    count = 0
+
+    def add(self, node: ir.Node) -> None:
+        self.count += 1
+
+
+def scalar_rate(module: ir.Module, arguments: Sequence[Any]) -> float:
+    """From the difference of two runs, which leaves out the copying of arguments."""
+    points = []
+    for steps in (0, SCALAR_STEPS):
+        tally, began = Tally(), time.process_time()
+        with suppress(IRError):
+            oracle.interpret(module, arguments, batches=None, stored=tally, max_steps=steps)
+        points.append((tally.count, time.process_time() - began))
+    return points[1][0] / max(points[1][1] - points[0][1], 1e-3)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("files", nargs="+")
+    parser.add_argument("--only", default="", help="kernels whose id holds this")
+    parser.add_argument("--size", type=int, default=4, help="the value of each symbolic size")
+    args = parser.parse_args()
+    rates, total, seconds = [], 0, 0.0
+    print(f"{'kernel':64}{'iterations':>14}{'arrays, M/s':>13}{'one by one':>12}")
+    for case in load(args.files):
+        if args.only not in case.id or case.is_relax:
+            continue
+        module = case.parse()
+        m = ScalarMachine(module, NUMBERS, Budget(0))
+        m.variables.update(dict.fromkeys(module.entry.size_vars, args.size))
+        count = iterations(module.entry.body, m)
+        if count < FEWEST_ITERATIONS:
+            continue
+        sizes = {var.name: args.size for var in module.entry.size_vars}
+        arguments = bind(replace(case, inputs={**sizes, **case.inputs}), module).arguments()
+        began = time.process_time()
+        oracle.interpret(module, arguments, max_steps=10**12)
+        taken = time.process_time() - began
+        rates.append(count / taken / 1e6)
+        total, seconds = total + count, seconds + taken
+        slow = scalar_rate(module, arguments) / 1e6
+        print(f"{case.id[-63:]:64}{count:14,}{rates[-1]:13.1f}{slow:12.2f}", flush=True)
+    print(f"{len(rates)} kernels: median {statistics.median(rates):.0f}, least {min(rates):.0f}, ", end="")
+    print(f"and {total / seconds / 1e6:.0f} million iterations a second in all")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,130 @@
+"""How many iterations of each loop in a nest go into one batch. It is a guess, and decides only the speed."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Collection, Iterator, Mapping
+from typing import NamedTuple
+
+from bufir import ir
+from bufir.ir import walk
+
+LANES = 1 << 17
+"""In one batch: enough to hide the interpreter, and few enough to stay in the processor's cache."""
+MAX_RANK = 32
+_TILE = 256
+"""A transposition is quick only if a batch is about square."""
+_FOLD_WIDTH = 1 << 13
+"""The elements that each step of a fold should work on."""
+_UNKNOWN_EXTENT = 32
+
+
+class Loop(NamedTuple):
+    var: ir.Var
+    extent: int
+
+
+class Path(NamedTuple):
+    """A store, and the loops around it."""
+
+    store: ir.Store
+    loops: tuple[Loop, ...]
+    reductions: frozenset[ir.Var]
+    """Those that do not move it."""
+
+    @property
+    def iterations(self) -> int:
+        return math.prod([loop.extent for loop in self.loops])
+
+
+class Plan:
+    """`estimate` gives the value of a bound that is the same throughout the nest, or None."""
+
+    def __init__(self, top: Loop, body: ir.Stmt, estimate: Callable[[ir.Expr], int | None]) -> None:
+        self._estimate = estimate
+        self._sources: dict[ir.Var | ir.Buffer, set[ir.Var]] = {top.var: {top.var}}
+        self.paths = sorted(self._paths(body, (top,)), key=lambda path: -path.iterations)
+        self.reductions = {var for path in self.paths for var in path.reductions}
+        self.serial: set[ir.Var] = set()
+        self.lanes = LANES
+        self.sizes: Mapping[ir.Var, int] = {}
+        self.rank = self.reduction_rank = 0
+        """The axes of reductions come first, so that each step of a fold is contiguous."""
+        self.revise(())
+
+    def revise(self, serial: Collection[ir.Var]) -> None:
+        """Run these loops, too, one iteration at a time."""
+        self.serial.update(serial)
+        sizes = dict.fromkeys(self.serial, 1)
+        for path in self.paths:
+            sizes |= self._share_out(path, sizes)
+        batched = [{loop.var for loop in path.loops if sizes[loop.var] > 1} for path in self.paths]
+        self.sizes, self.reduction_rank = sizes, max([len(each & self.reductions) for each in batched], default=0)
+        self.rank = self.reduction_rank + max([len(each - self.reductions) for each in batched], default=0)
+        if self.rank > MAX_RANK:
+            self.revise(self.reductions)
+
+    def lanes_per_batch(self) -> float:
+        """On average, over all the stores that the nest runs."""
+        batches = [math.prod([-(-loop.extent // self.sizes[loop.var]) for loop in path.loops]) for path in self.paths]
+        return sum([path.iterations for path in self.paths]) / max(sum(batches), 1)
+
+    def _share_out(self, path: Path, settled: Mapping[ir.Var, int]) -> dict[ir.Var, int]:
+        sizes = {loop.var: settled.get(loop.var, 1) for loop in path.loops}
+        inner_first = [loop for loop in reversed(path.loops) if loop.var not in settled]
+
+        def grow(loop: Loop, lanes: int, most: int = LANES) -> None:
+            room = sizes[loop.var] * min(lanes, self.lanes) // math.prod(sizes.values())
+            sizes[loop.var] = max(min(loop.extent, most, room), sizes[loop.var])
+
+        spatial = [loop for loop in inner_first if loop.var not in self.reductions]
+        folded = [loop for loop in inner_first if loop.var in self.reductions]
+        for most in (_TILE, LANES):
+            for loop in spatial:
+                grow(loop, _FOLD_WIDTH if folded else LANES, most)
+        for loop in reversed(path.loops):
+            if loop in folded:
+                grow(loop, LANES)
+            if loop.var in path.reductions and sizes[loop.var] < loop.extent:
+                break  # the steps of a fold go in order, so a loop further out has to wait for this one
+        for loop in spatial:
+            grow(loop, LANES)
+        return sizes
+
+    def _paths(self, body: ir.Stmt, loops: tuple[Loop, ...]) -> Iterator[Path]:
+        for stmt in ir.as_seq(body).stmts:
+            inner = loops
+            self._sources |= {each: {loop.var for loop in loops} for each in ir.definitions(stmt)}
+            match stmt:
+                case ir.Store():
+                    moved_by = self._sources_of(*stmt.indices) | self._sources.get(stmt.buffer, set())
+                    yield Path(stmt, loops, frozenset(loop.var for loop in loops if loop.var not in moved_by))
+                case ir.For():
+                    self._sources[stmt.var] = {stmt.var}
+                    inner = (*loops, Loop(stmt.var, self._extent(stmt)))
+                case ir.Bind():
+                    self._sources[stmt.var] = self._sources_of(stmt.value)
+                case ir.Block():
+                    self._sources |= {axis.var: self._sources_of(axis.value) for axis in stmt.axes}
+                    self._sources |= {buffer: {loop.var for loop in loops} for buffer in stmt.allocs}
+                    for match in stmt.matches:
+                        starts = self._sources_of(*[axis.start for axis in match.source.ranges])
+                        self._sources[match.buffer] = starts | self._sources.get(match.source.buffer, set())
+                case ir.DeclBuffer():
+                    self._sources[stmt.buffer] = self._sources_of(stmt.buffer.data, *stmt.buffer.layout)
+                case ir.AllocBuffer():
+                    self._sources[stmt.buffer.data] = self._sources[stmt.buffer] = {loop.var for loop in loops}
+            for each in ir.bodies(stmt):
+                # An init runs once, and sets what the block's own store goes on with.
+                if not (isinstance(stmt, ir.Block) and each is stmt.init):
+                    yield from self._paths(each, inner)
+
+    def _sources_of(self, *exprs: ir.Expr) -> set[ir.Var]:
+        """The loops that these depend on."""
+        return {loop for var in walk.variables(*exprs) for loop in self._sources.get(var, ())}
+
+    def _extent(self, loop: ir.For) -> int:
+        if any(var in self._sources for var in walk.variables(loop.start, loop.stop)):
+            return _UNKNOWN_EXTENT
+        start, stop = self._estimate(loop.start), self._estimate(loop.stop)
+        return _UNKNOWN_EXTENT if start is None or stop is None else max(stop - start, 1)
