@@ -23,7 +23,7 @@ from irtrial.oracle.arrays.plan import Loop, Plan
 from irtrial.oracle.arrays.selection import Selection, are_distinct
 from irtrial.oracle.buffers import Place, Pointer
 from irtrial.oracle.domain import Value
-from irtrial.oracle.limits import ACCESS_STEPS, LANES_PER_STEP, Budget
+from irtrial.oracle.limits import ACCESS_STEPS, FOR_STEPS, LANES_PER_STEP, Budget, certain_steps
 from irtrial.oracle.lookup import Rule
 from irtrial.oracle.machine import Action, Jump, Machine
 from irtrial.oracle.monitor import Monitor
@@ -120,7 +120,7 @@ class ArrayMachine(Machine):
             if plan.sizes.get(var, 1) == 1 or plan.lanes_per_batch() < self.fewest_lanes:
                 one_by_one(at, stop)
                 return
-            size = min(plan.sizes[var], most, stop - at)
+            size, before = min(plan.sizes[var], most, stop - at), self.budget.steps_left
             if size == 1:
                 doubted = self._doubted
                 if not one_by_one(at, at + 1):
@@ -130,6 +130,8 @@ class ArrayMachine(Machine):
                 at, most = at + 1, stop - start
             elif (outcome := self._attempt(plan, var, at, size, body)) is None:
                 at += size
+                if at < stop and (within := certain_steps(body)) is not None:
+                    self.budget.extrapolate(before - self.budget.steps_left, size, stop - at, within + FOR_STEPS)
                 self.budget.advance(self.node, at - start, stop - start)
             elif isinstance(outcome, Replan):
                 plan.revise(outcome.loops)
