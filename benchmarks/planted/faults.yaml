@@ -126,8 +126,8 @@ analysis:
     wrong: "False"
   alias-view:
     mistake: A view is not traced to its source.
-    place: analysis.memory.aliases:_Tracer.visit_view
-    right: self.derive(node.buffer.data, node.source.data)
+    place: analysis.memory.aliases:_Tracer.visit_extension_stmt
+    right: self.derive(defined, base_handle(effects.handles[defined]))
     wrong: None
   range-wrapping:
     mistake: Narrow and unsigned arithmetic never wraps.
@@ -162,8 +162,8 @@ analysis:
   effects-call:
     mistake: A call writes nothing.
     place: analysis.memory.effects:_Collector.collect
-    right: self.writes.update(handles_passed(node))
-    wrong: None
+    right: own.written_handles()
+    wrong: () if isinstance(node, Invoke) else own.written_handles()
   speculate-division:
     mistake: An integer division cannot fail.
     place: analysis.integers.speculation:cannot_fail
@@ -188,9 +188,9 @@ lowering:
     wrong: ir.IntImm(0)
   view-shift-in-elements:
     mistake: A view's shift counts elements, not bytes.
-    place: passes.lowering.lower_views:_ViewLowerer.visit_view
-    right: (node.source.data, shift)
-    wrong: (node.source.data, ir.Mul(shift, ir.IntImm(node.buffer.dtype.size, dtype=shift.dtype)))
+    place: extensions.views:View.start
+    right: (self.source.data, shift)
+    wrong: (self.source.data, ir.Mul(shift, ir.IntImm(self.buffer.dtype.size, dtype=shift.dtype)))
   block-where:
     mistake: A block's `where` is dropped.
     place: passes.lowering.lower_blocks:_BlockLowerer.visit_block
@@ -273,8 +273,8 @@ codegen:
   c-disjoint-always:
     mistake: Overlapping arrays run the version made for disjoint ones.
     place: codegen.functions:emit
-    right: versions[0]
-    wrong: versions[1]
+    right: _emit_choice(versions[0], versions[1], unit)
+    wrong: _emit_choice(versions[1], versions[1], unit)
 
 printer:
   print-right-operand:

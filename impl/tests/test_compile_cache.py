@@ -11,7 +11,7 @@ import pytest
 
 import bufir
 from bufir.codegen import generate
-from bufir.runtime import Cache, compile_programs, compiler, kernel, load, sanitizer_environment
+from bufir.runtime import Cache, compile_programs, compiler, libraries, load, sanitizer_environment
 
 
 def returning(*values):
@@ -54,7 +54,7 @@ def test_a_library_is_unloaded_with_its_last_kernel():
     (program,) = returning(41)
     (compiled,) = compile_programs([program], "c -O0")
     loaded = load(program, compiled)
-    kernel._open.cache_clear()
+    libraries._open.cache_clear()
     gc.collect()
     assert (loaded(), compiled.library in Path("/proc/self/maps").read_text()) == (41, True)
     del loaded

@@ -1,13 +1,14 @@
 """What a kernel checks before it runs."""
 
 import threading
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import bufir
 from bufir.codegen import generate
-from bufir.runtime import Cache, compile_programs, load
+from bufir.runtime import Cache, compile_programs, libraries, load
 
 SHIFT = """
 @T.prim_func
@@ -210,3 +211,52 @@ def test_a_kernel_fits_a_thread_with_a_small_stack(build, target):
     thread.join()
     assert result[0] == 45
     np.testing.assert_array_equal(wide, 20 + 190 * np.arange(1024))
+
+
+def test_more_parameters_than_a_foreign_call_takes(build):
+    params = ", ".join(f'A{k}: T.Buffer((1,), "int32"), x{k}: T.int8' for k in range(600))
+    body = "".join(f"    A{k}[0] = x{k}\n" for k in range(0, 600, 7))
+    kernel = build(f'@T.prim_func\ndef main({params}):\n    T.func_attr({{"tirx.noalias": True}})\n{body}', "c -O0")
+    memory = np.zeros((600, 1), "int32")
+    kernel(*[arg for k in range(600) for arg in (memory[k], -(k % 100))])
+    assert memory.ravel().tolist() == [0 if k % 7 else -(k % 100) for k in range(600)]
+
+
+def test_a_repeated_call_is_checked_in_c_and_takes_its_own_arguments(build, monkeypatch):
+    kernel = build("""
+@T.prim_func
+def main(a: T.handle, x: T.float32, m: T.int16, b: T.handle, flag: T.bool) -> T.float32:
+    T.func_attr({"tirx.noalias": True})
+    n = T.int32()
+    A = T.match_buffer(a, (n,), "int32")
+    B = T.match_buffer(b, (m,), "int32", elem_offset=3)
+    assert flag, "unset"
+    B[m - 1] = A[n - 1] + n
+    return x
+""")
+    kernel(ints(4), 1.0, 2, ints(2), True)
+    kernel(ints(6), 1.0, 2, ints(2), True)
+    memory = ints(8)
+    for args, words in [
+        ((ints(4), 1.0, 3, ints(2), True), "must have shape"),
+        ((ints(4), 1.0, 2 + 2**16, ints(2), True), "outside the range"),
+        ((memory[:4], 1.0, 2, memory[3:5], True), "overlap"),
+        ((ints(4), 1.0, 2, ints(2), True, 0), "takes 5 arguments"),
+        ((ints(4), 1.0), "takes 5 arguments"),
+        ((None, 1.0, 2, ints(2), True), "NumPy array"),
+    ]:
+        with pytest.raises(bufir.IRError, match=words):
+            kernel(*args)
+    assert kernel(ints(4), 1e300, 2, ints(2), True) == np.inf
+    monkeypatch.setattr(kernel, "_check_and_call", None)
+    for count in (4, 6, 4):
+        result = ints(2)
+        assert kernel(ints(count) * 10, 0.1 * count, 2, result, True) == np.float32(0.1 * count)
+        assert result.tolist() == [0, 11 * count - 10]
+    with pytest.raises(bufir.IRError, match="unset"):
+        kernel(ints(4), 1.0, 2, ints(2), False)
+
+
+def test_the_checked_in_declarations_are_current(tmp_path):
+    libraries.write_abi(tmp_path / "abi.py")
+    assert (tmp_path / "abi.py").read_text() == Path(libraries.__file__).with_name("_abi.py").read_text()

@@ -5,7 +5,7 @@ from dataclasses import replace
 from bufir import ir
 from bufir.codegen.loops import LoopPlanner
 from bufir.codegen.names import identifier
-from bufir.codegen.program import ENTRY, Parameter, Program, Signature
+from bufir.codegen.program import ENTRY, Call, Parameter, Program, Signature
 from bufir.codegen.scope import Memory, Variable
 from bufir.codegen.statements import Statements
 from bufir.codegen.support import Support
@@ -36,9 +36,10 @@ def emit(module: Module, target: Target | str = DEFAULT_TARGET) -> Program:
             _emit_entry(entry, f"{ENTRY}_overlapping", module, unit),
             _emit_entry(disjoint, f"{ENTRY}_disjoint", module, unit),
         ]
-        _emit_choice(versions[0], versions[1], unit)
+        heading = _emit_choice(versions[0], versions[1], unit)
     else:
         versions = [_emit_entry(entry, ENTRY, module, unit)]
+        heading = versions[0].heading
 
     parameters = []
     for declared, *variables in zip(entry.params, *[version.params for version in versions], strict=True):
@@ -56,7 +57,8 @@ def emit(module: Module, target: Target | str = DEFAULT_TARGET) -> Program:
     )
     support = unit.support.parts
     pool = thread_pool() if "ir_parallel" in support else ""
-    return Program(tuple(support.values()), "\n\n".join(unit.definitions), tuple(unit.defined), signature, pool)
+    call = Call(heading, _arguments(versions[0], signature.takes_overlap))
+    return Program(tuple(support.values()), "\n\n".join(unit.definitions), tuple(unit.defined), pool, call, signature)
 
 
 def _emit_entry(entry: Function, name: str, module: Module, unit: Unit) -> Callee:
@@ -77,13 +79,24 @@ def _emit_callees(function: Function, functions: dict[str, tuple[int, Function]]
             unit.callees[callee.name] = _emit_function(callee, name, unit, is_entry=False)
 
 
-def _emit_choice(overlapping: Callee, disjoint: Callee, unit: Unit) -> None:
+def _emit_choice(overlapping: Callee, disjoint: Callee, unit: Unit) -> str:
     variables = [*overlapping.params, *overlapping.extras]
     params = ", ".join(f"{'void *' if each.is_array else each.ctype + ' '}{each.name}" for each in variables)
     args = ", ".join(each.name for each in variables)
     body = f"return ir_overlap ? {overlapping.name}({args}) : {disjoint.name}({args});"
-    unit.definitions.append(f"int {ENTRY}({params}, int ir_overlap) {{\n  {body}\n}}")
+    heading = f"int {ENTRY}({params}, int ir_overlap)"
+    unit.definitions.append(f"{heading} {{\n  {body}\n}}")
     unit.defined.append(ENTRY)
+    return heading
+
+
+def _arguments(entry: Callee, takes_overlap: bool) -> str:
+    """The words hold the parameters, the result, the sizes and then whether arrays overlap."""
+    sizes = entry.extras[: len(entry.extras) - (entry.returns is not None)]
+    slots = {each: slot for slot, each in enumerate([*entry.params, *entry.extras[len(sizes) :], *sizes])}
+    types = [("void *" if each.is_array else each.ctype, slots[each]) for each in (*entry.params, *entry.extras)]
+    types += [("int", len(slots))] if takes_overlap else []
+    return ", ".join([f"*({ctype} const *)(words + {slot})" for ctype, slot in types])
 
 
 def _emit_function(function: Function, name: str, unit: Unit, is_entry: bool) -> Callee:
@@ -107,10 +120,10 @@ def _emit_function(function: Function, name: str, unit: Unit, is_entry: bool) ->
     unused = " ".join(f"(void){each.name};" for each in (*params, *extras) if not each.is_read)
     # Inlined side by side, the two versions of an entry could take twice the stack.
     linkage = "" if name == ENTRY else "__attribute__((noinline)) static " if is_entry else "static "
-    heading = f"{linkage}int {name}({declarations}) {{"
-    unit.definitions.append("\n".join([heading, *([f"  {unused}"] if unused else []), *writer.lines, "}"]))
+    heading = f"{linkage}int {name}({declarations})"
+    unit.definitions.append("\n".join([f"{heading} {{", *([f"  {unused}"] if unused else []), *writer.lines, "}"]))
     unit.defined.append(name)
-    return Callee(name, params, extras, returns)
+    return Callee(name, params, extras, returns, heading)
 
 
 def _parameter(param: Var | Buffer, body: Statements, exclusive: bool) -> Variable:

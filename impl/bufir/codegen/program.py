@@ -46,18 +46,27 @@ class Signature:
     """The function returns 0, or else 1 + an index into these."""
 
 
+class Call(NamedTuple):
+    """How a library calls the entry. It exports a function of one array, with eight bytes for each argument."""
+
+    heading: str
+    arguments: str
+    """In terms of that array, `words`."""
+
+
 @dataclass(frozen=True, eq=False)
-class Program:
-    """One module as C, in parts, so that many can share a translation unit."""
+class Source:
+    """C in parts, so that many can share a translation unit."""
 
     support: tuple[str, ...]
     """Declarations and support functions, each after those that it uses."""
     functions: str
     defined: tuple[str, ...]
     """The names that `functions` defines at file scope."""
-    signature: Signature = field(repr=False)
-    epilogue: str = ""
+    epilogue: str
     """Support code that needs system headers. It comes last, so that their macros cannot meet a program's names."""
+    call: Call | None
+    """None if the entry is exported as it is."""
 
     @cached_property
     def source(self) -> str:
@@ -69,13 +78,24 @@ class Program:
         return bool(self.epilogue)
 
 
-def translation_unit(programs: Mapping[str, Program]) -> str:
+@dataclass(frozen=True, eq=False)
+class Program(Source):
+    """One module as C."""
+
+    signature: Signature = field(repr=False)
+
+
+def translation_unit(programs: Mapping[str, Source]) -> str:
     """One C text for all of `programs`, each of which exports its entry under its key."""
     parts = list(dict.fromkeys(part for program in programs.values() for part in program.support))
     for symbol, program in programs.items():
-        names = {name: symbol if name == ENTRY else f"{symbol}_{name}" for name in program.defined}
+        names = {name: f"{symbol}_{name}" if program.call else symbol for name in program.defined}
         parts.append("\n".join(f"#define {name} {unique}" for name, unique in names.items()))
-        parts.append(program.functions)
+        if call := program.call:
+            exported = f"int {symbol}(const uint64_t *words) {{ (void)words; return {ENTRY}({call.arguments}); }}"
+            parts += [f"static {call.heading};", program.functions, exported]
+        else:
+            parts.append(program.functions)
         parts.append("\n".join(f"#undef {name}" for name in names))
     return _joined([*parts, *dict.fromkeys(program.epilogue for program in programs.values())])
 

@@ -25,6 +25,7 @@ class Callee:
     extras: list[Variable]
     """The sizes and the result, which follow the parameters."""
     returns: ir.DType | None
+    heading: str
 
 
 @dataclass

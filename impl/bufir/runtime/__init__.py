@@ -11,6 +11,7 @@ from bufir.runtime.batch import Compiled, compile_programs
 from bufir.runtime.cache import Cache
 from bufir.runtime.compiler import Compiler, compiler_identity
 from bufir.runtime.kernel import Kernel, load
+from bufir.runtime.repeats import repeater_source
 from bufir.runtime.sanitizers import sanitizer_environment
 from bufir.target import DEFAULT_TARGET, Target, TargetMap
 
@@ -43,7 +44,7 @@ def build(
     target = Target.of(target)
     verify(module)
     program = generate(module, target)
-    (compiled,) = compile_programs([program], target, cache=cache)
+    compiled, repeater = compile_programs([program, repeater_source()], target, cache=cache)
     if isinstance(compiled, IRError):
         raise compiled
-    return load(program, compiled)
+    return Kernel(program, compiled, None if isinstance(repeater, IRError) else repeater)

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import numbers
-from collections.abc import Sequence
-from itertools import combinations
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,6 +26,8 @@ class Extent(NamedTuple):
     offset: int
     """From the address that the kernel takes to the first element."""
     is_written: bool
+    is_buffer: bool
+    """Only buffers are promised not to overlap."""
 
 
 class Layout(NamedTuple):
@@ -34,8 +35,6 @@ class Layout(NamedTuple):
 
     extents: tuple[Extent, ...]
     sizes: tuple[int, ...]
-    exclusive: tuple[tuple[Extent, Extent], ...]
-    """Pairs that must not overlap."""
 
 
 def refused(name: str, reason: str, hint: str = "") -> IRError:
@@ -67,25 +66,31 @@ def layout_of(signature: Signature, args: Sequence[Any]) -> Layout:
         if isinstance(each.declared, Buffer):
             _bind_sizes(each.declared, arg, values)
 
-    extents, of_buffers = [], []
+    extents = []
     for position, ((declared, is_written, alignment), arg) in enumerate(given):
         if isinstance(declared, Buffer):
             size, offset = _check_buffer(declared, arg, values)
-            extents.append(Extent(position, size, alignment, offset, is_written))
-            of_buffers.append(extents[-1])
+            extents.append(Extent(position, size, alignment, offset, is_written, True))
         elif isinstance(arg, np.ndarray):
             if declared.dtype is not ir.HANDLE:
                 _check_type(declared.name, arg, declared.dtype, 0)
             if not arg.flags.c_contiguous or arg.dtype.hasobject:
                 raise refused(declared.name, "must be a contiguous array of numbers")
-            extents.append(Extent(position, arg.nbytes, alignment, 0, is_written))
-    pairs = (
-        combinations([each for each in of_buffers if each.size], 2)
-        if signature.noalias or signature.takes_overlap
-        else ()
-    )
-    exclusive = tuple((a, b) for a, b in pairs if a.is_written or b.is_written)
-    return Layout(tuple(extents), tuple(values[size] for size in signature.sizes), exclusive)
+            extents.append(Extent(position, arg.nbytes, alignment, 0, is_written, False))
+    return Layout(tuple(extents), tuple(values[size] for size in signature.sizes))
+
+
+def meeting_pairs(extents: Sequence[Extent], starts: dict[int, int]) -> Iterator[tuple[int, int]]:
+    """The positions of two buffers whose spans meet, if either is written."""
+    open_spans: list[Extent] = []
+    for each in sorted(
+        [each for each in extents if each.is_buffer and each.size], key=lambda each: starts[each.position]
+    ):
+        open_spans = [other for other in open_spans if starts[other.position] + other.size > starts[each.position]]
+        for other in open_spans:
+            if each.is_written or other.is_written:
+                yield min(other.position, each.position), max(other.position, each.position)
+        open_spans.append(each)
 
 
 def share_bytes(a: np.ndarray, b: np.ndarray) -> bool:

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bufir.codegen.program import Program, translation_unit
+from bufir.codegen.program import Source, translation_unit
 from bufir.errors import IRError
 from bufir.runtime.cache import Cache, symbol_of
 from bufir.runtime.compiler import Compiler
@@ -21,12 +21,13 @@ class Compiled(NamedTuple):
 
 
 def compile_programs(
-    programs: Sequence[Program], target: Target | str = DEFAULT_TARGET, *, cache: Cache | None = None, jobs: int = 1
+    programs: Sequence[Source], target: Target | str = DEFAULT_TARGET, *, cache: Cache | None = None, jobs: int = 1
 ) -> list[Compiled | IRError]:
     """Where the code of each program is, or why it did not compile. Each distinct text is compiled at most once."""
     target, cache = Target.of(target), cache or Cache.default()
     compiler = Compiler.of(target)
-    keys = [hashlib.sha256(f"{compiler.identity}{program.source}".encode()).hexdigest()[:40] for program in programs]
+    texts = [f"{compiler.identity}{program.source}{program.call}" for program in programs]
+    keys = [hashlib.sha256(text.encode()).hexdigest()[:40] for text in texts]
     distinct = dict(zip(keys, programs, strict=True))
     results: dict[str, Compiled | IRError] = {
         key: Compiled(library, symbol_of(key), target, cached=True) for key, library in cache.find(distinct).items()
