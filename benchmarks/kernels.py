@@ -1,9 +1,11 @@
-"""Times generated code beside TVM's, on the same programs and inputs, in one run, and prints a Markdown table.
+"""Times generated code beside TVM's, on the same programs and inputs, in one run, and prints Markdown tables.
 
-    python benchmarks/kernels.py FOLDER_OR_FILE... [-k TEXT] [--target TEXT] [--rounds N]
+    python benchmarks/kernels.py [--size small]     programs that TVM prints now
+    python benchmarks/kernels.py FILE_OR_FOLDER...  case files whose programs take buffers of fixed shapes
+    python benchmarks/kernels.py --calls            what a call itself costs
 
-Both sides run on one thread, on a thread for each core, and with their own default number of threads.
-The files are case files whose programs have buffer parameters of fixed shapes. Needs the `tvm` extra.
+Large programs run on one thread and with each side's default number of threads; small ones on one thread.
+Needs the `tvm` extra.
 """
 
 import argparse
@@ -11,79 +13,97 @@ import os
 import statistics
 import time
 import timeit
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import tvm
-import yaml
+from peer import cases_in
+from programs import Program, programs
 
 import bufir
 
-CALLS = 15
 CORES = len(os.sched_getaffinity(0))
+SECONDS_FOR_A_ROUND = 0.01
+CACHE_LINE = 64
+ADD = """
+@T.prim_func
+def main(A: T.Buffer((4,), "float32"), B: T.Buffer((4,), "float32"), C: T.Buffer((4,), "float32")):
+    for i in range(4):
+        C[i] = A[i] + B[i]
+"""
 
-
-def programs(paths: list[Path]) -> Iterator[tuple[str, str]]:
-    for path in paths:
-        for file in sorted(path.rglob("*.yaml")) if path.is_dir() else [path]:
-            cases = yaml.load(file.read_bytes(), yaml.CSafeLoader)["cases"]
-            yield from ((case["id"], case["program"]) for case in cases)
+Callers = dict[int, ThreadPoolExecutor]
 
 
 def arguments(module: bufir.Module) -> list[np.ndarray]:
-    random = np.random.default_rng(0)
-    shapes = [([extent.value for extent in each.shape], each.dtype.name) for each in module.entry.params]
-    return [np.array(random.uniform(0 if "uint" in dtype else -2, 2, shape), dtype) for shape, dtype in shapes]
+    """Each starts on a cache line, as TVM's tensors do."""
+    random, arrays = np.random.default_rng(0), []
+    for each in module.entry.params:
+        shape, dtype = [extent.value for extent in each.shape], each.dtype.numpy
+        reach = 2 if each.dtype.is_float else 100
+        values = np.array(random.uniform(0 if each.dtype.kind == "uint" else -reach, reach, shape), dtype)
+        memory = np.empty(values.nbytes + CACHE_LINE, "uint8")
+        arrays.append(np.ndarray(shape, dtype, memory, -memory.ctypes.data % CACHE_LINE))
+        arrays[-1][...] = values
+    return arrays
 
 
-def tvm_callers() -> tuple[dict[int, ThreadPoolExecutor], int]:
+def tvm_callers() -> tuple[Callers, int]:
     """A thread to call TVM from for each size of its pool, and the size that it chooses by itself.
 
     TVM makes a pool for each calling thread, and pins that thread. On x86 it takes half the processors unless told.
     """
     with ThreadPoolExecutor(1) as caller:
         default = caller.submit(tvm.runtime.num_threads).result()
-    callers = {threads: ThreadPoolExecutor(1) for threads in (1, CORES, default)}
+    callers = {threads: ThreadPoolExecutor(1) for threads in (1, default)}
     for threads, caller in callers.items():
         os.environ["TVM_NUM_THREADS"] = str(threads)
         assert caller.submit(tvm.runtime.num_threads).result() == threads
     return callers, default
 
 
-def best_microseconds(call: Callable[[], object]) -> float:
-    best = min(timeit.repeat(call, number=1, repeat=CALLS))
-    time.sleep(0.02)  # for helper threads to stop spinning
-    return 1e6 * best
+def best_microseconds(call: Callable[[], object], threads: int = 1) -> float:
+    """Short calls are timed in runs of 100 µs, so that the clock's own cost does not count."""
+    once = min(timeit.repeat(call, number=1, repeat=2))
+    number = max(1, int(1e-4 / once))
+    best = min(timeit.repeat(call, number=number, repeat=max(1, int(SECONDS_FOR_A_ROUND / once / number))))
+    if threads > 1:
+        time.sleep(0.01)  # for helper threads to stop spinning
+    return 1e6 * min(once, best / number)
+
+
+def tvm_call(text: str, arrays: list[np.ndarray]) -> partial[object]:
+    native = {"kind": "llvm", "mcpu": tvm.target.codegen.llvm_get_system_cpu()}
+    function = tvm.compile(tvm.script.from_source(text), target=native).jit()["main"]
+    return partial(function, *map(tvm.runtime.tensor, arrays))
 
 
 def measure(
-    text: str, target: str, rounds: int, callers: dict[int, ThreadPoolExecutor]
+    text: str, options: argparse.Namespace, callers: Callers, counts: set[int]
 ) -> tuple[dict[int, float], dict[int, float]]:
     """Microseconds for a call in TVM and in ours, by the number of threads."""
     module = bufir.parse(text)
-    native = {"kind": "llvm", "mcpu": tvm.target.codegen.llvm_get_system_cpu()}
-    tensors = [tvm.runtime.tensor(each) for each in arguments(module)]
-    peer = partial(tvm.compile(tvm.script.from_source(text), target=native).jit()["main"], *tensors)
+    peer = tvm_call(text, arguments(module))
     callers[1].submit(peer).result()
     kernels = {}
-    for threads in (1, CORES):
+    for threads in counts:
         arrays = arguments(module)
-        kernels[threads] = partial(bufir.build(module, f"{target} -threads={threads}"), *arrays)
+        kernels[threads] = partial(bufir.build(module, f"{options.target} -threads={threads}"), *arrays)
         kernels[threads]()
-        for array, tensor in zip(arrays, tensors, strict=True):
+        for array, tensor in zip(arrays, peer.args, strict=True):
             # TVM contracts products into sums, so its floats differ in the last places.
-            tolerance = 0.1 if array.dtype == "float16" else 1e-3
+            tolerance = 0 if array.dtype.kind in "biu" else 0.1 if array.itemsize < 4 else 1e-3
             np.testing.assert_allclose(array, tensor.numpy(), rtol=tolerance, atol=tolerance)
     theirs, ours = dict.fromkeys(callers, np.inf), dict.fromkeys(kernels, np.inf)
     # The calls take turns, so that a busy moment does not fall on one of them alone.
-    for _ in range(rounds):
+    for _ in range(options.rounds):
         for threads, caller in callers.items():
-            theirs[threads] = min(theirs[threads], caller.submit(best_microseconds, peer).result())
+            theirs[threads] = min(theirs[threads], caller.submit(best_microseconds, peer, threads).result())
         for threads, kernel in kernels.items():
-            ours[threads] = min(ours[threads], best_microseconds(kernel))
+            ours[threads] = min(ours[threads], best_microseconds(kernel, threads))
     return theirs, ours
 
 
@@ -91,32 +111,76 @@ def print_row(*cells: str) -> None:
     print(f"| {' | '.join(cells)} |", flush=True)
 
 
+def print_table(
+    chosen: list[Program], options: argparse.Namespace, callers: Callers, pairs: dict[str, tuple[int, int]]
+) -> None:
+    """`pairs` has TVM's threads and ours for each comparison."""
+    print_row("Program", *[f"{what}, {label}" for label in pairs for what in ("TVM", "Ours", "Ratio")])
+    print_row("---", *["---:"] * 3 * len(pairs))
+    ratios = []
+    for program in chosen:
+        theirs, ours = measure(program.text, options, callers, {count for _, count in pairs.values()})
+        times = [(theirs[a], ours[b]) for a, b in pairs.values()]
+        ratios.append([a / b for a, b in times])
+        print_row(program.name, *[cell for a, b in times for cell in (f"{a:.1f}", f"{b:.1f}", f"{a / b:.2f}")])
+    summaries: dict[str, Callable[[Sequence[float]], str]] = {
+        "Geometric mean": lambda column: f"{statistics.geometric_mean(column):.2f}",
+        "Lowest": lambda column: f"{min(column):.2f}",
+        "Under 1": lambda column: f"{sum(each < 1 for each in column)} of {len(column)}",
+        "Under 0.7": lambda column: f"{sum(each < 0.7 for each in column)} of {len(column)}",
+    }
+    for label, summary in summaries.items():
+        print_row(label, *[cell for column in zip(*ratios, strict=True) for cell in ("", "", summary(column))])
+
+
+def print_calls(rounds: int) -> None:
+    arrays = list(np.ones((3, 4), "float32"))
+    calls = {
+        "A checked call": partial(bufir.build(bufir.parse(ADD)), *arrays),
+        "`np.add(a, b, c)`": partial(np.add, *arrays),
+        "TVM's call": tvm_call(ADD, arrays),
+    }
+    times = np.min([[best_microseconds(call) for call in calls.values()] for _ in range(10 * rounds)], axis=0)
+    print_row("Three arrays of four floats", "µs", "A checked call takes")
+    print_row("---", "---:", "---:")
+    for name, each in zip(calls, times, strict=True):
+        print_row(name, f"{each:.2f}", f"{times[0] / each:.1f} times as long")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("paths", nargs="+", type=Path)
-    parser.add_argument("-k", default="", help="only the programs whose id holds this text")
+    parser.add_argument("paths", nargs="*", type=Path)
+    parser.add_argument("--size", choices=("small", "large"), default="large")
+    parser.add_argument("--only", choices=("tuned", "aside"), help="one of the two sets of programs")
+    parser.add_argument("--calls", action="store_true")
+    parser.add_argument("-k", default="", help="only the programs whose name holds this text")
     parser.add_argument("--target", default="c -O3 -march=native")
-    parser.add_argument("--rounds", type=int, default=10)
+    parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
-    chosen = [(name, text) for name, text in programs(options.paths) if options.k in name]
-    if not chosen:
+    if options.calls:
+        return print_calls(options.rounds)
+    if options.paths:
+        cases = [case for path in options.paths for case in cases_in(path) if options.k in case["id"]]
+        tables = {"Given programs": [Program(case["id"], case["program"], False) for case in cases]}
+    else:
+        forms = ("plain", "scheduled", *(["lowered"] if options.size == "small" else []))
+        made = list(programs(options.size, forms, options.k))
+        tables = {
+            "Programs that guided tuning": [each for each in made if not each.is_aside and options.only != "aside"],
+            "Programs set aside": [each for each in made if each.is_aside and options.only != "tuned"],
+        }
+    if not any(tables.values()):
         parser.error("no program matches")
 
     callers, default = tvm_callers()
-    print(f"Best of {options.rounds * CALLS} calls, in µs, at `{options.target}`. A ratio is TVM's time over ours.")
-    print(f"Threads by default: {default} for TVM {tvm.__version__}, {CORES} for ours.\n")
-    pairs = {"1 thread": (1, 1), f"{CORES} threads": (CORES, CORES), "defaults": (default, CORES)}
-    times = [f"{side}, {label}" for label in list(pairs)[:-1] for side in ("TVM", "Ours")]
-    print_row("Program", *times, *[f"Ratio, {label}" for label in pairs])
-    print_row("---", *["---:"] * (len(times) + len(pairs)))
-    ratios = []
-    for name, text in chosen:
-        theirs, ours = measure(text, options.target, options.rounds, callers)
-        ratios.append([theirs[a] / ours[b] for a, b in pairs.values()])
-        cells = [f"{side[threads]:.1f}" for threads in ours for side in (theirs, ours)]
-        print_row(name, *cells, *[f"{ratio:.2f}" for ratio in ratios[-1]])
-    for label, summary in (("Geometric mean", statistics.geometric_mean), ("Lowest", min)):
-        print_row(label, *[""] * len(times), *[f"{summary(column):.2f}" for column in zip(*ratios, strict=True)])
+    pairs = {"1 thread": (1, 1)} | ({"defaults": (default, CORES)} if options.size == "large" else {})
+    print(f"The best of {options.rounds} rounds, in µs, at `{options.target}`. A ratio is TVM's time over ours.")
+    print(f"Threads by default: {default} for TVM {tvm.__version__}, {CORES} for ours.")
+    for title, chosen in tables.items():
+        if chosen:
+            print(f"\n{title}:\n")
+            print_table(chosen, options, callers, pairs)
+    return None
 
 
 if __name__ == "__main__":
