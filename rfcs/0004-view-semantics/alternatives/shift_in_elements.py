@@ -3,12 +3,14 @@
 from pytest import MonkeyPatch
 
 from bufir import ir
+from bufir.extensions.views import View, lower_views
 from bufir.passes import PASSES, function_pass
-from bufir.passes.lowering.lower_views import lower_views
 
 
 class ScaleShifts(ir.Mutator):
-    def visit_view(self, node: ir.View) -> ir.Stmt:
+    def visit_extension_stmt(self, node: ir.Stmt) -> ir.Stmt:
+        if not isinstance(node, View):
+            return super().visit_extension_stmt(node)
         size = ir.IntImm(node.buffer.dtype.size, dtype=node.byte_shift.dtype)
         return ir.updated(node, byte_shift=ir.Mul(node.byte_shift, size))
 
