@@ -1,8 +1,9 @@
 """Time `irtrial run` beside TVM on the same case files, whole process against whole process.
 
-    python benchmarks/suite.py CORPUS BASELINE.py
+    python benchmarks/suite.py [FOLDER]
 
-BASELINE.py takes case files and `-j N`, and compiles, runs and compares each case with TVM.
+Without a folder of case files, TVM prints the programs now, and gives their expected outputs. The peer compiles, runs
+and compares each case once with TVM. Needs the `tvm` extra.
 The commands take turns, and each figure is the median of the rounds.
 """
 
@@ -12,7 +13,11 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
+import numpy as np
+import tvm
 import yaml
+from peer import buffers, cases_in, run
+from programs import programs
 from timing import Cost, measure
 
 ROWS = (
@@ -23,47 +28,71 @@ ROWS = (
 )
 
 
+def write_corpus(folder: Path) -> None:
+    """A file for each operator. Inputs are eighths, so that sums are exact whatever their order."""
+    random, files = np.random.default_rng(0), defaultdict(list)
+    for name, text, _ in programs("tiny"):
+        function = tvm.script.from_source(text)
+        *given, (output, (_, result)) = buffers(function).items()
+        inputs = {}
+        for buffer, (shape, dtype) in given:
+            values = random.integers(-24, 24, shape)
+            inputs[buffer] = (values / 8 if "float" in dtype else values).astype(dtype).tolist()
+        expect = {"outputs": {output: run(function, inputs)[output].tolist()}}
+        if "float" in result:
+            expect["tolerance"] = {"rtol": 2e-5, "atol": 2e-6}
+        files[name.partition("/")[0]].append({"id": name, "program": text, "inputs": inputs, "expect": expect})
+    folder.mkdir()
+    for name, cases in files.items():
+        write_cases(folder / f"{name}.yaml", cases)
+
+
+def write_cases(path: Path, cases: list[object]) -> None:
+    path.write_text(yaml.safe_dump({"cases": cases}, default_flow_style=None, sort_keys=False))
+
+
 def one_kernel(corpus: Path, case_id: str | None, folder: Path) -> Path:
     """A file that holds one case of the corpus: by default, the one whose program is of median length."""
-    files = sorted(corpus.rglob("*.yaml"))
-    cases = [case for file in files for case in yaml.load(file.read_bytes(), yaml.CSafeLoader)["cases"]]
+    cases = list(cases_in(corpus))
     by_length = sorted(cases, key=lambda case: len(case["program"]))
     chosen = {case["id"]: case for case in cases}[case_id] if case_id else by_length[len(cases) // 2]
     print(f"{len(cases)} cases; the single kernel is {chosen['id']}\n")
     path = folder / "one.yaml"
-    path.write_text(yaml.safe_dump({"cases": [chosen]}, default_flow_style=None))
+    write_cases(path, [chosen])
     return path
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("corpus", type=Path, help="a folder of case files")
-    parser.add_argument("baseline", type=Path, help="the script that runs them through TVM")
+    parser.add_argument("corpus", nargs="?", type=Path, help="a folder of case files")
     parser.add_argument("-j", type=int, default=2)
     parser.add_argument("--rounds", type=int, default=3, help="each takes a little longer than TVM does")
     parser.add_argument("--kernel", metavar="ID", help="the case to time alone")
     args = parser.parse_args()
-    run = ["-m", "irtrial", "run"]
+    ours, peer = ["-m", "irtrial", "run"], Path(__file__).with_name("peer.py")
     costs: dict[str, list[Cost]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as scratch:
-        one = one_kernel(args.corpus, args.kernel, Path(scratch))
+        corpus = args.corpus or Path(scratch, "corpus")
+        if not args.corpus:
+            write_corpus(corpus)
+        one = one_kernel(corpus, args.kernel, Path(scratch))
         commands = {
-            "tvm": [args.baseline, args.corpus, "-j", args.j],
-            "cold": [*run, args.corpus, "-j", args.j],
-            "warm": [*run, args.corpus, "-j", args.j],
-            "tvm-one": [args.baseline, one],
-            "one": [*run, one],
-            "cli": [*run, args.corpus, "-j", 1],
-            "pytest": ["-m", "pytest", "-q", "-p", "no:cacheprovider", "--irtrial-jobs", 1, args.corpus],
+            "tvm": [peer, corpus, "-j", args.j],
+            "cold": [*ours, corpus, "-j", args.j],
+            "warm": [*ours, corpus, "-j", args.j],
+            "tvm-one": [peer, one],
+            "one": [*ours, one],
+            "cli": [*ours, corpus, "-j", 1],
+            "pytest": ["-m", "pytest", "-q", "-p", "no:cacheprovider", "--irtrial-jobs", 1, corpus],
         }
         for round_ in range(args.rounds):
             for name, command in commands.items():
                 costs[name].append(measure(command, Path(scratch, f"{round_}-{'cold' if name == 'warm' else name}")))
     print("| What | Seconds | Peer's seconds | Speed-up | Speed-up in CPU time |\n| --- | --- | --- | --- | --- |")
     for title, *names in ROWS:
-        ours, peer = (Cost(*map(median, zip(*costs[name], strict=True))) for name in names)
-        ratios = f"{peer.wall / ours.wall:.2f}x | {peer.cpu / ours.cpu:.2f}x"
-        print(f"| {title} | {ours.wall:.2f} | {peer.wall:.2f} | {ratios} |")
+        own, other = (Cost(*map(median, zip(*costs[name], strict=True))) for name in names)
+        ratios = f"{other.wall / own.wall:.2f}x | {other.cpu / own.cpu:.2f}x"
+        print(f"| {title} | {own.wall:.2f} | {other.wall:.2f} | {ratios} |")
 
 
 if __name__ == "__main__":
