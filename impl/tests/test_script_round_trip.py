@@ -19,7 +19,7 @@ from bufir.script import node_tree, parse, to_script
 NAMES = ["i", "i", "i_1", "x", "T", "I", "range", "for", "None", "Module", "a.b", "", "1st", "π", "ﬁ", "fi", "_part1"]
 NAMES += ["min", "float", "math", "main"]
 TEXTS = ["", "root", 'say "hi"\\', "two\nlines\0", "é\U0001f600\ud800", "T.block("]
-INTEGERS = [dtype for dtype in ir.SCALAR_TYPES if dtype.is_integer]
+INTEGERS = [dtype for dtype in ir.scalar_types() if dtype.is_integer]
 PAYLOAD_NAN = struct.unpack(">d", bytes.fromhex("7ffc000000000000"))[0]
 FLOATS = [0.0, -0.0, 0.1, -1.5, 1e-7, 6e-8, 1e-45, 5e-324, 65504.0, 3.4028234663852886e38, 1e300, math.inf, -math.inf]
 FLOATS += [math.nan, -math.nan, PAYLOAD_NAN]
@@ -45,7 +45,7 @@ class Builder:
         return Var(self.pick(NAMES), dtype=dtype)
 
     def dtype(self):
-        return self.pick([*ir.SCALAR_TYPES, INT32, INT32]).with_lanes(self.pick([1, 1, 1, 4]))
+        return self.pick([*ir.scalar_types(), INT32, INT32]).with_lanes(self.pick([1, 1, 1, 4]))
 
     def integer(self, depth=1):
         return self.expr(self.pick([*INTEGERS, *[INT32] * 8]), depth)
@@ -69,7 +69,7 @@ class Builder:
             return self.expr(of, depth - 1)
 
         def other():
-            return self.pick(ir.SCALAR_TYPES).with_lanes(lanes)
+            return self.pick(ir.scalar_types()).with_lanes(lanes)
 
         def let():
             var = self.var(self.dtype())
@@ -79,9 +79,9 @@ class Builder:
 
         def call():
             name = self.pick(list(ir.INTRINSICS))
-            of = FLOAT32.with_lanes(lanes) if ir.INTRINSICS[name].is_test else dtype
-            types = [of, INT32.with_lanes(lanes)] if name == "ldexp" else [of] * ir.INTRINSICS[name].arity
-            if name != "undef" and ir.result_type(name, types) is not dtype:
+            of = FLOAT32.with_lanes(lanes) if ir.INTRINSICS[name].result else dtype
+            types = ir.INTRINSICS[name].operand_types(of)
+            if name != "undef" and ir.INTRINSICS[name].result_type(types) is not dtype:
                 return call()
             return ir.Call(name, tuple(map(sub, types)), dtype=dtype)
 

@@ -14,7 +14,6 @@ from bufir.ir.dtype import (
     INT16,
     INT32,
     INT64,
-    SCALAR_TYPES,
     TYPES,
     UINT8,
     UINT16,
@@ -73,7 +72,7 @@ from bufir.ir.expr import (
 )
 from bufir.ir.fields import bodies, definitions, is_extension
 from bufir.ir.float_format import FloatFormat
-from bufir.ir.intrinsics import INTRINSICS, Intrinsic, Machine, result_type
+from bufir.ir.intrinsics import INTRINSICS, Intrinsic, Machine
 from bufir.ir.module import Function, Module
 from bufir.ir.mutator import Mutator, updated
 from bufir.ir.node import Annotations, Constant, Expr, Node, Stmt, field_names, node
@@ -130,7 +129,6 @@ __all__ = [
     "LE",
     "LT",
     "NE",
-    "SCALAR_TYPES",
     "TYPES",
     "UINT8",
     "UINT16",
@@ -227,7 +225,6 @@ __all__ = [
     "is_extension",
     "node",
     "opaque_type",
-    "result_type",
     "scalar_types",
     "small_float",
     "small_integer",

@@ -171,12 +171,9 @@ def opaque_type(name: str, bits: int) -> DType:
 
 FLOAT16 = small_float("float16", FloatFormat(5, 10, bias=15), "numpy.float16")
 
-SCALAR_TYPES = (BOOL, INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, UINT64, FLOAT16, FLOAT32, FLOAT64)
-"""Those that need no extension. `scalar_types` gives them all."""
-
 TYPES: Seam[str, DType] = Seam("types")
 """By name. A name other than the type's own is an alias."""
-for _each in (*SCALAR_TYPES, HANDLE):
+for _each in (BOOL, INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, UINT64, FLOAT16, FLOAT32, FLOAT64, HANDLE):
     TYPES.define(_each.name, _each)
 TYPES.define("uint1", BOOL)
 

@@ -89,10 +89,6 @@ class Intrinsic:
         if not (self.libm or (self.meaning and self.c)):
             raise ValueError(f"the intrinsic `{self.name}` needs a `libm`, or both a `meaning` and a `c`")
 
-    @property
-    def is_test(self) -> bool:
-        return self.result is BOOL
-
     def operand_types(self, first: DType) -> list[DType]:
         """The usual types of the operands, given that of the first."""
         others = [each.with_lanes(first.lanes) for each in self.last[:1]]
@@ -114,10 +110,6 @@ class Intrinsic:
 
 INTRINSICS: Seam[str, Intrinsic] = Seam("intrinsics")
 """By name: `T.exp` is `INTRINSICS["exp"]`."""
-
-
-def result_type(name: str, operands: Sequence[DType]) -> DType | None:
-    return INTRINSICS[name].result_type(operands)
 
 
 def _define(name: str, arity: int, kinds: tuple[Kind, ...], **fields: Any) -> None:
