@@ -247,8 +247,9 @@ def main(a: T.handle, x: T.float32, m: T.int16, b: T.handle, flag: T.bool) -> T.
     ]:
         with pytest.raises(bufir.IRError, match=words):
             kernel(*args)
+    assert [kernel(ints(4), each, 2, ints(2), True) for each in (3, 2**70, -5)] == [3, 2.0**70, -5]
     assert kernel(ints(4), 1e300, 2, ints(2), True) == np.inf
-    monkeypatch.setattr(kernel, "_check_and_call", None)
+    monkeypatch.setattr("bufir.runtime.kernel._Checker._layout", None)
     for count in (4, 6, 4):
         result = ints(2)
         assert kernel(ints(count) * 10, 0.1 * count, 2, result, True) == np.float32(0.1 * count)

@@ -94,9 +94,14 @@ def _arguments(entry: Callee, takes_overlap: bool) -> str:
     """The words hold the parameters, the result, the sizes and then whether arrays overlap."""
     sizes = entry.extras[: len(entry.extras) - (entry.returns is not None)]
     slots = {each: slot for slot, each in enumerate([*entry.params, *entry.extras[len(sizes) :], *sizes])}
-    types = [("void *" if each.is_array else each.ctype, slots[each]) for each in (*entry.params, *entry.extras)]
-    types += [("int", len(slots))] if takes_overlap else []
-    return ", ".join([f"*({ctype} const *)(words + {slot})" for ctype, slot in types])
+    words = [_word(each, slots[each]) for each in (*entry.params, *entry.extras)]
+    return ", ".join([*words, *([f"(int)words[{len(slots)}]"] if takes_overlap else [])])
+
+
+def _word(variable: Variable, slot: int) -> str:
+    if variable.ctype in ("float", "double") and not variable.is_array:
+        return f"({variable.ctype})((const double *)words)[{slot}]"
+    return f"({'void *' if variable.is_array else variable.ctype})words[{slot}]"
 
 
 def _emit_function(function: Function, name: str, unit: Unit, is_entry: bool) -> Callee:

@@ -14,7 +14,7 @@ from bufir.runtime._abi import ffi
 
 DECLARATIONS = """
 typedef int (*entry)(const char *words);
-typedef int (*repeater)(const char *calls, uintptr_t arguments, const char *scalars);
+typedef void (*maker)(const char *python, uintptr_t pair, uintptr_t list);
 void *dlopen(const char *path, int flags);
 void *dlsym(void *library, const char *name);
 int dlclose(void *library);
@@ -27,18 +27,23 @@ _loader: Any = ffi.dlopen(None)
 class Function:
     """A function of one of the types above. Its library stays loaded for as long as this lives."""
 
-    def __init__(self, path: str, symbol: str, kind: str, uses_threads: bool = False) -> None:
-        self._library = _open(path, uses_threads)
+    def __init__(self, path: str, symbol: str, kind: str, stays_loaded: bool = False) -> None:
+        self._library = _open(path, stays_loaded)
         pointer = _loaded(_loader.dlsym(self._library, symbol.encode()))
         self.call = ffi.cast(kind, pointer)
         self.address = int(ffi.cast("uintptr_t", pointer))
 
 
+def address_of(symbol: str) -> int:
+    """Of a function that the process has, or 0."""
+    return int(ffi.cast("uintptr_t", _loader.dlsym(_loader.dlopen(ffi.NULL, os.RTLD_NOW), symbol.encode())))
+
+
 @lru_cache(maxsize=64)
-def _open(path: str, uses_threads: bool) -> Any:
-    """A library is unloaded with its last function, unless helper threads may still be running in it."""
+def _open(path: str, stays_loaded: bool) -> Any:
+    """A library is unloaded with its last function, unless helper threads or Python may still use it."""
     library = _loaded(_loader.dlopen(os.fsencode(path), os.RTLD_NOW))
-    return library if uses_threads else ffi.gc(library, _loader.dlclose)
+    return library if stays_loaded else ffi.gc(library, _loader.dlclose)
 
 
 def _loaded(pointer: Any) -> Any:
