@@ -3,7 +3,7 @@
     python benchmarks/oracle.py FILE... [--only TEXT] [--size N]
 
 Each file is a case file, or a module of kernels. An iteration is one pass through a store outside any `T.init()`, and
-time is the processor's. One by one, a kernel is run only for its first million steps.
+time is the processor's. One by one, a kernel is run only for its first 50,000 iterations.
 """
 
 import argparse
@@ -15,7 +15,6 @@ from dataclasses import replace
 from typing import Any
 
 from bufir import ir
-from bufir.errors import IRError
 from irtrial import oracle
 from irtrial.cases import bind, load
 from irtrial.oracle.limits import Budget
@@ -23,7 +22,7 @@ from irtrial.oracle.numbers import NUMBERS
 from irtrial.oracle.scalar import ScalarMachine
 
 FEWEST_ITERATIONS = 250_000
-SCALAR_STEPS = 1_000_000
+SCALAR_ITERATIONS = 50_000
 
 
 def iterations(body: ir.Stmt, m: ScalarMachine) -> int:
@@ -35,24 +34,23 @@ def iterations(body: ir.Stmt, m: ScalarMachine) -> int:
     return total
 
 
-class Tally(set[ir.Node]):
-    """Counts the stores that run."""
+class Stopwatch(set[ir.Node]):
+    """Times the stores as they are noted, from the first, and ends the run when it has seen enough."""
 
-    count = 0
+    count, began = 0, 0.0
 
     def add(self, node: ir.Node) -> None:
+        self.began = self.began or time.process_time()
         self.count += 1
+        if self.count == SCALAR_ITERATIONS:
+            raise TimeoutError
 
 
 def scalar_rate(module: ir.Module, arguments: Sequence[Any]) -> float:
-    """From the difference of two runs, which leaves out the copying of arguments."""
-    points = []
-    for steps in (0, SCALAR_STEPS):
-        tally, began = Tally(), time.process_time()
-        with suppress(IRError):
-            oracle.interpret(module, arguments, batches=None, stored=tally, max_steps=steps)
-        points.append((tally.count, time.process_time() - began))
-    return points[1][0] / max(points[1][1] - points[0][1], 1e-3)
+    watch = Stopwatch()
+    with suppress(TimeoutError):
+        oracle.interpret(module, arguments, batches=None, stored=watch, max_steps=10**15)
+    return watch.count / (time.process_time() - watch.began)
 
 
 def main() -> None:

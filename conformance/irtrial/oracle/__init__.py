@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bufir import codes, ir
 from bufir.collector import collector_paused
@@ -40,6 +41,7 @@ __all__ = [
     "Window",
     "interpret",
     "math_bounds",
+    "sample",
 ]
 
 UNDEFINED_CODES = frozenset(
@@ -86,6 +88,19 @@ def interpret(
         return None
     result = np.array(returned, returns.numpy)
     return result.item() if returns.lanes == 1 else result
+
+
+@deep_recursion
+def sample(
+    module: ir.Module, args: Sequence[Any], *, max_steps: int = MAX_STEPS, progress: Progress | None = None
+) -> dict[str, NDArray[np.bool_]]:
+    """Like `interpret`, for a program that is too long for it. For each array, the elements that hold their results.
+
+    It leaves out most iterations, so it does not show that the program is defined.
+    """
+    from irtrial.oracle.arrays import sampling
+
+    return sampling.sample(module, args, Budget(max_steps, progress))
 
 
 @deep_recursion

@@ -61,6 +61,13 @@ class Arguments:
             except IRError as error:
                 raise located(error, param) from None
 
+    def lacks_mark(self, param: Param, mark: int) -> Array:
+        """For each element, whether none of its bytes has this mark."""
+        marks, array = self.pointers[param].storage.marks, self.arrays[param]
+        if self.pointers[param].storage.is_all_known():
+            return np.broadcast_to(True, array.shape)
+        return np.asarray((self._lanes(param, marks, np.dtype((np.uint8, array.itemsize))) != mark).all(axis=-1))
+
     def copy_back(self) -> None:
         for param in self.arrays:
             list(self.loose(param))

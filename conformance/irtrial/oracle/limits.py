@@ -12,7 +12,7 @@ MAX_STEPS = 200_000_000
 It stands for a length of time, so iterations that run together as arrays take a small fraction of a step each.
 """
 
-MAX_MEMORY = 2 << 30
+MAX_MEMORY = 3 << 29
 """Bytes in the latest instances of all of a program's allocations together."""
 
 FOR_STEPS = 4

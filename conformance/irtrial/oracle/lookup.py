@@ -26,7 +26,7 @@ def meaning_of(node: ir.Node) -> Rule:
     expansions, rule = _rules_of(cls)
     for expand in expansions:
         if (expansion := expand(node)) is not None:
-            return partial(expanded, expansion)
+            return partial(_expanded, expansion)
     if rule is None:
         message = f"a `{type(node).__name__}` has no meaning"
         raise IRError(codes.FOREIGN_NODE, message, node.span, "give it a meaning or an expansion")
@@ -46,7 +46,11 @@ def _rules_of(cls: type[ir.Node]) -> tuple[list[Callable[[Any], Any]], Rule | No
     return expansions, None
 
 
-def expanded(expansion: ir.Expr | ir.Stmt, m: Machine, node: ir.Node) -> Value:
+def expansion_in(rule: Rule) -> ir.Expr | ir.Stmt | None:
+    return rule.args[0] if isinstance(rule, partial) and rule.func is _expanded else None
+
+
+def _expanded(expansion: ir.Expr | ir.Stmt, m: Machine, node: ir.Node) -> Value:
     if isinstance(expansion, ir.Expr):
         return m.value(expansion)
     m.run(expansion)

@@ -13,6 +13,8 @@ from irtrial.oracle.domain import Domain, Value
 from irtrial.oracle.numbers import NUMBERS
 
 UNWRITTEN = 255
+UNKNOWN = 254
+"""The mark of what a sample has left out."""
 _UNSIGNED = {1: "B", 2: "H", 4: "I", 8: "Q"}
 _WIDEST = 8
 _LARGE = 1 << 16

@@ -19,7 +19,7 @@ from irtrial.oracle.limits import (
     Budget,
     certain_steps,
 )
-from irtrial.oracle.lookup import expanded, meaning_of
+from irtrial.oracle.lookup import expansion_in, meaning_of
 from irtrial.oracle.machine import Action, Jump, Machine, located
 from irtrial.oracle.memory import Elements, Storage
 from irtrial.oracle.monitor import Monitor
@@ -60,7 +60,8 @@ class ScalarMachine(Machine):
         self._expressions.clear()
         self._bodies.clear()
         self.variables.clear()
-        self.arrays = None
+        if self.arrays:
+            self.arrays.release()
 
     # Staging
 
@@ -70,10 +71,9 @@ class ScalarMachine(Machine):
         shortcut = SHORTCUTS.get(rule)
         if shortcut and (action := shortcut(self, node)):
             return action
-        is_expansion = isinstance(rule, partial) and rule.func is expanded
         # Its parts are staged now, so that one with no meaning is refused even if it never runs.
         outer, self.may_repeat = self.may_repeat, self.may_repeat or isinstance(node, ir.Stmt)
-        for part in _parts(rule.args if is_expansion else _fields(node)):  # type: ignore[attr-defined]
+        for part in _parts([expansion] if (expansion := expansion_in(rule)) else _fields(node)):
             if isinstance(part, ir.Expr):
                 self._expressions[part] = self.stage(part)
             else:

@@ -13,7 +13,6 @@ import numpy as np
 
 from bufir import ir
 from bufir.errors import IRError
-from bufir.ir import walk
 from irtrial.oracle import nodes
 from irtrial.oracle.arrays import folds
 from irtrial.oracle.arrays.domain import ArrayDomain, rearranged
@@ -108,23 +107,21 @@ class ArrayMachine(Machine):
 
     def run_batches(
         self, var: ir.Var, start: int, stop: int, body: ir.Stmt, one_by_one: Callable[[int, int], bool]
-    ) -> None:
-        """Run a loop. `one_by_one` runs a range of it in order, and says whether to go on."""
-        key = (var, (stop - start).bit_length())
-        plan = self._plans.get(key) or self._plans.setdefault(key, Plan(Loop(var, stop - start), body, self._estimate))
+    ) -> bool:
+        """Run a range of a loop, and say whether the loop goes on. So does `one_by_one`, which takes no batches."""
+        plan = self.plan_for(var, stop - start, body)
         self._stored_to = {
             self.windows[path.store.buffer].pointer.storage for path in plan.paths if path.store.buffer in self.windows
         }
         at, most = start, stop - start
         while at < stop:
             if plan.sizes.get(var, 1) == 1 or plan.lanes_per_batch() < self.fewest_lanes:
-                one_by_one(at, stop)
-                return
+                return one_by_one(at, stop)
             size, before = min(plan.sizes[var], most, stop - at), self.budget.steps_left
             if size == 1:
                 doubted = self._doubted
                 if not one_by_one(at, at + 1):
-                    return
+                    return False
                 if most == 1:  # no fault after all, so it was the lockstep that went wrong
                     plan.revise([var if doubted is None or doubted in plan.serial else doubted])
                 at, most = at + 1, stop - start
@@ -137,6 +134,15 @@ class ArrayMachine(Machine):
                 plan.revise(outcome.loops)
             else:
                 most = size // 2
+        return True
+
+    def plan_for(self, var: ir.Var, extent: int, body: ir.Stmt) -> Plan:
+        key = (var, extent.bit_length())
+        return self._plans.get(key) or self._plans.setdefault(key, Plan(Loop(var, extent), body, self))
+
+    def release(self) -> None:
+        """Let go of the program's memory now, whatever cycles hold this machine."""
+        self.variables, self.windows, self._stored_to = {}, {}, set()
 
     def _attempt(self, plan: Plan, var: ir.Var, first: int, size: int, body: ir.Stmt) -> Exception | None:
         self._plan, self._doubted, stored = plan, None, set(self.stored)
@@ -152,15 +158,6 @@ class ArrayMachine(Machine):
             self._stored_to -= self._new
             self._only_read, self._new = set(), set()
         return None
-
-    def _estimate(self, bound: ir.Expr) -> int | None:
-        parts = walk.subexpressions(bound)
-        if not all(isinstance(part, ir.IntImm | ir.Binary | ir.Cast) or part in self.variables for part in parts):
-            return None
-        try:
-            return int(self.value(bound))
-        except _DOUBTS:
-            return None
 
     def _batch(self, var: ir.Var, first: Value, size: int, action: Action) -> None:
         """Do `action` once, for `size` values of `var`."""
@@ -271,7 +268,7 @@ class ArrayMachine(Machine):
         self.budget.allocate(buffer, size)
         start, total = 0, size + -size % _ALIGNMENT
         for axis in sorted(self.axes, key=lambda axis: -axis.number) if size else ():
-            start, total = start + counter(axis.number, self._rank, axis.extent) * total, total * axis.extent
+            start, total = start + counter(axis.number, self.rank, axis.extent) * total, total * axis.extent
         if self._plan and self.axes and total > _MAX_PRIVATE_BYTES:
             self._plan.lanes = max(self._plan.lanes // 4, 1)
             raise Replan
@@ -305,13 +302,15 @@ class ArrayMachine(Machine):
         self.deposit(place, selection, value)
 
     @property
-    def _rank(self) -> int:
+    def rank(self) -> int:
         return self._plan.rank if self._plan else 0
 
-    def _select(self, place: Place) -> Selection:
-        lanes = math.prod([axis.extent for axis in self.axes])
+    def spend_on(self, lanes: int) -> None:
         self.budget.spend(ACCESS_STEPS + lanes // LANES_PER_STEP, self.node)
-        return Selection(place.address // place.buffer.dtype.scalar.size, self.domain.active, self._rank)
+
+    def _select(self, place: Place) -> Selection:
+        self.spend_on(math.prod([axis.extent for axis in self.axes]))
+        return Selection(place.address // place.buffer.dtype.scalar.size, self.domain.active, self.rank)
 
     def _note(self, place: Place, selection: Selection, is_store: bool, only_at: dict[int, int]) -> None:
         """Loads from memory that the nest never stores to are most of them, and need no order."""

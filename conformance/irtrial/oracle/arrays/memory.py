@@ -33,18 +33,22 @@ class NumberArrays(ArrayMachine):
         super().undo()
         self.forget()
 
+    def release(self) -> None:
+        super().release()
+        self.forget()
+
     def new_storage(self, buffer: ir.Buffer, size: int) -> Storage:
         return Storage(size)
 
     def fetch(self, place: Place, selection: Selection) -> Value:
         dtype, storage = place.buffer.dtype.scalar, place.storage
-        bits, computed = selection.take(_plane(storage.data, dtype)), False
+        bits, computed = selection.take(plane_of(storage.data, dtype)), False
         if not self._is_all_known(storage, bits.nbytes):
-            marks, wanted = selection.take(_plane(storage.marks, dtype)), selection.wanted()
+            marks, wanted = selection.take(plane_of(storage.marks, dtype)), selection.wanted()
             if marks.any():
                 computed = marks == _loose(dtype) if dtype.is_float and not storage.loose else False
-                if np.any((marks != 0) & (computed ^ True) & (True if wanted is None else wanted)):
-                    raise Unbatchable
+                if np.any(lanes := (marks != 0) & (computed ^ True) & (True if wanted is None else wanted)):
+                    self.unreadable(marks, lanes)
         if dtype.is_float:
             return Floats(dtype, computed, stored=bits.view(dtype.numpy))
         if dtype.is_bool:
@@ -53,9 +57,13 @@ class NumberArrays(ArrayMachine):
             return self.domain.wrap(dtype, of_array(bits, 0, 255))
         return of_array(bits.view(dtype.numpy), dtype.min_int, dtype.max_int)
 
+    def unreadable(self, marks: Array, lanes: Array) -> None:
+        """In these lanes, what is loaded has no plain value."""
+        raise Unbatchable
+
     def deposit(self, place: Place, selection: Selection, value: Value) -> None:
         dtype, storage, loose = place.buffer.dtype.scalar, place.storage, False
-        data = _plane(storage.data, dtype)
+        data = plane_of(storage.data, dtype)
         if value is None or storage.loose:
             raise Unbatchable
         if dtype.is_float:
@@ -68,7 +76,7 @@ class NumberArrays(ArrayMachine):
             self._all_known.discard(storage)
         if loose is not False or not self._is_all_known(storage, bits.nbytes):
             marks = np.where(loose, _loose(dtype), data.dtype.type(0)) if dtype.is_float else data.dtype.type(0)
-            self.overwrite(storage, "marks", _plane(storage.marks, dtype), selection, marks)
+            self.overwrite(storage, "marks", plane_of(storage.marks, dtype), selection, marks)
 
     def _is_all_known(self, storage: Storage, size: int) -> bool:
         """Whether no byte has a mark. It looks again only when it would by now have saved the cost of that."""
@@ -81,12 +89,12 @@ class NumberArrays(ArrayMachine):
         return storage in self._all_known
 
 
-def _plane(memory: Any, dtype: ir.DType) -> Array:
+def plane_of(memory: Any, dtype: ir.DType) -> Array:
     return np.frombuffer(memory, f"u{dtype.size}")
 
 
 def _loose(dtype: ir.DType) -> Any:
-    return _plane(loose_marks(dtype), dtype)[0]
+    return plane_of(loose_marks(dtype), dtype)[0]
 
 
 def _integer_bits(value: Value, dtype: ir.DType) -> Array:

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from bufir import ir
+from bufir.errors import IRError
 from bufir.ir import walk
+from irtrial.oracle.lookup import expansion_in
+from irtrial.oracle.machine import Machine
 
 LANES = 1 << 17
 """In one batch: enough to hide the interpreter, and few enough to stay in the processor's cache."""
@@ -38,15 +41,15 @@ class Path(NamedTuple):
 
 
 class Plan:
-    """`estimate` gives the value of a bound that is the same throughout the nest, or None."""
+    """For the loop `top`, which `m` is about to run."""
 
-    def __init__(self, top: Loop, body: ir.Stmt, estimate: Callable[[ir.Expr], int | None]) -> None:
-        self._estimate = estimate
+    def __init__(self, top: Loop, body: ir.Stmt, m: Machine, lanes: int = LANES) -> None:
+        self._m = m
         self._sources: dict[ir.Var | ir.Buffer, set[ir.Var]] = {top.var: {top.var}}
         self.paths = sorted(self._paths(body, (top,)), key=lambda path: -path.iterations)
         self.reductions = {var for path in self.paths for var in path.reductions}
         self.serial: set[ir.Var] = set()
-        self.lanes = LANES
+        self.lanes = lanes
         self.sizes: Mapping[ir.Var, int] = {}
         self.rank = self.reduction_rank = 0
         """The axes of reductions come first, so that each step of a fold is contiguous."""
@@ -73,26 +76,29 @@ class Plan:
         sizes = {loop.var: settled.get(loop.var, 1) for loop in path.loops}
         inner_first = [loop for loop in reversed(path.loops) if loop.var not in settled]
 
-        def grow(loop: Loop, lanes: int, most: int = LANES) -> None:
+        def grow(loop: Loop, lanes: int, most: int = self.lanes) -> None:
             room = sizes[loop.var] * min(lanes, self.lanes) // math.prod(sizes.values())
             sizes[loop.var] = max(min(loop.extent, most, room), sizes[loop.var])
 
         spatial = [loop for loop in inner_first if loop.var not in self.reductions]
         folded = [loop for loop in inner_first if loop.var in self.reductions]
-        for most in (_TILE, LANES):
+        for most in (_TILE, self.lanes):
             for loop in spatial:
-                grow(loop, _FOLD_WIDTH if folded else LANES, most)
+                grow(loop, _FOLD_WIDTH if folded else self.lanes, most)
         for loop in reversed(path.loops):
             if loop in folded:
-                grow(loop, LANES)
+                grow(loop, self.lanes)
             if loop.var in path.reductions and sizes[loop.var] < loop.extent:
                 break  # the steps of a fold go in order, so a loop further out has to wait for this one
         for loop in spatial:
-            grow(loop, LANES)
+            grow(loop, self.lanes)
         return sizes
 
     def _paths(self, body: ir.Stmt, loops: tuple[Loop, ...]) -> Iterator[Path]:
         for stmt in ir.as_seq(body).stmts:
+            if isinstance(expansion := expansion_in(self._m.rule_for(stmt)), ir.Stmt):
+                yield from self._paths(expansion, loops)
+                continue
             inner = loops
             self._sources |= {each: {loop.var for loop in loops} for each in ir.definitions(stmt)}
             match stmt:
@@ -124,7 +130,12 @@ class Plan:
         return {loop for var in walk.variables(*exprs) for loop in self._sources.get(var, ())}
 
     def _extent(self, loop: ir.For) -> int:
-        if any(var in self._sources for var in walk.variables(loop.start, loop.stop)):
+        """A bound is worked out only if it is the same throughout the nest, and reads no memory."""
+        for part in (*walk.subexpressions(loop.start), *walk.subexpressions(loop.stop)):
+            is_known = part in self._m.variables and part not in self._sources
+            if not (is_known or isinstance(part, ir.IntImm | ir.Binary | ir.Cast | ir.Conditional)):
+                return _UNKNOWN_EXTENT
+        try:
+            return max(int(self._m.value(loop.stop) - self._m.value(loop.start)), 1)
+        except IRError:
             return _UNKNOWN_EXTENT
-        start, stop = self._estimate(loop.start), self._estimate(loop.stop)
-        return _UNKNOWN_EXTENT if start is None or stop is None else max(stop - start, 1)

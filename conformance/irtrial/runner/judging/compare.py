@@ -39,7 +39,7 @@ def identical(got: Array, wanted: Array) -> Array:
     """Element by element: the same bits, or both NaN."""
     bits = f"u{got.itemsize}"
     same = got.view(bits) == wanted.view(bits)
-    return np.asarray(same | (np.isnan(got) & np.isnan(wanted)) if holds_floats(got) else same)
+    return np.asarray(same | (np.isnan(got) & np.isnan(wanted)) if holds_floats(got) and not same.all() else same)
 
 
 def as_expected(got: Array, wanted: Array, tolerance: Tolerance | None) -> Array:
@@ -60,9 +60,13 @@ def as_expected(got: Array, wanted: Array, tolerance: Tolerance | None) -> Array
     return np.asarray(agree | (near & np.isfinite(got) & np.isfinite(wanted)))
 
 
-def exact_difference(got: Outputs, wanted: Outputs) -> Difference | None:
-    found = (difference(name, got[name], wanted[name], identical(got[name], wanted[name])) for name in wanted)
-    return next(filter(None, found), None)
+def exact_difference(got: Outputs, wanted: Outputs, only: Outputs | None = None) -> Difference | None:
+    """`only` has a mask for each output, if not all its elements count."""
+    for name in wanted:
+        agree = identical(got[name], wanted[name])
+        if found := difference(name, got[name], wanted[name], agree if only is None else agree | ~only[name]):
+            return found
+    return None
 
 
 def expected_difference(got: Outputs, wanted: Outputs, tolerance: Tolerance | None) -> Difference | None:
@@ -77,7 +81,7 @@ def output_hash(outputs: Outputs) -> str:
         digest.update(f"{name}\0{array.dtype.str}\0{array.shape}\0".encode())
         if holds_floats(array) and (nans := np.isnan(array)).any():
             array = np.where(nans, array.dtype.type("nan"), array)
-        digest.update(array.tobytes())
+        digest.update(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
     return digest.hexdigest()
 
 

@@ -14,14 +14,19 @@ from irtrial import oracle
 from irtrial.cases import Binding, Case, bind
 from irtrial.runner.judging.compare import Difference, Outputs, difference, exact_difference, identical, output_hash
 from irtrial.runner.judging.guard_bands import Memory
-from irtrial.runner.judging.stages import Cursor
+from irtrial.runner.judging.progress import oracle_progress
+from irtrial.runner.judging.stages import Cursor, Stop
 from irtrial.runner.options import Options
 from irtrial.runner.result import Failure, Kind
+from irtrial.runner.workers.worker import make_room
 
 ASSERTION_FAILED = codes.ASSERTION_FAILED
 _SMALL_BYTES = 16 << 10
 """Arguments up to this size are worth a further run of the oracle."""
 _QUICK_SECONDS = 1.0
+_COPIES = 5
+"""Of a case's arguments, at most, that are held at one time."""
+_CROSS_CHECK_STEPS = 5_000_000
 
 
 def written_names(module: Module) -> list[str]:
@@ -51,12 +56,52 @@ class Reference:
         cursor.enter("inputs")
         self.case, self.module = case, module
         self.binding = bind(case, module)
-        self._max_steps = options.max_steps or oracle.MAX_STEPS
+        make_room(_COPIES * sum(block.size for block in self.binding.blocks))
+        self._max_steps, self._timeout = options.max_steps or oracle.MAX_STEPS, options.timeout
+        self.sampled: Outputs | None = None
+        """After `take_sample`, for each array the elements that the answer holds."""
         cursor.enter("oracle")
         began = time.perf_counter()
         self.answer = self.interpret(module)
         self.seconds = time.perf_counter() - began
         self._expose_missing_stores()
+        if options.verify_each:
+            self._cross_check(cursor)
+
+    def _cross_check(self, cursor: Cursor) -> None:
+        """Hold the oracle's batches to its iterations one by one, even where they are too small to be worth it."""
+        steps = min(self._max_steps, _CROSS_CHECK_STEPS)
+        single, batched = (
+            self.run(partial(_interpret, self.module, max_steps=steps, batches=batches))
+            for batches in (None, oracle.WHEREVER_POSSIBLE)
+        )
+        errors = [each.error for each in (single, batched)]
+        if any(error and error.code == codes.LIMIT_EXCEEDED for error in errors):
+            return
+        if str(single.error) != str(batched.error):
+            message = f"it ends in {batched.error or 'no error'}, but one by one in {single.error or 'no error'}"
+        elif found := exact_difference(batched.outputs, single.outputs):
+            message = found.describe("one by one it is")
+        else:
+            return
+        raise Stop(cursor.failure(Kind.INTERNAL_ERROR, f"when the oracle runs iterations in batches, {message}"))
+
+    def take_sample(self) -> tuple[int, int]:
+        """For a program that is too long to run and is known to be defined: answer with some of its results.
+
+        Other answers are then compared in those alone. Gives how many elements of the written arrays that is, and of
+        how many.
+        """
+        memory = Memory(self.binding)
+        with oracle_progress(self.case.id) as progress:
+            known = oracle.sample(self.module, memory.arguments, max_steps=self._max_steps, progress=progress)
+        outputs, names = self.binding.outputs(memory.arguments), written_names(self.module)
+        before = self.binding.outputs(self.binding.arguments())
+        if not any((known[name] & ~identical(outputs[name], before[name])).any() for name in names):
+            message = "the program is too long to run, and no result can be computed from a part of it"
+            raise IRError(codes.LIMIT_EXCEEDED, message, hint="use smaller sizes, or raise `--max-steps`")
+        self.answer, self.sampled, self.seconds = Answer(memory, outputs), known, self._timeout
+        return sum(int(known[name].sum()) for name in names), sum(known[name].size for name in names)
 
     def _expose_missing_stores(self) -> None:
         """Start each output from another value than its result, wherever the result does not depend on that."""
@@ -92,7 +137,8 @@ class Reference:
         return () if same else (f"this comes of seeded values; to choose your own, give {names} under `inputs`",)
 
     def interpret(self, module: Module, binding: Binding | None = None) -> Answer:
-        return self.run(lambda *arguments: oracle.interpret(module, arguments, max_steps=self._max_steps), binding)
+        with oracle_progress(self.case.id) as progress:
+            return self.run(partial(_interpret, module, max_steps=self._max_steps, progress=progress), binding)
 
     def run(self, kernel: Callable[..., Any], binding: Binding | None = None) -> Answer:
         memory = Memory(binding or self.binding)
@@ -115,7 +161,7 @@ class Reference:
             return None  # memory is unspecified after a failed assert
         if missing := wanted.outputs.keys() - got.outputs.keys():
             return wrong(f"gave no `{min(missing)}` value")
-        found = exact_difference(got.outputs, wanted.outputs)
+        found = exact_difference(got.outputs, wanted.outputs, self.sampled)
         if found and not exact:
             mismatch = found.describe("the oracle computes")
             try:
@@ -146,6 +192,10 @@ class Reference:
                 if found:
                     return found
         return None
+
+
+def _interpret(module: Module, *arguments: Any, **options: Any) -> Any:
+    return oracle.interpret(module, arguments, **options)
 
 
 class _Stores(Visitor):

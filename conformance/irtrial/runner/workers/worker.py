@@ -24,6 +24,8 @@ from bufir.recursion import deep_recursion
 MAX_MEMORY = 4 << 30
 """Bytes that a worker, or a compiler that it starts, may allocate."""
 
+_STARTING_LIMIT: list[int] = []
+
 TICK = 0.1  # seconds between looks at the clock, and at whether the parent is alive
 _LAST_WORDS = 30_000  # bytes
 _LENGTH = struct.Struct("Q")
@@ -160,7 +162,16 @@ def _isolate(parent: int, native_stderr: int) -> None:
         soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
         if soft == resource.RLIM_INFINITY:
             resource.setrlimit(resource.RLIMIT_DATA, (mapped + MAX_MEMORY, hard))
+            _STARTING_LIMIT.append(mapped + MAX_MEMORY)
     die_with(parent)
+
+
+def make_room(size: int) -> None:
+    """In a worker, allow this many bytes on top of `MAX_MEMORY`, for data that a case is entitled to."""
+    for limit in _STARTING_LIMIT:
+        soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+        if soft != resource.RLIM_INFINITY:
+            resource.setrlimit(resource.RLIMIT_DATA, (max(soft, limit + size), hard))
 
 
 def die_with(parent: int) -> None:

@@ -1,0 +1,339 @@
+"""Iterations that run as arrays give the bits, and the first fault, of iterations that run one by one."""
+
+import random
+import textwrap
+import tracemalloc
+
+import numpy as np
+import pytest
+
+import bufir
+from bufir import ir
+from bufir.errors import IRError
+from irtrial import oracle
+from irtrial.cases import bind, loads
+from irtrial.fuzz.generator import generated
+from irtrial.oracle.arrays import folds, plan
+from irtrial.oracle.arrays.machine import ArrayMachine
+from irtrial.runner import Kind, Options
+from irtrial.runner.judging.compare import exact_difference, identical
+from irtrial.runner.judging.reference import Reference
+from irtrial.runner.judging.stages import Cursor, Stop
+
+FLOATS = [each.name for each in ir.scalar_types() if each.is_float]
+INTEGERS = [each.name for each in ir.scalar_types() if each.is_integer]
+
+
+def text_of(body, **arrays):
+    params = ", ".join(f'{name}: T.Buffer({array.shape}, "{array.dtype}")' for name, array in arrays.items())
+    return f"@T.prim_func(s_tir=True)\ndef main({params}):\n{textwrap.indent(textwrap.dedent(body), '    ')}\n"
+
+
+class Batched(oracle.Monitor):
+    """The loops that were an axis when a store ran, in the last attempt at it."""
+
+    takes_arrays = True
+
+    def __init__(self):
+        self.loops = {}
+
+    def store(self, m, place, value):
+        self.loops[m.node] = {axis.var.name for axis in m.axes} if isinstance(m, ArrayMachine) else set()
+
+
+def ending(module, arrays, **options):
+    copies, stored = {name: array.copy() for name, array in arrays.items()}, set()
+    try:
+        oracle.interpret(module, list(copies.values()), stored=stored, **options)
+    except IRError as error:
+        return str(error), {}, stored
+    return None, copies, stored
+
+
+def agreed(body, batched=None, **arrays):
+    """The outputs or the fault, which both ways must share. `batched` names the loops that must have been axes."""
+    module, watcher = bufir.parse(text_of(body, **arrays)), Batched()
+    fault, wanted, stores = ending(module, arrays, batches=None)
+    other, got, other_stores = ending(module, arrays, batches=oracle.WHEREVER_POSSIBLE, monitor=watcher)
+    assert (other, other_stores) == (fault, stores)
+    assert not exact_difference(got, wanted)
+    if batched is not None:
+        assert set().union(*watcher.loops.values()) == set(batched.split())
+    return fault or got
+
+
+def random_bits(dtype, *shape, seed=0):
+    kind = ir.dtype(dtype).numpy
+    return np.frombuffer(np.random.default_rng(seed).bytes(np.prod(shape) * kind.itemsize), kind).reshape(shape).copy()
+
+
+def moderate(dtype, *shape, seed=0):
+    return np.random.default_rng(seed).uniform(-3, 3, shape).astype(ir.dtype(dtype).numpy)
+
+
+def zeros(dtype, *shape):
+    return np.zeros(shape, ir.dtype(dtype).numpy)
+
+
+def each_of(expressions, a, b, result):
+    body = f"for i in range({len(a)}):\n" + "".join(f"    R[{row}, i] = {e}\n" for row, e in enumerate(expressions))
+    return agreed(body, "i", A=a, B=b, R=zeros(result, len(expressions), len(a)))
+
+
+@pytest.mark.parametrize("dtype", FLOATS)
+def test_float_operators(dtype):
+    a, b = (np.concatenate([random_bits(dtype, 300, seed=s), moderate(dtype, 100, seed=s)]) for s in (1, 2))
+    operators = [f"A[i] {symbol} B[i]" for symbol in "+-*/"] + [
+        "T.max(A[i], B[i])",
+        "T.Select(A[i] <= B[i], 1.0, A[i])",
+    ]
+    casts = [f'T.Cast("{other}", A[i])' for other in FLOATS]
+    each_of(operators + casts, a, b, dtype)
+    for other in FLOATS:
+        each_of(["A[i]"], a, b, other)
+
+
+@pytest.mark.parametrize("dtype", ["float16", "bfloat16", "float32", "float64"])
+def test_every_float_intrinsic(dtype):
+    a, b = (np.concatenate([random_bits(dtype, 30, seed=s), moderate(dtype, 30, seed=s)]) for s in (1, 2))
+    a[a != a], b[b != b] = 0, np.inf
+    records = [record for _, record in ir.INTRINSICS.items() if "float" in record.kinds and not record.last]
+    calls = [f"T.{each.name}({', '.join(['A[i]', 'B[i]', 'A[i]'][: each.arity])})" for each in records]
+    each_of([*calls, "T.ldexp(A[i], i - 30)"], a, b, dtype)
+
+
+@pytest.mark.parametrize("dtype", INTEGERS)
+def test_integer_operators(dtype):
+    a, b = random_bits(dtype, 200, seed=1), random_bits(dtype, 200, seed=2) | 1
+    count = f'T.Cast("{dtype}", i % {ir.dtype(dtype).bits})'
+    operators = [
+        f"A[i] {symbol} B[i]" for symbol in ["//", "%", "&", "|", "^", "<", *"+-*"[: 3 * ir.dtype(dtype).wraps]]
+    ]
+    functions = [f"T.{name}(A[i], B[i])" for name in ("truncdiv", "truncmod", "min")]
+    each_of([*operators, *functions, f"A[i] << {count}", f"A[i] >> {count}", "~A[i]", "T.popcount(A[i])"], a, b, dtype)
+    for other in ("int8", "uint64", "bool", *FLOATS):
+        each_of(["A[i]"], a, b, other)
+
+
+def test_a_copied_nan_keeps_its_bits_and_a_computed_one_has_none():
+    a = np.array([0x7C01, 0xFE55, 0x7C00, 0x3C00], "uint16").view("float16")
+    copied = each_of(['T.reinterpret("uint16", T.Select(i < 3, A[i], A[i] + A[i]))'], a, a, "uint16")
+    assert copied["R"].tolist() == [[0x7C01, 0xFE55, 0x7C00, 0x4000]]
+    body = """
+        S = T.alloc_buffer((4,), "float16")
+        for i in range(4):
+            S[i] = A[3 - i] - A[3 - i]
+        for i in range(4):
+            R[i] = T.reinterpret("uint16", S[i])"""
+    assert "nan-bits" in (fault := agreed(body, A=a, R=zeros("uint16", 4)))
+    assert "i = 1" in fault
+
+
+MATMUL = """
+    for {} in T.grid({}):
+        with T.sblock("C"):
+            vi, vj, vk = T.axis.remap("SSR", [i, j, k])
+            with T.init():
+                C[vi, vj] = 0
+            C[vi, vj] = C[vi, vj] + A[vi, vk] * B[vk, vj]"""
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float16", "bfloat16", "float8_e4m3fn", "int8", "int32"])
+@pytest.mark.parametrize(
+    ("order", "extents"), [("i, j, k", "2, 150, 7"), ("k, i, j", "7, 2, 5"), ("i, k, j", "2, 7, 5")]
+)
+def test_a_sum_adds_in_order(dtype, order, extents):
+    a, b, c = moderate(dtype, 2, 7), moderate(dtype, 7, 150), zeros(dtype, 2, 150)
+    got, columns = agreed(MATMUL.format(order, extents), "i j k", A=a, B=b, C=c)["C"], 150 if "150" in extents else 5
+    for k in range(7):
+        c = c + a[:, k, None] * b[k]
+    assert identical(got, c)[:, :columns].all()
+
+
+@pytest.mark.parametrize(
+    ("statement", "batched"),
+    [
+        ("C[i, 0] = T.max(C[i, 0], A[i, j])", "i j"),
+        ("C[i, 0] = T.min(A[i, j] * 0.0, C[i, 0])", "i j"),
+        ("C[i, 0] = A[i, j] - C[i, 0] * 0.5", "i j"),
+        ("C[0, 0] = T.fma(A[i, j], A[j, i], C[0, 0])", "i j"),
+        ("if A[i, j] > 0.0:\n    C[i, 0] = C[i, 0] + A[i, j]", "i j"),
+        ("if j == 3:\n    C[i, 0] = A[i, j]", "i j"),
+        ("C[i, j] = C[i, j + 1] + A[i, j]", "i j"),
+        ("C[i, j + 1] = C[i, j] + A[i, j]", "i"),
+        ("C[i + 1, j] = C[i, j] + A[i, j]", "j"),
+        ("C[i + 1, j] = C[i, j + 1] + A[i, j]", "j"),
+        ("C[i, 0] = C[i, 0] + C[i, j]", "i j"),
+        ("C[i, 3] = C[i, 3] + C[i, j]", "i"),
+        ("C[i, 0] = C[i, 0] + A[i, j]\nC[i, 0] = C[i, 0] * 0.5", "i"),
+        ("C[i, 0] = C[i, 0] + A[i, j]\nA[i, j] = C[i, 0]", "i"),
+        ("C[i, 0] = A[i, j]", "i"),
+        ("C[0, (i + j) // 2] = C[0, (i + j) // 2] * 0.5 + A[i, j]", None),
+        ("C[j, i] = C[i, j] + 1.0", None),
+        ("if A[i, j] > C[i, 0]:\n    C[i, 0] = A[i, j]", "i"),
+        ("if A[i, j] > 1.0:\n    break\nC[i, j] = A[i, j]", None),
+        ("if A[i, j] > 1.0:\n    continue\nC[i, j] = A[i, j]", None),
+        ("for k in range(j, i):\n    C[i, j] = C[i, j] + A[k, j]", "i j k"),
+        ("x = A[i, j]\nwhile x < 2.0:\n    x = x + 0.75\nC[i, j] = x", "i j"),
+        ("C[i, j] = T.if_then_else(i > 0 and j < 7, A[i - 1, j + 1], 0.0)", "i j"),
+        ("C[(i * 8 + j) // 9, (i * 8 + j) % 9] = A[j, i * 3 % 8]", "i j"),
+        ("C[i, 0:4] = C[i, 0:4] + T.Broadcast(A[i, j], 4)", "i j"),
+        ("C[i, T.Ramp(0, 0, 4)] = C[i, T.Ramp(0, 0, 4)] + A[j, 0:4]", "i"),
+        ('S = T.alloc_buffer((2,), "float32")\nS[j % 2] = A[i, j]\nC[i, j] = S[j % 2]', "i j"),
+        ('S = T.alloc_buffer((j + 1,), "float32")\nS[j] = A[i, j]\nC[i, j] = S[j]', "i"),
+        ('V = T.decl_buffer((81,), "float32", data=C.data)\nV[i * 9 + j + 1] = C[i, j] + 1.0', "i"),
+        ('V = T.decl_buffer((81,), "int32", data=C.data)\nC[i, j] = A[i, j]\nV[i * 9 + j] = V[i * 9 + j] ^ 5', "i j"),
+    ],
+)
+@pytest.mark.parametrize("lanes", [plan.LANES, 24])
+def test_only_loops_that_keep_their_order_are_batched(statement, batched, lanes, monkeypatch):
+    monkeypatch.setattr(plan.Plan.__init__, "__defaults__", (lanes,))
+    body = "for i, j in T.grid(8, 8):\n" + textwrap.indent(statement, "    ")
+    body = body.replace("x = A[i, j]", "x: T.float32 = A[i, j]")
+    wanted = batched if lanes == plan.LANES else None
+    assert isinstance(agreed(body, wanted, A=moderate("float32", 8, 8), C=moderate("float32", 9, 9, seed=1)), dict)
+
+
+@pytest.mark.parametrize(
+    ("statement", "code", "where"),
+    [
+        ("C[i, j] = A[i, j + i // 5]", "index-out-of-bounds", "i = 5, j = 7"),
+        ("C[i, j] = 7 // (i * 8 + j - 43)", "division-by-zero", "i = 5, j = 3"),
+        ("C[i, j] = i * j * 100000000", "integer-overflow", "i = 4, j = 6"),
+        ("C[i, 0] = C[i, 0] + (1 - j // 4 * 2) * i * 100000000", "integer-overflow", "i = 6, j = 3"),
+        ("C[i, j] = 1 << i * j", "shift-out-of-range", "i = 5, j = 7"),
+        ('C[i, j] = T.Cast("int8", T.Cast("float32", i * j) * 4.0)', "cast-out-of-range", "i = 5, j = 7"),
+        ("if i != 6:\n    S[i, j] = 1\nC[i, j] = S[i, j]", "uninitialised-read", "i = 6, j = 0"),
+        ("assert i * j < 36\nC[i, j] = 1", "assertion-failed", "i = 6, j = 6"),
+        ("C[i, j] = A[i + 1, j]\nC[i, j] = 1 // (i - 2)", "division-by-zero", "i = 2, j = 0"),
+        ("A[i, j] = A[i, j] + 1\nC[i, j] = 1 // (A[i, j] - 2) + 1 // (i - 7)", "division-by-zero", "i = 7, j = 0"),
+    ],
+)
+def test_the_first_fault_is_the_one_reported(statement, code, where):
+    body = 'S = T.alloc_buffer((8, 8), "int32")\nfor i, j in T.grid(8, 8):\n' + textwrap.indent(statement, "    ")
+    fault = agreed(body, A=zeros("int32", 8, 8), C=zeros("int32", 8, 8))
+    assert f"[{code}]" in fault
+    assert f"reached with {where} " in fault
+
+
+def tangle(dice, names=(), depth=0):
+    """Loops and updates whose indices meet by chance, as those of generated programs seldom do."""
+
+    def index():
+        terms = [f"{name} * {dice.choice([1, 1, 2, 4, 5, 16, -1, -4])}" for name in names if dice.random() < 0.75]
+        total = " + ".join([*terms, str(dice.choice([40, 40, 40, 41, 44, 56]))])
+        return dice.choice([total] * 6 + [f"({total}) // 2", f"({total}) % 7"])
+
+    lines, place = [], f"{dice.choice('AB')}[{index()}]"
+    for _ in range(dice.randint(1, 2)):
+        place = place if dice.random() < 0.6 else f"{dice.choice('AB')}[{index()}]"
+        if depth < 3 and dice.random() < 0.9 - 0.2 * depth:
+            name = "ijk"[depth]
+            inner = tangle(dice, (*names, name), depth + 1)
+            lines += [f"for {name} in range({dice.randint(2, 4)}):", *[f"    {line}" for line in inner]]
+            continue
+        other = f"{dice.choice('ABB')}[{index()}]"
+        update = f"{place} = " + dice.choice([f"{place} * 0.5 + {other}", f"{place} + {other}", f"{other} + 1.0"])
+        guard = dice.choice([*[f"{name} == {dice.randint(0, 1)}" for name in names], f"{other} > 0.0", *[""] * 5])
+        lines += [f"if {guard}:", f"    {update}"] if guard else [update]
+    return lines
+
+
+@pytest.mark.parametrize("lanes", [plan.LANES, 6])
+def test_tangled_nests(lanes, monkeypatch, seeds=range(150)):
+    monkeypatch.setattr(plan.Plan.__init__, "__defaults__", (lanes,))
+    for seed in seeds:
+        body = "\n".join(tangle(random.Random(seed)))
+        assert isinstance(agreed(body, A=moderate("float32", 210), B=moderate("float32", 210, seed=1)), dict), body
+
+
+def test_generated_programs():
+    for index in range(60):
+        module, case = generated(7, index)
+        Reference(case, module, Options(verify_each=True), Cursor(0))
+
+
+def test_the_fuzzer_would_see_a_wrong_batch(monkeypatch):
+    monkeypatch.setattr(folds, "fold", lambda d, links, first, operands, extents: first)
+    text = text_of("for k in range(8):\n    C[0] = C[0] + 1.0", C=zeros("float32", 1))
+    (case,) = loads(f"cases:\n- id: a\n  program: |\n{textwrap.indent(text, '    ')}")
+    with pytest.raises(Stop) as caught:
+        Reference(case, case.parse(), Options(verify_each=True), Cursor(0))
+    assert caught.value.failure.kind is Kind.INTERNAL_ERROR
+
+
+def in_order(a, b):
+    total = np.zeros((len(a), b.shape[1]), a.dtype)
+    for k in range(len(b)):
+        total = total + a[:, k, None] * b[k]
+    return total
+
+
+def test_a_large_kernel_is_batched_unasked_in_little_memory_and_tells_its_progress():
+    a, b, c = moderate("float32", 256, 256), moderate("float32", 256, 256, seed=1), zeros("float32", 256, 256)
+    module, shares = bufir.parse(text_of(MATMUL.format("i, j, k", "256, 256, 256"), A=a, B=b, C=c)), []
+    tracemalloc.start()
+    oracle.interpret(module, [a, b, c], max_steps=5_000_000, progress=lambda loop, share: shares.append(share))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert identical(c, in_order(a, b)).all()
+    assert peak < 16 << 20
+    assert len(shares) > 1
+    assert shares == sorted(shares)
+    assert shares[-1] == 1
+
+
+LAYER = """
+    C = T.sblock_alloc_buffer((300, 200), "float32"){}
+    for j, i in T.grid(200, 300):
+        D[i, j] = {}"""
+
+
+def layer(last):
+    arrays = {"A": moderate("float32", 300, 400), "B": moderate("float32", 400, 200), "D": zeros("float32", 300, 200)}
+    return text_of(LAYER.format(MATMUL.format("i, j, k", "300, 200, 400"), last), **arrays), arrays
+
+
+def test_a_sample_holds_just_what_a_whole_run_would():
+    text, arrays = layer("T.max(C[i, j], 0.5) + C[T.min(i + 1, 299), j]")
+    assert "limit-exceeded" in ending(bufir.parse(text), arrays, max_steps=1_000_000)[0]
+    known = oracle.sample(bufir.parse(text), list(arrays.values()), max_steps=1_000_000)
+    c = in_order(arrays["A"], arrays["B"])
+    wanted = np.maximum(c, np.float32(0.5)) + np.concatenate([c[1:], c[-1:]])
+    assert known["A"].all()
+    assert known["D"][[0, -1]].all()
+    assert known["D"].mean() < 0.1
+    assert identical(arrays["D"], wanted)[known["D"]].all()
+
+
+def sampled_reference(last):
+    (case,) = loads(f"cases:\n- id: a\n  program: |\n{textwrap.indent(layer(last)[0], '    ')}")
+    reference = Reference(case, case.parse(), Options(max_steps=1_000_000), Cursor(0))
+    return reference, reference.take_sample()
+
+
+def test_another_answer_is_held_to_the_sample():
+    reference, (count, size) = sampled_reference("C[i, j]")
+    assert 0 < count < size == 300 * 200
+
+    def kernel(wrong_rows, a, b, d):
+        d[...] = in_order(a, b)
+        d[wrong_rows] += 1
+
+    def fault(wrong_rows):
+        return reference.fault_in(reference.run(lambda *args: kernel(wrong_rows, *args)), Cursor(0))
+
+    assert fault([]) is None
+    assert "`D[299, 0]`" in fault([299]).message
+    assert reference.fault_in(reference.run(lambda *args: None), Cursor(0))
+
+
+def test_a_sample_that_holds_no_result_is_refused():
+    with pytest.raises(IRError, match="no result can be computed"):
+        sampled_reference("C[i, j] + C[100, 0]")
+
+
+def test_a_weight_of_a_large_model_is_within_the_limits():
+    text = '@T.prim_func\ndef main(W: T.Buffer((4096, 22016), "bfloat16")):\n    W[4095, 22015] = W[0, 0]\n'
+    (case,) = loads(f"cases:\n- id: a\n  program: |\n{textwrap.indent(text, '    ')}")
+    assert bind(case, case.parse()).blocks[0].size == 4096 * 22016 * 2
