@@ -73,7 +73,8 @@ def solution(task, arm):
 def test_the_shipped_study_is_sound(result):
     assert result["problems"] == []
     assert len(result["tasks"]) == 15
-    assert all(task["arms"][arm]["passed"] for task in result["tasks"] for arm in CORE)
+    assert [arm["solved"] for arm in result["arms"].values()] == [15] * 9
+    assert all(arm["passed"] for task in result["tasks"] for arm in task["arms"].values())
     assert result["slips"]["tried"] >= 100
     assert result["slips"]["case_catch_rate"] >= 0.95
     assert all(result["trial"]["arms"][arm]["authors"] >= 5 for arm in CORE)
@@ -86,10 +87,36 @@ def test_the_classifier_tells_slips_of_direction_from_others(result):
     assert other["classed_as_direction"] == 0 < other["slips"]
 
 
-def test_the_trials_packets_are_what_the_study_would_hand_out_today():
-    study = load_study()
-    for arm in CORE:
-        assert study.packet(arm) == (shipped.STUDY / "trial" / arm / "packet.md").read_text()
+def test_what_each_change_does_to_the_passes(result):
+    def outcome(change, arm, task):
+        return figure(result, f"evolution.{change}.arms.{arm}.tasks.{task}.outcome")
+
+    # No hook of the pass sees the new node, so it keeps the old buffer, which only the first task still defines.
+    assert outcome("atomic", "explicit", "replace_buffer") == "silent"
+    assert outcome("atomic", "explicit", "flatten_buffers") == "loud"
+    assert outcome("atomic", "unified", "replace_buffer") == outcome("atomic-as-store", "explicit", "lower_views")
+    assert outcome("atomic", "unified", "replace_buffer") == "right"
+    # An update that still reads the buffer, and not its cache, is only slower.
+    assert outcome("atomic", "explicit", "cache_read") == "right"
+    assert outcome("field", "unified", "find_out_of_bounds") == "silent"
+    assert outcome("field", "explicit", "replace_buffer") == "right"
+    assert outcome("field-rebuilt", "explicit", "replace_buffer") == "silent"
+    assert figure(result, "evolution.field-rebuilt.arms.explicit.tasks.replace_buffer.edits") == 2  # one for each twin
+    for change in result["evolution"]:
+        assert change["passes"] == (14 if "atomic" in change["id"] else 15)  # an expression holds no update
+        assert list(change["arms"]) == list(result["arms"])
+        for arm in change["arms"].values():
+            assert arm["right"] + arm["loud"] + arm["silent"] == change["passes"]
+            assert arm["edits"] >= arm["loud"] + arm["silent"]
+    assert sum(figure(result, "evolution.field.arms.explicit.submissions").values()) == 75
+
+
+def test_a_repair_must_work_with_the_change_and_without(capsys):
+    repairs = "repairs: [{task: find_out_of_bounds, arms: [unified], edits: [{old: '%s', new: 'True'}]}]"
+    for old in ("node.guard is None", "node.predicate is None"):
+        write({"changes/field/edits.yaml": repairs % old})
+        assert main(["study", "--with", "own", "--only", "find_out_of_bounds"]) == 1
+        assert "the `unified` repair for `field` fails" in capsys.readouterr().out
 
 
 def test_figures_text_and_chart(result):
@@ -97,7 +124,7 @@ def test_figures_text_and_chart(result):
     with pytest.raises(KeyError):
         figure(result, "claims.t2.value")
     assert all(claim["claim"] in render_text(result) for claim in result["claims"])
-    hostile = json.loads(json.dumps(result).replace("cache_read", "<b>&"))
+    hostile = json.loads(json.dumps(result).replace("explicit+blind", "<b>&"))
     assert "<b>&" in [each.text for each in ElementTree.fromstring(render_chart(hostile)).iter()]
 
 
@@ -113,6 +140,7 @@ def test_a_users_task_arm_and_kind_of_slip():
     assert stops["idle/visit_buffer_load"] == "case"
     assert stops["swap-direction/visit_buffer_load"] == "type-checker"  # a store does not go in a list of loads
     assert result["agreement"]["compared"] == 1
+    assert all("mine" not in change["arms"] for change in result["evolution"])  # no change says what it does to it
     assert not list(Path("own").rglob("__pycache__"))
 
 

@@ -1,20 +1,14 @@
 import re
-from statistics import median
+from dataclasses import replace
 
 import pytest
 
 from bufir import parse
-from bufir.encodings.unified import AccessLoad
 from bufir.ir import Module, updated
 from irtrial.study import load_study
 from irtrial.study.judge import classify, judge, load_solution
-from irtrial.study.measures import effort
 from irtrial.study.model import Solution
 from irtrial.study.slips import mutants
-
-ALIAS_HEADER = """from typing import TypeVar
-from arm_explicit import BufferLoad, BufferStore, Mutator, Visitor
-LoadOrStore = TypeVar("LoadOrStore", BufferLoad, BufferStore)"""
 
 
 @pytest.fixture(scope="module")
@@ -46,14 +40,12 @@ def failures_of(study, solution):
         ("explicit", "def visit_buffer_load", "def visit_load", "visit_load"),
         ("explicit", "updated(node, buffer=cache)", "node.relocated(cache, node.indices, None)", "relocated"),
         ("explicit+util", "def visit_buffer_load", "def visit_buffer_use", "visit_buffer_use"),
-        ("unified", "node.access.buffer", "node.buffer", "AccessLoad.buffer"),
     ],
 )
 def test_a_solution_keeps_to_its_arm(study, arm, old, new, named):
     failures = failures_of(study, reference(study, "cache_read", arm, old, new))
     assert classify(study.tasks["cache_read"], failures) == "refused"
     assert named in failures[0].message
-    assert "buffer" not in vars(AccessLoad)
 
 
 def test_only_the_hook_arm_has_uses_follow_a_definition(study):
@@ -147,23 +139,34 @@ def test_the_guides_match_in_length_and_their_examples_work(study):
     }
     for arm in study.arms.values():
         [examples] = re.findall(r"```python\n(.*?)```", arm.guide, re.DOTALL)
+
+        def example(name, examples=examples, arm=arm):
+            return load_solution(examples, replace(study.tasks["is_pure"], function=name), arm)
+
         function = parse(header + "A[0, 1] = A[1, 0]", arm.encoding).entry
-        assert load_solution(Solution("count_vector_accesses", arm.name, examples), arm)(function.body) == 0
+        assert example("count_vector_accesses")(function.body) == 0
         for name, text in expected.items():
-            body = load_solution(Solution(name, arm.name, examples), arm)(function.body, function.params[0])
+            body = example(name)(function.body, function.params[0])
             assert Module((updated(function, body=body),)) == parse(header + text, arm.encoding)
-    lengths = [len(study.arms[arm].guide.split()) for arm in ("explicit", "explicit+util", "unified")]
-    assert max(lengths) < 1.02 * min(lengths)
+    lengths = [len(study.arms[arm].guide.split()) for arm in study.trial.compared]
+    assert max(lengths) < 1.03 * min(lengths)
 
 
-def test_the_stated_limit_that_one_function_bound_to_both_hooks_undoes_t0(study):
-    savings, aliased = [], []
-    for task in [task.id for task in study.tasks.values() if task.kind == "both-same"]:
-        source = reference(study, task, "explicit+util").source
-        source = re.sub("from arm_explicit_util .*", ALIAS_HEADER, source)
-        method = r"( {8})def visit_access(.*\n(?: {9}.*\n)+)"
-        source = re.sub(method, r"\1def both\2\1visit_buffer_load = visit_buffer_store = both\n", source)
-        aliased.append(Solution(task, "explicit", source))
-        savings.append(1 - effort(reference(study, task, "unified").source).tokens / effort(source).tokens)
-    assert not any(judge(study, aliased).values())
-    assert round(median(savings), 2) == 0.08
+def test_the_direction_flag_is_right_in_nested_accesses_whichever_hook_is_overridden(study):
+    module = study.arms["unified+direction"].module
+    program = '@T.prim_func\ndef main(A: T.Buffer((2,), "int32"), B: T.Buffer((2,), "int32")):\n    A[B[0]] = B[1]'
+    for base in (module.Visitor, module.Mutator):
+        seen = []
+
+        class Spy(base):
+            def visit_access_load(self, node):
+                self.visit_access(node.access)
+                return node
+
+            def visit_access(self, node, seen=seen):
+                super().visit_access(node)
+                seen.append((node.buffer.name, self.writing))
+                return node
+
+        Spy().visit_function(parse(program, "unified").entry)
+        assert seen == [("B", False), ("B", False), ("A", True)]

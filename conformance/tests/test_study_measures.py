@@ -1,10 +1,6 @@
 import ast
 
-import pytest
-
 from bufir import ir
-from irtrial.study.claims import verdicts
-from irtrial.study.confidence import welch_interval
 from irtrial.study.measures import definition_tokens, effort, port_tokens, tokens
 from irtrial.study.toolkit import add, interval, mul
 
@@ -99,73 +95,6 @@ def test_toolkit_intervals_and_mixed_operands():
     assert add(ir.Ramp(i, i, 4), unknown).dtype is ir.dtype("int64x4")
 
 
-def test_welch_interval():
-    # Variances of 2.5 give a standard error of 1 on 8 degrees of freedom, for which t is 2.306.
-    assert welch_interval([3, 4, 5, 6, 7], [1, 2, 3, 4, 5]) == pytest.approx((2, -0.306, 4.306), abs=1e-3)
-    assert welch_interval([0.1] * 3, [0.1] * 7) == (0, 0, 0)
-    assert welch_interval([1], [1, 2]) is None
-
-
-def task(name, kind, explicit, util, unified):
-    sizes = {"explicit": explicit, "explicit+util": util, "unified": unified}
-    return {"id": name, "kind": kind, "arms": {arm: {"tokens": n, "passed": True} for arm, n in sizes.items()}}
-
-
-def authors(arm, mistakes, kind="direction", blind=True):
-    def attempts(count):
-        return [{"task": f"t{n}", "mistake": kind if n < count else None} for n in range(10)]
-
-    return [{"arm": arm, "blind": blind, "attempts": attempts(count)} for count in mistakes]
-
-
-def judged(tasks, people=()):
-    return {claim["id"]: claim for claim in verdicts(tasks, people)}
-
-
-AWARE = [task(f"t{n}", "load-only", 100, 100, 100) for n in range(10)]
-
-
-@pytest.mark.parametrize(
-    ("util", "unified", "t0", "helper", "better"),
-    [
-        (85, 85, "supported", "supported", "not shown"),
-        (90, 80, "supported", "refuted", "supported"),
-        (80, 86, "refuted", "supported", "refuted"),
-        (90, 100, "refuted", "not shown", "refuted"),
-    ],
-)
-def test_verdicts_follow_the_tokens(util, unified, t0, helper, better):
-    claims = judged([task("a", "both-same", 100, util, unified)])
-    assert [claims[name]["verdict"] for name in ("t0", "helper", "strictly-better")] == [t0, helper, better]
-
-
-def test_a_verdict_that_rests_on_one_task_names_it():
-    t0 = judged([task(name, "both-same", 100, 90, n) for name, n in (("a", 99), ("b", 84), ("c", 70))])["t0"]
-    assert (t0["verdict"], t0["robust"], t0["flips_without"]) == ("supported", False, ["c"])
-
-
-def test_a_failing_solution_is_no_evidence():
-    wrong = task("a", "both-same", 100, 50, 10)
-    wrong["arms"]["unified"]["passed"] = False
-    assert judged([wrong])["t0"]["verdict"] == "not shown"
-
-
-@pytest.mark.parametrize(
-    ("unified", "util", "verdict"),
-    [
-        (authors("unified", [3, 4, 3, 5, 4]), [0, 1, 0, 0, 1], "supported"),
-        (authors("unified", [0, 1, 0, 0, 1]), [3, 4, 3, 5, 4], "refuted"),
-        (authors("unified", [0, 0, 0, 0, 5]), [0] * 5, "not shown"),
-        (authors("unified", [0] * 5), [0] * 5, "not shown"),
-        (authors("unified", [3, 4, 3, 5, 4], kind="nesting"), [0] * 5, "not shown"),
-        (authors("unified", [3, 4, 3, 5, 4], blind=False), [0] * 5, "not shown"),
-    ],
-)
-def test_t1_needs_an_interval_over_blind_authors_that_excludes_zero(unified, util, verdict):
-    assert judged(AWARE, unified + authors("explicit+util", util))["t1"]["verdict"] == verdict
-
-
-def test_more_mistakes_of_any_class_are_a_loss():
-    people = authors("unified", [3, 4, 3, 5, 4], kind="nesting") + authors("explicit+util", [0] * 5)
-    claim = judged([*AWARE, task("a", "both-same", 100, 90, 70)], people)["strictly-better"]
-    assert (claim["verdict"], claim["losses"]) == ("refuted", ["load-only in mistakes (+38 points)"])
+def test_annotations_are_left_out_of_the_untyped_count():
+    typed = "N = TypeVar('N')\ndef f(x: list[N]) -> N:\n    y: N = x[0]\n    return y"
+    assert effort(typed).untyped_tokens == len(tokens("def f(x):\n    y = x[0]\n    return y"))

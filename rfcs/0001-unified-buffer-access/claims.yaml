@@ -20,58 +20,63 @@ claims:
       - study: {figure: agreement.compared, at_least: 100}
       - study: {figure: agreement.disagreements, equals: 0}
 
+  - id: helper
+    claim: A shared hook over two nodes gives most of what the unified node saves.
+    evidence:
+      - study: {claim: helper}
+
+  - id: node-is-shorter
+    claim: Given the same hook, the unified node makes passes shorter.
+    evidence:
+      - study: {claim: node-is-shorter}
+
+  - id: node-eases-change
+    claim: Given the same hook, the unified node makes the IR cheaper to change.
+    evidence:
+      - study: {claim: node-eases-change}
+
+  - id: strictly-better
+    claim: The unified node is strictly better than two nodes with the same hook.
+    evidence:
+      - study: {claim: strictly-better}
+
   - id: t0
     claim: "T0: a unified node shortens passes that ignore direction."
     evidence:
       - study: {claim: t0}
-
-  - id: helper
-    claim: A common helper function gives explicit loads and stores most of that saving.
-    evidence:
-      - study: {claim: helper}
 
   - id: t1
     claim: "T1: a unified node makes authors forget direction more often."
     evidence:
       - study: {claim: t1}
 
-  - id: strictly-better
-    claim: The unified node is strictly better than explicit loads and stores with the helper.
+  - id: direction-helps
+    claim: A shared hook that sees direction makes passes shorter than a blind one.
     evidence:
-      - study: {claim: strictly-better}
+      - study: {claim: direction-helps}
 
-  - id: helper-is-cheaper
-    claim: Over TVM's mix of passes, the helper takes fewer tokens than the unified node, to write a pass and to set up.
+  - id: third-kind
+    claim: A shared hook keeps passes right when a third kind of access is added.
     evidence:
-      - study: {figure: arms.explicit+util.tokens_per_pass, below: {figure: arms.unified.tokens_per_pass}}
-      - study: {figure: arms.explicit+util.fixed_tokens, below: {figure: arms.unified.fixed_tokens}}
+      - study: {claim: third-kind}
 
-  - id: fewer-twins
-    claim: The node and the helper each leave fewer places to forget one of two twin hooks.
+  - id: still-silent
+    claim: With the node or with the hook, an atomic update still makes some passes go silently wrong.
     evidence:
-      - study:
-          figure: arms.unified.slips.by_kind.forget-twin
-          below: {figure: arms.explicit.slips.by_kind.forget-twin}
-      - study:
-          figure: arms.explicit+util.slips.by_kind.forget-twin
-          below: {figure: arms.explicit.slips.by_kind.forget-twin}
+      - study: {figure: evolution.atomic.arms.unified+direction.silent, above: 0}
+      - study: {figure: evolution.atomic.arms.interface+util.silent, above: 0}
+      - study: {figure: evolution.atomic-as-store.arms.unified+direction.silent, above: 0}
+      - study: {figure: evolution.atomic-as-store.arms.interface+util.silent, above: 0}
 
   - id: shared-risk
-    claim: The node and the helper each open more places to ignore direction.
+    claim: A shared hook leaves fewer places to forget a twin, and opens more places to ignore direction.
     evidence:
       - study:
-          figure: arms.unified.slips.by_kind.ignore-direction
-          above: {figure: arms.explicit.slips.by_kind.ignore-direction}
+          figure: arms.interface+util.slips.by_kind.forget-twin
+          below: {figure: arms.explicit.slips.by_kind.forget-twin}
       - study:
-          figure: arms.explicit+util.slips.by_kind.ignore-direction
+          figure: arms.interface+util.slips.by_kind.ignore-direction
           above: {figure: arms.explicit.slips.by_kind.ignore-direction}
-
-  - id: types-help
-    claim: A type checker stops more of the possible slips under the node than under the helper.
-    evidence:
-      - study:
-          figure: arms.unified.slips.first_stop.type-checker
-          above: {figure: arms.explicit+util.slips.first_stop.type-checker}
 
   - id: pointer-leaks
     claim: The `pointer` draft lets a location escape into a let or a call, past the parser and the verifier.

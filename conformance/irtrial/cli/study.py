@@ -1,4 +1,4 @@
-"""Measure what passes cost to write against each encoding, and which slips each lets through."""
+"""Measure what passes cost to write and to keep right under each design, and which slips each lets through."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from irtrial.cli import outputs
 from irtrial.cli.common import FAILED, PASSED, UsageError, add_jobs
+from irtrial.cli.study_tickets import check_tickets, one_of, simulate, take_ticket
 
 if TYPE_CHECKING:
     from irtrial.study.model import Json, Solution, Study
@@ -46,15 +47,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     attempt.add_argument(
         "--blind",
         action="store_true",
-        help="the author saw only the packet, so first attempts count towards the verdicts",
+        help="the author saw only the packet, so first attempts are counted",
     )
-    attempt.add_argument(
-        "--record",
-        type=Path,
-        default=RECORDS,
-        metavar="DIR",
-        help=f"the study folder that keeps the attempt (default: {RECORDS})",
-    )
+    _add_record(attempt)
     attempt.add_argument(
         "--json", type=outputs.SCORES, default=argparse.SUPPRESS, metavar="FILE", help="write the scores"
     )
@@ -67,6 +62,29 @@ def configure(parser: argparse.ArgumentParser) -> None:
     _add_folders(packet, "more_folders")
     packet.set_defaults(action=_packet)
 
+    summary = "hand out a maintenance ticket in an assigned arm, time it, and record the attempt"
+    ticket = actions.add_parser("ticket", help=summary, description=summary, allow_abbrev=False)
+    ticket.add_argument("--author", type=_author, required=True, metavar="NAME")
+    ticket.add_argument("--written-by", choices=("person", "model"), help="default: person")
+    ticket.add_argument("--dir", type=outputs.folder, help="an empty folder to work in (default: AUTHOR-TICKET)")
+    ticket.add_argument("--round", metavar="ID", help="hand out all of this round's tickets at once")
+    ticket.add_argument("--arm", help="for whoever runs a trial: the arm of a new author")
+    ticket.add_argument("--give-up", action="store_true", help="hand a ticket back unchanged, as a failure")
+    _add_record(ticket)
+    _add_folders(ticket, "more_folders")
+    ticket.set_defaults(action=take_ticket)
+
+    summary = "check that each ticket is still to be solved, can be solved, and catches a slip of direction"
+    check = actions.add_parser("check-tickets", help=summary, description=summary, allow_abbrev=False)
+    check.add_argument("rounds", nargs="*", metavar="ROUND", help="default: all")
+    _add_folders(check, "more_folders")
+    check.set_defaults(action=check_tickets)
+
+    summary = "show the error rate and the power of the ticket trial's test, on made-up trials"
+    simulation = actions.add_parser("simulate", help=summary, description=summary, allow_abbrev=False)
+    simulation.add_argument("--trials", type=int, default=1000, metavar="N", help="default: 1000")
+    simulation.set_defaults(action=simulate)
+
 
 def execute(args: argparse.Namespace) -> int:
     from irtrial.study import load_study
@@ -76,8 +94,13 @@ def execute(args: argparse.Namespace) -> int:
 
 
 def _add_folders(parser: argparse.ArgumentParser, name: str) -> None:
-    purpose = "a folder with more tasks, arms, slips or attempts, whose code is run; may be repeated"
+    purpose = "a folder with more tasks, arms, changes, tickets or attempts, whose code is run; may be repeated"
     parser.add_argument("--with", dest=name, action="append", default=[], type=Path, metavar="DIR", help=purpose)
+
+
+def _add_record(parser: argparse.ArgumentParser) -> None:
+    purpose = f"the study folder that keeps the attempt (default: {RECORDS})"
+    parser.add_argument("--record", type=outputs.folder, default=RECORDS, metavar="DIR", help=purpose)
 
 
 def _author(text: str) -> str:
@@ -91,7 +114,8 @@ def _run(study: Study, args: argparse.Namespace) -> int:
     from irtrial.study import render_chart, render_text, run_study
 
     if args.only:
-        study = study.only([_one_of("task", task, list(study.tasks)) for task in args.only])
+        names = [*study.tasks, *(study.trial.tickets if study.trial else ())]
+        study = study.only([one_of("task", task, names) for task in args.only])
     result = run_study(study, args.corpus, args.jobs)
     if args.json:
         write_json(args.json, result)
@@ -102,7 +126,7 @@ def _run(study: Study, args: argparse.Namespace) -> int:
 
 
 def _packet(study: Study, args: argparse.Namespace) -> int:
-    print(study.packet(_one_of("arm", args.arm, list(study.arms))), end="")
+    print(study.packet(one_of("arm", args.arm, list(study.arms))), end="")
     return PASSED
 
 
@@ -151,12 +175,4 @@ def _solution(study: Study, file: Path, task: str | None, arm: str | None) -> So
     stem = file.name.partition(".")[0]
     task = task or (stem if stem in study.tasks else only("task", [each for each in study.tasks if each in defined]))
     arm = arm or only("arm", [name for name, each in study.arms.items() if each.module.__name__ in imported])
-    return Solution(_one_of("task", task, list(study.tasks)), _one_of("arm", arm, list(study.arms)), source)
-
-
-def _one_of(noun: str, name: str, known: list[str]) -> str:
-    from irtrial.cases.errors import alternatives
-
-    if name not in known:
-        raise UsageError(f"there is no {noun} `{name}`; {alternatives(name, known)}")
-    return name
+    return Solution(one_of("task", task, list(study.tasks)), one_of("arm", arm, list(study.arms)), source)

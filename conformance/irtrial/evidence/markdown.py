@@ -28,7 +28,11 @@ def evidence_file(outline: Json) -> str:
         blocks += [f"## {code(claim['id'])}", f"**{claim['verdict'].capitalize()}.** {markdown(claim['claim'])}"]
         blocks.append(_grounds(claim))
     if study := outline["study"]:
-        blocks += ["## The study's figures", f"![Tokens to write each pass]({CHART})", *_tables(study_tables(study))]
+        blocks += [
+            "## The study's figures",
+            f"![Tokens to write an average pass]({CHART})",
+            *_tables(study_tables(study)),
+        ]
     return "\n\n".join(blocks) + "\n"
 
 

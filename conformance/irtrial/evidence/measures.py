@@ -32,16 +32,14 @@ class StudyClaim:
 
     @property
     def test(self) -> str:
-        return f"The study supports its claim `{self.name.text()}`, by the test fixed for it in advance."
+        return f"The study supports its claim `{self.name.text()}`, under every fair variant."
 
     def judge(self, experiments: Experiments) -> Finding:
         claims = {claim["id"]: claim for claim in _sound_study(experiments)["claims"]}
+        if not claims:
+            raise self.name.error("a study with a `study.yaml` has no claims of its own", "set bounds on a `figure`")
         claim = claims[self.name.choice(claims, "claim of the study")]
-        flips = claim["flips_without"]
-        robustness = (
-            f"Leaving out {listed(flips, 'or')} changes the verdict." if flips else "No single task decides this."
-        )
-        return Finding(Verdict(claim["verdict"]), f"{claim['summary']} {robustness}", test=claim["test"])
+        return Finding(Verdict(claim["verdict"]), claim["summary"], test=claim["test"])
 
 
 @dataclass(frozen=True)
@@ -64,21 +62,29 @@ class Threshold:
 
     @property
     def test(self) -> str:
+        from irtrial.study.figures import figure_name
+
         bounds = [
             f"{key.replace('_', ' ').replace('equals', 'equal to')} "
-            + (f"`{bound.text()}`" if isinstance(bound, Field) else f"{bound:.12g}")
+            + (figure_name(bound.text()).rstrip(",") if isinstance(bound, Field) else self._text(bound))
             for key, bound in self.bounds.items()
         ]
-        return f"The study's `{self.figure.text()}` is {' and '.join(bounds)}."
+        name = figure_name(self.figure.text())
+        return f"{name[0].upper()}{name[1:]} is {' and '.join(bounds)}."
 
     def judge(self, experiments: Experiments) -> Finding:
         study = _sound_study(experiments)
         value = _number(study, self.figure)
         limits = {key: _number(study, each) if isinstance(each, Field) else each for key, each in self.bounds.items()}
         holds = all(_RELATIONS[key](value, limit) for key, limit in limits.items())
-        against = "".join(f", against {limits[key]:.8g}" for key in limits if isinstance(self.bounds[key], Field))
-        summary = f"`{self.figure.text()}` is {value:.8g}{against}."
+        others = [limits[key] for key in limits if isinstance(self.bounds[key], Field)]
+        summary = f"It is {', against '.join(map(self._text, [value, *others]))}."
         return Finding(Verdict.SUPPORTED if holds else Verdict.REFUTED, summary)
+
+    def _text(self, value: float) -> str:
+        from irtrial.study.figures import figure_text
+
+        return figure_text(self.figure.text(), value)
 
 
 def _sound_study(experiments: Experiments) -> dict[str, Any]:
@@ -90,7 +96,7 @@ def _sound_study(experiments: Experiments) -> dict[str, Any]:
 
 def _number(study: dict[str, Any], path: Field) -> float:
     """A list counts as its length."""
-    from irtrial.study import figure
+    from irtrial.study.figures import figure, why_missing
 
     steps = path.text().split(".")
     value: Any = study
@@ -104,7 +110,7 @@ def _number(study: dict[str, Any], path: Field) -> float:
             known = value if isinstance(value, dict) else [i["id"] for i in items if isinstance(i, dict) and "id" in i]
             raise path.error(f"the study has no figure {quoted(path.text())}", alternatives(step, known)) from None
     if value is None:
-        raise NotShown(f"The study has no value for `{path.text()}`.")
+        raise NotShown(why_missing(study, path.text()))
     if not isinstance(value, int | float | list):
         hint = f"choose from {', '.join(value)}" if isinstance(value, dict) else ""
         raise path.error(f"the figure {quoted(path.text())} is not a number", hint)

@@ -6,8 +6,9 @@ from bufir.lazy import lazy_exports
 
 if TYPE_CHECKING:
     from irtrial.study.chart import render_chart
+    from irtrial.study.figures import figure
     from irtrial.study.folders import load_study
-    from irtrial.study.report import figure, run_study
+    from irtrial.study.report import run_study
     from irtrial.study.tables import render_text
 
 __all__ = ["figure", "load_study", "render_chart", "render_text", "run_study"]
@@ -17,7 +18,8 @@ if not TYPE_CHECKING:
     __getattr__ = lazy_exports(
         __name__,
         {
-            "report": ("figure", "run_study"),
+            "report": ("run_study",),
+            "figures": ("figure",),
             "folders": ("load_study",),
             "chart": ("render_chart",),
             "tables": ("render_text",),

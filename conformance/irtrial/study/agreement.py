@@ -10,7 +10,7 @@ from bufir.errors import IRError
 from bufir.passes.manager import run_passes
 from irtrial.cases import Case
 from irtrial.runner.workers.pool import Lost, checkpoint, map_jobs
-from irtrial.study.judge import TIME_LIMIT, Stopped, call, load_solution, observed, rewritten_module
+from irtrial.study.judge import TIME_LIMIT, Stopped, call, load_solution, observed, represented, rewritten_module
 from irtrial.study.model import Arm, Json, Solution, Study, Task
 from irtrial.study.programs import Arguments, Program
 
@@ -57,10 +57,12 @@ def agreement(study: Study, references: Sequence[Solution], cases: Sequence[Case
 
 def _outcomes(study: Study, references: Sequence[Solution], case: Case) -> list[tuple[str, str | None]] | None:
     """For each comparison: how the arms differ, "" if they do not, or None if none of them came to a result."""
+    prepared: dict[object, tuple[ir.Module, Program]] = {}
     try:
-        encodings = {study.arms[solution.arm].encoding for solution in references}
-        modules = {encoding: run_passes(case.parse(encoding), _LOWERING) for encoding in encodings}
-        programs = {encoding: Program(module.entry) for encoding, module in modules.items()}
+        for arm in {study.arms[each.arm].representation: study.arms[each.arm] for each in references}.values():
+            with arm.in_force():
+                module = run_passes(case.parse(arm.encoding), _LOWERING)
+                prepared[arm.representation] = module, represented(module, arm)
     except IRError:
         return None
     found = []
@@ -69,7 +71,8 @@ def _outcomes(study: Study, references: Sequence[Solution], case: Case) -> list[
         for solution in [each for each in references if each.task == task.id]:
             checkpoint(f"{task.id} ({solution.arm})")
             arm = study.arms[solution.arm]
-            results[arm.name] = _results(task, arm, solution, modules[arm.encoding], programs[arm.encoding])
+            with arm.in_force():
+                results[arm.name] = _results(task, arm, solution, *prepared[arm.representation])
         if len(results) > 1:
             found += [(task.id, _difference(results, texts)) for texts in zip_longest(*results.values(), fillvalue="")]
     return found
@@ -84,15 +87,15 @@ def _results(task: Task, arm: Arm, solution: Solution, module: ir.Module, progra
         examples = [] if any(case.arguments for case in task.cases) else [task.driver.arguments(program, {})]
 
     def result(arguments: Arguments, function: Callable[..., object]) -> str:
-        value = call(function, arm, arguments)
+        value = call(function, arguments)
         if not task.rewrites:
             return observed(task, program, value, {})
-        return generate(rewritten_module(module, program, arguments, value), "c -O0").source
+        return generate(rewritten_module(module, program, arm, arguments, value), "c -O0").source
 
     texts = []
     for arguments in examples:
         try:
-            texts.append(result(arguments, load_solution(solution, arm)))
+            texts.append(result(arguments, load_solution(solution.source, task, arm)))
         except Stopped as stop:
             texts.append(f"{_STOPPED}{stop.stage}: {stop.message}")
         except IRError as error:

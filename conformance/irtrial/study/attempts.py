@@ -12,10 +12,11 @@ from irtrial.cases import CaseError, Place
 from irtrial.cases.yaml.document import read_text
 from irtrial.files import write_text
 from irtrial.study.costs import median_saving
-from irtrial.study.folders import FORMAT, SUBMISSION, read_record
+from irtrial.study.folders import SUBMISSION
 from irtrial.study.judge import Failure, classify
 from irtrial.study.measures import Effort, effort, tokens
-from irtrial.study.model import BLIND, DIRECTION, EXPLICIT, Author, Json, Solution, Study, Task
+from irtrial.study.model import BLIND, DIRECTION, Author, Json, Solution, Study, Task
+from irtrial.study.records import FORMAT, read_record
 
 MISSING = "missing"
 
@@ -69,7 +70,7 @@ def trial_record(study: Study, failures: Mapping[Solution, Sequence[Failure]]) -
         if task.kind == BLIND
     ]
     for arm, summary in arms.items():
-        summary["median_saving"] = median_saving(as_tasks, arm, EXPLICIT)
+        summary["median_saving"] = median_saving(as_tasks, arm, study.baseline)
     return {"arms": arms, "authors": authors}
 
 

@@ -18,8 +18,9 @@ def execute(source: str | ast.Module, name: str, file: str) -> ModuleType:
     return module
 
 
-def load_module(path: Path, name: str, needs: tuple[str, ...]) -> ModuleType:
-    source = read_text(path)
+def load_module(path: Path, name: str, needs: tuple[str, ...], source: str | None = None) -> ModuleType:
+    """`source` is what the file is taken to hold, if not what it does."""
+    source = read_text(path) if source is None else source
     try:
         module = execute(source, name, str(path))
     except Exception as error:

@@ -23,6 +23,7 @@ class Effort(NamedTuple):
     complexity: int
     lines: int
     """With each statement on one line."""
+    untyped_tokens: int
 
 
 def effort(source: str) -> Effort:
@@ -31,7 +32,8 @@ def effort(source: str) -> Effort:
     tree = _essence(ast.parse(source))
     text, words = ast.unparse(tree), tokens(source)
     lines = sum(map(bool, text.splitlines()))
-    return Effort(len(words), _hooks(tree), _duplicated(words), code_complexity(text).complexity, lines)
+    hooks, complexity = _hooks(tree), code_complexity(text).complexity
+    return Effort(len(words), hooks, _duplicated(words), complexity, lines, len(_words(_Untyper().visit(tree))))
 
 
 def tokens(source: str) -> list[str]:
@@ -59,7 +61,7 @@ def _matcher(a: list[str], b: list[str]) -> "difflib.SequenceMatcher[str]":
 
 
 def definition_tokens(module: ast.Module, dotted_name: str) -> int:
-    """The size of a definition such as `Class` or `Class.method`, less the methods that only shared code calls."""
+    """The size of a definition such as `Class` or `Class.method`. A class goes less what only shared code calls."""
     from irtrial.study.rules import NEUTRAL_METHODS
 
     found: ast.AST = module
@@ -106,6 +108,21 @@ class _Essence(ast.NodeTransformer):
 def _essence(tree: ast.AST) -> ast.AST:
     essence: ast.AST = _Essence().visit(tree)
     return essence
+
+
+class _Untyper(_Essence):
+    def visit_arg(self, node: ast.arg) -> ast.AST:
+        return ast.arg(node.arg)
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        node.returns = None
+        return self.generic_visit(node)
+
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST | None:
+        return node.value and ast.Assign([node.target], node.value, lineno=0)
+
+    def visit_Assign(self, node: ast.Assign) -> ast.AST | None:
+        return None if ast.unparse(node.value).startswith("TypeVar(") else node
 
 
 class _Anonymiser(ast.NodeTransformer):

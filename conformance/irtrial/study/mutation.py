@@ -3,8 +3,9 @@
 import ast
 import copy
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+from bufir import ir
 from irtrial.study.model import Arm, Hook
 
 Edits = Mapping[ast.AST, ast.AST | str]
@@ -19,7 +20,7 @@ class Slip(NamedTuple):
 
 
 class Method(NamedTuple):
-    """A function whose first parameter, after `self`, is annotated as a load, a store or an access."""
+    """A function whose first parameter, after `self`, is annotated as the node of one of the arm's hooks."""
 
     tree: ast.FunctionDef
     owner: ast.AST
@@ -27,6 +28,8 @@ class Method(NamedTuple):
     """The name of that parameter."""
     location_field: str | None
     """The field that leads from it to buffer, indices and predicate, if they are not its own."""
+    location: frozenset[str] = frozenset()
+    """The fields of its node's location, as the arm's encoding names them. Empty if its node is no access."""
 
     @property
     def name(self) -> str:
@@ -66,11 +69,14 @@ class Source:
     def __init__(self, text: str, arm: Arm) -> None:
         self.arm = arm
         self.tree = ast.parse(text)
-        self.directions = {arm.load.node, arm.store.node}
-        types = {hook.node for hook in arm.hooks}
+        self.directions = {hook.node for hook in (arm.load, arm.store) if hook}
+        accesses = {hook.node for hook in (arm.load, arm.store, arm.access) if hook}
+        exported = {name: getattr(arm.module, name) for name in arm.module.__all__} if self.directions else {}
+        accesses |= {name for name, each in exported.items() if isinstance(each, TypeVar) or each is ir.Access}
         for stmt in self.tree.body:
             if isinstance(stmt, ast.Assign) and _names(stmt.value) & self.directions:  # a TypeVar or an alias
-                types |= _names(stmt.targets[0])
+                accesses |= _names(stmt.targets[0])
+        types, location = accesses | {hook.node for hook in arm.other_hooks}, _location_fields(arm)
         self.methods: list[Method] = []
         for owner in ast.walk(self.tree):
             for tree in ast.iter_child_nodes(owner):
@@ -78,7 +84,8 @@ class Source:
                 if params and params[0].annotation and (found := _names(params[0].annotation) & types):
                     assert isinstance(tree, ast.FunctionDef)
                     field = arm.location_field if found & self.directions else None
-                    self.methods.append(Method(tree, owner, params[0].arg, field))
+                    fields = location if found & accesses else frozenset()
+                    self.methods.append(Method(tree, owner, params[0].arg, field, fields))
 
     def sibling(self, method: Method, hook: Hook | None) -> Method | None:
         """The override of `hook` in the class of `method`."""
@@ -88,8 +95,28 @@ class Source:
         """Each load or store hook, with the hook for the other direction and its override, if it has one."""
         for method in self.methods:
             for own, other in ((self.arm.load, self.arm.store), (self.arm.store, self.arm.load)):
-                if method.name == own.name:
+                if own and other and method.name == own.name and not self._is_both(method, other):
                     yield method, other, self.sibling(method, other)
+
+    def _is_both(self, method: Method, other: Hook) -> bool:
+        """Whether the class binds `method` to the other hook as well."""
+        assignments = [each for each in ast.iter_child_nodes(method.owner) if isinstance(each, ast.Assign)]
+        return any(other.name in _names(each) for each in assignments)
+
+    def bindings(self) -> Iterator[ast.Assign]:
+        """Each statement that makes a method the load hook or the store hook."""
+        hooks = {hook.name for hook in (self.arm.load, self.arm.store) if hook}
+        for owner in dict.fromkeys(method.owner for method in self.methods):
+            for stmt in ast.iter_child_nodes(owner):
+                if isinstance(stmt, ast.Assign) and hooks & _names(stmt.targets[0]):
+                    yield stmt
+
+    def direction_flags(self) -> Iterator[tuple[Method, ast.Attribute]]:
+        """Each use of the flag that tells the access hook its direction."""
+        for method in self.methods:
+            for node in method.walk():
+                if isinstance(node, ast.Attribute) and node.attr == self.arm.direction_flag:
+                    yield method, node
 
     def direction_tests(self) -> Iterator[tuple[Method, ast.Call]]:
         """Each `isinstance` that asks whether a method's own node is a load or a store."""
@@ -135,6 +162,12 @@ def edited(tree: ast.AST, edits: Edits) -> ast.AST:
 
 def named(tree: ast.AST, name: str) -> list[ast.Name]:
     return [node for node in ast.walk(tree) if isinstance(node, ast.Name) and node.id == name]
+
+
+def _location_fields(arm: Arm) -> frozenset[str]:
+    hook = arm.access if arm.location_field else arm.load
+    holder = hook and getattr(arm.module, hook.node)
+    return frozenset(ir.field_names(holder) if isinstance(holder, type) and issubclass(holder, ir.Node) else ())
 
 
 def _names(tree: ast.AST) -> set[str]:

@@ -24,11 +24,15 @@ _Item = TypeVar("_Item")
 class _Contents(ir.Visitor):
     def __init__(self, function: ir.Function) -> None:
         self.buffers: list[ir.Buffer] = []
+        self.variables: list[ir.Var] = []
         self.accesses: list[ir.Load | ir.Store] = []
         self.visit_function(function)
 
     def visit_buffer_def(self, buffer: ir.Buffer, alloc_data: bool) -> None:
         self.buffers.append(buffer)
+
+    def visit_var_def(self, var: ir.Var) -> None:
+        self.variables.append(var)
 
     def visit_load(self, node: ir.Load) -> None:
         super().visit_load(node)
@@ -45,7 +49,7 @@ class Program:
     def __init__(self, function: ir.Function) -> None:
         self.function, self.body = function, function.body
         contents = _Contents(function)
-        self.buffers, self.accesses = contents.buffers, contents.accesses
+        self.buffers, self.variables, self.accesses = contents.buffers, contents.variables, contents.accesses
         self.loads = [access for access in self.accesses if isinstance(access, ir.Load)]
         self.stores = [access for access in self.accesses if isinstance(access, ir.Store)]
         self.statements = list(statements(self.body))
@@ -56,6 +60,9 @@ class Program:
 
     def buffer(self, name: str) -> ir.Buffer:
         return _named("buffer", name, {buffer.name: buffer for buffer in self.buffers})
+
+    def variable(self, name: str) -> ir.Var:
+        return _named("variable", name, {var.name: var for var in self.variables})
 
     def loop(self, name: str) -> ir.For:
         return _named("loop", name, {loop.var.name: loop for loop in self.loops})
@@ -95,12 +102,12 @@ class Program:
         ]
 
     def spell(self, answer: object) -> str:
-        """An answer as canonical JSON. A buffer is its name, a loop its variable's, and a set a sorted list."""
+        """As canonical JSON. A buffer or a variable is its name, a loop its counter's, and a set a sorted list."""
         return canonical(self._plain(answer))
 
     def _plain(self, value: object) -> Any:
         if isinstance(value, ir.Node):
-            return self._names.get(value, f"<a {type(value).__name__} that is not a buffer or a loop of the program>")
+            return self._names.get(value, f"<a {type(value).__name__} that the program does not name>")
         if isinstance(value, Mapping):
             return {str(self._plain(key)): self._plain(each) for key, each in value.items()}
         if isinstance(value, Set):
@@ -111,13 +118,18 @@ class Program:
 
     @cached_property
     def _names(self) -> dict[ir.Node, str]:
-        names: dict[ir.Node, str] = {}
-        seen = Counter[str]()
-        written: dict[ir.Node, str] = {buffer: buffer.name for buffer in self.buffers}
-        for node, name in (written | {loop: loop.var.name for loop in self.loops}).items():
-            seen[name] += 1
-            names[node] = name if seen[name] == 1 else f"{name}#{seen[name]}"
-        return names
+        named: dict[ir.Node, str] = {buffer: buffer.name for buffer in self.buffers}
+        named |= {loop: loop.var.name for loop in self.loops}
+        return _numbered(named) | _numbered({var: var.name for var in self.variables})
+
+
+def _numbered(written: Mapping[ir.Node, str]) -> dict[ir.Node, str]:
+    """The second to bear a name is `name#2`."""
+    names, seen = {}, Counter[str]()
+    for node, name in written.items():
+        seen[name] += 1
+        names[node] = name if seen[name] == 1 else f"{name}#{seen[name]}"
+    return names
 
 
 def canonical(data: object) -> str:

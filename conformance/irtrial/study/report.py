@@ -9,28 +9,29 @@ from irtrial.cases import CaseError, Place, load
 from irtrial.cases.yaml.document import read_text
 from irtrial.study.agreement import agreement
 from irtrial.study.attempts import scored, submissions, trial_record
-from irtrial.study.claims import verdicts
-from irtrial.study.costs import arm_costs, by_kind
-from irtrial.study.folders import FORMAT
+from irtrial.study.claims import Evidence, verdicts
+from irtrial.study.costs import arm_costs, by_kind, compared_tasks, solution, solutions
+from irtrial.study.evolution import evolution
 from irtrial.study.history import history
 from irtrial.study.judge import Failure, judge
 from irtrial.study.measures import port_tokens
-from irtrial.study.model import EXPLICIT, UNIFIED, Json, Solution, Study, Task
+from irtrial.study.model import EXPLICIT, UNIFIED, Arm, Json, Solution, Study, Task
+from irtrial.study.records import FORMAT
 from irtrial.study.slips import Mutant, classifier_check, mutants, slip_record, slip_totals
+from irtrial.study.tickets.report import tickets_record
 from irtrial.study.typecheck import type_checking
 
 CATCH_RATE = 0.95
 """The least share of slips that the cases must catch for their verdicts to be worth having."""
 
 LIMITS = (
-    "The reference solutions, the cases and the census labels are model-written.",
-    "The shipped trial's authors are fresh contexts of one model. They often write the same code, so they are far less "
-    "independent than people, and they need not err as people do. They were told to stay blind, but not sandboxed.",
-    "The tasks are few and reduced. Savings are shares of short passes, and would be less of real ones.",
-    "Python is not C++. The references write each hook as a method, as C++ must. Python can also bind one function to "
-    "both hooks; against `explicit` written that way, `unified` saves too little for T0.",
-    "`explicit+util` has its helper in the base classes, and `unified` has no shortcut such as `load.buffer`. Other "
-    "choices would move the figures.",
+    "The reference solutions, the repairs, the tickets, the cases and the census labels are model-written.",
+    "The shipped attempts are by fresh contexts of one model, which are far more alike than people and need not err as "
+    "people do. They were told to stay blind, but not sandboxed. An author's tickets all hold the same kind of hazard.",
+    "The tasks are few and reduced, and Python is not C++. Savings are shares of short passes, and would be less of "
+    "real ones.",
+    "A change to the IR is judged by running the passes. A type checker or a default hook that refuses would turn some "
+    "silent failures into loud ones, in any arm.",
     'Possible slips show what can go wrong, not what does. "Nothing" grades the cases, not the design.',
 )
 
@@ -41,23 +42,19 @@ def run_study(study: Study, corpus: Iterable[str | Path] = (), workers: int | No
     references = [reference for task in study.tasks.values() for reference in references_of(study, task)]
     made = {reference: mutants(study, reference) for reference in references}
     typed = [*references, *[mutant.solution for each in made.values() for mutant in each]]
-    attempts = [solution for author in study.authors for solution in submissions(author).values()]
-    with type_checking([solution.source for solution in typed], study.arms.values()) as wait:
+    attempts = [each for author in study.authors for each in submissions(author).values()]
+    problems: list[str] = []
+    with type_checking([each.source for each in typed], study.arms.values()) as wait:
         failures = judge(study, [*typed, *attempts], workers)
+        tickets, closed = tickets_record(study, workers) if study.trial else (None, [])
+        sound, passed = ([each for each in group if not failures[each]] for group in (references, attempts))
+        changes = _evolution(study, sound, [*passed, *closed], workers, problems)
         type_errors = wait()
 
-    problems: list[str] = []
-    tasks = [_task_record(task, made, failures, type_errors, problems) for task in study.tasks.values()]
-    slips = {arm: [task["arms"][arm]["slips"] for task in tasks if arm in task["arms"]] for arm in study.arms}
-    arms = {
-        name: {
-            "encoding": arm.encoding,
-            **arm_costs(study, tasks, arm),
-            "slips": slip_totals(slips[name], study.slip_kinds),
-        }
-        for name, arm in study.arms.items()
-    }
-    totals = slip_totals([record for records in slips.values() for record in records], study.slip_kinds)
+    tasks = [_task_record(study, task, made, failures, type_errors, problems) for task in study.tasks.values()]
+    compared = compared_tasks(study, tasks)
+    arms = {name: _arm_record(study, arm, tasks, compared) for name, arm in study.arms.items()}
+    totals = slip_totals([each["slips"] for task in tasks for each in task["arms"].values()], study.slip_kinds)
     if totals["tried"] and totals["case_catch_rate"] < CATCH_RATE:
         problems.append(
             f"the cases catch {totals['case_catch_rate']:.1%} of the slips, and must catch {CATCH_RATE:.0%}"
@@ -66,22 +63,55 @@ def run_study(study: Study, corpus: Iterable[str | Path] = (), workers: int | No
     if agreed:
         problems += [f"{d['task']}: the arms disagree on {d['case']}\n{d['message']}" for d in agreed["disagreements"]]
         problems += [] if agreed["compared"] else ["no program of the corpus could be compared"]
-    kinds, trial = by_kind(study, tasks), trial_record(study, failures)
+    kinds = by_kind(study, compared)
     result = {
         "format": FORMAT,
         "ok": not problems,
         "problems": problems,
-        "claims": verdicts(tasks, trial["authors"]),
+        "claims": verdicts(Evidence(compared, study.weights, changes, tickets)) if study.census else [],
+        "baseline": study.baseline,
+        "compared_tasks": [task["id"] for task in compared],
         "arms": arms,
         "kinds": kinds,
+        "evolution": changes,
+        "tickets": tickets,
         "slips": totals,
         "agreement": agreed,
-        "history": history(study.census, tasks, kinds, arms),
-        "limits": LIMITS,
+        "history": history(study.census, compared, kinds) if study.census else None,
+        "limits": LIMITS if study.census else LIMITS[-1:],
         "tasks": tasks,
-        "trial": trial | {"classifier": classifier_check(tasks)},
+        "trial": trial_record(study, failures) | {"classifier": classifier_check(tasks)},
     }
     return dict(_rounded(result))
+
+
+def _evolution(
+    study: Study, references: list[Solution], submissions: list[Solution], workers: int | None, problems: list[str]
+) -> list[Json]:
+    own = {(each.task, each.arm): each for each in references}
+    by_arm = {
+        (task, arm): own[task, solver]
+        for task in study.tasks
+        for arm in study.arms
+        if (solver := study.solver(arm, task)) and (task, solver) in own
+    }
+    records = []
+    for change in study.changes.values():
+        record, faults = evolution(study, change, by_arm, [] if change.variant_of else submissions, workers)
+        records.append(record)
+        problems += faults
+    return records
+
+
+def _arm_record(study: Study, arm: Arm, tasks: Sequence[Json], compared: Sequence[Json]) -> Json:
+    solved = solutions(compared, arm.name)
+    return {
+        "summary": arm.summary,
+        "encoding": arm.encoding,
+        "solved": sum(solution(task, arm.name) is not None for task in tasks),
+        **arm_costs(study, compared, arm),
+        "slips": solved and slip_totals([each["slips"] for each in solved], study.slip_kinds),
+    }
 
 
 def references_of(study: Study, task: Task) -> list[Solution]:
@@ -98,19 +128,8 @@ def references_of(study: Study, task: Task) -> list[Solution]:
     return found
 
 
-def figure(result: Json, path: str) -> Any:
-    """The value at a dotted path, in which an item of a list goes by its id: `tasks.cache_read.arms.unified.tokens`."""
-    value: Any = result
-    for step in path.split("."):
-        if isinstance(value, list):
-            value = {item["id"]: item for item in value if isinstance(item, dict) and "id" in item}
-        if not isinstance(value, dict) or step not in value:
-            raise KeyError(path)
-        value = value[step]
-    return value
-
-
 def _task_record(
+    study: Study,
     task: Task,
     made: Mapping[Solution, Sequence[Mutant]],
     failures: Mapping[Solution, Sequence[Failure]],
@@ -137,6 +156,7 @@ def _task_record(
         "cases": len(task.cases),
         "port_tokens": port_tokens(arms[EXPLICIT]["source"], arms[UNIFIED]["source"]) if both else None,
         "arms": arms,
+        "inherited": {arm: by for arm in study.arms if (by := study.solver(arm, task.id)) not in (None, arm)},
     }
 
 

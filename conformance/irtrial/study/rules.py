@@ -1,12 +1,8 @@
 """Keeping a solution to its own arm, and away from the layer that is neutral between encodings."""
 
 import ast
-import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 
 from bufir import ir
-from bufir.encodings import ENCODINGS
 from irtrial.study import toolkit
 from irtrial.study.model import Arm
 
@@ -26,11 +22,10 @@ NEUTRAL_CLASSES = ("Access", "Encoding", "Load", "Mutator", "Store", "Visitor")
 NEUTRAL_METHODS = ("relocated", "visit_load", "visit_store")
 RESERVED = (*NEUTRAL_METHODS, "encoding", "visit_buffer_use", "define_buffer")
 SOLUTION_FILE = "<solution>"
-_LOCATION = ("buffer", "indices", "predicate")
 
 
-class Refused(BaseException):
-    """A solution uses what its arm does not have. No `except Exception` in the solution can hide it."""
+class Refused(Exception):
+    """A solution uses what its arm does not have."""
 
 
 def check_source(tree: ast.Module, arm: Arm) -> None:
@@ -39,7 +34,7 @@ def check_source(tree: ast.Module, arm: Arm) -> None:
         toolkit.__name__: set(toolkit.__all__),
         arm.module.__name__: set(arm.module.__all__),
     }
-    reserved = set(RESERVED) - set(arm.allows)
+    reserved = set(RESERVED) - {*arm.allows, *[hook.name for hook in arm.hooks]}
     in_classes = {stmt for node in ast.walk(tree) if isinstance(node, ast.ClassDef) for stmt in node.body}
     for node in ast.walk(tree):
         match node:
@@ -56,29 +51,3 @@ def check_source(tree: ast.Module, arm: Arm) -> None:
                 continue
         if banned:
             raise Refused(f"line {node.lineno}: the arm `{arm.name}` does not have `{banned[0]}`")
-
-
-@contextmanager
-def sealed(arm: Arm) -> Iterator[None]:
-    """Hide what loads and stores show only for shared code. The text of `node.buffer` does not say which it is."""
-    with ExitStack() as stack:
-        for cls in ENCODINGS[arm.encoding].nodes:
-            if issubclass(cls, ir.Access):
-                for name in {"relocated", *_LOCATION} - {*ir.field_names(cls), *arm.allows}:
-                    if name in vars(cls):
-                        stack.callback(setattr, cls, name, vars(cls)[name])
-                    else:
-                        stack.callback(delattr, cls, name)
-                    setattr(cls, name, _guarded(cls, name, arm))
-        yield
-
-
-def _guarded(cls: type, name: str, arm: Arm) -> property:
-    original = getattr(cls, name)
-
-    def get(node: object) -> object:
-        if sys._getframe(1).f_code.co_filename == SOLUTION_FILE:
-            raise Refused(f"the arm `{arm.name}` does not have `{cls.__name__}.{name}`")
-        return original.__get__(node)
-
-    return property(get)

@@ -3,8 +3,10 @@
 import textwrap
 from collections.abc import Iterable, Sequence
 
-from irtrial.study.model import EXPLICIT, Json
-from irtrial.study.slips import NOTHING, STOPS
+from irtrial.study.costs import solution
+from irtrial.study.model import Json
+from irtrial.study.slips import NOTHING
+from irtrial.study.summary import NO_FIGURE, Summary, summaries
 
 WIDTH = 110
 _MEASURES = ("tokens", "hooks", "duplicated_tokens", "complexity")
@@ -12,12 +14,14 @@ _MEASURES = ("tokens", "hooks", "duplicated_tokens", "complexity")
 
 def render_text(result: Json, *, every_slip: bool = False) -> str:
     sections = [
-        ("Effort: tokens (hooks, duplicated tokens, cognitive complexity)", _effort(result)),
-        ("Totals, weighted by the census of TVM's passes", _totals(result)),
-        ("Possible slips", _slips(result, every_slip)),
-        ("Actual slips, in blind first attempts", _trial(result["trial"])),
+        ("Arms", table([[name, arm["summary"]] for name, arm in result["arms"].items()], text_columns=2)),
+        ("Tokens for each task", _effort(result)),
+        *[(each.title, _laid_out(each)) for each in summaries(result)],
+        ("Slips" if every_slip else "Slips that no case catches", _slips(result, every_slip)),
+        ("Failed tickets", _bullets(_failed_tickets(result["tickets"]))),
+        ("Not blind, so not counted", _bullets(_not_blind(result["trial"]))),
         ("Agreement", _agreement(result["agreement"])),
-        ("Beside TVM's history", _bullets(result["history"]["notes"])),
+        ("Beside TVM's history", _bullets(result["history"]["notes"] if result["history"] else ())),
         ("Limits", _bullets(result["limits"])),
         ("Verdicts", [line for claim in result["claims"] for line in _claim(claim)]),
         ("Problems", [textwrap.indent(f"- {problem}", "  ")[2:] for problem in result["problems"]]),
@@ -40,7 +44,7 @@ def render_attempt(attempt: Json, arm: str, references: Json) -> str:
 
 
 def table(rows: Sequence[Sequence[object]], text_columns: int = 1) -> list[str]:
-    cells = [["-" if cell is None else str(cell) for cell in row] for row in rows]
+    cells = [[NO_FIGURE if cell is None else str(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return [
         "  ".join(
@@ -50,84 +54,53 @@ def table(rows: Sequence[Sequence[object]], text_columns: int = 1) -> list[str]:
     ]
 
 
+def _laid_out(summary: Summary) -> list[str]:
+    rows = [[cell.replace("`", "") for cell in row] for row in (summary.header, *summary.rows)]
+    return [*table(rows), *textwrap.wrap(summary.note, WIDTH - 2, break_on_hyphens=False)]
+
+
 def _effort(result: Json) -> list[str]:
-    arms = list(result["arms"])
+    def cell(found: Json | None) -> object:
+        return found and (found["tokens"] if found["passed"] else "FAILS")
 
-    def cell(solution: Json | None) -> str | None:
-        if solution is None:
-            return None
-        return "{}{} ({}, {:>2}, {:>2})".format("" if solution["passed"] else "FAILS ", *map(solution.get, _MEASURES))
-
-    rows: list[list[object]] = [["", *arms, "port"]]
-    for kind, summary in result["kinds"].items():
-        rows.append([f"{kind} ({summary['weight']:.0%} of passes)", *[""] * len(arms), ""])
-        for task in [task for task in result["tasks"] if task["kind"] == kind]:
-            rows.append([f"  {task['id']}", *[cell(task["arms"].get(arm)) for arm in arms], task["port_tokens"]])
-        rows.append(["  median saving", *[_percent(summary["median_saving"].get(arm)) for arm in arms], ""])
-    return [*table(rows), "port: tokens changed to turn the `explicit` solution into the `unified` one"]
-
-
-def _totals(result: Json) -> list[str]:
-    arms = result["arms"]
-    rows = [
-        ["", *arms],
-        ["tokens for a pass", *[arm["tokens_per_pass"] and f"{arm['tokens_per_pass']:.1f}" for arm in arms.values()]],
-        [f"saving against {EXPLICIT}", *[_percent(arm["weighted_saving"]) for arm in arms.values()]],
-        ["fixed cost in tokens", *[arm["fixed_tokens"] for arm in arms.values()]],
-    ]
-    for other in list(arms)[:2]:
-        passes = [arm["break_even_against"].get(other, "-") if arm["tokens_per_pass"] else "-" for arm in arms.values()]
-        rows.append([f"passes to beat {other}", *["never" if each is None else each for each in passes]])
-    return table(rows)
+    # An arm's name is split at its `+`, to keep the columns narrow.
+    names = [name.partition("+") for name in result["arms"]]
+    rows: list[Sequence[object]] = [["", "", *[base for base, _, _ in names]]]
+    rows += [["", "", *[plus + rest for _, plus, rest in names]]] if any(rest for _, _, rest in names) else []
+    for task in result["tasks"]:
+        rows.append([task["id"], task["kind"], *[cell(solution(task, arm)) for arm in result["arms"]]])
+    return table(rows, text_columns=2) if result["tasks"] else []
 
 
 def _slips(result: Json, every_slip: bool) -> list[str]:
-    columns = {name: arm["slips"] for name, arm in result["arms"].items()} | {"all": result["slips"]}
-    rows = [
-        ["", *columns],
-        ["can be written", *[each["tried"] for each in columns.values()]],
-        *[[f"  {kind}", *[each["by_kind"][kind] for each in columns.values()]] for kind in result["slips"]["by_kind"]],
-        *[[f"first stopped by {stop}", *[each["first_stop"][stop] for each in columns.values()]] for stop in STOPS],
-        ["caught by the cases alone", *[_percent(each["case_catch_rate"]) for each in columns.values()]],
-        ["equivalent, not counted", *[each["equivalent"] for each in columns.values()]],
-    ]
     listed = []
     for task in result["tasks"]:
-        for arm, solution in task["arms"].items():
-            for each in solution["slips"]["mutants"] + solution["slips"]["equivalent"] * every_slip:
+        for arm, solved in task["arms"].items():
+            for each in solved["slips"]["mutants"] + solved["slips"]["equivalent"] * every_slip:
                 if every_slip or not each["caught_by_cases"]:
                     fate = f"equivalent: {each['reason']}" if "reason" in each else f"stopped by {each['first_stop']}"
                     missed = (
                         "" if each.get("caught_by_cases", True) or each["first_stop"] == NOTHING else ", and by no case"
                     )
                     listed.append(f"{task['id']}, {arm}, {each['id']}: {each['change']}; {fate}{missed}")
-    return table(rows) + _bullets(listed)
+    return _bullets(listed)
 
 
-def _trial(trial: Json) -> list[str]:
-    arms = trial["arms"]
-    classes = sorted({mistake for arm in arms.values() for mistake in arm["mistakes"]})
-    rows = [
-        ["", *arms],
-        ["authors", *[arm["authors"] for arm in arms.values()]],
-        ["distinct, up to names", *[f"{arm['distinct_attempts']} of {arm['attempts']}" for arm in arms.values()]],
-        ["passed", *[f"{arm['passed']} of {arm['attempts']}" for arm in arms.values()]],
-        *[[f"  failed: {name}", *[arm["mistakes"].get(name, 0) for arm in arms.values()]] for name in classes],
-        [
-            "direction mistakes",
-            *[f"{arm['direction_mistakes']} of {arm['direction_attempts']}" for arm in arms.values()],
-        ],
-        ["their saving on both-same", *[_percent(arm["median_saving"]) for arm in arms.values()]],
+def _failed_tickets(tickets: Json | None) -> list[str]:
+    return [
+        f"{each['ticket']}, {each['author']} ({each['arm']}): {failure['case']}: {failure['message']}"
+        for each in (tickets["first_attempts"] if tickets else ())
+        for failure in each["failures"][:1]
     ]
-    others = [
-        f"Not blind, so not counted: {author['id']} passed "
-        f"{sum(attempt['passed'] for attempt in author['attempts'])} of {len(author['attempts'])} at the first attempt."
+
+
+def _not_blind(trial: Json) -> list[str]:
+    return [
+        f"{author['id']} passed {sum(each['passed'] for each in author['attempts'])} of {len(author['attempts'])} at "
+        "the first attempt."
         for author in trial["authors"]
         if not author["blind"]
     ]
-    counts = [f"{each['classed_as_direction']} of {each['slips']}" for each in trial["classifier"].values()]
-    check = "Tried on well-typed mutants, the rule classes as `direction` {} slips of direction and {} others."
-    return ([*table(rows), check.format(*counts)] if arms else []) + others
 
 
 def _agreement(found: Json | None) -> list[str]:
@@ -143,16 +116,8 @@ def _agreement(found: Json | None) -> list[str]:
 
 
 def _claim(claim: Json) -> list[str]:
-    flips = ", ".join(claim["flips_without"])
-    robustness = (
-        f"The verdict changes without any one of: {flips}."
-        if flips
-        else "Leaving out any one task does not change the verdict."
-    )
     margin = " " * 11
-    detail = textwrap.wrap(
-        f"{claim['summary']} {robustness}", WIDTH - 2, initial_indent=margin, subsequent_indent=margin
-    )
+    detail = textwrap.wrap(claim["summary"], WIDTH - 2, initial_indent=margin, subsequent_indent=margin)
     return [f"{claim['verdict']:<11}{claim['claim']}", *detail]
 
 
@@ -161,10 +126,6 @@ def _bullets(items: Iterable[str]) -> list[str]:
         textwrap.fill(item, WIDTH - 2, initial_indent="- ", subsequent_indent="  ", break_on_hyphens=False)
         for item in items
     ]
-
-
-def _percent(fraction: float | None) -> str | None:
-    return None if fraction is None else f"{fraction:.1%}"
 
 
 def _some(names: list[str]) -> str:

@@ -6,8 +6,9 @@ from typing import TypeAlias
 from bufir import ir
 from bufir.ir import Buffer, Expr, For, IntImm, build
 from bufir.ir.build import const
+from bufir.ir.substitute import instantiate
 
-__all__ = ["Interval", "add", "const", "extents", "floormod", "interval", "mul"]
+__all__ = ["Interval", "add", "allocation", "const", "extents", "floormod", "fresh_copy", "interval", "mul"]
 
 Interval: TypeAlias = tuple[int, int]
 """The least and the greatest value, both included."""
@@ -31,6 +32,16 @@ def extents(buffer: Buffer) -> tuple[int, ...]:
     if len(constant) != len(buffer.shape):
         raise ValueError(f"the shape of `{buffer.name}` is not constant")
     return constant
+
+
+def allocation(name: str, dtype: ir.DType, shape: Iterable[int]) -> Buffer:
+    """A new buffer, for an `AllocBuffer` to define."""
+    return build.new_buffer(name, dtype, tuple(IntImm(extent) for extent in shape))
+
+
+def fresh_copy(stmt: ir.Stmt) -> ir.Seq:
+    """`stmt` with new variables and buffers for those that it defines, so that it can stand beside the original."""
+    return instantiate(stmt, {})
 
 
 def interval(expr: Expr, loops: Iterable[For]) -> Interval | None:

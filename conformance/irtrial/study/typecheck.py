@@ -1,5 +1,7 @@
 """One run of `mypy --strict` over many solutions, in the background."""
 
+import ast
+import importlib.util
 import json
 import os
 import shutil
@@ -17,6 +19,7 @@ from irtrial.study.model import Arm
 _CONFIG = """
 [mypy]
 strict = True
+explicit_package_bases = True
 follow_imports = silent
 [mypy-bufir,bufir.script.*,irtrial.study,numpy.*]
 follow_imports = skip
@@ -30,8 +33,10 @@ def type_checking(sources: Iterable[str], arms: Iterable[Arm]) -> Iterator[Calla
     with tempfile.TemporaryDirectory(prefix="irtrial-study-") as name, tempfile.TemporaryFile("w+") as output:
         for file, text in {**files, "mypy.ini": _CONFIG}.items():
             Path(name, file).write_text(text, encoding="utf-8")
-        for arm in arms:  # copied, since mypy refuses a search path inside site-packages
-            shutil.copy(arm.folder / f"{arm.module.__name__}.py", name)
+        for module, source in _plug_ins([arm.module.__name__ for arm in arms]).items():
+            target = Path(name, *module.split(".")[: None if source.stem == "__init__" else -1], source.name)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(source, target)
         command = [sys.executable, "-m", "mypy", "--cache-dir", os.devnull, "--output", "json", "."]
         process = subprocess.Popen(command, cwd=name, stdout=output, stderr=output)
 
@@ -53,3 +58,31 @@ def type_checking(sources: Iterable[str], arms: Iterable[Arm]) -> Iterator[Calla
         finally:
             process.kill()
             process.wait()
+
+
+def _plug_ins(names: list[str]) -> dict[str, Path]:
+    """The files of these modules, and of all that they import which mypy would not find or would take for untyped.
+
+    They are copied, since an RFC's modules are on no path of mypy's, and it refuses a path inside site-packages.
+    """
+    found: dict[str, Path] = {}
+    while names:
+        name = names.pop()
+        file = getattr(sys.modules.get(name), "__file__", None) or ""
+        if name in found or not file.endswith(".py") or _is_typed(name.partition(".")[0]):
+            continue
+        found[name] = Path(file)
+        names.append(name.rpartition(".")[0])
+        for node in ast.walk(ast.parse(found[name].read_bytes())):
+            if isinstance(node, ast.Import):
+                names += [each.name for each in node.names]
+            elif isinstance(node, ast.ImportFrom):
+                relative = "." * node.level + (node.module or "")
+                base = importlib.util.resolve_name(relative, sys.modules[name].__package__)
+                names += [base, *[f"{base}.{each.name}" for each in node.names]]
+    return found
+
+
+def _is_typed(package: str) -> bool:
+    folders = getattr(sys.modules.get(package), "__path__", ())
+    return package in sys.stdlib_module_names or any(Path(folder, "py.typed").exists() for folder in folders)

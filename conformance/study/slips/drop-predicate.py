@@ -7,7 +7,7 @@ from irtrial.study.mutation import Slip, Source
 
 
 def slips(source: Source) -> Iterator[Slip]:
-    for method in source.methods:
+    for method in [each for each in source.methods if "predicate" in each.location]:
         for walk in method.walks:
             edit = method.without_walking(walk, "predicate", "None")
             yield Slip(f"{method.name}-unwalked", f"`{method.name}` does not walk the predicate", {walk: edit})

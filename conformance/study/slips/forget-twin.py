@@ -9,3 +9,5 @@ def slips(source: Source) -> Iterator[Slip]:
     for method, _, twin in source.directed_hooks():
         if twin:
             yield Slip(method.name, f"`{method.name}` is left out", {method.tree: "pass"})
+    for binding in source.bindings():
+        yield Slip("binding", "one method is not bound to both hooks", {binding: "pass"})

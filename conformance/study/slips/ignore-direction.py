@@ -20,7 +20,7 @@ def slips(source: Source) -> Iterator[Slip]:
             edits = {method.tree: moved} | ({twin.tree: ast.Pass()} if twin else {})
             yield Slip(f"{method.name}-shared", f"`{method.name}` is written as `{access.name}`", edits)
 
-    for method, test in source.direction_tests():
+    for method, test in [*source.direction_tests(), *source.direction_flags()]:
         for answer in ("True", "False"):
             yield Slip(f"{method.name}-{answer.lower()}", f"`{ast.unparse(test)}` is taken as {answer}", {test: answer})
 

@@ -10,8 +10,9 @@ def slips(source: Source) -> Iterator[Slip]:
     for method in source.methods:
         for walk in method.walks:
             yield Slip(f"{method.name}-children", f"`{method.name}` walks no children", {walk: method.node})
-            edit = method.without_walking(walk, "indices", "()")
-            yield Slip(f"{method.name}-indices", f"`{method.name}` does not walk the indices", {walk: edit})
+            if "indices" in method.location:
+                edit = method.without_walking(walk, "indices", "()")
+                yield Slip(f"{method.name}-indices", f"`{method.name}` does not walk the indices", {walk: edit})
         for node in method.walk():
             match node:
                 case ast.Call(ast.Attribute(ast.Name("self"), "visit_expr"), [child]):

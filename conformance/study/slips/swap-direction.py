@@ -18,3 +18,6 @@ def slips(source: Source) -> Iterator[Slip]:
     for method, test in source.direction_tests():
         [opposite] = source.directions - {ast.unparse(test.args[1])}
         yield Slip(method.name, f"`{ast.unparse(test)}` tests for `{opposite}`", {test.args[1]: opposite})
+
+    for method, flag in source.direction_flags():
+        yield Slip(method.name, f"`{ast.unparse(flag)}` is taken the wrong way", {flag: f"not {ast.unparse(flag)}"})

@@ -20,8 +20,8 @@ def access_type(buffer: Buffer, indices: tuple[Expr, ...]) -> DType:
     return buffer.dtype if lanes == 1 else buffer.dtype.with_lanes(buffer.dtype.lanes * lanes)
 
 
-class Access:
-    """The location of a load or a store, wherever the encoding keeps it."""
+class Access(Node):
+    """A load or a store. It shows its location, wherever the encoding keeps that."""
 
     __slots__ = ()
 
@@ -41,6 +41,10 @@ class Access:
         """The same access, in the same encoding, at another location."""
         raise NotImplementedError
 
+    def mutate_children(self, mutator: Mutator) -> Self:
+        """A store's value comes before its location, which is the order of evaluation."""
+        return mutator.visit_fields(self)
+
 
 class Load(Access, Expr):
     """Reads the lanes that `predicate` lets through. The others are zero."""
@@ -59,10 +63,6 @@ class Store(Access, Stmt):
 
         @property
         def value(self) -> Expr: ...
-
-    def mutate_children(self, mutator: Mutator) -> Store:
-        """The value comes before the location, which is the order of evaluation."""
-        return mutator.visit_fields(self)
 
 
 class MakeLoad(Protocol):

@@ -3,9 +3,9 @@
 import arm_explicit_util
 from arm_explicit_util import BufferLoad, BufferStore, LoadOrStore
 
-from bufir.ir import Buffer
+from bufir.ir import Buffer, updated
 
-__all__ = ["BufferLoad", "BufferStore", "LoadOrStore", "Mutator", "Visitor"]
+__all__ = ["BufferLoad", "BufferStore", "LoadOrStore", "Mutator", "Visitor", "updated"]
 
 
 class Visitor(arm_explicit_util.Visitor):

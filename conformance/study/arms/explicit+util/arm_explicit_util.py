@@ -5,9 +5,9 @@ from typing import TypeVar
 import arm_explicit
 from arm_explicit import BufferLoad, BufferStore
 
-from bufir.ir import Expr, Stmt
+from bufir.ir import Expr, Stmt, updated
 
-__all__ = ["BufferLoad", "BufferStore", "LoadOrStore", "Mutator", "Visitor"]
+__all__ = ["BufferLoad", "BufferStore", "LoadOrStore", "Mutator", "Visitor", "updated"]
 
 LoadOrStore = TypeVar("LoadOrStore", BufferLoad, BufferStore)
 

@@ -1,4 +1,5 @@
 format: 1
+summary: A load hook and a store hook.
 module: arm_explicit
 encoding: explicit
 load: {hook: visit_buffer_load, node: BufferLoad}

@@ -1,9 +1,13 @@
 """Load and store hooks only."""
 
+from bufir import ir
 from bufir.encodings.explicit import BufferLoad, BufferStore, ExplicitMutator, ExplicitVisitor
 from irtrial.study.traversal import PlainMutator
 
-__all__ = ["BufferLoad", "BufferStore", "Mutator", "Visitor"]
+__all__ = ["BufferLoad", "BufferStore", "Mutator", "Visitor", "updated"]
+
+
+updated = ir.updated
 
 
 class Visitor(ExplicitVisitor):

@@ -1,6 +1,6 @@
-from arm_unified import AccessLoad, AccessStore, Mutator
+from arm_unified import AccessLoad, AccessStore, Mutator, updated
 
-from bufir.ir import Buffer, Cast, DType, Expr, Function, Stmt, updated
+from bufir.ir import Buffer, Cast, DType, Expr, Function, Stmt
 
 
 def change_storage_type(function: Function, buffer: Buffer, dtype: DType) -> Function:
@@ -12,18 +12,12 @@ def change_storage_type(function: Function, buffer: Buffer, dtype: DType) -> Fun
 
         def visit_access_load(self, node: AccessLoad) -> Expr:
             node = node.mutate_children(self)
-            return (
-                Cast(AccessLoad(updated(node.access, buffer=retyped)), dtype=node.dtype)
-                if node.access.buffer is buffer
-                else node
-            )
+            return Cast(updated(node, buffer=retyped), dtype=node.dtype) if node.buffer is buffer else node
 
         def visit_access_store(self, node: AccessStore) -> Stmt:
             node = node.mutate_children(self)
-            if node.access.buffer is not buffer:
+            if node.buffer is not buffer:
                 return node
-            return AccessStore(
-                updated(node.access, buffer=retyped), Cast(node.value, dtype=dtype.with_lanes(node.value.dtype.lanes))
-            )
+            return updated(node, buffer=retyped, value=Cast(node.value, dtype=dtype.with_lanes(node.value.dtype.lanes)))
 
     return Retyper().visit_function(function)

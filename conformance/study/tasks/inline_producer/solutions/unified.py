@@ -8,10 +8,9 @@ def inline_producer(body: Stmt, buffer: Buffer, index_vars: tuple[Var, ...], val
     class Inliner(Mutator):
         def visit_access_load(self, node: AccessLoad) -> Expr:
             node = node.mutate_children(self)
-            access = node.access
-            if access.buffer is not buffer:
+            if node.buffer is not buffer:
                 return node
-            inlined = substitute(value, dict(zip(index_vars, access.indices, strict=True)))
-            return IfThenElse(access.predicate, inlined, const(0, node.dtype)) if access.predicate else inlined
+            inlined = substitute(value, dict(zip(index_vars, node.indices, strict=True)))
+            return IfThenElse(node.predicate, inlined, const(0, node.dtype)) if node.predicate else inlined
 
     return Inliner().visit_stmt(body)

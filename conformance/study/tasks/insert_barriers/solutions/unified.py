@@ -12,11 +12,11 @@ def insert_barriers(body: Seq) -> Seq:
 
         def visit_access_load(self, node: AccessLoad) -> None:
             node.visit_children(self)
-            self.reads.add(node.access.buffer)
+            self.reads.add(node.buffer)
 
         def visit_access_store(self, node: AccessStore) -> None:
             node.visit_children(self)
-            self.writes.add(node.access.buffer)
+            self.writes.add(node.buffer)
 
     stmts: list[Stmt] = []
     pending: list[Accesses] = []

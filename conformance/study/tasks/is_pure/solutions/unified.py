@@ -8,7 +8,7 @@ def is_pure(function: Function) -> bool:
 
     class Checker(Visitor):
         def visit_access_store(self, node: AccessStore) -> None:
-            written.add(node.access.buffer)
+            written.add(node.buffer)
 
     Checker().visit_function(function)
     return written.isdisjoint(function.params)

@@ -9,11 +9,7 @@ def simplify_accesses(body: Stmt, table: Buffer, values: Sequence[Expr]) -> Stmt
     class Simplifier(Mutator):
         def visit_access_load(self, node: AccessLoad) -> Expr:
             node = node.mutate_children(self)
-            if (
-                node.access.buffer is table
-                and node.access.predicate is None
-                and isinstance(index := node.access.indices[0], IntImm)
-            ):
+            if node.buffer is table and node.predicate is None and isinstance(index := node.indices[0], IntImm):
                 return values[index.value]
             return node
 

@@ -1,0 +1,13 @@
+from collections.abc import Mapping
+
+from arm_explicit_blind import Location, Mutator
+
+from bufir.ir import Buffer, Stmt, updated
+
+
+def replace_buffer(body: Stmt, replacements: Mapping[Buffer, Buffer]) -> Stmt:
+    class Replacer(Mutator):
+        def visit_access(self, node: Location) -> Location:
+            return updated(node.mutate_children(self), buffer=replacements.get(node.buffer, node.buffer))
+
+    return Replacer().visit_stmt(body)
