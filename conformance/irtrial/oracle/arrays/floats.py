@@ -87,13 +87,16 @@ def rounded(dtype: ir.DType, values: Array) -> Floats:
         return Floats(dtype, True, np.vectorize(floats.rounding(dtype), [np.float32])(values.astype(float)))
     # Adding a power of two that is just large enough pushes the unwanted digits out of the sum.
     sign, size = bits & _SIGN, np.abs(values, out=values)
+    may_overflow = not size.max() <= layout.largest
+    if may_overflow:
+        np.minimum(size, np.float32(2 * layout.largest), out=size)
     aligner = np.asarray(bits & _EXPONENT).view(np.float32)
-    np.clip(aligner, np.float32(2.0**layout.min_exponent), np.float32(2.0**64), out=aligner)
+    np.maximum(aligner, np.full(aligner.shape[-1:], 2.0**layout.min_exponent, np.float32), out=aligner)
     aligner *= np.float32(2.0**dropped)
     size += aligner
     size -= aligner
-    if (too_large := size > np.float32(layout.largest)).any():
-        size[too_large] = np.inf if layout.has_infinity else np.nan
+    if may_overflow:
+        size[size > np.float32(layout.largest)] = np.inf if layout.has_infinity else np.nan
     bits |= sign if layout.has_negative_zero else sign * (size != 0)
     return Floats(dtype, True, values)
 

@@ -97,7 +97,8 @@ class Integers:
         if other in (0, 1):
             return self if other else 0
         terms = {atom: factor * other for atom, factor in self.terms.items()}
-        return Integers(self.constant * other, terms, *sorted((self.low * other, self.high * other)))
+        low, high = (self.low, self.high) if other > 0 else (self.high, self.low)
+        return Integers(self.constant * other, terms, low * other, high * other)
 
     def __floordiv__(self, other: Integer) -> Integer:
         return _floor_divide(self, other)
@@ -199,11 +200,13 @@ def multiplied_out(constant: int, terms: Terms, dtype: Any) -> Array:
     def wrapped(number: int) -> Any:
         return number if exact else np.array(number % 2**64, np.uint64).astype(dtype)
 
-    total: Any = wrapped(constant) if constant else None
-    for atom in sorted(terms, key=lambda atom: atom.array.size):
+    by_shape: dict[tuple[int, ...], Array] = {}
+    for atom, factor in terms.items():
         term = atom.array.astype(working, copy=False)
-        term = term if terms[atom] == 1 else term * wrapped(terms[atom])
-        total = term if total is None else total + term
+        term = term if factor == 1 else term * wrapped(factor)
+        by_shape[term.shape] = by_shape[term.shape] + term if term.shape in by_shape else term
+    parts = sorted(by_shape.values(), key=np.size)
+    total = sum(parts[1:], parts[0] + wrapped(constant) if constant else parts[0])
     return np.asarray(total).astype(dtype, copy=False)
 
 
@@ -229,11 +232,11 @@ def _at_corners(function: Callable[[Any, Any], Any], a: Integer, b: Integer) -> 
 
 
 def _less(a: Integer, b: Integer) -> Any:
-    if isinstance(a, Integers) and isinstance(b, Integers):
-        a, b = a - b, 0
     (a_low, a_high), (b_low, b_high) = ends(a), ends(b)
     if a_high < b_low or a_low >= b_high:
         return a_high < b_low
+    if isinstance(a, Integers) and isinstance(b, Integers):
+        return _less(a - b, 0)
     return (a.array if isinstance(a, Integers) else a) < (b.array if isinstance(b, Integers) else b)
 
 

@@ -115,7 +115,7 @@ class ArrayMachine(Machine):
         }
         at, most = start, stop - start
         while at < stop:
-            if plan.sizes.get(var, 1) == 1 or plan.lanes_per_batch() < self.fewest_lanes:
+            if plan.sizes.get(var, 1) == 1 or plan.lanes_per_batch < self.fewest_lanes:
                 return one_by_one(at, stop)
             size, before = min(plan.sizes[var], most, stop - at), self.budget.steps_left
             if size == 1:
@@ -163,9 +163,8 @@ class ArrayMachine(Machine):
         """Do `action` once, for `size` values of `var`."""
         plan = self._plan
         assert plan
-        numbers = range(plan.reduction_rank) if var in plan.reductions else range(plan.reduction_rank, plan.rank)
         around = [each.number for each in self.axes]
-        axis = Axis(var, next(number for number in numbers if number not in around), size, Log(), [])
+        axis = Axis(var, next(number for number in plan.axes[var] if number not in around), size, Log(), [])
         self.define(var, counter(axis.number, plan.rank, size) + first)
         self.axes.append(axis)
         try:

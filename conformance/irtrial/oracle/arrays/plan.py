@@ -17,6 +17,7 @@ LANES = 1 << 17
 MAX_RANK = 32
 _TILE = 256
 """A transposition is quick only if a batch is about square."""
+_SHORT = 32
 _FOLD_WIDTH = 1 << 13
 """The elements that each step of a fold should work on."""
 _UNKNOWN_EXTENT = 32
@@ -51,8 +52,11 @@ class Plan:
         self.serial: set[ir.Var] = set()
         self.lanes = lanes
         self.sizes: Mapping[ir.Var, int] = {}
-        self.rank = self.reduction_rank = 0
-        """The axes of reductions come first, so that each step of a fold is contiguous."""
+        self.rank = 0
+        self.axes: dict[ir.Var, range] = {}
+        """For each loop that is batched, the axes of the arrays that it may take."""
+        self.lanes_per_batch = 1.0
+        """On average, over all the stores that the nest runs."""
         self.revise(())
 
     def revise(self, serial: Collection[ir.Var]) -> None:
@@ -61,16 +65,18 @@ class Plan:
         sizes = dict.fromkeys(self.serial, 1)
         for path in self.paths:
             sizes |= self._share_out(path, sizes)
-        batched = [{loop.var for loop in path.loops if sizes[loop.var] > 1} for path in self.paths]
-        self.sizes, self.reduction_rank = sizes, max([len(each & self.reductions) for each in batched], default=0)
-        self.rank = self.reduction_rank + max([len(each - self.reductions) for each in batched], default=0)
+        self.sizes, self.rank, self.axes = sizes, 0, {}
+        # Each step of a fold is then contiguous, and NumPy's innermost loop is a long one.
+        batched = {var for var, size in sizes.items() if size > 1}
+        short = {var for var in batched - self.reductions if sizes[var] < _SHORT}
+        for group in (batched & self.reductions, short, batched - self.reductions - short):
+            deepest = max([sum([loop.var in group for loop in path.loops]) for path in self.paths], default=0)
+            self.axes |= dict.fromkeys(group, range(self.rank, self.rank + deepest))
+            self.rank += deepest
+        batches = [math.prod([-(-loop.extent // sizes[loop.var]) for loop in path.loops]) for path in self.paths]
+        self.lanes_per_batch = sum([path.iterations for path in self.paths]) / max(sum(batches), 1)
         if self.rank > MAX_RANK:
-            self.revise(self.reductions)
-
-    def lanes_per_batch(self) -> float:
-        """On average, over all the stores that the nest runs."""
-        batches = [math.prod([-(-loop.extent // self.sizes[loop.var]) for loop in path.loops]) for path in self.paths]
-        return sum([path.iterations for path in self.paths]) / max(sum(batches), 1)
+            self.revise(batched & self.reductions or short)
 
     def _share_out(self, path: Path, settled: Mapping[ir.Var, int]) -> dict[ir.Var, int]:
         sizes = {loop.var: settled.get(loop.var, 1) for loop in path.loops}

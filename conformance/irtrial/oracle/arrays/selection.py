@@ -19,7 +19,7 @@ class Selection:
             (position.constant, position.terms) if isinstance(position, Integers) else (position, {})
         )
         self.form: Form = frozenset(self.terms.items())
-        self.shape = np.broadcast_shapes((1,) * rank, *[atom.array.shape for atom in self.terms])
+        self.shape = tuple(map(max, (1,) * rank, (1,) * rank, *[atom.array.shape for atom in self.terms]))
         self._index: Array | None = None
 
     @property
