@@ -254,7 +254,7 @@ def test_generated_programs():
 
 
 def test_the_fuzzer_would_see_a_wrong_batch(monkeypatch):
-    monkeypatch.setattr(folds, "fold", lambda d, links, first, operands, extents: first)
+    monkeypatch.setattr(folds, "fold", lambda d, links, first, *rest: first)
     text = text_of("for k in range(8):\n    C[0] = C[0] + 1.0", C=zeros("float32", 1))
     (case,) = loads(f"cases:\n- id: a\n  program: |\n{textwrap.indent(text, '    ')}")
     with pytest.raises(Stop) as caught:

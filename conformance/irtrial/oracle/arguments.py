@@ -94,7 +94,7 @@ class Arguments:
             declared = m.layout(buffer)
             if declared.shape != layout.shape:
                 raise _refusal(buffer, f"must have shape {declared.shape}, not {layout.shape}")
-            if not declared.steps_like(layout):
+            if declared.strides != layout.strides and not declared.steps_like(layout):
                 raise _refusal(buffer, f"must have strides {declared.strides} in elements, not {layout.strides}")
 
 

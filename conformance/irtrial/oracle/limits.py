@@ -33,7 +33,7 @@ class Batches(NamedTuple):
     """When to run a nest as arrays. With fewer lanes to a batch, or fewer steps in all, one by one is quicker."""
 
     fewest_lanes: int = 96
-    fewest_steps: int = 20_000
+    fewest_steps: int = 40_000
 
 
 WHERE_QUICKER = Batches()

@@ -1,7 +1,7 @@
 """The scalar machine's memory: bytes, and what is known of each."""
 
 import math
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -87,20 +87,40 @@ class Elements:
 
     def __init__(self, buffer: ir.Buffer) -> None:
         self._dtype = dtype = buffer.dtype
-        self._is_ordinary = dtype.lanes == 1 and not (dtype.is_bool or dtype.is_packed or dtype.is_opaque)
+        self._is_native = not (dtype.is_bool or dtype.is_packed or dtype.is_opaque)
         self.readable = self.writable = False
 
     def place(self, pointer: Pointer, layout: Layout) -> None:
         size = self._dtype.size
         first, end = pointer.address + layout.offset * size, pointer.address + layout.end(NUMBERS) * size
-        self.readable = self._is_ordinary and pointer.low <= first and end <= pointer.high and first % size == 0
+        self.readable = self._dtype.lanes == 1 and pointer.low <= first and end <= pointer.high and first % size == 0
         self.writable = self.readable and not pointer.bans
         if self.readable:
             self.origin: int = first // size
             self.shape: tuple[int, ...] = layout.shape
             self.strides: tuple[int, ...] = layout.strides
-            self.values: Any = _typed(pointer.storage.data, floats.struct_format(self._dtype))
+            item_format = floats.struct_format(self._dtype) if self._is_native else _UNSIGNED[size]
+            items = _typed(pointer.storage.data, item_format)
+            self.values: Any = items if self._is_native else _Coded(items, self._dtype)
             self.marks: Any = _typed(pointer.storage.marks, _UNSIGNED[size])
+
+
+class _Coded:
+    """Elements of a type that `memoryview` does not know, or reads otherwise."""
+
+    def __init__(self, bits: Any, dtype: ir.DType) -> None:
+        self._bits, self._dtype = bits, dtype
+
+    def __getitem__(self, at: int) -> Value:
+        return _decoded(self._dtype, self._bits[at])
+
+    def __setitem__(self, at: int, value: Value) -> None:
+        self._bits[at] = int.from_bytes(floats.to_bytes(value, self._dtype), "little")
+
+
+@lru_cache(maxsize=1 << 16)
+def _decoded(dtype: ir.DType, bits: int) -> Value:
+    return floats.from_bytes(bits.to_bytes(dtype.size, "little"), dtype)
 
 
 def _typed(data: bytearray, item_format: Any) -> Any:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from bufir import ir
 from bufir.errors import IRError
 from bufir.ir.node import field_names
-from irtrial.oracle.buffers import Layout, Place, Pointer
+from irtrial.oracle.buffers import Layout, Place, Pointer, declared_layout
 from irtrial.oracle.domain import Domain, Value
 from irtrial.oracle.limits import (
     DEFINITION_STEPS,
@@ -27,6 +27,9 @@ from irtrial.oracle.shortcuts import SHORTCUTS
 
 if TYPE_CHECKING:
     from irtrial.oracle.arrays.memory import NumberArrays
+
+_STEPS_PER_BODY = 20
+"""A guess at an inner loop's, of which only the number of iterations is known beforehand."""
 
 
 class ScalarMachine(Machine):
@@ -117,13 +120,13 @@ class ScalarMachine(Machine):
         self.budget.spend(DEFINITION_STEPS, buffer)
         if buffer in self._constant_layouts:
             return self._constant_layouts[buffer]
+        constants = tuple([part.value for part in buffer.layout if type(part) is ir.IntImm])
         try:
-            layout = super().layout(buffer)
+            if len(constants) < len(buffer.layout):
+                return super().layout(buffer)
+            return self._constant_layouts.setdefault(buffer, declared_layout(self.domain, buffer, constants))
         except IRError as error:
             raise located(error, buffer) from None
-        if all(type(part) is ir.IntImm for part in buffer.layout):
-            self._constant_layouts[buffer] = layout
-        return layout
 
     def define_buffer(self, buffer: ir.Buffer, data: Pointer, layout: Layout) -> None:
         super().define_buffer(buffer, data, layout)
@@ -153,7 +156,7 @@ class ScalarMachine(Machine):
         if not self.batches or stop - start < 2:
             self._one_by_one(var, body, is_watched, start, stop)
             return
-        if (stop - start) * (steps + (within or 0)) < self.batches.fewest_steps:
+        if (stop - start) * (steps + (within or 0) * _STEPS_PER_BODY // FOR_STEPS) < self.batches.fewest_steps:
             # The loops within may be longer than the text shows.
             before = self.budget.steps_left
             if not self._one_by_one(var, body, is_watched, start, start := start + 1):

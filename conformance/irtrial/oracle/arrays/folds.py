@@ -5,7 +5,8 @@ All but that element is evaluated for every lane at once. Only the operators bet
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -41,11 +42,17 @@ def chain_of(value: ir.Expr, buffer: ir.Buffer) -> tuple[ir.Load, list[Link]] | 
 
 
 def fold(
-    d: ArrayDomain, links: Sequence[Link], first: Value, operands: Sequence[Sequence[Value]], extents: dict[int, int]
+    d: ArrayDomain,
+    links: Sequence[Link],
+    first: Value,
+    operands: Sequence[Sequence[Value]],
+    extents: dict[int, int],
+    before_stepping: Callable[[int], None],
 ) -> Value:
     """The element after every step. `extents` has the axes to fold along, outermost first.
 
-    `operands` has the values of each link's operands, with None in its own place.
+    `operands` has the values of each link's operands, with None in its own place. If the domain knows no quick way,
+    `before_stepping` is told how many operators are about to be applied.
     """
 
     def by_step(array: Array) -> Array:
@@ -60,9 +67,11 @@ def fold(
         quick = d.fold(links[0].op, first, steps[0][1 - links[0].place], active)
         if quick is not None:
             return quick
+    count = math.prod(extents.values())
+    before_stepping(count * len(links))
     rules, held = [lookup.operator_of(link.op.key) for link in links], first
     try:
-        for step in range(np.prod(list(extents.values()))):
+        for step in range(count):
             d.active, value = None if active is None else active[step], held
             for link, rule, others in zip(links, rules, steps, strict=True):
                 value = rule(d, link.op, *[value if each is None else _at(each, step) for each in others])

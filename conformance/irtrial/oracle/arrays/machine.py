@@ -31,6 +31,8 @@ _MAX_PRIVATE_BYTES = 64 << 20
 _MAX_UNDO_BYTES = 256 << 20
 _MAX_TOUCHES = 4096
 _ALIGNMENT = 8
+_OPERATORS_PER_STORE = 12
+"""About. So a step of a fold is worth its while with that many times fewer lanes than a whole store is."""
 # The last four come of an extension's rule that takes a value for one of Python's numbers.
 _DOUBTS = (IRError, Unbatchable, TypeError, ValueError, AttributeError, OverflowError)
 
@@ -376,12 +378,19 @@ class ArrayMachine(Machine):
         )
         firsts = [self.fetch(place, selection) for place, selection in zip(places, selections, strict=True)]
         for lane, place in enumerate(places):
-            value = folds.fold(self.domain, links, firsts[lane], operands[lane], extents[lane])
+            check = partial(self._before_stepping, selections[lane])
+            value = folds.fold(self.domain, links, firsts[lane], operands[lane], extents[lane], check)
             if self.monitor:
                 self.follow(lambda m, _, lane=lane: m.monitor.load(m, sources[lane], firsts[lane]), load, lane)  # type: ignore[misc]
                 self.monitor.store(self, place, value)
             self._put(place, selections[lane], value, {})
         self.stored.add(node)
+
+    def _before_stepping(self, selection: Selection, operators: int) -> None:
+        width = math.prod(selection.shape)
+        if width * _OPERATORS_PER_STORE < self.fewest_lanes:
+            raise Replan(self._still_axes(selection))
+        self.budget.spend(operators * (ACCESS_STEPS // 4 + width // LANES_PER_STEP), self.node)
 
     def _place(self, node: ir.Access, *, store: bool) -> Place:
         indices, part, _ = nodes.location(self, node)
