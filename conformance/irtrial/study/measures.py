@@ -6,6 +6,7 @@ import difflib
 import io
 import tokenize
 from collections import defaultdict
+from functools import cache
 from typing import NamedTuple
 
 CLONE_LENGTH = 8
@@ -26,6 +27,7 @@ class Effort(NamedTuple):
     untyped_tokens: int
 
 
+@cache
 def effort(source: str) -> Effort:
     from complexipy import code_complexity
 
@@ -36,12 +38,14 @@ def effort(source: str) -> Effort:
     return Effort(len(words), hooks, _duplicated(words), complexity, lines, len(_words(_Untyper().visit(tree))))
 
 
+@cache
 def tokens(source: str) -> list[str]:
     """Python's tokens, less imports and docstrings, with one word for every name that the author chose."""
     tree = _essence(ast.parse(source))
     return _words(_Anonymiser(tree).visit(tree))
 
 
+@cache
 def port_tokens(before: str, after: str) -> int:
     """How many tokens are added, deleted or replaced to turn one solution into the other. Moving code is free."""
     old, new = tokens(before), tokens(after)

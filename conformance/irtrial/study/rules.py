@@ -18,7 +18,7 @@ STANDARD = (
     "operator",
     "typing",
 )
-NEUTRAL_CLASSES = ("Access", "Encoding", "Load", "Mutator", "Store", "Visitor")
+NEUTRAL_CLASSES = ("Access", "AccessMutator", "Encoding", "Load", "Mutator", "Store", "Visitor")
 NEUTRAL_METHODS = ("relocated", "visit_load", "visit_store")
 RESERVED = (*NEUTRAL_METHODS, "encoding", "visit_buffer_use", "define_buffer")
 SOLUTION_FILE = "<solution>"

@@ -74,7 +74,7 @@ from bufir.ir.fields import bodies, definitions, is_extension
 from bufir.ir.float_format import FloatFormat
 from bufir.ir.intrinsics import INTRINSICS, Intrinsic, Machine
 from bufir.ir.module import Function, Module
-from bufir.ir.mutator import Mutator, updated
+from bufir.ir.mutator import AccessMutator, Mutator, updated
 from bufir.ir.node import Annotations, Constant, Expr, Node, Stmt, field_names, node
 from bufir.ir.node_effects import ANY_MEMORY, NodeEffects, Runs, declared_effects
 from bufir.ir.stmt import (
@@ -135,6 +135,7 @@ __all__ = [
     "UINT32",
     "UINT64",
     "Access",
+    "AccessMutator",
     "Add",
     "AllocBuffer",
     "And",

@@ -10,7 +10,7 @@ from bufir import codes
 from bufir.errors import IRError
 from bufir.ir import expr as e
 from bufir.ir import stmt as s
-from bufir.ir.access import Load, Store
+from bufir.ir.access import Access, Load, Store
 from bufir.ir.buffer import Buffer, MatchBuffer, Range, Region
 from bufir.ir.fields import Role, children, is_extension_class
 from bufir.ir.module import Function
@@ -220,6 +220,23 @@ class Mutator:
 
     def visit_range(self, node: Range) -> Range:
         return self.visit_fields(node)
+
+
+class AccessMutator(Mutator):
+    """For a pass that treats loads and stores alike: both go to one hook, which gives back the same kind of node."""
+
+    def visit_access(self, node: Access) -> Access:
+        return node.mutate_children(self)
+
+    def visit_load(self, node: Load) -> Expr:
+        load = self.visit_access(node)
+        assert isinstance(load, Load)
+        return load
+
+    def visit_store(self, node: Store) -> Stmt:
+        store = self.visit_access(node)
+        assert isinstance(store, Store)
+        return store
 
 
 _REWRITES: dict[Role, Callable[[Mutator, Any], Node]] = {

@@ -3,17 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 from bufir import ir
-from bufir.ir import Buffer, Expr, Function, IntImm, Load, Region, Stmt, Store
+from bufir.ir import Buffer, Function, IntImm, Region
 from bufir.ir.build import is_const
 from bufir.ir.fields import Role, held
 from bufir.ir.walk import accesses, extension_nodes, statements, subexpressions
 from bufir.schedule.index_map import IndexMap, illegal
 from bufir.schedule.replace import ReplaceBuffer
-
-_Access = TypeVar("_Access", Load, Store)
 
 
 class SetAxisSeparator(ReplaceBuffer):
@@ -46,7 +43,7 @@ class SetScope(ReplaceBuffer):
         return _in_scope(target, source.scope)
 
 
-class TransformLayout(ReplaceBuffer):
+class TransformLayout(ReplaceBuffer, ir.AccessMutator):
     def __init__(self, function: Function, buffer: Buffer, index_map: IndexMap) -> None:
         _require_row_major(buffer)
         _require_sole_way_in(function, buffer)
@@ -67,17 +64,8 @@ class TransformLayout(ReplaceBuffer):
         self.index_map = index_map
         super().__init__(buffer, self.new)
 
-    def visit_load(self, node: Load) -> Expr:
-        load = super().visit_load(node)
-        assert isinstance(load, Load)
-        return self.remapped(load)
-
-    def visit_store(self, node: Store) -> Stmt:
-        store = super().visit_store(node)
-        assert isinstance(store, Store)
-        return self.remapped(store)
-
-    def remapped(self, access: _Access) -> _Access:
+    def visit_access(self, node: ir.Access) -> ir.Access:
+        access = node.mutate_children(self)
         if access.buffer is not self.new:
             return access
         dtype = self.index_type if access.predicate is None else ir.INT64

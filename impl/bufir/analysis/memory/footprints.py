@@ -40,7 +40,7 @@ class Iterations:
     place: Checkpoint
 
 
-class Footprints(LocatingMutator):
+class Footprints(LocatingMutator, ir.AccessMutator):
     """Ask about the statements of `self.function`, in which no statement stands in two places, or about loops.
 
     After the walk, `facts` are left wherever they were last needed: ask them only inside `facts.at(place)`.
@@ -107,13 +107,9 @@ class Footprints(LocatingMutator):
         super().visit_region(node.source)
         return super().visit_match_buffer(node)
 
-    def visit_load(self, node: Load) -> Expr:
-        super().visit_load(node)
-        self._record(node)
-        return node
-
-    def visit_store(self, node: Store) -> Stmt:
-        super().visit_store(node)
+    def visit_access(self, node: ir.Access) -> ir.Access:
+        assert isinstance(node, ir.Load | ir.Store)
+        node.mutate_children(self)
         self._record(node)
         return node
 

@@ -43,7 +43,7 @@ class Temporary:
     """In the order of the walk, a store after the loads in it."""
 
 
-class Temporaries(FactMutator, LevelledMutator):
+class Temporaries(FactMutator, LevelledMutator, ir.AccessMutator):
     """The row-major allocations of a function that are only ever loaded and stored under their own name."""
 
     def __init__(self, function: ir.Function) -> None:
@@ -160,13 +160,9 @@ class Temporaries(FactMutator, LevelledMutator):
             self.found[buffer] = Temporary(buffer, len(self._path))
         return buffer
 
-    def visit_load(self, node: ir.Load) -> Expr:
-        super().visit_load(node)
-        self._record(node)
-        return node
-
-    def visit_store(self, node: ir.Store) -> Stmt:
-        super().visit_store(node)
+    def visit_access(self, node: ir.Access) -> ir.Access:
+        assert isinstance(node, ir.Load | ir.Store)
+        node.mutate_children(self)
         self._record(node)
         return node
 

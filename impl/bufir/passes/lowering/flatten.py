@@ -2,18 +2,15 @@
 
 from dataclasses import replace
 from functools import cached_property
-from typing import TypeVar
 
 from bufir import ir
-from bufir.ir import INT64, UINT64, Buffer, DType, Expr, Function, IntImm, Load, Region, Stmt, Store
+from bufir.ir import INT64, UINT64, Buffer, DType, Function, IntImm, Region, Stmt
 from bufir.ir.build import cast, is_const
 from bufir.ir.fields import Role, held
 from bufir.ir.layout import axis_groups, group_strides, index_type, offset_of, physical_shape
 from bufir.ir.walk import accesses, extension_nodes
 from bufir.passes.lowering.lower_match_buffer import without_matches
 from bufir.passes.manager import function_pass
-
-_Access = TypeVar("_Access", Load, Store)
 
 
 @function_pass
@@ -46,7 +43,7 @@ def _pinned(body: Stmt) -> set[Buffer]:
     return pinned
 
 
-class _Flattener(ir.Mutator):
+class _Flattener(ir.AccessMutator):
     def __init__(self, function: Function) -> None:
         super().__init__()
         self.params = set(function.buffer_params)
@@ -74,16 +71,6 @@ class _Flattener(ir.Mutator):
             return self.define_buffer(buffer, alloc_data=False)
         return super().visit_buffer_use(buffer)
 
-    def visit_load(self, node: Load) -> Expr:
-        load = super().visit_load(node)
-        assert isinstance(load, Load)
-        return self.flattened(load, node.buffer)
-
-    def visit_store(self, node: Store) -> Stmt:
-        store = super().visit_store(node)
-        assert isinstance(store, Store)
-        return self.flattened(store, node.buffer)
-
     def visit_region(self, node: Region) -> Region:
         flat = self.visit_buffer_use(node.buffer)
         if flat is node.buffer:
@@ -91,7 +78,8 @@ class _Flattener(ir.Mutator):
         whole = tuple(ir.Range(IntImm(0, dtype=extent.dtype), extent) for extent in flat.shape)
         return Region(flat, whole, span=node.span)
 
-    def flattened(self, access: _Access, logical: Buffer) -> _Access:
+    def visit_access(self, node: ir.Access) -> ir.Access:
+        access, logical = node.mutate_children(self), node.buffer
         if access.buffer is logical:
             return access
         indices, dtype = access.indices, self.index_types[logical]
