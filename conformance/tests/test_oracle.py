@@ -49,6 +49,14 @@ def test_a_programs_memory_is_freed_without_waiting_for_the_collector():
     assert kept < 1_000_000 < peak
 
 
+def test_a_location_that_an_encoding_spells_as_an_expression_is_not_evaluated():
+    a = np.array([3, 4], "int32")
+    interpret(
+        program(PAIR, "A[0:2] = T.masked_load('int32x2', A, T.Ramp(1, -1, 2), T.Ramp(0, 1, 2) < 1)", "pointer"), [a]
+    )
+    assert a.tolist() == [4, 0]
+
+
 def test_overflow_shows_its_operands():
     error = stop(program(PAIR, "A[0] = A[0] * A[1]"), [np.array([65536, 32768], "int32")])
     assert error.message == "65536 * 32768 is 2147483648, which does not fit int32"

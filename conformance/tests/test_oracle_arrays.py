@@ -102,6 +102,13 @@ def test_every_float_intrinsic(dtype):
     each_of([*calls, "T.ldexp(A[i], i - 30)"], a, b, dtype)
 
 
+def test_a_fused_multiply_add_rounds_once():
+    # (1 + 2^-12)^2 lies halfway between two floats, so the least addend decides.
+    a, b = np.full(3, 1 + 2**-12, "float32"), np.array([2**-70, -(2**-70), 0], "float32")
+    got = each_of(["T.fma(A[i], A[i], B[i])"], a, b, "float32")["R"]
+    assert got.tolist() == [[1 + 2**-11 + 2**-23, 1 + 2**-11, 1 + 2**-11]]
+
+
 @pytest.mark.parametrize("dtype", INTEGERS)
 def test_integer_operators(dtype):
     a, b = random_bits(dtype, 200, seed=1), random_bits(dtype, 200, seed=2) | 1

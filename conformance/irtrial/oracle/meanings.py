@@ -39,6 +39,9 @@ class _Machine:
     def rounded(self, value: float) -> float:
         return floats.rounding(self.dtype.computed_in)(value)
 
+    def divide(self, a: float, b: float) -> float:
+        return floats.divide(a, b)
+
     def sign(self, value: float) -> float:
         if isinstance(value, floats.KnownNaN):
             return -1.0 if value.bits > self.dtype.format.sign_bit else 1.0

@@ -76,7 +76,7 @@ class ScalarMachine(Machine):
             return action
         # Its parts are staged now, so that one with no meaning is refused even if it never runs.
         outer, self.may_repeat = self.may_repeat, self.may_repeat or isinstance(node, ir.Stmt)
-        for part in _parts([expansion] if (expansion := expansion_in(rule)) else _fields(node)):
+        for part in _parts([expansion] if (expansion := expansion_in(rule)) else _fields(node), self.module.encoding):
             if isinstance(part, ir.Expr):
                 self._expressions[part] = self.stage(part)
             else:
@@ -156,14 +156,14 @@ class ScalarMachine(Machine):
         if not self.batches or stop - start < 2:
             self._one_by_one(var, body, is_watched, start, stop)
             return
-        if (stop - start) * (steps + (within or 0) * _STEPS_PER_BODY // FOR_STEPS) < self.batches.fewest_steps:
-            # The loops within may be longer than the text shows.
-            before = self.budget.steps_left
-            if not self._one_by_one(var, body, is_watched, start, start := start + 1):
+        steps += (within or 0) * _STEPS_PER_BODY // FOR_STEPS
+        count = 1
+        while (stop - start) * steps < self.batches.fewest_steps:
+            # The loops within may be longer than the text shows, and may grow.
+            before, end = self.budget.steps_left, min(start + count, stop)
+            if not self._one_by_one(var, body, is_watched, start, end) or end == stop:
                 return
-            if (stop - start) * (before - self.budget.steps_left) < self.batches.fewest_steps:
-                self._one_by_one(var, body, is_watched, start, stop)
-                return
+            steps, start, count = (before - self.budget.steps_left) // count, end, 8 * count
         self._lend().run_batches(var, start, stop, body, partial(self._take_back, var, body, is_watched))
 
     def _one_by_one(self, var: ir.Var, body: ir.Stmt, is_watched: bool, start: int, stop: int) -> bool:
@@ -237,12 +237,13 @@ def _fields(node: ir.Node) -> list[Any]:
     return [getattr(node, name) for name in field_names(type(node))]
 
 
-def _parts(fields: Sequence[Any]) -> Iterator[ir.Expr | ir.Stmt]:
-    """The expressions and statements among `fields`, but for those that only describe a buffer."""
+def _parts(fields: Sequence[Any], encoding: ir.Encoding) -> Iterator[ir.Expr | ir.Stmt]:
+    """The expressions and statements among `fields`, but for those that only describe a buffer or a location."""
     for field in fields:
-        if isinstance(field, ir.Expr | ir.Stmt):
+        is_location = type(field) in encoding.nodes and not isinstance(field, ir.Load | ir.Store)
+        if isinstance(field, ir.Expr | ir.Stmt) and not is_location:
             yield field
         elif isinstance(field, tuple):
-            yield from _parts(field)
+            yield from _parts(field, encoding)
         elif isinstance(field, ir.Node) and not isinstance(field, ir.Buffer | ir.Region):
-            yield from _parts(_fields(field))
+            yield from _parts(_fields(field), encoding)

@@ -30,6 +30,9 @@ class Machine(Protocol):
     def rounded(self, value: float) -> float:
         """`value` rounded to the type that `dtype` is computed in."""
 
+    def divide(self, a: float, b: float) -> float:
+        """As IEEE 754 does, by zero too."""
+
     def sign(self, value: float) -> float:
         """1.0 or -1.0. That of a computed NaN is unspecified, and raises an error."""
 
@@ -62,7 +65,8 @@ class Intrinsic:
     """What the text of a call means if it gives integers to a function of floats. They are cast to float32."""
 
     meaning: Callable[..., Any] | None = None
-    """For the oracle: from a `Machine` and a lane of each operand to the result, which is then rounded or wrapped."""
+    """For the oracle: from a `Machine` and a lane of each operand to the result, which is then rounded or wrapped.
+    One that uses only operators and the machine, with no `if`, is given whole arrays, which is far quicker."""
     c: str | Callable[[DType], str] = ""
     """A C expression of the operands `a`, `b`, `c` and so on, or what gives one for a type. `$T` is their C type,
     `$bits` their width, `$mask` that many ones, and `$exp` the C library's function for `T.exp`, and so for others."""
@@ -168,7 +172,7 @@ _exact("sqrt", is_builtin=True, domain=_POSITIVE)
 _exact(
     "rsqrt",
     libm="",
-    meaning=lambda m, x: 1 / m.libm("sqrt", x) if x else math.copysign(math.inf, x),
+    meaning=lambda m, x: m.divide(1.0, m.libm("sqrt", x)),
     c="1 / $sqrt(a)",
     domain=_POSITIVE,
 )
@@ -184,9 +188,13 @@ _exact(
     defined_on=lambda dtype: None,
 )
 
-for _test in (math.isfinite, math.isinf, math.isnan):
-    _name = _test.__name__
-    _define(_name, 1, ("float",), result=BOOL, meaning=lambda m, x, test=_test: test(x), c=f"__builtin_{_name}(a) != 0")
+_TESTS: dict[str, Callable[..., Any]] = {
+    "isfinite": lambda m, x: abs(x) < math.inf,
+    "isinf": lambda m, x: abs(x) == math.inf,
+    "isnan": lambda m, x: x != x,
+}
+for _name, _test in _TESTS.items():
+    _define(_name, 1, ("float",), result=BOOL, meaning=_test, c=f"__builtin_{_name}(a) != 0")
 
 _define(
     "abs",

@@ -9,7 +9,7 @@ import numpy as np
 from bufir import ir
 from bufir.codes import ErrorCode
 from bufir.errors import IRError
-from irtrial.oracle.arrays.integers import Array, Integers, array_of, carrier, ends, of_array
+from irtrial.oracle.arrays.integers import Array, Integers, array_of, carrier, ends, multiplied_out, of_array
 from irtrial.oracle.domain import Domain, Operation, Value
 
 
@@ -46,7 +46,9 @@ class ArrayDomain(Domain):
     def choose_float(self, dtype: ir.DType, condition: Array, then: Value, otherwise: Value) -> Value: ...
 
     def fits(self, dtype: ir.DType, value: Value) -> Value:
-        if isinstance(value, Integers) and not dtype.min_int <= value.low <= value.high <= dtype.max_int:
+        if isinstance(value, Integers):
+            if dtype.min_int <= value.low and value.high <= dtype.max_int:
+                return True
             value.tighten()
         return super().fits(dtype, value)
 
@@ -55,9 +57,11 @@ class ArrayDomain(Domain):
             return super().wrap(dtype, value)
         if dtype.min_int <= value.low <= value.high <= dtype.max_int:
             return value
-        if dtype.is_packed or value.array.dtype == object:
-            return of_array(array_of(super().wrap(dtype, value), object), dtype.min_int, dtype.max_int)
-        return of_array(value.array.astype(dtype.numpy), dtype.min_int, dtype.max_int)
+        if dtype.is_packed or any(atom.array.dtype == object for atom in value.terms):
+            wrapped = array_of(super().wrap(dtype, value), dtype.computed_in.numpy)
+        else:
+            wrapped = multiplied_out(value.constant, value.terms, dtype.numpy)
+        return of_array(wrapped, dtype.min_int, dtype.max_int)
 
     def fold(self, op: Operation, first: Value, operands: Value, active: Array | None) -> Value | None:
         """A quick way to `op(op(first, operands[0]), operands[1])` and so on, or None.

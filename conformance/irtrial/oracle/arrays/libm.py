@@ -2,6 +2,7 @@
 
 import ctypes
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from typing import Any
@@ -14,6 +15,7 @@ from irtrial.oracle.arrays.floats import Floats, narrowed
 from irtrial.oracle.arrays.integers import Array, Integers, Unbatchable, array_of, carrier, ends, of_array
 from irtrial.oracle.domain import Operation, Value
 
+_WANTS_NUMBERS = (TypeError, ValueError, AttributeError, Unbatchable)
 _LOOPS = {(ir.FLOAT64, 1): 5, (ir.FLOAT32, 1): 6, (ir.FLOAT32, 2): 14, (ir.FLOAT64, 2): 15}
 """The places of `PyUFunc_d_d`, `_f_f`, `_ff_f` and `_dd_d` in NumPy's C API. Each maps a C function over arrays."""
 
@@ -26,7 +28,7 @@ def intrinsic(op: Operation, operands: Sequence[Value]) -> Value:
         # With two operands, the bits of a NaN may matter.
         if len(given) == 1 or not any(np.isnan(each.wide).any() for each in given):
             machine = _Machine(op.source)
-            try:
+            with suppress(*_WANTS_NUMBERS):
                 if not record.meaning:
                     return narrowed(op.dtype, machine.mapped(record, [each.wide for each in given]))
                 result = record.meaning(machine, *[each.wide.astype(float) for each in given])
@@ -34,8 +36,9 @@ def intrinsic(op: Operation, operands: Sequence[Value]) -> Value:
                     return result
                 if isinstance(result, np.ndarray) and op.dtype.is_float and result.dtype == float:
                     return narrowed(op.dtype, result.astype(op.dtype.computed_in.numpy))
-            except (TypeError, ValueError, AttributeError, Unbatchable):
-                pass
+    elif record.meaning and op.dtype.is_integer and all(dtype.is_integer for dtype in op.operand_types):
+        with suppress(*_WANTS_NUMBERS):
+            return record.meaning(_Machine(op.source), *operands)
     return lane_by_lane(meanings.meaning_of(op), op, operands)
 
 
@@ -51,6 +54,9 @@ class _Machine:
     def rounded(self, value: Any) -> Any:
         return np.asarray(value).astype(self.dtype.computed_in.numpy).astype(float)
 
+    def divide(self, a: Any, b: Any) -> Any:
+        return a / b
+
     def sign(self, value: Any) -> Any:
         if np.isnan(value).any():
             raise Unbatchable
@@ -59,6 +65,8 @@ class _Machine:
     def mapped(self, record: ir.Intrinsic, operands: Sequence[Array]) -> Array:
         """NumPy's own `exp` and the like round differently from the C library's."""
         wide = self.dtype.computed_in
+        if record.libm == "fma" and wide is ir.FLOAT32:
+            return _fused(*[np.asarray(each, float) for each in operands])
         if (wide, len(operands)) not in _LOOPS or record.last:
             raise Unbatchable
         arrays = [np.array(each, wide.numpy, order="C") for each in np.broadcast_arrays(*operands)]
@@ -70,6 +78,16 @@ class _Machine:
             meanings.library_function(record, wide),
         )
         return arrays[-1]
+
+
+def _fused(a: Array, b: Array, c: Array) -> Array:
+    """`fmaf`, which no such loop can call. The product is exact in float64, and the sum is rounded to odd."""
+    product = a * b
+    total = np.asarray(product + c)
+    part = total - product
+    lost = (product - (total - part)) + (c - part)
+    is_even = np.isfinite(total) & (lost != 0) & (total.view(np.uint64) & 1 == 0)
+    return np.where(is_even, np.nextafter(total, np.copysign(np.inf, lost)), total).astype(np.float32)
 
 
 @cache
