@@ -62,6 +62,7 @@ INVALID_LAYOUT = _declare("invalid-layout", Phase.EITHER)
 INVALID_MATCH = _declare("invalid-match", Phase.EITHER)
 VIEW_OUT_OF_BOUNDS = _declare("view-out-of-bounds", Phase.EITHER)
 VIEW_MISALIGNED = _declare("view-misaligned", Phase.EITHER)
+INVALID_KERNEL = _declare("invalid-kernel", Phase.EITHER)
 
 # Running
 BAD_ARGUMENT = _declare("bad-argument", Phase.RUN)

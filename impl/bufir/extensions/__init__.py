@@ -2,5 +2,6 @@
 
 BUILT_IN: dict[str, str] = {
     "small-floats": "bufir.extensions.small_floats:EXTENSION",
+    "threads": "bufir.extensions.thread_names:EXTENSION",
     "views": "bufir.extensions.views:EXTENSION",
 }

@@ -84,7 +84,6 @@ from bufir.ir.stmt import (
     Attr,
     Axis,
     AxisKind,
-    Barrier,
     Bind,
     Block,
     Break,
@@ -106,9 +105,10 @@ from bufir.ir.visitor import Visitor
 from bufir.lazy import lazy_exports
 
 if TYPE_CHECKING:
+    from bufir.extensions.thread_names import Barrier
     from bufir.extensions.views import View
 else:
-    __getattr__ = lazy_exports("bufir.extensions", {"views": ("View",)})
+    __getattr__ = lazy_exports("bufir.extensions", {"thread_names": ("Barrier",), "views": ("View",)})
 
 __all__ = [
     "ANY_MEMORY",

@@ -71,7 +71,7 @@ def _always(effects: NodeEffects, *classes: type[Node]) -> None:
     seams.EFFECTS.defines(*classes)(lambda node: effects)
 
 
-_always(NodeEffects(), s.Bind, s.AllocBuffer, s.DeclBuffer, s.Evaluate, s.Barrier, s.Break, s.Continue, s.Return)
+_always(NodeEffects(), s.Bind, s.AllocBuffer, s.DeclBuffer, s.Evaluate, s.Break, s.Continue, s.Return)
 _always(NodeEffects(runs=Runs.ONCE), s.Seq, s.Attr)
 _always(NodeEffects(runs=Runs.BRANCH), s.If, s.Block)
 _always(NodeEffects(runs=Runs.LOOP), s.For)

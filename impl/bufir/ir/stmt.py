@@ -125,13 +125,6 @@ class Invoke(Stmt):
 
 
 @node
-class Barrier(Stmt):
-    """Marks where threads would meet over memory of this scope. It does nothing on a CPU."""
-
-    scope: str
-
-
-@node
 class Attr(Stmt):
     """Annotates `body` and changes nothing in its meaning."""
 

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator, KeysView
 
+from bufir.extension import Seam
 from bufir.ir.access import Load, Store
 from bufir.ir.expr import Var
 from bufir.ir.fields import bodies, is_extension
 from bufir.ir.node import Expr, Stmt
 from bufir.ir.stmt import Seq
 from bufir.ir.visitor import Visitor
+
+CONCURRENCY: Seam[type[Stmt], str] = Seam("concurrency")
+"""Statements that start threads. Passes reason about one thread, so they leave alone a function that holds any."""
 
 
 def statements(root: Stmt) -> Iterator[Stmt]:
@@ -20,6 +24,12 @@ def statements(root: Stmt) -> Iterator[Stmt]:
             continue
         yield stmt
         pending += reversed(bodies(stmt))
+
+
+def is_concurrent(root: Stmt) -> bool:
+    """Whether anything in `root` starts threads."""
+    kinds = tuple(CONCURRENCY)
+    return bool(kinds) and any(isinstance(stmt, kinds) for stmt in statements(root))
 
 
 class _Lister(Visitor):

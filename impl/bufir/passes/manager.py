@@ -10,6 +10,7 @@ from bufir.analysis.verifying.verifier import verify
 from bufir.collector import collector_paused
 from bufir.errors import IRError
 from bufir.ir import Function, Module, updated
+from bufir.ir.walk import is_concurrent
 from bufir.recursion import deep_recursion
 from bufir.registry import Registry
 
@@ -37,13 +38,16 @@ PASSES: Registry[Pass] = Registry(
 )
 
 
-def function_pass(rewrite: Callable[[Function], Function]) -> Pass:
-    """Make a pass that rewrites each function of a module on its own."""
+def function_pass(rewrite: Callable[[Function], Function], *, knows_threads: bool = False) -> Pass:
+    """Make a pass that rewrites each function of a module on its own, but for those that start threads."""
+
+    def visit(function: Function) -> Function:
+        return rewrite(function) if knows_threads or not is_concurrent(function.body) else function
 
     @wraps(rewrite)
     @deep_recursion
     def run(module: Module) -> Module:
-        return updated(module, functions=tuple(map(rewrite, module.functions)))
+        return updated(module, functions=tuple(map(visit, module.functions)))
 
     return run
 

@@ -162,7 +162,7 @@ class Widener(ir.Mutator):
                 return updated(node, value=self.masked(value))
             case ir.AllocBuffer(buffer):
                 return ir.AllocBuffer(self.privatised(buffer), span=node.span)
-            case Store() | Bind() | ir.If() | For() | ir.Block() | ir.Attr() | ir.Barrier() | Seq():
+            case Store() | Bind() | ir.If() | For() | ir.Block() | ir.Attr() | Seq():
                 return super().visit_stmt(node)
         raise CannotWiden
 

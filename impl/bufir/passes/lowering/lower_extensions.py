@@ -1,7 +1,8 @@
 """Replace the nodes of extensions by what their lowerings give [pass-lower-extensions]."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from functools import partial
+from typing import TypeVar, cast
 
 from bufir import codes, ir, seams
 from bufir.errors import IRError
@@ -20,9 +21,11 @@ def lower_nodes(module: Module, *classes: type[ir.Node]) -> Module:
     return function_pass(lambda function: _Lowerer(function, lambda node: isinstance(node, classes)).run())(module)
 
 
-@function_pass
+@partial(function_pass, knows_threads=True)
 def lower_extensions(function: Function) -> Function:
-    changed = tuple([cls for cls in seams.LOWERING if not is_extension_class(cls)])
+    for lower in seams.LOWERING.all_for_class(Function):
+        function = cast(Function, lower(function, function.encoding))
+    changed = tuple([cls for cls in seams.LOWERING if cls is not Function and not is_extension_class(cls)])
     lowered = _Lowerer(function, lambda node: isinstance(node, changed) or ir.is_extension(node)).run()
     # A built-in node is lowered once, since its lowering may hold another of its kind.
     for _ in range(MAX_ROUNDS):

@@ -1,7 +1,7 @@
 """A call of a name in `T`, as the syntax of an extension sees it."""
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TypeVar
@@ -10,13 +10,13 @@ from bufir import codes, ir, seams
 from bufir.errors import IRError, Span
 from bufir.ir import Buffer, DType, Expr, Seq, Stmt, Var
 from bufir.script.parser import blocks, buffers
-from bufir.script.parser.annotations import constant
+from bufir.script.parser.annotations import annotations, constant
 from bufir.script.parser.arguments import Arguments
 from bufir.script.parser.context import Context
-from bufir.script.parser.expressions import arguments, keywords
+from bufir.script.parser.expressions import arguments, evaluate, keywords
 from bufir.script.parser.promotion import as_condition, as_expr, convert
 from bufir.script.parser.source import span_of
-from bufir.script.parser.values import Value, as_buffer, as_dtype, as_int, as_str, expected, unsupported
+from bufir.script.parser.values import Callee, Scalar, Value, as_buffer, as_dtype, as_int, as_str, expected, unsupported
 
 _Node = TypeVar("_Node", Stmt, Expr)
 
@@ -41,6 +41,7 @@ class Phrase:
         self.form = "for" if isinstance(opener, ast.For) else "with" if opener else "call"
         self._targets = list(target.elts if isinstance(target, ast.Tuple) else [target] if target else [])
         self._body = opener.body if opener else None
+        self._calls_barred = context.calls_barred
 
     # Arguments
 
@@ -57,6 +58,30 @@ class Phrase:
         given = [blocks.region_or_value(self.context, each) for each in self._call.args]
         return Arguments(self.context, self.path, self.span, given, keywords(self.context, self._call)).take(signature)
 
+    def spells(self, text: str) -> bool:
+        """Whether an argument is this very string. It evaluates nothing."""
+        given = [*self._call.args, *[each.value for each in self._call.keywords]]
+        return any(isinstance(each, ast.Constant) and each.value == text for each in given)
+
+    def argument(self, position: int, name: str) -> Value:
+        """One argument, where another cannot be evaluated."""
+        return evaluate(self.context, self._written(position, name))
+
+    def apply(self, position: int, name: str, values: Sequence[Value]) -> Value:
+        """What the `lambda` that is this argument gives for `values`."""
+        function = self._written(position, name)
+        if not isinstance(function, ast.Lambda) or len(function.args.args) != len(values):
+            raise IRError(codes.CALL_SIGNATURE, f"`{name}` must be a lambda of {len(values)} parameters", self.span)
+        with self.context.scope:
+            for parameter, value in zip(function.args.args, values, strict=True):
+                self.define(parameter.arg, value)
+            return evaluate(self.context, function.body)
+
+    def _written(self, position: int, name: str) -> ast.expr:
+        for node in [*self._call.args[position:], *[each.value for each in self._call.keywords if each.arg == name]]:
+            return node
+        raise IRError(codes.CALL_SIGNATURE, f"`{self.path}` needs the argument `{name}`", self.span)
+
     def expr(self, value: Value, dtype: DType | None = None) -> Expr:
         return as_expr(value) if dtype is None else convert(value, dtype)
 
@@ -69,6 +94,16 @@ class Phrase:
     def constant(self, value: Value) -> ir.Constant:
         return constant(self.context, value)
 
+    def annotations(self, value: Value) -> ir.Annotations:
+        return annotations(self.context, value)
+
+    def function(self, name: str) -> ir.Function:
+        """The function of the module that has this name."""
+        callee = self.context.unit.global_value(name, self.context.position)
+        if not isinstance(callee, Callee):
+            raise IRError(codes.UNDEFINED_NAME, f"the module has no function `{name}`", self.span)
+        return self.context.unit.function(callee)
+
     condition = staticmethod(as_condition)
     buffer = staticmethod(as_buffer)
     dtype = staticmethod(as_dtype)
@@ -79,18 +114,38 @@ class Phrase:
 
     def define_var(self, dtype: DType) -> Var:
         """A new variable, under the next name that is assigned, looped over or follows `as`."""
-        var = Var(self._next_name(), dtype=dtype, span=self.span)
+        var = Var(self.next_name(), dtype=dtype, span=self.span)
         self.context.scope.define(var.name, var)
+        return var
+
+    def define_counter(self, extent: Expr, name: str | None = None) -> Var:
+        """Likewise a variable that counts up to `extent`, which `T.axis.remap` can then take."""
+        var = Var(name or self.next_name(), dtype=extent.dtype, span=self.span)
+        self.context.ranges[var] = ir.Range(ir.IntImm(0, dtype=extent.dtype), extent)
+        self.define(var.name, var)
         return var
 
     def define_buffer(self, shape: Value, dtype: Value = None, **options: Value) -> Buffer:
         """Likewise a new buffer. The options are those of `T.alloc_buffer`."""
         call = Arguments(self.context, self.path, self.span, [], {})
-        buffer = buffers.described(call, self._next_name(), {"shape": shape, "dtype": dtype, **options})
+        buffer = buffers.described(call, self.next_name(), {"shape": shape, "dtype": dtype, **options})
         self.context.scope.define(buffer.name, buffer)
         return buffer
 
-    def _next_name(self) -> str:
+    def define(self, name: str, value: Value) -> None:
+        """Let `name` stand for any value, to the end of the scope."""
+        self.context.scope.define(name, value)
+
+    def lookup(self, name: str) -> Value:
+        return self.context.scope.names.get(name)
+
+    @property
+    def assigns_again(self) -> bool:
+        """Whether a name on the left is a mutable scalar, which no phrase can define."""
+        names = [each for each in self._targets if isinstance(each, ast.Name)]
+        return any(each in self.context.assigned_again or isinstance(self.lookup(each.id), Scalar) for each in names)
+
+    def next_name(self) -> str:
         target = self._targets.pop(0) if self._targets else ast.Name("_")
         if not isinstance(target, ast.Name):
             raise unsupported("this target for a definition", "give it one name")
@@ -112,6 +167,13 @@ class Phrase:
         self.context.open_scopes.append((len(self.context.statements), lambda rest: self._placed(wrap(rest))))
         return ir.EMPTY
 
+    def ahead(self, stmt: Stmt) -> None:
+        """Put `stmt`, which writes no memory, ahead of the statement that this expression is part of."""
+        if self._calls_barred:
+            raise unsupported(f"`{self.path}` in {self._calls_barred}", "give its value a name first")
+        self.context.statements.append(self._placed(stmt))
+        self.context.block.has_lets = True
+
     # For the parser
 
     def read_statement(self) -> bool:
@@ -122,15 +184,17 @@ class Phrase:
         if self._body is not None or self._targets:
             spare = "a body" if self._body else "this many names"
             raise IRError(codes.SYNTAX_ERROR, f"`{self.path}` does not take {spare}", self.span)
-        self.context.statements.append(self._placed(stmt))
-        self.context.block.has_lets |= not ir.bodies(stmt) and bool(ir.definitions(stmt))
+        for each in ir.as_seq(stmt).stmts:
+            self.context.statements.append(self._placed(each))
+            self.context.block.has_lets |= not ir.bodies(each) and bool(ir.definitions(each))
         return True
 
     def read_expression(self) -> Expr | None:
+        self.form = "value"
         with self.context.without_calls(f"`{self.path}`"):
             expr = seams.EXPRESSION_SYNTAX[self.path](self)
         self.context.has_loaded = True
-        return expr and self._placed(expr)
+        return expr if expr is None or isinstance(expr, Var) else self._placed(expr)
 
     def _placed(self, node: _Node) -> _Node:
         return node if node.span else replace(node, span=self.span)

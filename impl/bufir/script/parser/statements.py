@@ -56,7 +56,7 @@ def body(context: Context, nodes: Sequence[ast.stmt], statements: list[Stmt] | N
 def _extension(context: Context, node: ast.stmt) -> bool:
     """Read `node` if the syntax of an extension claims it, and say whether one did."""
     match node:
-        case ast.Expr(ast.Call() as call):
+        case ast.Expr(ast.Call(ast.Attribute(_, "evaluate"), [ast.Call() as call], []) | (ast.Call() as call)):
             target = None
         case ast.Assign([ast.Name() | ast.Tuple() as target], ast.Call() as call):
             pass
@@ -240,12 +240,6 @@ def _jump(call: Arguments) -> None:
     call.context.statements.append((ir.Break if "break" in call.name.lower() else ir.Continue)(span=call.span))
 
 
-def _barrier(call: Arguments) -> None:
-    call.context.statements.append(
-        ir.Barrier(as_str(call.without_dtype().take("storage_scope is_load? num_blocks?")[0]), span=call.span)
-    )
-
-
 def _assume(call: Arguments) -> None:
     """A promise that no pass relies on, so it is read and dropped."""
     as_condition(call.without_dtype().take("cond")[0])
@@ -284,7 +278,6 @@ _CALLS: dict[str, Callable[[Arguments], None]] = {
     "T.assume": _assume,
     "T.preflattened_buffer": _preflattened,
     "T.static_assert": _static_assert,
-    "T.tvm_storage_sync": _barrier,
     "T.masked_store": accesses.masked_store,
     "T.buffer_store": accesses.buffer_store,
     **dict.fromkeys(

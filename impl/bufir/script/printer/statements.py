@@ -27,6 +27,9 @@ class StatementPrinter:
         self.indent = 0
         self._loops: dict[Expr, ir.For] = {}
 
+    constant = staticmethod(constant_text)
+    annotations = staticmethod(annotations_text)
+
     def line(self, text: str) -> None:
         self.lines += [f"{'    ' * self.indent}{each}" for each in (*self.expr.prelude, text)]
         self.expr.prelude.clear()
@@ -269,7 +272,6 @@ _BUILT_IN: dict[type[Stmt], Callable[[Any, StatementPrinter], None]] = {
     ir.Assert: _one_line(lambda stmt, out: f"assert {out.expr(stmt.condition)}, {quoted(stmt.message)}"),
     ir.Evaluate: _one_line(lambda stmt, out: f"T.evaluate({out.expr(stmt.value)})"),
     ir.Return: _one_line(lambda stmt, out: "return" if stmt.value is None else f"return {out.expr(stmt.value)}"),
-    ir.Barrier: _one_line(lambda stmt, out: f"T.tvm_storage_sync({quoted(stmt.scope)})"),
     ir.Break: _one_line(lambda stmt, out: "break"),
     ir.Continue: _one_line(lambda stmt, out: "continue"),
 }
