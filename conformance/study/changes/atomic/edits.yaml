@@ -26,7 +26,7 @@ ir:
       new: |
         ExplicitVisitor):
             def visit_extension_stmt(self, node):
-                self.visit_atomic_add(node)
+                self.visit_atomic_add(node) if isinstance(node, AtomicAdd) else super().visit_extension_stmt(node)
 
             def visit_atomic_add(self, node):
                 node.visit_children(self)
@@ -36,7 +36,7 @@ ir:
       new: |
         ExplicitMutator):
             def visit_extension_stmt(self, node):
-                return self.visit_atomic_add(node)
+                return self.visit_atomic_add(node) if isinstance(node, AtomicAdd) else super().visit_extension_stmt(node)
 
             def visit_atomic_add(self, node):
                 return node.mutate_children(self)
@@ -83,7 +83,7 @@ ir:
       new: |
         UnifiedVisitor):
             def visit_extension_stmt(self, node):
-                self.visit_atomic_add(node)
+                self.visit_atomic_add(node) if isinstance(node, AtomicAdd) else super().visit_extension_stmt(node)
 
             def visit_atomic_add(self, node):
                 node.visit_children(self)
@@ -93,7 +93,7 @@ ir:
       new: |
         UnifiedMutator):
             def visit_extension_stmt(self, node):
-                return self.visit_atomic_add(node)
+                return self.visit_atomic_add(node) if isinstance(node, AtomicAdd) else super().visit_extension_stmt(node)
 
             def visit_atomic_add(self, node):
                 return node.mutate_children(self)
