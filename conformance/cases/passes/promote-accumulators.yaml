@@ -100,3 +100,48 @@ cases:
               V[0:4] = V[0:4] + T.Shuffle([V[0:4]], [3, 2, 1, 0]) + A[k, 0:4]
     passes: [promote-accumulators]
     expect: {ir: unchanged}
+
+  - id: passes/promote-accumulators/first-values-join
+    description: The loop that clears each sum joins the loop that adds to it.
+    clauses: [pass-promote-accumulators]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((2, 5), "int32"), S: T.Buffer((2, 4), "int32")):
+          T.func_attr({"tirx.noalias": True})
+          for i in range(2):
+              for j in range(4):
+                  S[i, j] = 0
+              for j in range(4):
+                  for k in T.unroll(2):
+                      S[i, j] = S[i, j] + A[i, j + k]
+    passes: [promote-accumulators]
+    inputs: {A: [[1, 2, 3, 4, 5], [6, 7, 8, 9, 10]], S: 99}
+    expect:
+      outputs: {S: [[3, 5, 7, 9], [13, 15, 17, 19]]}
+      ir: |
+        @T.prim_func
+        def main(A: T.Buffer((2, 5), "int32"), S: T.Buffer((2, 4), "int32")):
+            T.func_attr({"tirx.noalias": True})
+            for i, j in T.grid(2, 4):
+                S[i, j] = 0
+                held = S[i, j]
+                for k in T.unroll(2):
+                    held = held + A[i, j + k]
+                S[i, j] = held
+
+  - id: passes/promote-accumulators/first-values-read-ahead
+    description: Each sum reads the next, which must already be cleared.
+    clauses: [pass-promote-accumulators-holds-back]
+    program: |
+      @T.prim_func
+      def main(S: T.Buffer((1, 5), "int32")):
+          for i in range(1):
+              for j in range(4):
+                  S[i, j] = 1
+              for j in range(4):
+                  for k in T.unroll(2):
+                      S[i, j] = S[i, j] + S[i, j + 1]
+    passes: [promote-accumulators]
+    inputs: {S: 50}
+    expect:
+      outputs: {S: [[3, 3, 3, 101, 50]]}

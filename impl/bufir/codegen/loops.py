@@ -34,6 +34,7 @@ class Plan(NamedTuple):
     work: Expr | None = None
     """Set if the loop is shared among threads: roughly how many operations it does, as a float64."""
     strip: Strip | None = None
+    """Of the loop itself, or else of the loop that is its body, which then reads columns."""
 
 
 class LoopPlanner:
@@ -49,6 +50,7 @@ class LoopPlanner:
         self.work = CostTable()
         self.is_heavy = cache(self.work.may_be_heavy)
         self.strip = cache(self._strip)
+        self.column_strip = cache(self._column_strip)
         self._unrolled: dict[For, tuple[int, int]] = {}
 
     @cached_property
@@ -63,6 +65,7 @@ class LoopPlanner:
         strip = self.strip(loop, outermost) if may_strip else None
         if may_thread and self.wants_threads(loop) and self.can_reorder(loop) and not self.sets_outer_scalar(loop):
             return Plan("", self.work_at_run_time(loop), strip)
+        strip = strip or (self.column_strip(loop) if may_strip and self.wants_vectors(loop, outermost) else None)
         count = self.unrolled(loop)[0] if loop.kind is LoopKind.UNROLLED else 1
         return Plan(f"GCC unroll {count}" if count > 1 and not strip else "", None, strip)
 
@@ -83,10 +86,21 @@ class LoopPlanner:
         from bufir.codegen.vectors.strips import Strip
 
         inner = [each for each in statements(loop.body) if isinstance(each, For)]
-        if any((trips(each) or _LONG) >= _LONG and self.strip(each, outermost) for each in reversed(inner)):
+        rivals = [each for each in reversed(inner) if self.strip(each, outermost)]
+        if any((trips(each) or _LONG) >= _LONG for each in rivals):
             return None
-        strip = Strip(loop, self.dependences, self.elements, self.target)
-        return strip if strip.is_possible() else None
+        # Gathering lanes one by one is the last resort.
+        may_gather = not rivals and not any(map(self.column_strip, inner))
+        strip = Strip(loop, self)
+        return strip if strip.is_possible() and (may_gather or not strip.variation.loss) else None
+
+    def _column_strip(self, loop: For) -> Strip | None:
+        match loop.body.stmts:
+            case [For() as rows] if size(rows, _MAX_STRIP_SIZE) <= _MAX_STRIP_SIZE:
+                from bufir.codegen.vectors.columns import column_strip
+
+                return column_strip(loop, rows, self)
+        return None
 
     def elements(self, buffer: ir.Buffer) -> Expr | None:
         """How many elements certainly lie behind a flat buffer. A call of the entry checks those of its parameters."""

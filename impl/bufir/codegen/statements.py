@@ -96,10 +96,14 @@ class Statements(Storage):
 
     def iterations(self, node: ir.For, start: str, stop: str, plan: Plan) -> None:
         if plan.strip:
+            from bufir.codegen.vectors.columns import write_blocks
             from bufir.codegen.vectors.strip_writer import StripWriter
 
             self.strip = StripWriter(plan.strip, self.exprs, self.seq)
-            start = self.strip.write_strips(start, stop, is_whole=plan.work is None)
+            if plan.strip.loop is node:
+                start = self.strip.write_strips(start, stop, is_whole=plan.work is None)
+            else:
+                start = write_blocks(node, start, stop, self.strip)
             self.strip = None
             if start == stop:
                 return

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from bufir import codes, ir
 from bufir.codegen.expressions import Expressions, Lane, crosses_lanes
@@ -13,6 +14,9 @@ from bufir.codegen.syntax import Code, cast, infix, memory_type, value_type
 from bufir.codegen.unit import Unit
 from bufir.ir import Buffer, Expr, Var
 from bufir.ir.walk import subexpressions
+
+if TYPE_CHECKING:
+    from bufir.codegen.vectors.lanes import LaneWriter
 
 _MAX_BYTES = 2.0**40
 
@@ -58,15 +62,18 @@ class Storage:
         if value.dtype.lanes == 1:
             self.writer.line(f"*{name} = {self.exprs.code(value).text};")
             return
-        done = 0
-        if self.wants_vectors(value):
-            from bufir.codegen.vectors.lanes import write_array
-
-            done = write_array(name, value, self.exprs, self.unit.target)
+        vectors = self.lane_writer(value)
+        done = vectors.fill(name, value) if vectors else 0
         self.each_lane(done, value, lambda lane: f"{name}[{lane.text}] = {self.stored(value, lane)};")
 
-    def wants_vectors(self, value: Expr) -> bool:
-        return value.dtype.lanes >= 4 and self.planner.optimises(self.loops[0] if self.loops else None)
+    def lane_writer(self, whole: ir.Store | Expr) -> LaneWriter | None:
+        """For a vector or its store, if vector code is worth its compile time here."""
+        lanes = (whole.value if isinstance(whole, ir.Store) else whole).dtype.lanes
+        if lanes < 4 or not self.planner.optimises(self.loops[0] if self.loops else None):
+            return None
+        from bufir.codegen.vectors.lanes import LaneWriter
+
+        return LaneWriter(self.exprs, self.planner, self.loops[-1] if self.loops else None, whole)
 
     def stored(self, value: Expr, lane: Lane) -> str:
         return self.exprs.operators.to_memory(self.exprs.code(value, lane), value.dtype.scalar).text
@@ -133,11 +140,8 @@ class Storage:
             self.direct_store(node)
 
     def direct_store(self, node: ir.Store) -> None:
-        done = 0
-        if self.wants_vectors(node.value):
-            from bufir.codegen.vectors.lanes import write_store
-
-            done = write_store(node, self.exprs, self.unit.target)
+        vectors = self.lane_writer(node)
+        done = vectors.store(node) if vectors else 0
         self.each_lane(done, node.value, lambda lane: self.lane_store(node, lane, self.stored(node.value, lane)))
 
     def lane_store(self, node: ir.Store, lane: Lane, value: str) -> str:

@@ -26,6 +26,7 @@ OPTIMISED_LOWERING = (
     "compact-buffers",
     "partition-loops",
     "promote-accumulators",
+    "forward-stores",
     "flatten",
     "simplify",
     "remove-no-op",

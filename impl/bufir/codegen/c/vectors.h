@@ -50,6 +50,15 @@ V r = FIRST;
 #endif
   return r;
 
+//: vector_join
+#if IR_AVX >= BYTES && !defined(__clang__)
+  V r;
+  __asm__(INSTRUCTION : "=x"(r) : "x"(a), "xm"(b));
+  return r;
+#else
+  return (V){LANES};
+#endif
+
 //: vector_library_call
 #if defined(__x86_64__) && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 235 && (BYTES == 16 || IR_AVX >= BYTES)
   V SYMBOL(PARAMETERS) __attribute__((const));

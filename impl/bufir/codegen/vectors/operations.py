@@ -13,6 +13,7 @@ from bufir.codegen.syntax import Code, integer, memory_type
 from bufir.ir import BOOL, FLOAT16, FLOAT32, INT32, UINT32, DType
 
 MIN_REGISTER_BYTES = 16
+_LETTERS = {1: "b", 2: "w", 4: "d", 8: "q"}
 _SYMBOLS = {"and": "&", "or": "|", "//": "/", "truncmod": "%"}
 
 
@@ -103,6 +104,24 @@ class Operations:
         indices = self.ctype(signed(a.dtype), a.lanes)
         return a._replace(text=f"IR_SHUFFLE({indices}, {a.text}, {b.text}, {', '.join(map(str, picks))})")
 
+    def every_other(self, a: Vector, b: Vector) -> Vector:
+        """The even lanes of `a`, and then the odd ones of `b`. With eight lanes, AVX2 does this best in two steps."""
+        x, y = (self.bits_as(each, FLOAT32) for each in (a, b))
+        pairs = self.bits_as(self.shuffle(x, y, [0, 2, 9, 11, 4, 6, 13, 15]), ir.FLOAT64)
+        ordered = self.shuffle(pairs._replace(text="a"), pairs._replace(text="a"), [0, 2, 1, 3])
+        return self.bits_as(self.call("in_order", pairs.dtype, 4, [pairs], f"return {ordered.text};"), a.dtype)
+
+    def joined(self, parts: Sequence[Vector]) -> Vector:
+        """The lanes of a power of two of vectors, one after another."""
+        if len(parts) == 1:
+            return parts[0]
+        halves = [self.joined(parts[: len(parts) // 2]), self.joined(parts[len(parts) // 2 :])]
+        _, dtype, lanes = halves[0]
+        every = ", ".join([f"{half}[{lane}]" for half in "ab" for lane in range(lanes)])
+        words = {"V": self.ctype(dtype, 2 * lanes), "BYTES": str(2 * lanes * dtype.size), "LANES": every}
+        mnemonic = '"vinsertf128 $1, %2, %t1, %0"' if lanes * dtype.size == 16 else '"vinsertf64x4 $1, %2, %g1, %0"'
+        return self.call("join", dtype, 2 * lanes, halves, section("vector_join", INSTRUCTION=mnemonic, **words))
+
     # Masks
 
     def compare(self, a: Vector, symbol: str, b: Vector) -> Vector:
@@ -112,6 +131,8 @@ class Operations:
 
     def resized(self, mask: Vector, like: DType) -> Vector:
         """`mask`, with lanes as wide as those of `like`."""
+        if _resizing_instruction(mask.dtype, signed(like), mask.lanes) and like.size == 1:
+            return self.convert(mask, mask.dtype, signed(like))
         for dtype in _steps(mask.dtype, signed(like)):
             mask = Vector(f"__builtin_convertvector({mask.text}, {self.ctype(dtype, mask.lanes)})", dtype, mask.lanes)
         return mask
@@ -173,7 +194,7 @@ class Operations:
         if dtype.is_float:
             mnemonic = f"v{kind.symbol}{float_suffix(dtype)}"
         else:
-            mnemonic = f"vp{kind.symbol}{'s' if dtype.kind == 'int' else 'u'}{'bwd'[dtype.size // 2]}"
+            mnemonic = f"vp{kind.symbol}{'s' if dtype.kind == 'int' else 'u'}{_LETTERS[dtype.size]}"
         asm = f'"{mnemonic} %2, %1, %0" : "=v"(r) : "v"(a), "v"(b)'
         return self.instruction(kind.symbol, dtype, [a, b], asm, f"r = {chosen.text};")
 
@@ -250,6 +271,15 @@ class Operations:
             return self.compare(value, "!=", self.splat(Code("0"), value.dtype, value.lanes))
         if target.is_packed:
             return self.packed(value, target)
+        if mnemonic := _resizing_instruction(value.dtype, target, value.lanes):
+            otherwise = f"r = {self._converted(value._replace(text='a'), target).text};"
+            needs = " && IR_AVX == 64" * (target.is_integer and target.size < value.dtype.size)
+            return self.instruction(
+                "resize", target, [value], f'"{mnemonic} %1, %0" : "=v"(r) : "v"(a)', otherwise, needs
+            )
+        return self._converted(value, target)
+
+    def _converted(self, value: Vector, target: DType) -> Vector:
         for dtype in _steps(value.dtype, target):
             if dtype.is_float or value.dtype.is_float:
                 body = section(
@@ -272,6 +302,18 @@ def float_suffix(dtype: DType) -> str:
 
 def _stem(dtype: DType, lanes: int) -> str:
     return f"{dtype.name}x{lanes}"
+
+
+def _resizing_instruction(source: DType, target: DType, lanes: int) -> str:
+    """That of x86, between two sizes that both fill a register. gcc would convert each half apart."""
+    if source.size == target.size or min(source.size, target.size) * lanes < MIN_REGISTER_BYTES:
+        return ""
+    if source.is_float and target.is_float:
+        return f"vcvt{float_suffix(source)}2{float_suffix(target)}"
+    if source.is_float or target.is_float:
+        return ""
+    extension = "" if target.size < source.size else "sx" if source.kind == "int" else "zx"
+    return f"vpmov{extension}{_LETTERS[source.size]}{_LETTERS[target.size]}"
 
 
 def _steps(source: DType, target: DType) -> list[DType]:

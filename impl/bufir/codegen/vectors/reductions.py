@@ -13,7 +13,7 @@ from bufir.codegen.scope import Variable
 from bufir.codegen.syntax import Code
 from bufir.codegen.vectors.operations import Vector
 from bufir.codegen.vectors.values import Values
-from bufir.codegen.vectors.variation import Variation, has_vectors
+from bufir.codegen.vectors.variation import Variation, has_vectors, is_same_element
 from bufir.ir import INT16, Expr, For, Load, Store
 
 _ASSOCIATIVE = (ir.Add, ir.Min, ir.Max, ir.BitAnd, ir.BitOr, ir.BitXor, ir.And, ir.Or)
@@ -54,7 +54,7 @@ def reductions(body: ir.Seq, nest: tuple[For, ...] = ()) -> Iterator[Reduction]:
             yield from reductions(stmt.body, (*nest, stmt))
         elif isinstance(stmt, Store) and isinstance(value := stmt.value, _ASSOCIATIVE):
             terms = _terms(value, type(value))
-            totals = [each for each in terms if isinstance(each, Load) and _is_same_place(each, stmt)]
+            totals = [each for each in terms if isinstance(each, Load) and is_same_element(each, stmt)]
             if len(totals) == 1 and not value.dtype.is_float and has_vectors(value.dtype):
                 yield Reduction(stmt, totals[0], [each for each in terms if each is not totals[0]], nest)
 
@@ -115,11 +115,6 @@ def _results(nest: Sequence[For]) -> int:
 
 def _terms(node: Expr, kind: type[ir.Binary]) -> list[Expr]:
     return [*_terms(node.a, kind), *_terms(node.b, kind)] if isinstance(node, kind) else [node]
-
-
-def _is_same_place(load: Load, store: Store) -> bool:
-    is_plain = load.buffer is store.buffer and load.predicate is None and store.predicate is None
-    return is_plain and all(map(ir.structural_equal, load.indices, store.indices))
 
 
 def _narrow_factors(term: Expr) -> list[Expr]:

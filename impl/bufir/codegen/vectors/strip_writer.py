@@ -14,6 +14,9 @@ from bufir.codegen.vectors.reductions import Accumulator
 from bufir.codegen.vectors.strips import Strip, private_size
 from bufir.codegen.vectors.values import Values
 
+_MAX_UNROLLED_COST = 16
+"""Operations in a strip whose loop is still unrolled."""
+
 
 class StripWriter:
     """`write_body` writes branches and inner loops as ever, and offers each statement to `write`."""
@@ -28,28 +31,42 @@ class StripWriter:
 
     def write_strips(self, start: str, stop: str, is_whole: bool) -> str:
         """Returns the first iteration that is left over. `is_whole` says that the bounds are the loop's own."""
-        loop, writer, lanes = self.loop, self.writer, self.strip.lanes
+        loop, lanes = self.loop, self.strip.lanes
         if is_whole and isinstance(loop.start, ir.IntImm) and isinstance(loop.stop, ir.IntImm):
-            for piece in pieces(loop.start.value, loop.stop.value, lanes):
+            for piece in pieces(loop.start.value, loop.stop.value, lanes, self.strip.may_overlap):
                 if self.accumulators:  # a narrower piece would cost a reduction more than it saves
                     break
                 first, start = (integer(each, loop.var.dtype).text for each in (piece.start, piece.stop))
                 self.write_piece("", first, start, piece.lanes, "" if self.is_large else piece.pragma)
             return start
-        ctype = value_type(loop.var.dtype)
-        rest = writer.variable(f"{loop.var.name}_rest", ctype).name
-        left_over = f"({ctype})(((uint64_t){stop} - (uint64_t)({start})) % {lanes})"
-        writer.line(f"{ctype} {rest} = ({start}) < {stop} ? {stop} - {left_over} : ({start});")
+        rest = self.first_left_over(loop, start, stop, lanes)
         self.write_piece(f"if (({start}) < {rest})", start, rest, lanes, "")
+        return rest
+
+    def first_left_over(self, loop: ir.For, start: str, stop: str, width: int) -> str:
+        """A C variable that holds the end of the last whole group of `width` iterations."""
+        ctype = value_type(loop.var.dtype)
+        rest = self.writer.variable(f"{loop.var.name}_rest", ctype).name
+        left_over = f"({ctype})(((uint64_t){stop} - (uint64_t)({start})) % {width})"
+        self.writer.line(f"{ctype} {rest} = ({start}) < {stop} ? {stop} - {left_over} : ({start});")
         return rest
 
     @property
     def is_large(self) -> bool:
-        return self.strip.variation.gain + self.strip.variation.loss * self.strip.lanes > 16
+        return self.strip.variation.gain + self.strip.variation.loss * self.strip.lanes > _MAX_UNROLLED_COST
 
-    def write_piece(self, heading: str, start: str, stop: str, lanes: int, pragma: str) -> None:
+    def write_piece(
+        self,
+        heading: str,
+        start: str,
+        stop: str,
+        lanes: int,
+        pragma: str,
+        column: Callable[[ir.Load], str] | None = None,
+    ) -> None:
         loop, writer = self.loop, self.writer
         self.values = Values(self.exprs, self.strip.variation, lanes)
+        self.values.column = column
         with writer.block(heading):
             self.accumulators = {store: Accumulator(each, self.values) for store, each in self.strip.reductions.items()}
             if pragma:

@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from bufir import ir
 from bufir.analysis.cost import trips
-from bufir.analysis.integers.speculation import can_speculate
 from bufir.codegen.vectors.reductions import Reduction, reductions
-from bufir.codegen.vectors.variation import MIN_LANES, Variation, certain_accesses, has_vectors, is_among
-from bufir.ir import Buffer, Expr, For, IntImm, Load, Stmt, Store
+from bufir.codegen.vectors.speculation import Speculation
+from bufir.codegen.vectors.variation import MIN_LANES, Variation, has_vectors
+from bufir.ir import Buffer, For, IntImm, Load, Stmt, Store
 from bufir.ir.layout import fits_layout
 from bufir.ir.walk import accesses, statements, subexpressions, variables
-from bufir.target import Target
 
 if TYPE_CHECKING:
-    from bufir.analysis.memory.dependence import Dependences
+    from bufir.codegen.loops import LoopPlanner
 
 _MAX_PRIVATE = 64
 """Elements of an allocation that each lane gets a copy of."""
@@ -26,23 +23,28 @@ _USUAL_TRIPS = 16
 
 
 class Strip:
-    """`elements` says how many elements certainly lie behind a buffer, if that is known."""
-
-    def __init__(
-        self, loop: For, dependences: Dependences, elements: Callable[[Buffer], Expr | None], target: Target
-    ) -> None:
+    def __init__(self, loop: For, planner: LoopPlanner) -> None:
         self.loop = loop
-        self.dependences = dependences
-        self.elements = elements
-        self.vector_bytes = target.vector_bytes
-        self.variation = Variation(self.can_speculate, target.vector_math)
+        self.planner = planner
+        self.can_speculate = Speculation(planner, loop, *loop.body.stmts)
+        self.variation = Variation(self.can_speculate, planner.target.vector_math)
         self.variation.strides[loop.var] = 1
         self.reductions: dict[Store, Reduction] = {}
 
     @property
     def lanes(self) -> int:
         """The most that fit a register."""
-        return max(self.vector_bytes // self.variation.widest, MIN_LANES)
+        return max(self.planner.target.vector_bytes // self.variation.widest, MIN_LANES)
+
+    @property
+    def may_overlap(self) -> bool:
+        """Whether the last strip may start early, so that it ends with the loop: a second run does the same again."""
+        shared = [each for each in accesses(self.loop.body) if each.buffer not in self.variation.private]
+        stores = [each.buffer for each in shared if isinstance(each, Store)]
+        regions = self.planner.dependences.footprints.aliases.regions
+        read = regions(each.buffer.data for each in shared if isinstance(each, Load))
+        # Vectors that overlap would keep a local buffer out of registers.
+        return read.isdisjoint(regions(each.data for each in stores)) and all(each.scope != "local" for each in stores)
 
     def is_possible(self) -> bool:
         """Whether the strip would give the same result as the loop, and sooner."""
@@ -100,7 +102,7 @@ class Strip:
         return all(map(fits_layout, store.indices)) and not moving & variables(*store.indices)
 
     def has_free_order(self) -> bool:
-        loop, dependences = self.loop, self.dependences
+        loop, dependences = self.loop, self.planner.dependences
         if not self.reductions:
             return dependences.is_independent(loop)
         aliases, found = dependences.footprints.aliases, self.reductions.values()
@@ -115,44 +117,10 @@ class Strip:
             if any(aliases.may_alias(data, access.buffer.data) for access in (*others, *rivals)):
                 return False
             is_lazy = issubclass(each.kind, ir.Logical)
-            if is_lazy and not all(self.is_defined(term, []) for term in each.terms):
+            if is_lazy and not all(self.can_speculate(term, None, self.variation.is_cheap) for term in each.terms):
                 return False
         written = aliases.roots(each.buffer.data for each in others if isinstance(each, Store))
         return all(dependences.is_independent(loop, root) for root in written)
-
-    # Evaluating what the program would not
-
-    def can_speculate(self, operand: Expr, test: Expr) -> bool:
-        return self.is_defined(operand, certain_accesses(test))
-
-    def is_defined(self, operand: Expr, made: list[ir.Access]) -> bool:
-        """Whether `operand` is defined in every iteration, given that the accesses `made` are."""
-        footprints = self.dependences.footprints
-        with footprints.facts.at(footprints.iterations[self.loop.var].place):
-            return can_speculate(operand, footprints.facts, lambda load: self.exists(load, made))
-
-    def exists(self, load: Load, made: list[ir.Access]) -> bool:
-        if is_among(load, made) or is_among(load, self.made_by_each_iteration):
-            return True
-        if load.predicate is not None or len(load.indices) != 1:
-            return not load.indices and self.elements(load.buffer) is not None
-        facts, count = self.dependences.footprints.facts, self.elements(load.buffer)
-        index = facts.linear(load.indices[0])
-        return (
-            count is not None and facts.is_nonnegative(index) and facts.is_nonnegative(facts.linear(count) - index - 1)
-        )
-
-    @cached_property
-    def made_by_each_iteration(self) -> list[ir.Access]:
-        return list(_certain(self.loop.body))
-
-
-def _certain(body: ir.Seq) -> Iterator[ir.Access]:
-    for stmt in body.stmts:
-        if isinstance(stmt, (Store, ir.Bind)):
-            yield from certain_accesses(stmt.value)
-        if isinstance(stmt, Store) and stmt.predicate is None:
-            yield stmt
 
 
 def private_size(buffer: Buffer) -> int:

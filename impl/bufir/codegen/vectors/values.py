@@ -29,6 +29,8 @@ class Values:
         self.variables: dict[Var, tuple[Variable, ir.DType]] = {}
         """Those that are vectors in the C, with the type of a lane."""
         self.private: dict[Buffer, Variable] = {}
+        self.column: Callable[[Load], str] | None = None
+        """The C for one of the variation's columns."""
 
     def vector(self, node: Expr) -> Vector:
         ops, dtype, form = self.ops, node.dtype.scalar, self.variation.form(node)
@@ -113,6 +115,8 @@ class Values:
     def loaded(self, node: Load) -> Vector:
         if node.buffer in self.private:
             return self.in_private(node)
+        if self.column and node in self.variation.columns:
+            return Vector(self.column(self.variation.columns[node]), node.dtype, self.lanes)
         step, element = self.variation.step(node), self.exprs.element(node, self.first)
         assert step is not None
         return self.picked(element, node.dtype.scalar, [lane * step for lane in range(self.lanes)])
@@ -125,7 +129,10 @@ class Values:
         if high - low < 2 * lanes:
             last = high - lanes + 1
             picks = [each - low if each - low < lanes else lanes + each - last for each in offsets]
-            return self.ops.shuffle(self.at(element, dtype, low), self.at(element, dtype, last), picks)
+            a, b = self.at(element, dtype, low), self.at(element, dtype, last)
+            if picks == [0, 2, 4, 6, 9, 11, 13, 15] and dtype.size == 4:
+                return self.ops.every_other(a, b)
+            return self.ops.shuffle(a, b, picks)
         half = lanes // 2
         halves = [self.picked(element, dtype, [*part, *part]) for part in (offsets[:half], offsets[half:])]
         return self.ops.shuffle(halves[0], halves[1], [*range(half), *range(lanes + half, 2 * lanes)])
@@ -142,14 +149,15 @@ class Values:
             return
         self.exprs.memory(node.buffer).written = True
         if self.variation.step(node) == 1:
-            writer.line(f"{self.at(self.exprs.element(node, self.first), value.dtype).text} = {value.text};")
+            place = self.at(self.exprs.element(node, self.first), value.dtype)
+            writer.line(f"{place.text} = {value.text};")
             return
         with writer.block(""):
             held = writer.variable("values", self.ops.type_of(value))
             writer.line(f"{held.ctype} {held.name} = {value.text};")
             with self.each_lane() as (heading, counter, lane, scalar):
-                place = node.relocated(node.buffer, tuple(map(scalar, node.indices)), None)
-                writer.line(f"{heading} {self.exprs.element(place, lane)} = {held.name}[{counter}];")
+                one = node.relocated(node.buffer, tuple(map(scalar, node.indices)), None)
+                writer.line(f"{heading} {self.exprs.element(one, lane)} = {held.name}[{counter}];")
 
     # One lane at a time
 

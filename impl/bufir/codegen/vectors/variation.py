@@ -8,7 +8,6 @@ from enum import Enum, auto
 from bufir import ir
 from bufir.codegen.vectors.calls import vector_gain
 from bufir.ir import BOOL, FLOAT32, Buffer, Expr, IntImm, Load, Var
-from bufir.ir.layout import fits_layout
 
 MIN_LANES = 4
 MAX_STRIDE = 1 << 20
@@ -32,12 +31,14 @@ class Form(Enum):
 class Variation:
     """`can_speculate` says whether the lazy operand of a node is defined in the lanes that do not ask for it."""
 
-    def __init__(self, can_speculate: Callable[[Expr, Expr], bool], vector_math: bool) -> None:
+    def __init__(self, can_speculate: Callable[[Expr, Expr, Callable[[Load], bool]], bool], vector_math: bool) -> None:
         self.can_speculate = can_speculate
         self.vector_math = vector_math
         self.strides: dict[Expr, int | None] = {}
         self.private: set[Buffer] = set()
         """Allocations of which each lane has its own."""
+        self.columns: dict[Load, Load] = {}
+        """Loads whose vectors are made ahead of the loop, each with the first of those that are the same."""
         self.gain = 0.0
         self.loss = 0.0
         """Both in scalar operations for one lane."""
@@ -100,19 +101,23 @@ class Variation:
         if not all(map(has_vectors, (node.dtype, *[each.dtype for each in operands(node)]))):
             return False
         match node:
+            case Load() if node in self.columns:
+                return True
             case Load():
                 step = self.step(node)
                 return node.buffer in self.private or (
                     step is not None and -1 <= step <= MAX_SHUFFLED_STRIDE and step != 0
                 )
             case ir.Logical(a, b):
-                return self.stride(a) == 0 or self.can_speculate(b, a)
+                return self.stride(a) == 0 or self.can_speculate(b, a, self.is_cheap)
             case ir.Binary(a, b) if a.dtype.is_bool:
                 return isinstance(node, (ir.BitAnd, ir.BitOr, ir.BitXor))
             case ir.Binary(a, b) if isinstance(node, _DIVISIONS):
                 return isinstance(node, ir.Div) if a.dtype.is_float else (constant(b) or 0) > 0
             case ir.IfThenElse(test, then, otherwise):
-                return self.stride(test) == 0 or all(self.can_speculate(arm, test) for arm in (then, otherwise))
+                return self.stride(test) == 0 or all(
+                    self.can_speculate(arm, test, self.is_cheap) for arm in (then, otherwise)
+                )
             case ir.Cast(value):
                 return not node.dtype.is_packed or value.dtype.computed_in in (FLOAT32, BOOL)
             case ir.Reinterpret(value):
@@ -123,12 +128,15 @@ class Variation:
                 return var.dtype.lanes == node.dtype.lanes == 1
         return isinstance(node, (Var, ir.Binary, ir.Not, ir.Select))
 
+    def is_cheap(self, load: Load) -> bool:
+        return self.form(load) is not Form.BY_LANE
+
     def survey(self, node: Expr, times: float) -> None:
         """Count one use of `node` as a vector."""
         form = self.form(node)
         self.widen(node.dtype)
         if form is Form.BY_LANE:
-            self.loss += times
+            self.loss += times * (1 if isinstance(node, Load) and node.dtype.scalar.size > 1 else 2)
         elif form is Form.WHOLE and not isinstance(node, Var):
             self.gain += times * self._gain(node)
             for each in () if isinstance(node, Load) else operands(node):
@@ -156,6 +164,11 @@ def has_vectors(dtype: ir.DType) -> bool:
     return lane in _PLAIN_TYPES or (lane.is_float and lane.held_in is FLOAT32)
 
 
+def is_same_element(a: ir.Access, b: ir.Access) -> bool:
+    is_plain = a.buffer is b.buffer and a.predicate is None and b.predicate is None
+    return is_plain and all(map(ir.structural_equal, a.indices, b.indices))
+
+
 def constant(node: Expr) -> int | None:
     node = node.value if isinstance(node, ir.Broadcast) else node
     return node.value if isinstance(node, IntImm) else None
@@ -176,19 +189,3 @@ def operands(node: Expr) -> tuple[Expr, ...]:
         case Load():
             return node.indices if node.predicate is None else (*node.indices, node.predicate)
     return ()
-
-
-def certain_accesses(node: Expr) -> list[ir.Access]:
-    """The loads that every evaluation of `node` makes."""
-    if isinstance(node, Load):
-        return [node] if node.predicate is None else []
-    is_lazy = isinstance(node, (ir.Logical, ir.IfThenElse))
-    eager = () if isinstance(node, ir.Shuffle) else operands(node)[: 1 if is_lazy else None]
-    return [load for each in eager for load in certain_accesses(each)]
-
-
-def is_among(load: Load, accesses: list[ir.Access]) -> bool:
-    """Whether one of `accesses` is to the same element, wherever it stands."""
-    return all(map(fits_layout, load.indices)) and any(
-        each.buffer is load.buffer and all(map(ir.structural_equal, each.indices, load.indices)) for each in accesses
-    )

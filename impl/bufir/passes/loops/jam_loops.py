@@ -36,6 +36,9 @@ VECTOR_BYTES = 64
 VECTOR_REGISTERS = 16
 SCALAR_REGISTERS = 8
 HALF_LANES = 16
+ROWS = 16
+"""Long rows that are reduced side by side. The code generator turns their columns into vectors."""
+LONG_ROW = 64
 STREAM_BYTES = 4096
 """Of a strip that shares no loads, and so gains more from long runs of memory than from registers."""
 MAX_SPREAD_BYTES = 1 << 16
@@ -96,7 +99,8 @@ class _Jammer(NestMutator):
         if reduction.steps <= SHORT_REDUCTION and not reduction.strips:
             return _written_out(loop, reduction)
         width, kind = _strip(loop, reduction)
-        return (_jammed(loop, width, kind) if width > 1 else None) or loop
+        in_columns = _jammed(loop, ROWS, kind) if kind is LoopKind.UNROLLED and _has_rows(loop, reduction) else None
+        return in_columns or (_jammed(loop, width, kind) if width > 1 else None) or loop
 
 
 def _can_strip(loop: For) -> bool:
@@ -131,6 +135,13 @@ def _strip(loop: For, reduction: _Reduction) -> tuple[int, LoopKind]:
         # Converting one at a time costs more than gathering the lanes.
         return min(HALF_LANES, count or HALF_LANES), LoopKind.VECTORIZED
     return _fitted(SCALAR_REGISTERS // reduction.width, count), LoopKind.UNROLLED
+
+
+def _has_rows(loop: For, reduction: _Reduction) -> bool:
+    update, along = reduction.update, reduction.repeats[-1]
+    is_long = (trips(along) or LONG_ROW) >= LONG_ROW and (trips(loop) or ROWS) >= ROWS
+    is_plain = not reduction.strips and all(load.dtype.size == 4 for load in loads(update))
+    return is_long and is_plain and not reorders_freely(update, along) and widest_stride(update, along.var) == 1
 
 
 def _fitted(most: int, count: int | None) -> int:

@@ -37,7 +37,19 @@ class _Promoter(NestMutator):
         self.dependences = Dependences(function)
 
     def visit_nest(self, nest: For) -> Stmt:
-        return each_loop(nest, self.promoted)
+        return each_loop(each_loop(nest, self.with_inits), self.promoted)
+
+    def with_inits(self, loop: For) -> For:
+        """Join each loop of unrolled reductions with the loop before it, if that only sets their first values."""
+        body = ir.as_seq(each_loop(loop.body, self.with_inits))
+        stmts = list(body.stmts[:1])
+        for stmt in body.stmts[1:]:
+            joined = _after_init(stmts[-1], stmt)
+            if joined and isinstance(stmt, For) and self.dependences.is_independent(stmt):
+                stmts[-1] = joined
+            else:
+                stmts.append(stmt)
+        return ir.updated(loop, body=body if len(stmts) == len(body.stmts) else Seq(tuple(stmts)))
 
     def promoted(self, loop: For) -> Stmt | None:
         nest = perfect_nest(loop)
@@ -86,6 +98,25 @@ class _Promoter(NestMutator):
             return False
         # An element that is read only under a condition may be uninitialised.
         return any(_is_same_place(each, update) for each in certain_loads(update.value))
+
+
+def _after_init(first: Stmt, loop: Stmt) -> For | None:
+    """Each iteration of `loop` updates the element that `first` sets, so if it is independent no other touches that."""
+    if not (isinstance(first, For) and isinstance(loop, For) and first.var.dtype is loop.var.dtype):
+        return None
+    _, *steps = nest = perfect_nest(loop)
+    if not steps or not all(each.kind is ir.LoopKind.UNROLLED and trips(each) for each in steps):
+        return None
+    match first.body.stmts, nest[-1].body.stmts:
+        case [Store(value=IntImm() | ir.FloatImm(), predicate=None)], [Store(predicate=None) as update]:
+            (init,) = instantiate(first.body, {first.var: loop.var}).stmts
+        case _:
+            return None
+    if not isinstance(init, Store) or init.buffer is not update.buffer:
+        return None
+    pairs = [(first.start, loop.start), (first.stop, loop.stop), *zip(init.indices, update.indices, strict=True)]
+    is_same = all(fits_layout(a) and structural_equal(a, b) for a, b in pairs)
+    return ir.updated(loop, body=Seq((init, loop.body))) if is_same else None
 
 
 def _is_same_place(load: Load, store: Store) -> bool:
