@@ -109,7 +109,8 @@ class _TicketReader:
         found = []
         for number, item in enumerate(field.items(), 1):
             parts = item.mapping(("body",), ("at_most",))
-            limits = parts["at_most"].mapping((), (*driver.FIGURES, *self.inputs)) if "at_most" in parts else {}
+            buffers = [*self.inputs, *re.findall(r"(\w+) = T.alloc_buffer", parts["body"].text())]
+            limits = parts["at_most"].mapping((), (*driver.FIGURES, *buffers)) if "at_most" in parts else {}
             program = self.signature + textwrap.indent(parts["body"].text(), "    ")
             found.append(
                 TaskCase(
