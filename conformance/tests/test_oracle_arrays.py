@@ -37,6 +37,9 @@ class Batched(oracle.Monitor):
     def __init__(self):
         self.loops = {}
 
+    def watches(self, node):
+        return False
+
     def store(self, m, place, value):
         self.loops[m.node] = {axis.var.name for axis in m.axes} if isinstance(m, ArrayMachine) else set()
 
@@ -223,6 +226,34 @@ def test_the_first_fault_is_the_one_reported(statement, code, where):
     assert f"reached with {where} " in fault
 
 
+@pytest.mark.parametrize(
+    ("statement", "batched"),
+    [
+        ("S[0] = 0.0\nfor k in range(8):\n    S[0] = S[0] + A[i, k] * A[k, j]\nC[i, j] = S[0]", "i j k"),
+        ("for k in range(3):\n    S[k] = A[k, j] + A[i, k]\nC[i, j] = S[2] - S[0]", "i j k"),
+        ("S[0] = A[i, j]\nC[i, j] = S[0] + S[1]", None),
+        ("C[i, j] = S[0]\nS[0] = A[i, j]", None),
+        ("if j < 7:\n    S[0] = A[i, j]", None),
+        ("S[0] = A[i, j]\nif A[i, j] > 0.0:\n    S[1] = S[0]", None),
+        ("S[0] = A[i, j]\nC[i, j] = V[0]", None),
+        ("S[0] = A[i, j]\nV[0] = 1.0\nC[i, j] = S[0]", None),
+        ("S[0] = A[i, j]\nif i == 7:\n    continue\nC[i, j] = S[0]", None),
+    ],
+)
+@pytest.mark.parametrize("lanes", [plan.LANES, 24])
+def test_a_scratch_buffer_outside_the_loop(statement, batched, lanes, monkeypatch):
+    monkeypatch.setattr(plan.Plan.__init__, "__defaults__", (lanes,))
+    body = 'V = T.decl_buffer((3,), "float32", data=S.data)\nfor i, j in T.grid(8, 8):\n'
+    arrays = {"A": moderate("float32", 8, 8), "C": zeros("float32", 8, 8), "S": moderate("float32", 3)}
+    wanted = batched if lanes == plan.LANES else None
+    assert isinstance(agreed(body + textwrap.indent(statement, "    "), wanted, **arrays), dict)
+
+
+def test_a_while_that_waits_for_an_earlier_iteration():
+    body = "for i in range(7):\n    while A[i] == 0:\n        T.evaluate(0)\n    A[i + 1] = 1"
+    assert agreed(body, A=np.eye(8, dtype="int32")[0])["A"].all()
+
+
 def tangle(dice, names=(), depth=0):
     """Loops and updates whose indices meet by chance, as those of generated programs seldom do."""
 
@@ -231,15 +262,20 @@ def tangle(dice, names=(), depth=0):
         total = " + ".join([*terms, str(dice.choice([40, 40, 40, 41, 44, 56]))])
         return dice.choice([total] * 6 + [f"({total}) // 2", f"({total}) % 7"])
 
-    lines, place = [], f"{dice.choice('AB')}[{index()}]"
+    def element(buffers):
+        return (
+            f"{dice.choice(buffers)}[{index()}]" if dice.random() < 0.8 else f"S[{dice.choice([0, 0, 1, *names[-1:]])}]"
+        )
+
+    lines, place = [], element("AB")
     for _ in range(dice.randint(1, 2)):
-        place = place if dice.random() < 0.6 else f"{dice.choice('AB')}[{index()}]"
+        place = place if dice.random() < 0.6 else element("AB")
         if depth < 3 and dice.random() < 0.9 - 0.2 * depth:
             name = "ijk"[depth]
             inner = tangle(dice, (*names, name), depth + 1)
             lines += [f"for {name} in range({dice.randint(2, 4)}):", *[f"    {line}" for line in inner]]
             continue
-        other = f"{dice.choice('ABB')}[{index()}]"
+        other = element("ABB")
         update = f"{place} = " + dice.choice([f"{place} * 0.5 + {other}", f"{place} + {other}", f"{other} + 1.0"])
         guard = dice.choice([*[f"{name} == {dice.randint(0, 1)}" for name in names], f"{other} > 0.0", *[""] * 5])
         lines += [f"if {guard}:", f"    {update}"] if guard else [update]
@@ -251,7 +287,9 @@ def test_tangled_nests(lanes, monkeypatch, seeds=range(150)):
     monkeypatch.setattr(plan.Plan.__init__, "__defaults__", (lanes,))
     for seed in seeds:
         body = "\n".join(tangle(random.Random(seed)))
-        assert isinstance(agreed(body, A=moderate("float32", 210), B=moderate("float32", 210, seed=1)), dict), body
+        assert isinstance(
+            agreed(body, A=moderate("float32", 210), B=moderate("float32", 210, seed=1), S=moderate("float32", 4)), dict
+        ), body
 
 
 def test_generated_programs():

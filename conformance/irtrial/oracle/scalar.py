@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from bufir import ir
 from bufir.errors import IRError
 from bufir.ir.node import field_names
+from bufir.ir.walk import statements
 from irtrial.oracle.buffers import Layout, Place, Pointer, declared_layout
 from irtrial.oracle.domain import Domain, Value
 from irtrial.oracle.limits import (
@@ -55,6 +56,8 @@ class ScalarMachine(Machine):
         self._expressions: dict[ir.Expr, Action] = {}
         self._bodies: dict[ir.Stmt, tuple[Action, int]] = {}
         self._certain_steps: dict[ir.Stmt, int | None] = {}
+        self._nests: set[ir.Stmt] = set()
+        """The bodies of loops that may hold further loops."""
         self._elements: dict[ir.Buffer, Elements] = {}
         self._constant_layouts: dict[ir.Buffer, Layout] = {}
 
@@ -149,11 +152,13 @@ class ScalarMachine(Machine):
         node: Any = self.node
         if body not in self._certain_steps:
             self._certain_steps[body] = certain_steps(body)
-        within, is_watched = self._certain_steps[body], self.is_watched(node)
+            if self.batches and any(isinstance(each, ir.For) or ir.is_extension(each) for each in statements(body)):
+                self._nests.add(body)
+        within, has_loops, is_watched = self._certain_steps[body], body in self._nests, self.is_watched(node)
         if self.monitor and is_watched:
             self.monitor.start_loop(self, node, start, stop)
         steps = self._body(body)[1] + FOR_STEPS
-        if not self.batches or stop - start < 2:
+        if not self.batches or stop - start < (2 if has_loops else max(self.batches.fewest_lanes, 2)):
             self._one_by_one(var, body, is_watched, start, stop)
             return
         steps += (within or 0) * _STEPS_PER_BODY // FOR_STEPS

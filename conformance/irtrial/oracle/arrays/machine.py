@@ -20,7 +20,7 @@ from irtrial.oracle.arrays.integers import Array, Integers, Unbatchable, counter
 from irtrial.oracle.arrays.order import Log, Touch
 from irtrial.oracle.arrays.plan import Loop, Plan
 from irtrial.oracle.arrays.selection import Selection, are_distinct
-from irtrial.oracle.buffers import Place, Pointer
+from irtrial.oracle.buffers import Place, Pointer, Window
 from irtrial.oracle.domain import Value
 from irtrial.oracle.limits import ACCESS_STEPS, FOR_STEPS, LANES_PER_STEP, Budget, certain_steps
 from irtrial.oracle.lookup import Rule
@@ -30,6 +30,7 @@ from irtrial.oracle.monitor import Monitor
 _MAX_PRIVATE_BYTES = 64 << 20
 _MAX_UNDO_BYTES = 256 << 20
 _MAX_TOUCHES = 4096
+_MAX_ROUNDS = 4096
 _ALIGNMENT = 8
 _OPERATORS_PER_STORE = 12
 """About. So a step of a fold is worth its while with that many times fewer lanes than a whole store is."""
@@ -62,6 +63,8 @@ class ArrayMachine(Machine):
     """
 
     domain: ArrayDomain
+    keeps_scratch = False
+    """Whether it has `keep_last`."""
 
     def __init__(self, module: ir.Module, domain: ArrayDomain, budget: Budget, monitor: Monitor | None = None) -> None:
         super().__init__(module, domain, monitor)
@@ -77,6 +80,8 @@ class ArrayMachine(Machine):
         self._stored_to: set[Any] = set()
         self._only_read: set[Any] = set()
         self._new: set[Any] = set()
+        self._copied: set[Any] = set()
+        """The storages of scratch buffers, which only the lanes' copies stand for."""
         self._clock = count()
         self._doubted: ir.Var | None = None
 
@@ -89,6 +94,10 @@ class ArrayMachine(Machine):
     @abstractmethod
     def deposit(self, place: Place, selection: Selection, value: Value) -> None:
         """Store by `overwrite`. No two active lanes name one element."""
+
+    def keep_last(self, copies: Any, original: Any, first: int, size: int) -> None:
+        """Write back, from byte `first`, what the last lane has stored to its `size` bytes of `copies`."""
+        raise NotImplementedError
 
     def overwrite(self, storage: Any, name: str, plane: Array, selection: Selection, values: Array) -> None:
         """Change `plane`, a flat array that has this name within `storage`, in a way that can be undone."""
@@ -125,7 +134,9 @@ class ArrayMachine(Machine):
                 if not one_by_one(at, at + 1):
                     return False
                 if most == 1:  # no fault after all, so it was the lockstep that went wrong
-                    plan.revise([var if doubted is None or doubted in plan.serial else doubted])
+                    blamed = [] if plan.scratch else [var if doubted is None or doubted in plan.serial else doubted]
+                    plan.give_up_scratch()
+                    plan.revise(blamed)
                 at, most = at + 1, stop - start
             elif (outcome := self._attempt(plan, var, at, size, body)) is None:
                 at += size
@@ -144,11 +155,14 @@ class ArrayMachine(Machine):
 
     def release(self) -> None:
         """Let go of the program's memory now, whatever cycles hold this machine."""
-        self.variables, self.windows, self._stored_to = {}, {}, set()
+        self.variables, self.windows, self._stored_to, self._copied = {}, {}, set(), set()
 
     def _attempt(self, plan: Plan, var: ir.Var, first: int, size: int, body: ir.Stmt) -> Exception | None:
         self._plan, self._doubted, stored = plan, None, set(self.stored)
+        self._copied = {self.windows[each.buffer].pointer.storage for each in plan.scratch}
         try:
+            if len(self._copied) < len(plan.scratch):
+                raise Unbatchable
             with np.errstate(all="ignore"):
                 self._batch(var, first, size, partial(self._iterate, body))
         except (Replan, *_DOUBTS) as error:
@@ -157,8 +171,7 @@ class ArrayMachine(Machine):
             return error.with_traceback(None)
         finally:
             self._plan, self._undo, self._undo_bytes = None, {}, 0
-            self._stored_to -= self._new
-            self._only_read, self._new = set(), set()
+            self._only_read = set()
         return None
 
     def _batch(self, var: ir.Var, first: Value, size: int, action: Action) -> None:
@@ -178,10 +191,11 @@ class ArrayMachine(Machine):
             raise
         finally:
             self.axes.pop()
+            self._discard(axis.private)
         if not axis.log.is_in_order(axis.number, size, around):
             raise Replan([axis])
         if self.axes:
-            axis.log.pass_on(self.axes[-1].log, axis.private)
+            axis.log.pass_on(self.axes[-1].log, self.axes[-1].private)
 
     # Control
 
@@ -237,12 +251,15 @@ class ArrayMachine(Machine):
     def _iterate(self, body: ir.Stmt) -> None:
         node: Any = self.node
         self.budget.spend(ACCESS_STEPS // 8, node)
-        self.inside(node, partial(self.run, body))
+        scratch = [each.buffer for each in self._plan.scratch if each.body is body] if self._plan else []
+        self.inside(node, partial(self._with_copies, scratch, body) if scratch else partial(self.run, body))
 
     def repeat(self, condition: ir.Expr, body: ir.Stmt) -> None:
-        outer = self.domain.active
+        outer, rounds = self.domain.active, count()
         try:
             while np.any(going := self.value(condition) & (True if self.domain.active is None else self.domain.active)):
+                if self.axes and next(rounds) > _MAX_ROUNDS:  # a lane may be waiting for an earlier iteration
+                    raise Replan(self.axes)
                 self.budget.spend(ACCESS_STEPS, self.node)
                 self.domain.active = outer if np.all(going) else going
                 try:
@@ -267,6 +284,20 @@ class ArrayMachine(Machine):
         if isinstance(size, Integers):
             raise Replan(self._axes_of(size.array))
         self.budget.allocate(buffer, size)
+        if (
+            self.axes
+            and buffer in self.windows
+            and (old := self.windows[buffer].pointer.storage) in self.axes[-1].private
+        ):
+            self.axes[-1].private.remove(old)
+            self._discard([old])
+        storage, start = self._for_each_lane(buffer, size)
+        self.define_buffer(buffer, Pointer(storage, start, start, start + size, buffer.name), layout)
+        if self.monitor:
+            self.monitor.allocate(self, buffer)
+
+    def _for_each_lane(self, buffer: ir.Buffer, size: int) -> tuple[Any, Value]:
+        """New storage with `size` bytes for each lane, and where those start."""
         start, total = 0, size + -size % _ALIGNMENT
         for axis in sorted(self.axes, key=lambda axis: -axis.number) if size else ():
             start, total = start + counter(axis.number, self.rank, axis.extent) * total, total * axis.extent
@@ -278,9 +309,31 @@ class ArrayMachine(Machine):
             self.axes[-1].private.append(storage)
             self._new.add(storage)
             self._stored_to.add(storage)
-        self.define_buffer(buffer, Pointer(storage, start, start, start + size, buffer.name), layout)
-        if self.monitor:
-            self.monitor.allocate(self, buffer)
+        return storage, start
+
+    def _discard(self, storages: list[Any]) -> None:
+        self._new.difference_update(storages)
+        self._stored_to.difference_update(storages)
+
+    def _with_copies(self, buffers: list[ir.Buffer], body: ir.Stmt) -> None:
+        """Run an iteration with scratch buffers on memory of each lane's own."""
+        windows, copies = {buffer: self.windows[buffer] for buffer in buffers}, []
+        try:
+            for buffer, (data, layout) in windows.items():
+                first = data.low - data.low % _ALIGNMENT
+                storage, start = self._for_each_lane(buffer, data.high - first)
+                copies.append((storage, data.storage, first, data.high - first))
+                address, low, high = (each - first + start for each in (data.address, data.low, data.high))
+                self.windows[buffer] = Window(Pointer(storage, address, low, high, data.root, data.bans), layout)
+            self.run(body)
+        except Jump:
+            raise Unbatchable from None
+        finally:
+            self.windows.update(windows)
+        for storage, original, first, size in copies:
+            self.keep_last(storage, original, first, size + -size % _ALIGNMENT)
+            self.axes[-1].private.remove(storage)
+            self._discard([storage])
 
     def read(self, place: Place) -> Value:
         selection = self._select(place)
@@ -291,10 +344,17 @@ class ArrayMachine(Machine):
         selection, only_at = self._select(place), dict[int, int]()
         for axis in self._still_axes(selection):
             if (at := self._only_iteration(axis)) is None:
-                raise Replan([axis])
+                raise Replan([] if self._becomes_scratch(place.buffer) else [axis])
             only_at[axis.number] = at
             value = value if value is None else rearranged(value, partial(_slice, axis.number, at))
         self._put(place, selection, value, only_at)
+
+    def _becomes_scratch(self, buffer: ir.Buffer) -> bool:
+        assert self._plan
+        data = self.windows[buffer].pointer
+        if not self.keeps_scratch or data.storage in self._new or data.storage in self._copied:
+            return False
+        return self._plan.take_for_scratch(buffer, (data.high - data.low) // buffer.dtype.size)
 
     def _put(self, place: Place, selection: Selection, value: Value, only_at: dict[int, int]) -> None:
         if not selection.is_one_to_one():
@@ -316,8 +376,10 @@ class ArrayMachine(Machine):
     def _note(self, place: Place, selection: Selection, is_store: bool, only_at: dict[int, int]) -> None:
         """Loads from memory that the nest never stores to are most of them, and need no order."""
         storage = place.storage
-        if not self.axes:
+        if not self.axes or storage in self.axes[-1].private:
             return
+        if storage in self._copied:
+            raise Unbatchable
         if storage not in self._stored_to:
             if not is_store:
                 self._only_read.add(storage)

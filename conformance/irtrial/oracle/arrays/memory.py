@@ -7,18 +7,20 @@ import numpy as np
 
 from bufir import ir
 from irtrial.oracle.arrays.floats import Floats
-from irtrial.oracle.arrays.integers import Array, Integers, Unbatchable, of_array
+from irtrial.oracle.arrays.integers import Array, Integers, Unbatchable, counter, of_array
 from irtrial.oracle.arrays.machine import ArrayMachine
 from irtrial.oracle.arrays.selection import Selection
 from irtrial.oracle.buffers import Place
 from irtrial.oracle.domain import Value
-from irtrial.oracle.memory import Storage, loose_marks
+from irtrial.oracle.memory import UNWRITTEN, Storage, loose_marks
 
 _SCAN_SPEEDUP = 16
 """Looking through all of a storage's marks is about this much quicker, for each, than picking some out."""
 
 
 class NumberArrays(ArrayMachine):
+    keeps_scratch = True
+
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
         self._all_known: set[Storage] = set()
@@ -77,6 +79,16 @@ class NumberArrays(ArrayMachine):
         if loose is not False or not self._is_all_known(storage, bits.nbytes):
             marks = np.where(loose, _loose(dtype), data.dtype.type(0)) if dtype.is_float else data.dtype.type(0)
             self.overwrite(storage, "marks", plane_of(storage.marks, dtype), selection, marks)
+
+    def keep_last(self, copies: Storage, original: Storage, first: int, size: int) -> None:
+        data, marks = (np.frombuffer(each, np.uint8).reshape(-1, size) for each in (copies.data, copies.marks))
+        written = marks[-1] != UNWRITTEN
+        if original.loose or (marks[:, ~written] != UNWRITTEN).any():
+            raise Unbatchable
+        selection = Selection(counter(0, 1, size) + first, None if written.all() else written, 1)
+        self.overwrite(original, "data", np.frombuffer(original.data, np.uint8), selection, data[-1])
+        self.overwrite(original, "marks", np.frombuffer(original.marks, np.uint8), selection, marks[-1])
+        self._all_known.discard(original)
 
     def _is_all_known(self, storage: Storage, size: int) -> bool:
         """Whether no byte has a mark. It looks again only when it would by now have saved the cost of that."""

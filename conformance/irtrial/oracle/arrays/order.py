@@ -43,7 +43,7 @@ class Log:
         self._entries[key] = known, began, last
 
     def pass_on(self, outer: "Log", private: Iterable[Any]) -> None:
-        """The loop around this one cares for all but what was allocated within it."""
+        """The loop around this one cares for all but what it has allocated for each of its lanes."""
         gone = set(private)
         for touch, first, last in self._entries.values():
             if touch.storage not in gone:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from bufir import ir
 from bufir.errors import IRError
 from bufir.ir import walk
+from irtrial.oracle.arrays.scratch import Scratch, scratch_in
 from irtrial.oracle.lookup import expansion_in
 from irtrial.oracle.machine import Machine
 
@@ -21,6 +22,8 @@ _SHORT = 32
 _FOLD_WIDTH = 1 << 13
 """The elements that each step of a fold should work on."""
 _UNKNOWN_EXTENT = 32
+_SPARSEST_SCRATCH = 16
+"""Elements for each store to it in an iteration."""
 
 
 class Loop(NamedTuple):
@@ -45,10 +48,10 @@ class Plan:
     """For the loop `top`, which `m` is about to run."""
 
     def __init__(self, top: Loop, body: ir.Stmt, m: Machine, lanes: int = LANES) -> None:
-        self._m = m
-        self._sources: dict[ir.Var | ir.Buffer, set[ir.Var]] = {top.var: {top.var}}
-        self.paths = sorted(self._paths(body, (top,)), key=lambda path: -path.iterations)
-        self.reductions = {var for path in self.paths for var in path.reductions}
+        self._m, self._top, self._body = m, top, body
+        self.scratch: list[Scratch] = []
+        self._tried: set[ir.Buffer] = set()
+        self._survey()
         self.serial: set[ir.Var] = set()
         self.lanes = lanes
         self.sizes: Mapping[ir.Var, int] = {}
@@ -58,6 +61,34 @@ class Plan:
         self.lanes_per_batch = 1.0
         """On average, over all the stores that the nest runs."""
         self.revise(())
+
+    def _survey(self) -> None:
+        self._sources: dict[ir.Var | ir.Buffer, set[ir.Var]] = {self._top.var: {self._top.var}}
+        self._sources |= {each.buffer: set(each.loops) for each in self.scratch}
+        self.paths = sorted(self._paths(self._body, (self._top,)), key=lambda path: -path.iterations)
+        self.reductions = {var for path in self.paths for var in path.reductions}
+
+    def take_for_scratch(self, buffer: ir.Buffer, size: int) -> bool:
+        """Whether, from now on, each lane has a copy of this buffer of `size` elements. It is tried only once."""
+        if buffer in self._tried or buffer in self._sources:
+            return False
+        self._tried.add(buffer)
+        scratch, monitor = scratch_in(self._top.var, self._body, buffer), self._m.monitor
+        paths = [path for path in self.paths if path.store.buffer is buffer]
+        stores = sum(
+            [math.prod([loop.extent for loop in path.loops if loop.var not in scratch.loops]) for path in paths]
+        )
+        if size > _SPARSEST_SCRATCH * stores or not all(scratch.loops <= path.reductions for path in paths):
+            return False
+        if monitor and any(map(monitor.watches, scratch.accesses)):  # it would not see the iterations meet
+            return False
+        self.scratch.append(scratch)
+        self._survey()
+        return True
+
+    def give_up_scratch(self) -> None:
+        self.scratch = []
+        self._survey()
 
     def revise(self, serial: Collection[ir.Var]) -> None:
         """Run these loops, too, one iteration at a time."""
