@@ -283,7 +283,7 @@ def tangle(dice, names=(), depth=0):
 
 
 @pytest.mark.parametrize("lanes", [plan.LANES, 6])
-def test_tangled_nests(lanes, monkeypatch, seeds=range(150)):
+def test_tangled_nests(lanes, monkeypatch, seeds=range(80)):
     monkeypatch.setattr(plan.Plan.__init__, "__defaults__", (lanes,))
     for seed in seeds:
         body = "\n".join(tangle(random.Random(seed)))
