@@ -22,7 +22,7 @@ def cases_in(path: Path) -> Iterator[dict[str, Any]]:
 
 def buffers(function: Any) -> dict[str, tuple[list[int], str]]:
     """The shape and dtype of each parameter."""
-    return {each.name: ([int(extent) for extent in each.shape], str(each.dtype)) for each in function.params}
+    return {str(each.name): ([int(extent) for extent in each.shape], str(each.dtype)) for each in function.params}
 
 
 def run(function: Any, inputs: dict[str, Any]) -> dict[str, np.ndarray]:

@@ -119,7 +119,7 @@ def programs(size: str, forms: tuple[str, ...] = FORMS, wanted: str = "") -> Ite
         for form in chosen:
             shaped = function if form == "plain" else scheduled(function, 4 if size == "tiny" else 16)
             text = (lowered(shaped) if form == "lowered" else shaped).script()
-            yield Program(f"{name}/{form}", text, name in ASIDE)
+            yield Program(f"{name}/{form}", str(text), name in ASIDE)
 
 
 def scheduled(function: Any, lanes: int) -> Any:

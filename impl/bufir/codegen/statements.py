@@ -62,7 +62,7 @@ class Statements(Storage):
             writer.line("return 0;")
         elif isinstance(node, (ir.Break, ir.Continue)):
             writer.line("break;" if isinstance(node, ir.Break) else "continue;")
-        elif not isinstance(node, (ir.Evaluate, ir.Barrier)):
+        elif not isinstance(node, ir.Evaluate):
             raise TypeError(f"{type(node).__name__} must be lowered before it is compiled")
 
     def nested(self, node: ir.For | ir.While) -> None:
