@@ -5,6 +5,7 @@ from bufir.codes import ErrorCode
 NO_CLUSTER = ErrorCode("no-cluster")
 NO_TYPE_CHECKER = ErrorCode("no-type-checker")
 INEXACT_DECISION = ErrorCode("inexact-decision")
+NOT_CHECKED = ErrorCode("not-checked")
 
 
 class SetupError(Exception):

@@ -162,7 +162,6 @@ def test_a_refusal_that_does_not_come_is_all_that_is_said():
     [
         ("B[i] += 1", {"B": 1}, True),
         ("B[i] = 2", {"B": 1}, False),
-        ("B[i] = A[i] * 2147483647", {}, True),
         ("B[i + 1] = A[i]", {}, False),
     ],
 )

@@ -95,7 +95,7 @@ def _sides(path: str) -> dict[str, Side]:
 
 
 def _compare(name: str, pair: Pair, args: argparse.Namespace, saved: list[Case]) -> bool:
-    from irtrial.equiv.inputs import Inputs
+    from irtrial.cases.inputs.samples import Samples
     from irtrial.equiv.pair import Verdict, signature_difference
     from irtrial.equiv.search import search
     from irtrial.runner.reports.render import printable
@@ -103,7 +103,7 @@ def _compare(name: str, pair: Pair, args: argparse.Namespace, saved: list[Case])
     if mismatch := signature_difference(pair.before.module.entry, pair.after.module.entry):
         print(f"{name}: different: {mismatch}")
         return False
-    inputs = Inputs(pair.before.case, pair.before.module, pair.after.module, args.seed, args.overlap)
+    inputs = Samples(pair.before.case, pair.before.module, pair.after.module, seed=args.seed, overlap=args.overlap)
     with progress(args.inputs, "input") as advance:
         found = search(pair, inputs, args.inputs, args.seconds, args.jobs, advance)
     if found.finding:

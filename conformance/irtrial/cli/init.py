@@ -38,10 +38,12 @@ def _from_kernels(source: str, name: str) -> str:
 
     from irtrial.cases import dumps
     from irtrial.cases.sources import each_entry, load_kernels, parse_or_refuse
+    from irtrial.recording import further_cases
 
     cases = [case for case in each_entry(load_kernels(source)) if not case.is_relax]
-    programs = [f"{str(parse_or_refuse(case)).rstrip()}\n" for case in cases]
-    return dumps(
-        replace(case, id=f"{name}/{case.kernel}", program=program, definition=None, entry=None)
-        for case, program in zip(cases, programs, strict=True)
-    )
+    modules = [parse_or_refuse(case) for case in cases]
+    plain = [
+        replace(case, id=f"{name}/{case.kernel}", program=f"{str(module).rstrip()}\n", definition=None, entry=None)
+        for case, module in zip(cases, modules, strict=True)
+    ]
+    return dumps(each for case in plain for each in (case, *further_cases(case)))

@@ -15,7 +15,7 @@ from pathlib import Path, PosixPath
 from irtrial.cli.common import UsageError
 from irtrial.files import OWN_STREAMS, require_writable
 
-_SEAL = " Written by `irtrial opt`, which replaces this file until it is edited: "
+_SEAL = " Written by `irtrial {}`, which replaces this file until it is edited: "
 
 
 class _OutputPath(PosixPath):
@@ -58,13 +58,15 @@ def require_distinct(args: argparse.Namespace) -> None:
         raise UsageError(f"will not write two outputs to `{twice}`")
 
 
-def sealed(text: str, comment: str) -> str:
+def sealed(text: str, comment: str, command: str = "opt") -> str:
     """A program that we printed looks like one of the user's, so it ends in a comment with its digest."""
-    return f"{text}{comment}{_SEAL}{hashlib.sha256(text.encode(errors='replace')).hexdigest()[:12]}\n"
+    digest = hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
+    return f"{text}{comment}{_SEAL.format(command)}{digest}\n"
 
 
-def _is_sealed(text: str) -> bool:
-    return any(text == sealed(text.rpartition(comment + _SEAL)[0], comment) for comment in ("#", "//"))
+def _is_sealed(text: str, command: str = "opt") -> bool:
+    seal = _SEAL.format(command)
+    return any(text == sealed(text.rpartition(comment + seal)[0], comment, command) for comment in ("#", "//"))
 
 
 def _json_with(*keys: str, **values: str) -> Callable[[str], bool]:
@@ -84,6 +86,7 @@ def _matching(pattern: str) -> Callable[[str], object]:
 
 NEW_FILE = Output("empty", lambda text: False)
 PROGRAM = Output("an unedited output of `irtrial opt`", _is_sealed)
+WITNESSES = Output("an unedited file of witnesses", lambda text: _is_sealed(text, "run"))
 RESULTS = Output("a result file of `irtrial run`", _json_with("format", "environment", "summary", "cases"))
 JUNIT = Output("a JUnit report of `irtrial run`", _matching(r'<\?xml[^>]*>\s*<testsuites>\s*<testsuite name="irtrial'))
 CAMPAIGN = Output("the result of a campaign", _json_with("format", "environment", "seed", "failures"))

@@ -45,6 +45,7 @@ def execute(args: argparse.Namespace) -> int:
             outcomes[index] = outcome
             advance()
     changes: dict[str, dict[str, Any]] = {}
+    notes: dict[str, list[str]] = {}
     failed = 0
     for index, case in enumerate(cases):
         outcome = outcomes[index]
@@ -54,8 +55,8 @@ def execute(args: argparse.Namespace) -> int:
             failed += 1
             reason = outcome if isinstance(outcome, str) else f"{case.place}: {outcome.reason} (case {case.id})"
             print(printable(reason), file=sys.stderr)
-        elif outcome:
-            changes.setdefault(case.path, {})[case.id] = outcome
+        elif outcome[0]:
+            changes.setdefault(case.path, {})[case.id], notes[case.id] = outcome
     # Every file is prepared before any is written.
     texts = {path: _edited(path, contents[path], by_id) for path, by_id in changes.items()}
     for path in () if args.dry_run else texts:
@@ -64,6 +65,8 @@ def execute(args: argparse.Namespace) -> int:
         _write(path, contents[path], text, args.dry_run)
         for case_id, change in changes[path].items():
             print(f"{'would record' if args.dry_run else 'recorded'} {case_id}: {_names(change)}")
+            for note in notes[case_id]:
+                print(f"  {note}")
     recorded = sum(map(len, changes.values()))
     counts = {
         "to record" if args.dry_run else "recorded": recorded,
@@ -74,14 +77,16 @@ def execute(args: argparse.Namespace) -> int:
     return common.FAILED if failed else common.PASSED
 
 
-def _change(cases: list[Case], args: argparse.Namespace, index: int) -> dict[str, Any] | str | CaseError:
+def _change(
+    cases: list[Case], args: argparse.Namespace, index: int
+) -> tuple[dict[str, Any], list[str]] | str | CaseError:
     from bufir.errors import IRError
     from irtrial.cases import CaseError
     from irtrial.recording import ir_change, outputs_change
 
     case = cases[index]
     try:
-        return ir_change(case) if args.ir else outputs_change(case, args.max_steps)
+        return (ir_change(case), []) if args.ir else outputs_change(case, args.max_steps)
     except IRError as error:
         return f"{case.locate(error.span)}: error[{error.code}]: {error.message} (case {case.id})"
     except CaseError as error:

@@ -5,12 +5,14 @@ from __future__ import annotations
 import argparse
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from bufir.collector import collector_paused
+from irtrial.check import narrowing
 from irtrial.cli import common, outputs
 from irtrial.cli.progress import progress
 from irtrial.cli.rerun import rerun_command
@@ -36,9 +38,41 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="cases that must fail, one a line: ID, or ID (KIND)",
     )
+    checks = parser.add_argument_group("checks")
+    checks.add_argument(
+        "--size",
+        dest="sizes",
+        action="append",
+        default=[],
+        type=_usage(narrowing.size),
+        metavar="NAME=N",
+        help="check at this size only; may be repeated",
+    )
+    checks.add_argument(
+        "--assume",
+        dest="assumptions",
+        action="append",
+        default=[],
+        type=_usage(narrowing.assumption),
+        metavar="CONDITION",
+        help='check only the sizes where it holds, such as "n %% 16 == 0"; may be repeated',
+    )
+    checks.add_argument(
+        "--witnesses", type=outputs.WITNESSES, metavar="FILE", help="write a case that shows each fault that is found"
+    )
     parser.add_argument("--json", type=outputs.RESULTS, metavar="FILE", help="write the results as JSON")
     parser.add_argument("--junit", type=outputs.JUNIT, metavar="FILE", help="write the results as JUnit XML")
     parser.add_argument("-v", "--verbose", action="store_true", help="list every case, and every failure in full")
+
+
+def _usage(parse: Callable[[str], object]) -> Callable[[str], object]:
+    def parsed(text: str) -> object:
+        try:
+            return parse(text)
+        except ValueError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return parsed
 
 
 def execute(args: argparse.Namespace) -> int:
@@ -53,9 +87,12 @@ def execute(args: argparse.Namespace) -> int:
         from irtrial.runner.reports import history
         from irtrial.runner.reports.known_failures import KnownFailures
 
-        options = common.options_from(args)
+        narrowed = narrowing.Narrowing(tuple(args.sizes), tuple(args.assumptions))
+        options = replace(common.options_from(args), narrowing=narrowed, witnesses=bool(args.witnesses))
         loaded = loaded_cases(args)
         cases = select(loaded, args)
+        if unused := narrowed.unused(cases):
+            raise common.UsageError(unused)
         known = KnownFailures(args.known_failures, {case.id for case in loaded})
         if not (args.keywords or args.ids or args.tags or args.clauses or args.last_failed):
             known.require_known_ids()
@@ -100,11 +137,14 @@ def _setting(options: Options, args: argparse.Namespace) -> dict[str, Any]:
 def _write_reports(
     cases: Sequence[Case], results: Sequence[Result], setting: dict[str, Any], args: argparse.Namespace
 ) -> None:
-    if not (args.json or args.junit):
+    if not (args.json or args.junit or args.witnesses):
         return
     from irtrial.files import write_json, write_text
-    from irtrial.runner.reports.formats import as_json, as_junit
+    from irtrial.runner.reports.formats import as_json, as_junit, as_witnesses
 
+    if args.witnesses and (text := as_witnesses(results)):
+        write_text(args.witnesses, outputs.sealed(text, "#", "run"))
+        print(f"wrote {args.witnesses}")
     if args.json:
         write_json(args.json, as_json(cases, results, setting))
     if args.junit:
@@ -112,8 +152,6 @@ def _write_reports(
 
 
 def _print_results(cases: Sequence[Case], results: Sequence[Result], args: argparse.Namespace) -> None:
-    from dataclasses import replace
-
     from irtrial.runner import Kind
     from irtrial.runner.reports.render import printable
 
@@ -125,10 +163,12 @@ def _print_results(cases: Sequence[Case], results: Sequence[Result], args: argpa
             result = replace(result, failure=replace(result.failure, listings=()))
         print(_rendered(args, case, result), end="\n\n", file=stream, flush=True)
     for result in results:
-        if args.verbose or not result.ok:
-            print(
-                printable(f"{result.status:<11} {result.id}" + (f" ({result.failure.code})" if result.failure else ""))
-            )
+        sentences = result.shown.sentences() if result.shown else []
+        # A long run of tests would drown in notes on their stores, which are in the JSON and under --verbose.
+        is_worth_saying = result.shown and (result.shown.is_check or len(results) <= _MAX_LISTED)
+        if args.verbose or not result.ok or (sentences and is_worth_saying):
+            verdict = f"{result.status:<11} {result.id}" + (f" ({result.failure.code})" if result.failure else "")
+            print(printable("\n  ".join([verdict, *sentences])))
     if relax := [case.id for case in cases if case.is_relax]:
         print(printable(f"Relax functions, which are not checked: {', '.join(relax)}"))
 
@@ -148,4 +188,9 @@ def _rendered(args: argparse.Namespace, case: Case, result: Result) -> str:
 def _rerun_command(args: argparse.Namespace, case: Case) -> str:
     """A shell command that runs this one case as it was run."""
     lists = [("--known-failures", path) for path in args.known_failures]
+    narrowed = [
+        *[("--size", f"{name}={size}") for name, size in args.sizes],
+        *[("--assume", a) for a in args.assumptions],
+    ]
+    lists += [each for each in narrowed if narrowing.applies(each[1], case)]
     return rerun_command(args, case.path if args.paths else None, ("--id", case.id), *lists)

@@ -10,7 +10,7 @@ from bufir import codes, ir
 from bufir.errors import IRError
 from irtrial import oracle
 from irtrial.cases import Binding, Case, Tolerance
-from irtrial.cases.inputs.intervals import value_of
+from irtrial.cases.inputs.layouts import value_of
 from irtrial.cases.inputs.values import Array, with_lanes
 from irtrial.cases.model import RETURN
 from irtrial.runner.judging.compare import exact_difference, expected_difference

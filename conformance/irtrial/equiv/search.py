@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bufir import codes
 from bufir.errors import IRError
-from irtrial.equiv.inputs import Inputs
+from irtrial.cases.inputs.samples import Samples
 from irtrial.equiv.pair import Outcome, Pair, Verdict, run
 from irtrial.runner.workers.pool import Lost, map_jobs
 
@@ -32,7 +32,7 @@ class Search(NamedTuple):
 
 
 def search(
-    pair: Pair, inputs: Inputs, count: int, seconds: float, workers: int | None, advance: Callable[[], object]
+    pair: Pair, inputs: Samples, count: int, seconds: float, workers: int | None, advance: Callable[[], object]
 ) -> Search:
     found = Search(Counter(), {})
     steps, deadline = _step_limit(pair, inputs), time.monotonic() + seconds
@@ -53,7 +53,7 @@ def search(
     return found
 
 
-def _step_limit(pair: Pair, inputs: Inputs) -> int:
+def _step_limit(pair: Pair, inputs: Samples) -> int:
     """Some way above what an ordinary input needs, so that an extreme loop count cannot use up the time."""
     for steps in (50_000, 2_000_000):
         result = run(pair.before.module, inputs.ordinary, min(steps, pair.max_steps))

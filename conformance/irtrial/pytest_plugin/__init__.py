@@ -2,8 +2,12 @@
 
 import re
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pytest
+
+if TYPE_CHECKING:
+    from _pytest.terminal import TerminalReporter
 
 _TVMSCRIPT = re.compile(rb"\.(prim_func|ir_module)\b|\bT\.(Buffer|handle)\b")
 _CASE_KEYS = [re.compile(rb"\b%s[\"']?[ \t]*:" % key) for key in (b"cases", b"program")]
@@ -20,6 +24,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--irtrial-jobs", type=int, metavar="N", help="worker processes (default: the usable cores)")
     add("--irtrial-timeout", type=float, metavar="SECONDS", help="for any one stage of a case (default: 60)")
     add("--irtrial-max-steps", type=int, metavar="N", help="the oracle's step limit for a case")
+    add("--irtrial-size", action="append", default=[], metavar="NAME=N", help="check at this size only")
+    add("--irtrial-assume", action="append", default=[], metavar="CONDITION", help="check only where it holds")
     add("--irtrial-no-cache", action="store_true", help="neither read nor keep compiled objects")
 
 
@@ -32,6 +38,15 @@ def pytest_configure(config: pytest.Config) -> None:
             load_extension(path).activate()
         except IRError as error:
             raise pytest.UsageError(str(error)) from None
+
+
+def pytest_terminal_summary(terminalreporter: "TerminalReporter") -> None:
+    """What each check that passed has shown."""
+    reports = [each for each in terminalreporter.stats.get("passed", ()) if "irtrial" in dict(each.user_properties)]
+    if reports and terminalreporter.verbosity >= 0:
+        terminalreporter.section("irtrial checks")
+    for report in reports if terminalreporter.verbosity >= 0 else ():
+        terminalreporter.line(f"{report.nodeid}: {dict(report.user_properties)['irtrial']}")
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:

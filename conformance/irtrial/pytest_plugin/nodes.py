@@ -71,6 +71,8 @@ class CaseItem(pytest.Item):
             result = self.config.stash[_VERDICTS].take(self.case)
         except IRError as error:  # such as no C compiler, or an unknown encoding
             raise pytest.fail.Exception(str(error), pytrace=False) from None
+        if result.shown and result.shown.is_check:
+            self.user_properties.append(("irtrial", "; ".join(result.shown.sentences())))
         if result.status is Status.SKIPPED:
             pytest.skip(result.message)
         if result.status is not Status.PASSED:

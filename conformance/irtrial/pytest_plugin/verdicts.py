@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from irtrial.cases import Case
+from irtrial.check.narrowing import Narrowing, assumption, size
 from irtrial.runner import Options, Result, run_cases
 from irtrial.runner.workers.pool import usable_cores
 
@@ -22,7 +23,10 @@ class Verdicts:
     def __init__(self, cases: Sequence[Case], config: pytest.Config) -> None:
         self.cases = cases
         self.config = config
-        self.options = _options(config)
+        try:
+            self.options = _options(config)
+        except ValueError as error:
+            pytest.exit(str(error), pytest.ExitCode.USAGE_ERROR)
         self.workers = max(1, config.getoption("irtrial_jobs") or usable_cores())
         self.shared = _shared_folder(config)
         self.unjudged = {id(case): index for index, case in enumerate(cases)}
@@ -78,4 +82,5 @@ def _options(config: pytest.Config) -> Options:
         cache=not given.irtrial_no_cache,
         timeout=given.irtrial_timeout or default.timeout,
         max_steps=given.irtrial_max_steps,
+        narrowing=Narrowing(tuple(map(size, given.irtrial_size)), tuple(map(assumption, given.irtrial_assume))),
     )

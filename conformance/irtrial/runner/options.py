@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from irtrial.check.narrowing import Narrowing
+
 
 @dataclass(frozen=True)
 class Options:
@@ -19,3 +21,7 @@ class Options:
     """Whether the standard lowering is verified pass by pass, as a case's own passes always are."""
     blame: bool = True
     """Whether a wrong answer is traced to the stage that caused it."""
+    narrowing: Narrowing = Narrowing()  # noqa: RUF009  # a tuple
+    """The sizes that checks are held to, if not all."""
+    witnesses: bool = False
+    """Whether a fault that a check finds comes with a case file."""

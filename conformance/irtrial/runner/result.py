@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from bufir.errors import Span
 from irtrial.cases import Place
+from irtrial.check.shown import Shown
 
 
 class Status(StrEnum):
@@ -77,6 +78,10 @@ class Failure:
     hint: str = ""
     notes: tuple[str, ...] = ()
     listings: tuple[Listing, ...] = ()
+    input: int = 0
+    """Which of a check's inputs it came of."""
+    witness: str = ""
+    """A case file that shows it, if the options ask for one."""
 
 
 class Run(NamedTuple):
@@ -95,6 +100,8 @@ class Result:
     failure: Failure | None = None
     runs: tuple[Run, ...] = ()
     seconds: float = 0.0
+    shown: Shown | None = None
+    """What a pass rests on."""
 
     @property
     def ok(self) -> bool:

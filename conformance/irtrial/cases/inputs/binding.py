@@ -1,10 +1,11 @@
 """Fitting a case's inputs and expected outputs to the parameters of its program."""
 
+from __future__ import annotations
+
 import math
-import operator
 from collections.abc import Mapping
-from functools import cached_property
-from typing import Any, TypeAlias
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
@@ -13,31 +14,37 @@ from bufir.errors import IRError
 from bufir.recursion import deep_recursion
 from irtrial.cases.errors import CaseError, alternatives, quoted
 from irtrial.cases.inputs.arguments import Binding, Scalar, Slot
-from irtrial.cases.inputs.intervals import Interval, value_of
-from irtrial.cases.inputs.probe import Probe, Value
-from irtrial.cases.inputs.seeding import LARGEST_COUNT, Recipe, recipes
-from irtrial.cases.inputs.sizes import as_asserted, infer_sizes
+from irtrial.cases.inputs.layouts import implied_sizes, layout_variables, value_of
+from irtrial.cases.inputs.seeding import Recipe, recipes
 from irtrial.cases.inputs.values import Array, Written, with_lanes
 from irtrial.cases.limits import MAX_ARGUMENT_BYTES
 from irtrial.cases.model import RETURN, Case
 
-__all__ = ["Binding", "bind"]
+if TYPE_CHECKING:
+    from irtrial.symbolic import Given
+
+__all__ = ["Binding", "bind", "given_by"]
 
 Param: TypeAlias = ir.Var | ir.Buffer
 _INPUTS, _OUTPUTS = "inputs", "expect.outputs"
-_HANDLE_ELEMENTS = 256
-_MOST_GUESSED = 1 << 20
 
 
 @deep_recursion
-def bind(case: Case, program: ir.Module | ir.Function, *, seed: int = 0) -> Binding:
-    """Given a whole module, the seeded values also suit the functions that its entry calls."""
+def bind(
+    case: Case, program: ir.Module | ir.Function, *, seed: int = 0, values: Mapping[ir.Var, Scalar] | None = None
+) -> Binding:
+    """Given a whole module, the seeded values also suit the functions that its entry calls.
+
+    `values` are for sizes and scalars that the case leaves open.
+    """
     module = program if isinstance(program, ir.Module) else ir.Module((program,))
-    return _Binder(case, module, seed).binding()
+    return _Binder(case, module, values or {}).binding(seed)
 
 
-def _variable(param: Param) -> ir.Var:
-    return param.data if isinstance(param, ir.Buffer) else param
+@deep_recursion
+def given_by(case: Case, module: ir.Module) -> Given:
+    """All that the case settles of the arguments."""
+    return _Binder(case, module, {}).given()
 
 
 def _is_handle(param: Param) -> bool:
@@ -48,13 +55,9 @@ def _is_array(param: Param) -> bool:
     return isinstance(param, ir.Buffer) or _is_handle(param) or param.dtype.lanes > 1
 
 
-def _range(array: Array) -> Interval:
-    return (array.min().item(), array.max().item()) if array.size else (0, 0)
-
-
 class _Binder:
-    def __init__(self, case: Case, module: ir.Module, seed: int) -> None:
-        self.case, self.module, self.function, self.seed = case, module, module.entry, seed
+    def __init__(self, case: Case, module: ir.Module, chosen: Mapping[ir.Var, Scalar]) -> None:
+        self.case, self.module, self.function = case, module, module.entry
         self.by_name: dict[str, Param] = {buffer.data.name: buffer for buffer in self.function.buffer_params}
         self.by_name |= {each.name: each for each in (*self.function.size_vars, *self.function.params)}
         self.inputs: dict[Param, Written] = {}
@@ -67,15 +70,46 @@ class _Binder:
             param: Written.of(case, _OUTPUTS, name, outputs[name])
             for param, name in self.resolve(_OUTPUTS, outputs).items()
         }
-        self.scalars: dict[ir.Var, Scalar] = {
+        self.settled: dict[ir.Var, Scalar] = dict(chosen) | {
             var: written.array(var.dtype, ()).item()
             for var, written in self.inputs.items()
             if isinstance(var, ir.Var) and not _is_array(var)
         }
-        given = {var: int(value) for var, value in self.scalars.items() if var.dtype.is_integer}
+        given = {var: int(value) for var, value in self.settled.items() if var.dtype.is_integer}
         shaped = [(p, w) for p, w in (*self.inputs.items(), *self.outputs.items()) if isinstance(p, ir.Buffer)]
-        self.sizes = infer_sizes(self.function, given, shaped)
-        self.scalars |= self.sizes
+        self.settled |= implied_sizes(self.function, given, shaped)
+
+    @cached_property
+    def sizes(self) -> dict[ir.Var, int]:
+        sizes = {var: int(value) for var, value in self.settled.items() if var.dtype.is_integer}
+        if any(var not in sizes for var in layout_variables(*self.function.buffer_params)):
+            from irtrial.cases.inputs.defaults import default_sizes
+
+            sizes |= default_sizes(self.module, self.settled, obliging=not self.case.expect.error)
+        return sizes
+
+    def given(self, *, at_default_sizes: bool = False) -> Given:
+        from irtrial.symbolic import Given
+
+        arrays = {param: written for param, written in self.inputs.items() if _is_array(param)}
+        owners = {p: self.by_name.get(alias["alias"]) for p, (_, alias) in self.aliases.items()}
+        aliases = {
+            param: (owner, self.aliases[param][1].get("byte_offset", 0))
+            for param, owner in owners.items()
+            if owner is not None and _is_output(owner) and _is_output(param) and owner not in self.aliases
+        }
+        placed = [*[p for p, written in arrays.items() if written.shape], *aliases, *owners.values()]
+        buffers = [p for p in self.function.buffer_params if at_default_sizes or p in placed]
+        values = self.settled | {var: self.sizes[var] for var in layout_variables(*buffers)}
+        memory, filled = dict[Param, Array](), dict[Param, Array]()
+        for param, written in arrays.items():
+            if isinstance(param, ir.Buffer) and not written.shape:
+                filled[param] = written.numbers(param.dtype)
+                continue
+            slot = self.slot(param)._replace(offset=0)
+            memory[param] = np.zeros(slot.end, np.uint8)
+            slot.view([memory[param]])[...] = written.array(slot.dtype, slot.shape)
+        return Given(values, memory, aliases, filled=filled)
 
     def resolve(self, section: str, values: Mapping[str, Any]) -> dict[Param, str]:
         known = {name: p for name, p in self.by_name.items() if section == _INPUTS or _is_output(p)}
@@ -109,8 +143,8 @@ class _Binder:
             self.handle_types[param], value = dtype.scalar, value["values"]
         self.inputs[param] = Written.of(self.case, _INPUTS, name, value)
 
-    def binding(self) -> Binding:
-        params = self.function.params
+    def binding(self, seed: int) -> Binding:
+        params, scalars = self.function.params, self.settled | self.sizes
         for var, size in self.sizes.items():
             if size > var.dtype.max_int:
                 raise self.error(var, f"the shape needs `{var.name}` to be {size}, which {var.dtype} cannot hold")
@@ -124,32 +158,35 @@ class _Binder:
             written = Written.of(self.case, _OUTPUTS, RETURN, self.case.expect.outputs[RETURN])
             expected[RETURN] = written.array(returns, with_lanes((), returns))
 
-        drawn = self.recipes(slots, given)
+        left_out = [p for p in params if p not in given and p not in scalars and p not in self.aliases]
+        wanted = {param: slots.get(param, param).dtype.scalar for param in left_out}
+        drawn = recipes(self.module, partial(self.given, at_default_sizes=True), wanted) if wanted else {}
         blocks: list[Array] = []
         for position, param in enumerate(params):
-            seed, recipe = f"{self.seed}/{position}", drawn.get(_variable(param))
+            recipe = drawn.get(param)
             if param in slots and param not in self.aliases:
                 slots[param] = slots[param]._replace(block=len(blocks))
-                blocks.append(_block(slots[param].end, recipe, seed))
+                blocks.append(_block(slots[param].end, recipe, f"{seed}/{position}"))
                 if param in given:
                     self.fill(param, slots[param].view(blocks), given[param])
             elif recipe and isinstance(param, ir.Var):
-                self.scalars[param] = recipe.draw(seed, 1).item()
+                scalars[param] = recipe.draw(f"{seed}/{position}", 1).item()
         for param in self.aliases:
             slots[param] = self.alias_slot(param, slots)
-        seeded = [param for param in params if _variable(param) in drawn]
-        if not self.case.expect.error:
-            free = [var for var in seeded if isinstance(var, ir.Var) and var in self.scalars and var.dtype.is_integer]
-            self.scalars |= as_asserted(self.function, free, self.scalars)
+        counts = {p: int(scalars[p]) for p in left_out if isinstance(p, ir.Var) and p in scalars and p.dtype.is_integer}
+        if counts and not self.case.expect.error:
+            from irtrial.cases.inputs.defaults import accepted_scalars
+
+            scalars |= accepted_scalars(self.module, self.given(at_default_sizes=True), counts)
         binding = Binding(
             names=tuple(param.name for param in params),
             expected=expected,
             returns=self.function.returns,
-            slots=tuple(slots[param] if param in slots else self.scalars[_variable(param)] for param in params),
+            slots=tuple(scalars[p] if isinstance(p, ir.Var) and p not in slots else slots[p] for p in params),
             blocks=tuple(blocks),
             sizes={var.name: self.sizes[var] for var in self.function.size_vars if self.by_name[var.name] is var},
             handles=frozenset(param.name for param in params if _is_handle(param)),
-            seeded=tuple(param.name for param in seeded),
+            seeded=tuple(param.name for param in left_out),
         )
         return binding.flipped(binding.coincidences(expected))
 
@@ -176,43 +213,16 @@ class _Binder:
         shape = with_lanes(tuple(numbers[:rank]), dtype)
         return Slot(dtype, shape, tuple(strides) if param.strides else None, offset * dtype.size)
 
-    @cached_property
-    def declared(self) -> Probe:
-        counts = [p for p in self.function.params if isinstance(p, ir.Var) and p.dtype.is_integer]
-        values = {var: Value((0, LARGEST_COUNT), frozenset([var])) for var in counts}
-        values |= {var: Value((size, size)) for var, size in self.sizes.items()}
-        probe = Probe({f.name: f for f in self.module.functions}, values)
-        probe.visit_function(self.function)
-        return probe
-
     def handle_slot(self, param: Param) -> Slot:
         """A raw handle has the type of the first buffer declared on it, and the shape of its values."""
-        buffers = self.declared.aliases.get(_variable(param), [])
-        dtype = self.handle_types.get(param) or (buffers[0].dtype.scalar if buffers else ir.UINT8)
-        for written in (self.inputs.get(param), self.outputs.get(param)):
-            if written and written.shape:
-                return Slot(dtype, written.shape)
-        needs = []
-        for buffer in buffers:
-            *shape, offset = [self.declared.value(each).range[1] for each in (*buffer.shape, buffer.elem_offset)]
-            strides = [self.declared.value(each).range[1] for each in buffer.strides]
-            reach = sum(map(operator.mul, shape, strides)) if strides else math.prod(shape)
-            size = (reach + offset) * buffer.dtype.size / dtype.size
-            is_settled = not any(self.declared.value(each).sources for each in buffer.layout)
-            if buffer.data is param and not strides and is_settled and math.isfinite(size):
-                needs.append(math.ceil(size))
-            else:  # an estimate, and the buffer may start further in
-                needs.append(_HANDLE_ELEMENTS + (math.ceil(size) if _HANDLE_ELEMENTS < size <= _MOST_GUESSED else 0))
-        return Slot(dtype, (max(0, *needs) if needs else _HANDLE_ELEMENTS,))
+        from irtrial.cases.inputs.handles import declared_on
 
-    def recipes(self, slots: Mapping[Param, Slot], given: Mapping[Param, Array]) -> dict[ir.Var, Recipe]:
-        known: dict[ir.Var, Interval] = {var: (value, value) for var, value in self.scalars.items()}
-        left_out = [p for p in self.function.params if p not in given and p not in known and p not in self.aliases]
-        if not left_out:
-            return {}
-        known |= {_variable(param): _range(array) for param, array in given.items()}
-        wanted = {_variable(p): slots.get(p, p).dtype.scalar for p in left_out}
-        return recipes(self.module, self.function, known, wanted)
+        shapes = [each.shape for each in (self.inputs.get(param), self.outputs.get(param)) if each and each.shape]
+        dtype = self.handle_types.get(param)
+        if not (dtype and shapes):
+            dtype, count = declared_on(self.module, param, self.sizes, dtype)
+            shapes.append((count,))
+        return Slot(dtype, shapes[0])
 
     def fill(self, param: Param, view: Array, values: Array) -> None:
         view[...] = values

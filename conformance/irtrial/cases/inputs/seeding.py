@@ -1,15 +1,25 @@
 """Values for the inputs that a case leaves out: small, varied, the same everywhere, and fit for their use."""
 
+from __future__ import annotations
+
 import hashlib
-from collections.abc import Mapping
-from typing import NamedTuple
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from bufir import ir
-from irtrial.cases.inputs.intervals import Interval
-from irtrial.cases.inputs.probe import Probe, Value
+from bufir import codes, ir
+from bufir.ir.walk import statements, subexpressions
 from irtrial.cases.inputs.values import Array
+
+if TYPE_CHECKING:
+    from irtrial.symbolic import Given, Trace
+
+Interval = tuple[float, float]
+Param = ir.Var | ir.Buffer
 
 _FLOAT_RANGES: list[Interval] = [(-4.0, 4.0), (0.01, 4.0), (-0.99, 0.99), (0.01, 2.0), (0.01, 0.99), (1.0, 4.0)]
 _TOPS = (63, 31, 20, 15, 11, 9, 7, 6, 5, 4, 3, 2, 1)
@@ -17,6 +27,15 @@ LARGEST_COUNT = 16
 """Of a seeded integer scalar."""
 _PERIOD = 1_000_003
 """Larger buffers repeat their values. It is prime, so that no two rows are alike."""
+_USES = {
+    codes.DIVISION_BY_ZERO: "divisor",
+    codes.MISALIGNED_ACCESS: "shift",
+    codes.VIEW_MISALIGNED: "shift",
+    codes.CAST_OUT_OF_RANGE: "operand",
+    codes.INTEGER_OVERFLOW: "",
+    codes.NAN_BITS: "",
+}
+"""What an operand is to the check that it may fail. Small values hardly overflow, whatever their ranges suggest."""
 
 
 def noise(seed: str, count: int) -> Array:
@@ -59,34 +78,90 @@ def _ranges(dtype: ir.DType, is_scalar: bool) -> list[Interval]:
     return [(max(dtype.min_int, -top), top), *narrower, (0, 0)]
 
 
-def recipes(
-    module: ir.Module, entry: ir.Function, known: Mapping[ir.Var, Interval], wanted: Mapping[ir.Var, ir.DType]
-) -> dict[ir.Var, Recipe]:
-    """For each wanted scalar or data variable, the widest range in which the probe sees no trouble."""
-    functions = {function.name: function for function in module.functions}
-    untried = {var: list(_ranges(dtype, var.dtype is not ir.HANDLE)) for var, dtype in wanted.items()}
-    chosen = {var: ranges.pop(0) for var, ranges in untried.items()}
-    widest, settled, divisors = dict(chosen), set[ir.Var](), set[ir.Var]()
-    while True:
-        seeded = {var: Value(each, frozenset([var])) for var, each in chosen.items()}
-        probe = Probe(functions, {var: Value(each) for var, each in known.items()} | seeded)
-        probe.visit_function(entry)
-        divisors |= probe.divisors
-        if not probe.too_wide - settled:
-            break
-        for var in probe.too_wide - settled:
-            if untried[var]:
-                chosen[var] = untried[var].pop(0)
-            else:  # no range satisfies the probe, which may just be too rough
-                timid = var in probe.indices and wanted[var].is_integer
-                chosen[var] = ((0, 1) if var.dtype is ir.HANDLE else (1, 1)) if timid else widest[var]
-                settled.add(var)
-    alignment = max((buffer.dtype.scalar.size for each in probe.aliases.values() for buffer in each), default=1)
+def recipes(module: ir.Module, given: Callable[[], Given], wanted: Mapping[Param, ir.DType]) -> dict[Param, Recipe]:
+    """For each wanted parameter, the widest range that keeps all that is computed from it in its own range.
+
+    Ranges are rough, and know nothing of order, so the run may still be undefined.
+    """
+    untried = {param: list(_ranges(dtype, _is_scalar(param))) for param, dtype in wanted.items()}
+    chosen = {param: ranges.pop(0) for param, ranges in untried.items()}
+    if not _can_matter(module, wanted):
+        return {param: Recipe(dtype, chosen[param]) for param, dtype in wanted.items()}
+    from irtrial import symbolic
+
+    known, uses = given(), defaultdict[str, set[Param]](set)
+
+    def misfits(ranges: Mapping[Param, Interval]) -> tuple[Trace, set[Param]]:
+        trace = symbolic.trace(module, replace(known, ranges=ranges))
+        found = [(use, param) for use, param in _misfits(trace) if param in wanted]
+        for use, param in found:
+            uses[use].add(param)
+        return trace, {param for use, param in found if use in ("index", "operand")}
+
+    trace, too_wide = misfits(chosen)
+    # If an index array misfits even as zeros and ones, as offsets do, the ranges between are not worth a trace each.
+    arrays = {param for param in too_wide if wanted[param].is_integer and not _is_scalar(param)}
+    settled = arrays & misfits(chosen | dict.fromkeys(arrays, (0, 1)))[1] if len(arrays) > 1 else set()
+    widest = dict(chosen)
+    while too_wide:
+        for param in too_wide:
+            if untried[param] and param not in settled:
+                chosen[param] = untried[param].pop(0)
+            else:
+                is_timid = param in uses["index"] and wanted[param].is_integer
+                chosen[param] = ((1, 1) if _is_scalar(param) else (0, 1)) if is_timid else widest[param]
+                settled.add(param)
+        trace, still = misfits(chosen)
+        # A demand that no value in a range meets is plain `False`, and no longer says whose it is.
+        demands = [*[each.holds for each in trace.obligations], *[holds for _, holds in trace.preferences]]
+        too_wide = (still | too_wide if any(each is False for each in demands) else still) - settled
+    alignment = max([buffer.dtype.scalar.size for buffer, _ in trace.windows], default=1)
     return {
-        var: _as_viewed(dtype, probe.aliases.get(var, []))
-        or Recipe(dtype, chosen[var], var in divisors, alignment if var in probe.shifts else 1)
-        for var, dtype in wanted.items()
+        param: _as_viewed(dtype, [buffer for buffer, at in trace.windows if at.pointer.storage.origin is param])
+        or Recipe(dtype, chosen[param], param in uses["divisor"], alignment if param in uses["shift"] else 1)
+        for param, dtype in wanted.items()
     }
+
+
+def _is_scalar(param: Param) -> bool:
+    return isinstance(param, ir.Var) and param.dtype is not ir.HANDLE
+
+
+def _can_matter(module: ir.Module, wanted: Mapping[Param, ir.DType]) -> bool:
+    """A quick look, which spares most programs a trace: floats matter only to an intrinsic, or as integers."""
+    entry = module.entry
+    nodes = [each for function in module.functions for each in subexpressions(function.body)]
+    loaded = {each.buffer for each in nodes if isinstance(each, ir.Load)}
+    has_aliases = len(module.functions) > 1 or any(
+        isinstance(each, ir.DeclBuffer) or ir.is_extension(each) or (isinstance(each, ir.Block) and each.matches)
+        for each in statements(entry.body)
+    )
+    read = [dtype for param, dtype in wanted.items() if has_aliases or param in loaded or isinstance(param, ir.Var)]
+    return any(not dtype.is_float for dtype in read) or (bool(read) and any(map(_is_partial_on_floats, nodes)))
+
+
+def _is_partial_on_floats(node: ir.Expr) -> bool:
+    if isinstance(node, ir.Call):
+        return node.intrinsic.domain != (-math.inf, math.inf)
+    return isinstance(node, ir.Cast) and node.value.dtype.is_float and node.dtype.is_integer
+
+
+def _misfits(trace: Trace) -> Iterator[tuple[str, Param]]:
+    """Each parameter whose range may be too wide for a use of it, after the kind of that use."""
+    from irtrial.symbolic.terms import is_op
+    from irtrial.symbolic.traversal import applications, sources
+
+    stated = set(trace.preconditions)
+    demands = [(_USES.get(each.code, "index"), each.holds) for each in trace.obligations if each not in stated]
+    demands += [
+        ("operand", each.holds) for each in trace.preconditions if all(at.args for at in applications(each.holds))
+    ]
+    for use, holds in [*demands, *[("operand", holds) for _, holds in trace.preferences]]:
+        if use == "divisor" and not (is_op(holds, "not") and is_op(holds.args[0].args[0], "apply")):
+            use = "operand"  # leaving out zero is enough only if the divisor is the input itself
+        for symbol in sources(holds) if use else ():
+            if (param := trace.inputs.get(symbol)) is not None:
+                yield use, param
 
 
 def _as_viewed(dtype: ir.DType, aliases: list[ir.Buffer]) -> Recipe | None:

@@ -9,7 +9,7 @@ import numpy as np
 from bufir import ir
 from bufir.ir.walk import statements, subexpressions
 from irtrial.cases import Case, bind
-from irtrial.cases.inputs.intervals import value_of
+from irtrial.cases.inputs.layouts import value_of
 
 
 class Candidate(NamedTuple):

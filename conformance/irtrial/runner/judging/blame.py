@@ -12,7 +12,7 @@ from irtrial.cases import Case
 from irtrial.runner.implementation import Implementation
 from irtrial.runner.judging.listings import before_and_after, diff_listing
 from irtrial.runner.judging.preparation import Prepared, prepare
-from irtrial.runner.judging.reference import Reference
+from irtrial.runner.judging.references import references_for
 from irtrial.runner.judging.stages import BATCH, Cursor
 from irtrial.runner.result import Failure, Kind, Listing
 
@@ -45,7 +45,7 @@ def _steps(case: Case, prepared: Prepared, target: str, impl: Implementation) ->
 def _first_change(case: Case, failure: Failure, impl: Implementation) -> Failure:
     cursor = Cursor(BATCH, encoding=failure.encoding)
     prepared = prepare(case, cursor, passes=False)
-    reference = Reference(case, prepared.written, impl.options, cursor)
+    reference = references_for(case, prepared.written, impl.options, cursor).each[failure.input]
     lowered = prepared.written
     for name, before, lowered, _ in _steps(case, prepared, failure.target, impl):
         if lowered is before:

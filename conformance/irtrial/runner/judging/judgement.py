@@ -13,11 +13,13 @@ from bufir.errors import IRError
 from irtrial import cases
 from irtrial.cases import Case
 from irtrial.cases.inputs.values import holds_floats
+from irtrial.check.shown import Shown, sizes_text
 from irtrial.runner.implementation import Implementation, Kernel, Translation
 from irtrial.runner.judging.compare import expected_difference
 from irtrial.runner.judging.listings import diff_listing
 from irtrial.runner.judging.preparation import Prepared, prepare
 from irtrial.runner.judging.reference import ASSERTION_FAILED, Answer, Reference
+from irtrial.runner.judging.references import references_for
 from irtrial.runner.judging.stages import Cursor, Stop
 from irtrial.runner.result import Failure, Kind, Listing, Result, Run, Status
 
@@ -49,14 +51,15 @@ class Judgement:
         self.cursor = Cursor(index)
         self.variants: list[Variant] = []
         self._encodings = impl.options.encodings if impl.uses_passes else impl.options.encodings[:1]
-        self._reference: Reference | None = None
+        self._references: list[Reference] = []
+        self._shown: Shown | None = None
         self._failures: list[Failure] = []
         self._answers: dict[tuple[str, str], str] = {}
         self._seconds = 0.0
 
     @property
     def held_bytes(self) -> int:
-        return 2 * sum(block.size for block in self._reference.binding.blocks) if self._reference else 0
+        return 2 * sum(block.size for each in self._references for block in each.binding.blocks)
 
     def prepare(self) -> None:
         self._attempt(self._prepare)
@@ -78,7 +81,7 @@ class Judgement:
             for variant in self.variants
         )
         if not self._failures:
-            return Result(self.case.id, Status.PASSED, None, runs, self._seconds)
+            return Result(self.case.id, Status.PASSED, None, runs, self._seconds, self._shown)
         first, *rest = sorted(self._failures, key=lambda each: _RANK.get(each.kind, 0))
         also = [f"also, {self._where(each)}{each.message}" for each in rest]
         listings = dict.fromkeys(listing for each in (first, *rest) for listing in each.listings)
@@ -135,14 +138,15 @@ class Judgement:
             raise Stop(cursor.failure(Kind.MISSING_ERROR, message, place=case.place_of("expect.error")))
         if self.impl.uses_passes:
             self._check_ir(prepared)
-        if self._reference and not expected:
+        if self._references and not expected:
             return prepared  # if the encodings give the same C, one oracle run speaks for all
         try:
-            self._reference = reference = Reference(case, prepared.written, self.impl.options, cursor)
+            self._references, self._shown = references_for(case, prepared.written, self.impl.options, cursor)
         except IRError as error:
             if error.code != expected:
                 raise self._unexpected(error) from error
             return None
+        reference = self._references[0]
         stop = reference.answer.error
         if stop is None and expected:
             raise self._stop(Kind.MISSING_ERROR, f"the case expects `{expected}`, but the program runs to its end")
@@ -151,7 +155,8 @@ class Judgement:
         if stop and stop.code != ASSERTION_FAILED:
             return None
         if prepared.final is not prepared.written and self.impl.uses_passes:
-            self._check_meaning(reference, prepared)
+            for number, each in enumerate(self._references):
+                self._check_meaning(each, prepared, number)
         return prepared
 
     def _unexpected(self, error: IRError, notes: tuple[str, ...] = ()) -> Stop:
@@ -175,14 +180,21 @@ class Judgement:
             place = self.case.place_of(part)
             self._failures.append(self.cursor.failure(kind, message.rstrip(":"), place=place, listings=listings))
 
-    def _check_meaning(self, reference: Reference, prepared: Prepared) -> None:
+    def _check_meaning(self, reference: Reference, prepared: Prepared, number: int) -> None:
         """Undefined behaviour that a case's own passes add may well go unseen in compiled code."""
         self.cursor.enter("oracle")
+        if reference.sampled:
+            return
         answer = reference.interpret(prepared.final)
         if answer.error and answer.error.code == codes.LIMIT_EXCEEDED:
             raise answer.error
         if fault := reference.fault_in(answer, self.cursor):
-            raise Stop(replace(fault, stage="passes"))
+            raise Stop(self._on_input(replace(fault, stage="passes"), number))
+
+    def _on_input(self, failure: Failure, number: int) -> Failure:
+        sizes = sizes_text(self._shown.inputs[number]) if self._shown and self._shown.inputs else ""
+        notes = [f"with {sizes}"] * bool(sizes) + ["on an input that was chosen to make a store run"] * bool(number)
+        return replace(failure, input=number, notes=(*failure.notes, *notes))
 
     def _translate(self, prepared_programs: Mapping[str, Prepared]) -> None:
         cursor, variants = self.cursor, []
@@ -205,26 +217,31 @@ class Judgement:
     # After the compiler
 
     def _run(self, variant: Variant, kernel: Kernel | Exception) -> None:
-        cursor, reference = self.cursor, self._reference
-        assert reference is not None
+        cursor = self.cursor
         cursor.encoding, cursor.target = variant.encoding, variant.target
         self._answers[variant.key] = ""
         if isinstance(kernel, Exception):
             cursor.enter("compile")
             raise kernel
+        for number in range(len(self._references)):
+            self._run_on(number, variant, kernel)
+
+    def _run_on(self, number: int, variant: Variant, kernel: Kernel) -> None:
+        cursor, reference = self.cursor, self._references[number]
         cursor.enter("run", limit=_KERNEL_SECONDS + reference.seconds)
         answer = reference.run(kernel)
         cursor.enter("run")
         if answer.error and answer.error.code == codes.COMPILE_FAILED:  # as when the library does not load
             cursor.enter("compile")
             raise answer.error
-        self._answers[variant.key] = answer.sha256
+        both = self._answers[variant.key] + answer.sha256
+        self._answers[variant.key] = hashlib.sha256(both.encode()).hexdigest() if number else both
         exact = self.impl.is_exact(variant.target)
         fault = reference.fault_in(answer, cursor, exact=exact)
         if fault and (excuses := self.impl.approximations(reference.module, variant.target)):
             exact, fault = False, self._fault_despite(excuses, reference, answer)
         if fault:
-            raise Stop(fault)
+            raise Stop(self._on_input(fault, number))
         if not exact and self.case.expect.tolerance and not self._unmet(reference, reference.answer):
             self._failures += self._unmet(reference, answer, Kind.WRONG_OUTPUT)
 
@@ -239,10 +256,10 @@ class Judgement:
 
     def _check_expected_outputs(self) -> None:
         """Held against the oracle's answer, which each kernel has been held against in turn."""
-        if self._reference and self.variants:
+        if self._references and self.variants:
             self.cursor.target = ""
             self.cursor.enter("expect")
-            self._failures += self._unmet(self._reference, self._reference.answer)
+            self._failures += self._unmet(self._references[0], self._references[0].answer)
 
     def _unmet(self, reference: Reference, answer: Answer, kind: Kind = Kind.WRONG_EXPECTATION) -> list[Failure]:
         tolerance = self.case.expect.tolerance

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from bufir import codes
 from bufir.analysis.memory.effects import written_params
 from bufir.errors import IRError, Span
-from bufir.ir import Buffer, Module, Store, Visitor
+from bufir.ir import Buffer, Module, Node, Store, Visitor
 from irtrial import oracle
 from irtrial.cases import Binding, Case, bind
 from irtrial.runner.judging.compare import Difference, Outputs, difference, exact_difference, identical, output_hash
@@ -52,18 +52,32 @@ class Answer(NamedTuple):
 class Reference:
     """A program as written, its arguments, and what the oracle makes of them."""
 
-    def __init__(self, case: Case, module: Module, options: Options, cursor: Cursor) -> None:
+    def __init__(
+        self,
+        case: Case,
+        module: Module,
+        options: Options,
+        cursor: Cursor,
+        binding: Binding | None = None,
+        max_steps: int | None = None,
+    ) -> None:
         cursor.enter("inputs")
         self.case, self.module = case, module
-        self.binding = bind(case, module)
+        self.binding = binding or bind(case, module)
         make_room(_COPIES * sum(block.size for block in self.binding.blocks))
         self._max_steps, self._timeout = options.max_steps or oracle.MAX_STEPS, options.timeout
         self.sampled: Outputs | None = None
         """After `take_sample`, for each array the elements that the answer holds."""
         cursor.enter("oracle")
         began = time.perf_counter()
-        self.answer = self.interpret(module)
+        self.stored: set[Node] = set()
+        self.answer = self.interpret(module, stored=self.stored, max_steps=max_steps)
         self.seconds = time.perf_counter() - began
+
+    def make_strict(self, options: Options, cursor: Cursor) -> None:
+        """For one that kernels are to be held to."""
+        if self.sampled:
+            return
         self._expose_missing_stores()
         if options.verify_each:
             self._cross_check(cursor)
@@ -136,9 +150,12 @@ class Reference:
         names = ", ".join(f"`{name}`" for name in self.binding.seeded)
         return () if same else (f"this comes of seeded values; to choose your own, give {names} under `inputs`",)
 
-    def interpret(self, module: Module, binding: Binding | None = None) -> Answer:
+    def interpret(
+        self, module: Module, binding: Binding | None = None, max_steps: int | None = None, **more: Any
+    ) -> Answer:
+        steps = min(max_steps or self._max_steps, self._max_steps)
         with oracle_progress(self.case.id) as progress:
-            return self.run(partial(_interpret, module, max_steps=self._max_steps, progress=progress), binding)
+            return self.run(partial(_interpret, module, max_steps=steps, progress=progress, **more), binding)
 
     def run(self, kernel: Callable[..., Any], binding: Binding | None = None) -> Answer:
         memory = Memory(binding or self.binding)

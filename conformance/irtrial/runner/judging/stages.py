@@ -8,6 +8,7 @@ from typing import Any, Self
 from bufir import codes
 from bufir.errors import IRError
 from irtrial.cases import CaseError
+from irtrial.errors import NOT_CHECKED
 from irtrial.runner.implementation import Unsupported
 from irtrial.runner.result import Failure, Kind, Listing
 from irtrial.runner.workers.pool import Lost, checkpoint
@@ -26,7 +27,7 @@ _DOERS = {
     "run": "the kernel",
 }
 _DEEP_FRAME = re.compile(r"^ +#(?![0-2] )\d+ 0x.*\n?", re.MULTILINE)  # in a sanitizer's report, Python's own
-_LACKS = (codes.UNSUPPORTED_CONSTRUCT, codes.UNSUPPORTED_DTYPE, codes.LIMIT_EXCEEDED)
+_LACKS = (codes.UNSUPPORTED_CONSTRUCT, codes.UNSUPPORTED_DTYPE, codes.LIMIT_EXCEEDED, NOT_CHECKED)
 
 
 class Stop(Exception):

@@ -73,6 +73,7 @@ def as_json(cases: Sequence[Case], results: Sequence[Result], setting: dict[str,
                 "clauses": case.clauses,
                 "seconds": round(result.seconds, 4),
                 "failure": result.failure and _failure_json(case, result.failure),
+                "shown": result.shown and result.shown.as_json(),
             }
             for case, result in zip(cases, results, strict=True)
         ],
@@ -90,8 +91,15 @@ def _failure_json(case: Case, failure: Failure) -> dict[str, Any]:
         "line": place.line,
         "column": place.column,
         "hint": failure.hint,
+        "notes": failure.notes,
         "listings": [listing._asdict() for listing in failure.listings],
     }
+
+
+def as_witnesses(results: Sequence[Result]) -> str:
+    """One case file, from that of each fault."""
+    files = [result.failure.witness for result in results if result.failure and result.failure.witness]
+    return "".join([*files[:1], *[text.partition("cases:\n")[2] for text in files[1:]]])
 
 
 def _cell(setting: dict[str, Any]) -> str:
@@ -136,5 +144,7 @@ def as_junit(
         )
         if tag := _JUNIT_TAGS.get(result.status):
             element(test, tag, message=result.message, type=result.status).text = render(case, result)
+        elif result.shown and (sentences := result.shown.sentences()):
+            element(test, "system-out").text = printable("\n".join(sentences))
     ElementTree.indent(root)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, encoding="unicode")}\n'

@@ -7,42 +7,33 @@ from dataclasses import replace
 import numpy as np
 
 from bufir import ir
-from irtrial.cases import Binding, Case, CaseError, bind
-from irtrial.cases.inputs.arguments import Slot
-from irtrial.cases.inputs.sizes import variables
+from bufir.ir.walk import subexpressions, variables
+from irtrial.cases.errors import CaseError
+from irtrial.cases.inputs.arguments import Binding, Slot
+from irtrial.cases.inputs.binding import bind, given_by
 from irtrial.cases.inputs.values import Array
+from irtrial.cases.model import Case
 
 _SIZES = (0, 1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 64, 65)
 _LARGEST_SIZE = 1100
 _MOST_POINTS = 2200
 
 
-class _Constants(ir.Visitor):
-    def __init__(self) -> None:
-        self.found: set[int | float] = set()
+class Samples:
+    """Input number `n` depends on nothing but the programs, the seed and `n`. What the case gives is never varied."""
 
-    def visit_expr(self, node: ir.Expr) -> None:
-        if isinstance(node, ir.IntImm | ir.FloatImm) and math.isfinite(node.value):
-            self.found.add(node.value)
-        super().visit_expr(node)
-
-
-class Inputs:
-    """Input number `n` depends on nothing but the programs, the seed and `n`."""
-
-    def __init__(self, case: Case, before: ir.Module, after: ir.Module, seed: int, overlap: bool) -> None:
-        self.case, self.module, self.seed, self.overlap = case, before, seed, overlap
-        constants = _Constants()
-        for function in (*before.functions, *after.functions):
-            constants.visit_function(function)
-        self.constants = sorted(constants.found)
+    def __init__(self, case: Case, module: ir.Module, *others: ir.Module, seed: int = 0, overlap: bool = False) -> None:
+        self.case, self.module, self.seed, self.overlap = case, module, seed, overlap
+        nodes = [node for each in (module, *others) for f in each.functions for node in _expressions(f)]
+        numbers = {node.value for node in nodes if isinstance(node, ir.IntImm | ir.FloatImm)}
+        self.constants = sorted(filter(math.isfinite, numbers))
         whole = [int(each) for each in self.constants if 2 < each <= _LARGEST_SIZE]
         self.sizes = sorted({*_SIZES, *(n * times + step for n in whole for times in (1, 2) for step in (-1, 0, 1))})
-        buffers = before.entry.buffer_params
-        self.extents = [var.name for var in variables(each for buffer in buffers for each in buffer.shape)]
-        self.layout = [var.name for var in variables(each for buffer in buffers for each in buffer.layout)]
-        self.strides = [var.name for var in before.entry.size_vars if var.name not in self.extents]
-        self.ordinary = bind(case, before, seed=seed)
+        buffers, settled = module.entry.buffer_params, given_by(case, module).values
+        in_shapes = variables(*[each for buffer in buffers for each in buffer.shape])
+        self.extents = [var.name for var in in_shapes if var not in settled]
+        self.strides = [var.name for var in module.entry.size_vars if var not in in_shapes and var not in settled]
+        self.ordinary = bind(case, module, seed=seed)
         self._edges: dict[ir.DType, Array] = {}
 
     def __getitem__(self, number: int) -> Binding:
@@ -51,7 +42,7 @@ class Inputs:
         rng = np.random.default_rng([self.seed, number])
         binding = self._sized(rng, number)
         params = self.module.entry.params
-        free = [index for index, name in enumerate(binding.names) if name not in self.layout]
+        free = [index for index, name in enumerate(binding.names) if name in self.ordinary.seeded]
         if not free or (number > 1 and rng.random() < 0.15):
             return binding
         # An extreme integer often makes the whole run undefined, so most inputs change only some parameters.
@@ -78,7 +69,7 @@ class Inputs:
                 sizes[name], room = size, room // max(size, 1)
             if same:
                 sizes = dict.fromkeys(sizes, min(sizes.values()))
-        inputs: dict[str, object] = dict(sizes)
+        inputs: dict[str, object] = {**sizes, **self.case.inputs}
         if self.overlap and rng.random() < 0.5:
             inputs |= _overlapping(self.module.entry.buffer_params, rng)
         try:
@@ -115,6 +106,11 @@ class Inputs:
         return rng.integers(max(dtype.min_int, -top), top, count, dtype.computed_in.numpy, endpoint=True).astype(
             values.dtype
         )
+
+
+def _expressions(function: ir.Function) -> list[ir.Expr]:
+    layouts = [part for buffer in function.buffer_params for each in buffer.layout for part in subexpressions(each)]
+    return [*layouts, *subexpressions(function.body)]
 
 
 def edge_values(dtype: ir.DType, constants: Sequence[int | float]) -> Array:

@@ -1,0 +1,130 @@
+"""Choosing inputs: one on which the program is defined, and then more until every store has run."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import chain, islice
+from typing import Any
+
+from bufir import ir
+from irtrial.cases import Binding
+from irtrial.check import blame
+from irtrial.check.findings import Finding, not_checked
+from irtrial.check.inputs import MOST_REPLAYS
+from irtrial.check.subject import SAMPLE_STEPS, SEARCH_STEPS, Subject, stops_at
+from irtrial.check.trials import Trial, not_among, stores_of
+from irtrial.oracle import Value
+from irtrial.symbolic.terms import any_of
+from irtrial.symbolic.traversal import is_closed, is_exact, sources
+
+
+def defined_input(subject: Subject) -> Trial:
+    """The seeded one if it will do. It may be too long to run, if even the smallest is."""
+    first = subject.first
+    if subject.shows_fault(first):
+        raise subject.finding(first)
+    is_admitted = subject.admits(first.binding)
+    if is_admitted and (first.error is None or (first.is_too_long and not subject.trace.sizes)):
+        return first
+    broken = [each for each in subject.conditions if first.error and stops_at(first.error, each)]
+    for each in broken:
+        subject.inputs.meet(each)
+    patterns = subject.inputs.patterns(first.binding, sources(*[v for each in broken for v in blame.operands(each)]))
+    if first.is_too_long:
+        candidates: Iterable[Binding] = islice(_solved(subject, True), 1)
+    else:
+        candidates = chain(patterns, _solved(subject, True, first.binding), _solved(subject, True), subject.varied(8))
+    for binding in candidates:
+        trial = subject.attempt(binding, None)
+        if trial and (trial.error is None or (trial.is_too_long and first.is_too_long)):
+            return trial
+    if first.is_too_long and is_admitted:
+        return first
+    raise _no_input(subject)
+
+
+def _no_input(subject: Subject) -> Finding:
+    first, is_impossible = subject.first, subject.inputs.is_impossible()
+    if first.error and is_impossible and not subject.assumed:
+        finding = subject.finding(first)
+        notes = ["no values of the inputs that are left out avoid this"] * bool(
+            first.binding.seeded or subject.trace.sizes
+        )
+        return Finding(finding.error, [*finding.notes, *notes], finding.inputs)
+    where = f" where {' and '.join(subject.assumed)}" if subject.assumed else ""
+    message = f"{'there is no input' if is_impossible else 'no input was found'}{where} on which the program is defined"
+    notes = [f"the seeded one stops with `{first.error.code}`: {first.error.message}"] if first.error else []
+    return not_checked(message, first.error.span if first.error else None, "give valid values under `inputs`", notes)
+
+
+def _solved(subject: Subject, goal: Value, at_least: Binding | None = None) -> Iterator[Binding]:
+    solutions = subject.inputs.solutions(goal, at_least=at_least)
+    return islice(chain.from_iterable(map(subject.inputs.bindings, solutions)), MOST_REPLAYS)
+
+
+class Coverage:
+    """Each of `trials` after the first runs a store that those before it do not."""
+
+    def __init__(self, subject: Subject) -> None:
+        self.subject, self.stores = subject, stores_of(subject.module)
+        self.trials = [defined_input(subject)]
+        self.is_too_long = self.trials[0].is_too_long
+        self.missing = not_among(self.stores, () if self.is_too_long else self.trials[0].stored)
+        self.unreachable = [store for store in self.missing if self._is_unreachable(store)]
+        self.missing = [store for store in self.missing if store not in self.unreachable]
+        self.out_of_reach: list[ir.Store] = []
+        """Those that only a run too long to make would reach."""
+        for store in list(self.missing):
+            if store in self.missing:
+                self._reach(store)
+        if not self.is_too_long:
+            self._run_until(None, subject.varied(), SAMPLE_STEPS)
+
+    def _is_unreachable(self, store: ir.Store) -> bool:
+        reached = self._reached[store]
+        if self.subject.trace.gaps:
+            return False
+        return (not self.is_too_long and is_closed(reached)) or (
+            reached is not True and self.subject.solver.refutes(reached)
+        )
+
+    def _reach(self, store: ir.Store) -> None:
+        subject, goal = self.subject, self._reached[store]
+        if goal is False:
+            return
+        if not self.is_too_long:
+            roomy = islice(_solved(subject, goal, self.trials[0].binding), 2) if subject.trace.sizes else ()
+            self._run_until(store, chain(roomy, _solved(subject, goal)), SEARCH_STEPS)
+        if store in self.missing and not subject.trace.gaps and self._needs_long_run(goal):
+            self.missing.remove(store)
+            self.out_of_reach.append(store)
+
+    def _needs_long_run(self, goal: Value) -> bool:
+        """Whether the solver proves it reachable, but by no run that can be made."""
+        if self.is_too_long and goal is True:
+            return True
+        solution = next(self.subject.inputs.solutions(goal), None)
+        if solution is None or not solution.is_whole or not is_exact(goal, rounding=True):
+            return False
+        binding = None if self.is_too_long else next(self.subject.inputs.bindings(solution), None)
+        return binding is None or self.subject.run(binding, SEARCH_STEPS).is_too_long
+
+    def _run_until(self, store: ir.Store | None, bindings: Iterable[Binding], max_steps: int) -> None:
+        """Until `store` has run, or with None until all have."""
+        for binding in bindings if self.missing else ():
+            trial = self.subject.attempt(binding, max_steps)
+            if trial and not trial.error:
+                missing = not_among(self.missing, trial.stored, self.stores)
+                self.trials += [trial] * (missing != self.missing)
+                self.missing = missing
+            if not self.missing or (store and store not in self.missing):
+                break
+
+    @cached_property
+    def _reached(self) -> dict[ir.Store, Value]:
+        ways: dict[Any, list[Value]] = {}
+        written = set(self.stores)
+        for access in self.subject.trace.accesses:
+            if access.is_store:
+                node = access.point.node
+                ways.setdefault(node if node in written else node.span, []).append(access.point.reached)
+        return {store: any_of([*ways.get(store, ()), *ways.get(store.span, ())]) for store in self.stores}

@@ -1,0 +1,86 @@
+"""Why a check does not pass."""
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from bufir import ir
+from bufir.errors import IRError, Span
+from irtrial.cases import Case
+from irtrial.check.shown import sizes_text
+from irtrial.check.trials import Trial
+from irtrial.errors import NOT_CHECKED
+from irtrial.oracle import Place
+from irtrial.symbolic import Model, Obligation, Term
+from irtrial.symbolic.domain import as_float
+
+_MOST_WRITTEN_VALUES = 100_000
+
+
+class Finding(Exception):
+    """`inputs` are a witness, as a case would give them. With the code `not-checked`, no fault has been found."""
+
+    def __init__(self, error: IRError, notes: Iterable[str] = (), inputs: Mapping[str, Any] | None = None) -> None:
+        super().__init__(error)
+        self.error, self.notes, self.inputs = error, tuple(notes), inputs
+
+
+def not_checked(message: str, span: Span | None, hint: str = "", notes: Iterable[str] = ()) -> Finding:
+    return Finding(IRError(NOT_CHECKED, message, span, hint), notes)
+
+
+def fault_of(trial: Trial, sizes: Mapping[ir.Var, int], solved: list[str] | None) -> Finding:
+    """`solved` is the data that the solver chose, if the input is its own."""
+    assert trial.error
+    notes = [_witness(sizes, solved or [], is_smallest=solved is not None)]
+    inputs = {name: value for name, value in trial.binding.inputs().items() if _count(value) <= _MOST_WRITTEN_VALUES}
+    return Finding(trial.error, filter(None, notes), inputs)
+
+
+def fault_by_proof(
+    case: Case, obligation: Obligation, model: Model, values: Mapping[ir.Var, Any], solved: list[str]
+) -> Finding:
+    """One whose witness is too large to run. The message is the oracle's own, with the solver's values."""
+    point = obligation.point
+    message = message_of(case, obligation, model)
+    loops = [f"{loop.var.name} = {model(loop.counter)}" for loop in point.loops if loop.var]
+    message += f", reached with {', '.join(loops)}" if loops and not obligation.partner else ""
+    notes = [_witness(values, solved, is_smallest=True), "the solver proves this; the witness is too large to run"]
+    error = IRError(obligation.code, message, point.node.span, obligation.hint)
+    return Finding(error, filter(None, notes), {var.name: value for var, value in values.items()})
+
+
+def message_of(case: Case, obligation: Obligation, model: Model) -> str:
+    return obligation.message.format(*[_shown(case, each, model) for each in obligation.shown])
+
+
+def _witness(sizes: Mapping[ir.Var, int], solved: list[str], *, is_smallest: bool) -> str:
+    text = sizes_text((var.name, size) for var, size in sizes.items())
+    if text and is_smallest:
+        text = f"the smallest size{'s that fail are' if len(sizes) > 1 else ' that fails is'} {text}"
+    elif text:
+        text = f"this happens with {text}"
+    data = ", ".join(solved)
+    return f"{text}, with {data}" if text and data else f"this happens with {data}" if data else text
+
+
+def _count(value: Any) -> int:
+    return int(np.size(value.get("values", 0) if isinstance(value, dict) else value))
+
+
+def _shown(case: Case, value: Any, model: Model) -> Any:
+    match value:
+        case Term():
+            number = model(value)
+            return as_float(number) if isinstance(number, Fraction) else number
+        case ir.Stmt() | ir.Expr():
+            return f" on line {case.locate(value.span).line}" if value.span else ""
+        case Place():
+            return value._replace(indices=_shown(case, value.indices, model))
+        case tuple() if hasattr(value, "_make"):
+            return value._make([each if isinstance(each, ir.Node) else _shown(case, each, model) for each in value])
+        case tuple() | list():
+            return type(value)([_shown(case, each, model) for each in value])
+    return value

@@ -1,0 +1,127 @@
+"""A kernel under examination: its trace, and its obligations sorted by who answers for them."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from bufir import codes, ir
+from bufir.errors import IRError
+from irtrial.cases import Binding, Case, bind
+from irtrial.cases.inputs.binding import given_by
+from irtrial.cases.inputs.samples import Samples
+from irtrial.check import blame
+from irtrial.check.findings import Finding, fault_of
+from irtrial.check.inputs import InputSolver
+from irtrial.check.kinds import counts_of
+from irtrial.check.narrowing import holds, names_in
+from irtrial.check.obligations import Obligations
+from irtrial.check.trials import Runner, Trial
+from irtrial.oracle import Value
+from irtrial.symbolic import Obligation, Role, Solver, Substitution
+from irtrial.symbolic.terms import all_of, negation
+from irtrial.symbolic.traversal import applications, is_exact
+
+SEARCH_STEPS = 20_000_000
+"""For a run that looks for something, and is not the kernel's ordinary one."""
+SAMPLE_STEPS = 1_500_000
+SAMPLES = 40
+
+
+class Suspect(NamedTuple):
+    """The kernel is at fault wherever `fails` holds."""
+
+    obligation: Obligation
+    fails: Value
+
+
+class Subject:
+    """`run` is the oracle. `first` is its run on the seeded input."""
+
+    def __init__(self, case: Case, module: ir.Module, run: Runner, first: Trial, assumed: tuple[str, ...] = ()) -> None:
+        self.case, self.module, self.run, self.first = case, module, run, first
+        self.given, self._counts = given_by(case, module), counts_of(module.entry)
+        self.assumed = tuple([text for text in assumed if names_in(text) <= self._counts.keys()])
+        obligations = Obligations(module, self.given)
+        self.trace = trace = obligations.trace
+        self.solver = Solver([*trace.premises, *self._stated_of_sizes()])
+        self.inputs = InputSolver(case, trace, self.solver)
+        self.conditions: list[Obligation] = []
+        """What the caller answers for."""
+        self.suspects: list[Suspect] = []
+        """What the kernel answers for, and the solver has not proved."""
+        stated = set(trace.preconditions)
+        for each in obligations.listed(has_run=self.first.error is None):
+            if each in stated or blame.is_plainly_callers(each):
+                self._leave_to_caller(each)
+            elif self.solver.refutes(each.fails):
+                continue
+            elif blame.is_callers(each, self.solver):
+                self._leave_to_caller(each)
+            else:
+                self.suspects.append(Suspect(each, each.fails))
+
+    def _stated_of_sizes(self) -> list[Value]:
+        """What is assumed or asserted of sizes and scalars holds throughout, wherever the program says it."""
+        values: dict[ir.Var, Any] = {**self.given.values, **self.trace.sizes, **self.trace.scalars}
+        named = {name: values.get(var, 0) for name, var in self._counts.items()}
+        stated = [negation(each.fails) for each in self.trace.preconditions]
+        plain = [s for s in stated if all(not at.args and at.data.role is not Role.COUNTER for at in applications(s))]
+        return [*[holds(text, named) for text in self.assumed], *plain]
+
+    def _leave_to_caller(self, obligation: Obligation) -> None:
+        self.conditions.append(obligation)
+        if obligation.code != codes.INTEGER_OVERFLOW:
+            self.inputs.meet(obligation)
+        elif is_exact(obligation.holds):
+            ways = blame.overflows_within_buffer(obligation)
+            self.suspects += [Suspect(obligation, way) for way in ways if not self.solver.refutes(way)]
+
+    def admits(self, binding: Binding) -> bool:
+        """Whether its sizes and scalars are among those that the check is about."""
+        values: dict[str, Any] = {**binding.sizes, **dict(zip(binding.names, binding.slots, strict=True))}
+        unknowns = {**self.trace.sizes, **self.trace.scalars}
+        at = {unknowns[var]: values[name] for name, var in self._counts.items() if var in unknowns and name in values}
+        in_range = all(term.low <= value <= term.high for term, value in at.items())
+        return in_range and Substitution(at)(all_of(self.solver.premises)) is not False
+
+    def shows_fault(self, trial: Trial) -> bool:
+        """Whether the run stopped where nothing that the caller passes is to blame."""
+        error = trial.error
+        if error is None or trial.is_too_long or error.code == codes.ASSERTION_FAILED:
+            return False
+        if any(stops_at(error, each) for each in self.conditions) or not self.admits(trial.binding):
+            return False
+        if not self.trace.gaps or any(stops_at(error, each.obligation) for each in self.suspects):
+            return True
+        # Beyond a node that could not be followed, only a stop that other data repeats is known to be the kernel's.
+        other = self.run(bind(self.case, self.module, seed=1, values=self.sizes_of(trial.binding)), SEARCH_STEPS).error
+        return other is not None and other.args == error.args
+
+    def sizes_of(self, binding: Binding) -> dict[ir.Var, Any]:
+        values = {**dict(zip(binding.names, binding.slots, strict=True)), **binding.sizes}
+        return {var: values[var.name] for var in self.trace.sizes if var.name in values}
+
+    def attempt(self, binding: Binding, max_steps: int | None) -> Trial | None:
+        """None if the check is not about this input. Raises the fault that it shows, if it does."""
+        if not self.admits(binding):
+            return None
+        trial = self.run(binding, max_steps)
+        if self.shows_fault(trial):
+            raise self.finding(trial)
+        return trial
+
+    def finding(self, trial: Trial, *, solved: list[str] | None = None) -> Finding:
+        return fault_of(trial, self.sizes_of(trial.binding), solved)
+
+    def varied(self, count: int = SAMPLES) -> Iterator[Binding]:
+        """Edge sizes and edge values."""
+        return (self._samples[number] for number in range(1, count + 1))
+
+    @cached_property
+    def _samples(self) -> Samples:
+        return Samples(self.case, self.module)
+
+
+def stops_at(error: IRError, obligation: Obligation) -> bool:
+    spans = [point.node.span for point in (obligation.point, obligation.partner) if point]
+    return error.code == obligation.code and (error.span in spans or None in spans)

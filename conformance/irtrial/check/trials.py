@@ -1,0 +1,57 @@
+"""One run of the oracle on one input."""
+
+from collections.abc import Callable, Collection
+from typing import Any, NamedTuple
+
+from bufir import codes, ir
+from bufir.errors import IRError
+from bufir.ir.walk import statements
+from irtrial import oracle
+from irtrial.cases import Binding
+
+
+class Trial(NamedTuple):
+    binding: Binding
+    error: IRError | None
+    stored: Collection[ir.Node]
+    kept: Any = None
+    """Whatever else the one who ran it wants back."""
+
+    @property
+    def is_too_long(self) -> bool:
+        return self.error is not None and self.error.code == codes.LIMIT_EXCEEDED
+
+
+Runner = Callable[[Binding, int | None], Trial]
+"""Is given a lower limit on the oracle's steps than its own, or None."""
+
+
+def try_in_oracle(module: ir.Module, allow: Collection[str] = (), most_steps: int | None = None) -> Runner:
+    def run(binding: Binding, max_steps: int | None) -> Trial:
+        stored: set[ir.Node] = set()
+        steps = min(filter(None, (max_steps, most_steps or oracle.MAX_STEPS)))
+        try:
+            oracle.interpret(module, binding.arguments(), max_steps=steps, stored=stored)
+        except IRError as error:
+            return Trial(binding, error, stored)
+        return Trial(binding, None, stored)
+
+    return run
+
+
+def stores_of(module: ir.Module) -> list[ir.Store]:
+    """Those of the entry, and of the functions that it calls."""
+    reached, found = [module.entry.name], []
+    for name in reached:
+        for stmt in statements(module[name].body):
+            if isinstance(stmt, ir.Store):
+                found.append(stmt)
+            elif isinstance(stmt, ir.Invoke) and stmt.callee not in reached:
+                reached.append(stmt.callee)
+    return found
+
+
+def not_among(stores: list[ir.Store], ran: Collection[ir.Node], every: Collection[ir.Store] = ()) -> list[ir.Store]:
+    """An expansion may run a copy of a store, which has its place in the text."""
+    copies = {node.span for node in set(ran).difference(stores, every)} - {None}
+    return [store for store in stores if store not in ran and store.span not in copies]

@@ -1,0 +1,61 @@
+"""The inputs on which a case's kernels are held to the oracle: a test's own, or those that a check chooses."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from bufir.ir import Module
+from irtrial import cases
+from irtrial.cases import Binding, Case
+from irtrial.check import Finding, Shown, Trial
+from irtrial.check.kinds import is_check, narrowed, shown_by_test
+from irtrial.runner.judging.reference import Reference
+from irtrial.runner.judging.stages import Cursor, Stop
+from irtrial.runner.options import Options
+
+
+class References(NamedTuple):
+    each: list[Reference]
+    shown: Shown
+
+
+def references_for(case: Case, module: Module, options: Options, cursor: Cursor) -> References:
+    """A check that does not pass stops here. A test's stop is left in its one answer, since it may be expected."""
+    cursor.enter("inputs")
+    case = narrowed(case, module, options.narrowing)
+
+    def run(binding: Binding | None, max_steps: int | None) -> Trial:
+        reference = Reference(case, module, options, cursor, binding, max_steps)
+        return Trial(reference.binding, reference.answer.error, reference.stored, reference)
+
+    first = run(None, None)
+    try:
+        if is_check(case, module, first.binding):
+            from irtrial.check import examine
+
+            trials, shown = examine(case, module, run, first, options.narrowing.assumptions)
+        else:
+            if first.error and not first.is_too_long and first.binding.seeded and not case.expect.error:
+                from irtrial.check.examination import repaired
+
+                first = repaired(case, module, run, first)
+            trials, shown = [first], shown_by_test(case, module, first)
+    except Finding as finding:
+        raise _stop(finding, case, module, options, cursor) from None
+    references: list[Reference] = [trial.kept for trial in trials]
+    if shown.is_check and trials[0].is_too_long:
+        cursor.enter("oracle")
+        shown = replace(shown, compared=references[0].take_sample())
+    for reference in references:
+        reference.make_strict(options, cursor)
+    return References(references, shown)
+
+
+def _stop(finding: Finding, case: Case, module: Module, options: Options, cursor: Cursor) -> Stop:
+    cursor.enter("oracle")
+    failure = replace(cursor.failure_of(finding.error), notes=finding.notes)
+    if options.witnesses and finding.inputs is not None:
+        description = f"Stops with `{finding.error.code}`: {finding.error.message}"
+        program = case.program if case.definition is None and case.entry is None else f"{str(module).rstrip()}\n"
+        witness = Case(f"witness/{case.id}", program, description, inputs=finding.inputs)
+        failure = replace(failure, witness=cases.dumps([witness]))
+    return Stop(failure)
