@@ -77,6 +77,14 @@ FORBIDDEN_ALIAS = _declare("forbidden-alias", Phase.RUN)
 NAN_BITS = _declare("nan-bits", Phase.RUN)
 ASSERTION_FAILED = _declare("assertion-failed", Phase.RUN)
 
+# Broken promises, which a case may allow
+DATA_RACE = _declare("data-race", Phase.RUN)
+UNDECLARED_ACCESS = _declare("undeclared-access", Phase.RUN)
+AXIS_OUT_OF_DOMAIN = _declare("axis-out-of-domain", Phase.RUN)
+SPATIAL_AXIS_CONFLICT = _declare("spatial-axis-conflict", Phase.RUN)
+FALSE_ASSUMPTION = _declare("false-assumption", Phase.RUN)
+PROMISES = (DATA_RACE, UNDECLARED_ACCESS, AXIS_OUT_OF_DOMAIN, SPATIAL_AXIS_CONFLICT, FALSE_ASSUMPTION)
+
 # Faults of the machine or of the compiler, which no case may expect
 BAD_TARGET = ErrorCode("bad-target")
 COMPILE_FAILED = ErrorCode("compile-failed")

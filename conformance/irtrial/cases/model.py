@@ -75,6 +75,8 @@ class Case:
     """Which function to run, where that module has several that nothing calls."""
     is_relax: bool = False
     """It stands for a Relax function, which has no verdict but must be named as not checked."""
+    allow: tuple[str, ...] = ()
+    """The codes of the promises that the program breaks on purpose."""
     origin: Origin = field(default=_IN_MEMORY, compare=False, repr=False)
 
     @property
@@ -113,6 +115,9 @@ class Case:
             column = len(line[:column].decode(errors="ignore"))
         start = self.place_of(part)
         return Place(self.path, start.line + span.line - 1, start.column + column)
+
+    def line_of(self, span: Span) -> int:
+        return self.locate(span).line
 
     def error(self, part: str, message: str, hint: str = "") -> CaseError:
         return CaseError(message, self.place_of(part), hint)

@@ -3,7 +3,8 @@
 It shares only the nodes with the compiler, so a mistake that both encodings make still shows.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
+from itertools import combinations, starmap
 from typing import Any
 
 import numpy as np
@@ -13,13 +14,14 @@ from bufir import codes, ir
 from bufir.collector import collector_paused
 from bufir.errors import IRError
 from bufir.recursion import deep_recursion
+from irtrial.oracle import promises
 from irtrial.oracle.arguments import Arguments
 from irtrial.oracle.buffers import Layout, Place, Pointer, Window
 from irtrial.oracle.domain import Domain, Operation, Value
 from irtrial.oracle.intervals import INTERVALS, Bounds, ends
 from irtrial.oracle.limits import MAX_MEMORY, MAX_STEPS, WHERE_QUICKER, WHEREVER_POSSIBLE, Batches, Budget, Progress
 from irtrial.oracle.machine import Jump, Machine
-from irtrial.oracle.monitor import Monitor
+from irtrial.oracle.monitor import Monitor, combined
 from irtrial.oracle.numbers import NUMBERS
 from irtrial.oracle.scalar import ScalarMachine
 
@@ -39,6 +41,7 @@ __all__ = [
     "Pointer",
     "Value",
     "Window",
+    "broken_promises",
     "interpret",
     "math_bounds",
     "sample",
@@ -73,21 +76,52 @@ def interpret(
     batches: Batches | None = WHERE_QUICKER,
     stored: set[ir.Node] | None = None,
     progress: Progress | None = None,
+    allow: Collection[str] = codes.PROMISES,
+    line_of: promises.LineOf | None = None,
 ) -> Any:
     """Run the entry function as a kernel would, and return what it returns. Arrays change only if it ends normally.
 
-    With None for `batches`, every iteration runs by itself. `stored` gains the stores that wrote something.
+    With None for `batches`, every iteration runs by itself. `stored` gains the stores that wrote something. It
+    checks every promise but those in `allow`. `line_of` gives the line that a message names for a span.
     """
-    m = ScalarMachine(module, NUMBERS, Budget(max_steps, progress), monitor, batches)
-    if stored is not None:
-        m.stored = stored
-    arguments, returned = _run(m, args)
+
+    def run(checks: list[Monitor]) -> tuple[Arguments, Any]:
+        monitors = combined([*checks, monitor] if monitor else checks)
+        m = ScalarMachine(module, NUMBERS, Budget(max_steps, progress), monitors, batches)
+        m.allowed = allow
+        if stored is not None:
+            m.stored = stored
+        return _run(m, args)
+
+    arrays = [arg for arg in args if isinstance(arg, np.ndarray)]
+    plan = promises.Plan(module, allow, overlapping=any(starmap(np.may_share_memory, combinations(arrays, 2))))
+    arguments, returned = run(promises.monitors_for(plan, line_of))
     arguments.copy_back()
     returns = module.entry.returns
     if returns is None:
         return None
     result = np.array(returned, returns.numpy)
     return result.item() if returns.lanes == 1 else result
+
+
+def broken_promises(
+    module: ir.Module,
+    arguments: Callable[[], Sequence[Any]],
+    among: Sequence[str] = codes.PROMISES,
+    *,
+    max_steps: int = MAX_STEPS,
+) -> tuple[str, ...]:
+    """Those of `among` that a run breaks before it ends, or stops for another cause. It may take a run for each."""
+    allow, broken = set(codes.PROMISES).difference(among), set[str]()
+    while len(broken) < len(among):
+        try:
+            interpret(module, arguments(), max_steps=max_steps, allow=allow | broken)
+        except IRError as error:
+            if error.code in among and error.code not in broken:
+                broken.add(error.code)
+                continue
+        break
+    return tuple([code for code in among if code in broken])
 
 
 @deep_recursion
@@ -106,7 +140,9 @@ def sample(
 @deep_recursion
 def math_bounds(module: ir.Module, args: Sequence[Any], *, max_steps: int = MAX_STEPS) -> dict[str, Bounds]:
     """What each array, and `return`, may hold after a run with vector math. `args` are left alone."""
-    arguments, returned = _run(ScalarMachine(module, INTERVALS, Budget(max_steps)), args)
+    m = ScalarMachine(module, INTERVALS, Budget(max_steps))
+    m.allowed = codes.PROMISES
+    arguments, returned = _run(m, args)
     bounds = {}
     for param in arguments.arrays:
         low, high = bounds[param.name] = Bounds(arguments.held(param).copy(), arguments.held(param).copy())

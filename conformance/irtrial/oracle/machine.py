@@ -1,13 +1,14 @@
 """What the meaning of a node is written against. It walks a program over any domain."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, NoReturn, TypeVar
 
 from bufir import codes, ir
 from bufir.errors import IRError
-from irtrial.extensions import views
+from irtrial.extensions import assume, views
 from irtrial.oracle import buffers
 from irtrial.oracle.buffers import Ban, Layout, Place, Pointer, Window
 from irtrial.oracle.domain import Domain, Value
@@ -40,6 +41,7 @@ class Machine(ABC):
 
     def __init__(self, module: ir.Module, domain: Domain, monitor: Monitor | None = None) -> None:
         views.EXTENSION.activate(built_in=True)
+        assume.EXTENSION.activate(built_in=True)
         self.module, self.domain, self.monitor = module, domain, monitor
         self.require = domain.require
         self.node: ir.Node = module
@@ -48,6 +50,8 @@ class Machine(ABC):
         """The lane that is wanted of that node."""
         self.variables: dict[ir.Var, Value] = {}
         self.windows: dict[ir.Buffer, Window] = {}
+        self.allowed: Collection[str] = ()
+        """The codes of the promises that the program may break."""
         self.stored: set[ir.Node] = set()
         """The nodes that have written something."""
         self._rules: dict[ir.Node, Rule] = {}
@@ -255,7 +259,19 @@ class Machine(ABC):
         except Jump:
             self.monitor.leave(self, node)
             raise
+        except Exception:
+            self.monitor.abandon(self, node)
+            raise
         self.monitor.leave(self, node)
+
+    @contextmanager
+    def unobserved(self) -> Iterator[None]:
+        """What is read in order to check a promise is no access of the program, so the monitor is not told."""
+        monitor, self.monitor = self.monitor, None
+        try:
+            yield
+        finally:
+            self.monitor = monitor
 
 
 def located(error: IRError, node: ir.Node) -> IRError:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -45,3 +47,28 @@ class Monitor:
 
     def leave(self, m: Machine, node: ir.Stmt) -> None:
         """That iteration or block has ended, perhaps by a jump, but not by a fault."""
+
+    def abandon(self, m: Machine, node: ir.Stmt) -> None:
+        """That iteration or block has ended by a fault, or because its batch is to be undone."""
+
+
+class Monitors(Monitor):
+    """Several as one."""
+
+    def __init__(self, parts: Sequence[Monitor]) -> None:
+        self._parts = parts
+        self.takes_arrays = all(part.takes_arrays for part in parts)
+        for hook in ("allocate", "load", "store", "start_loop", "enter", "leave", "abandon"):
+            setattr(self, hook, partial(_tell_each, [getattr(part, hook) for part in parts]))
+
+    def watches(self, node: ir.Load | ir.Store | ir.For | ir.Block) -> bool:
+        return any(part.watches(node) for part in self._parts)
+
+
+def _tell_each(hooks: Sequence[Callable[..., None]], *event: object) -> None:
+    for hook in hooks:
+        hook(*event)
+
+
+def combined(monitors: Sequence[Monitor]) -> Monitor | None:
+    return Monitors(monitors) if len(monitors) > 1 else next(iter(monitors), None)

@@ -209,6 +209,7 @@ class ScalarMachine(Machine):
 
         assert self.batches
         arrays = self.arrays = self.arrays or NumberArrays(self.module, ArrayNumbers(), self.budget, self.monitor)
+        arrays.allowed = self.allowed
         arrays.variables, arrays.windows, arrays.stored = dict(self.variables), dict(self.windows), self.stored
         arrays.node, arrays.fewest_lanes = self.node, self.batches.fewest_lanes
         arrays.forget()

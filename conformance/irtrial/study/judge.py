@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from bufir import ir
 from bufir.analysis.verifying.verifier import verify
+from bufir.codes import PROMISES
 from bufir.errors import IRError
 from bufir.extension import Extension, active_extensions
 from irtrial.cases import Case, CaseError, Expect, bind
@@ -262,7 +263,9 @@ def _outputs(case: Case, module: ir.Module) -> tuple[Any, Any]:
     """What the oracle computes, and what the case expects."""
     binding = bind(case, module)
     arguments = binding.arguments()
-    return binding.outputs(arguments, interpret(module, arguments, max_steps=MAX_STEPS)), binding.expected
+    return binding.outputs(
+        arguments, interpret(module, arguments, max_steps=MAX_STEPS, allow=PROMISES)
+    ), binding.expected
 
 
 def _as_printed(case: Case, module: ir.Module) -> Case:

@@ -154,7 +154,7 @@ class Block(Stmt):
     """If `where` holds: bind the axes, allocate, match, run `init` if it is due, then run `body`.
 
     `init` is due when every reduce axis is at the start of its domain. `reads` and `writes` are
-    declarations, which are never evaluated and prove nothing.
+    promises, which the oracle checks and no pass relies on.
     """
 
     order = ("where", "axes", "allocs", "matches", "reads", "writes", "init", "body")
@@ -168,3 +168,5 @@ class Block(Stmt):
     writes: tuple[Region, ...] = ()
     init: Seq = EMPTY
     annotations: Annotations = ()
+    states_both: bool = False
+    """One of `reads` and `writes` is empty and the other is not, and the empty one was written out, not left out."""

@@ -11,7 +11,7 @@ from irtrial.cases.model import UNCHANGED, Case, Expect, Origin, Query, Toleranc
 from irtrial.cases.yaml.document import Field
 
 FORMAT = 1
-CASE_KEYS = ("id", "description", "tags", "clauses", "program", "inputs", "schedule", "passes", "expect")
+CASE_KEYS = ("id", "description", "tags", "clauses", "program", "allow", "inputs", "schedule", "passes", "expect")
 EXPECT_KEYS = ("outputs", "tolerance", "error", "ir", "analysis", "c")
 ANALYSIS_KEYS = {
     "undefined_vars": ((), ("block", "loop")),
@@ -21,7 +21,7 @@ ANALYSIS_KEYS = {
 """For each analysis, the required and the optional keys that go beside its answer."""
 
 _SWALLOWED_KEY = re.compile(
-    rf"^({'|'.join(('inputs', 'schedule', 'passes', 'expect', *EXPECT_KEYS))}):\s", re.MULTILINE
+    rf"^({'|'.join(('allow', 'inputs', 'schedule', 'passes', 'expect', *EXPECT_KEYS))}):\s", re.MULTILINE
 )
 
 
@@ -68,8 +68,18 @@ class _CaseReader:
             schedule=tuple([_step(item) for item in _items(fields.get("schedule"))]),
             passes=tuple([_pass(item, expect) for item in _items(fields.get("passes"))]),
             expect=expect,
+            allow=self.allowed(fields["allow"], expect) if "allow" in fields else (),
             origin=Origin(fields["id"].place, self.parts, frozenset(self.verbatim)),
         )
+
+    def allowed(self, field: Field, expect: Expect) -> tuple[str, ...]:
+        self.parts["allow"] = field.place[1:]
+        allowed = dict.fromkeys([item.choice(codes.PROMISES, "promise") for item in _items(field)])
+        if expect.error in allowed:
+            raise field.error(f"the case expects `{expect.error}`, so it cannot allow it")
+        if allowed and expect.error and expect.error not in codes_in(codes.Phase.RUN):
+            raise field.error("a program that is refused breaks no promise", "remove `allow`")
+        return tuple(allowed)
 
     def expect(self, field: Field, transformed: bool) -> Expect:
         fields = field.mapping(optional=EXPECT_KEYS)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
-from bufir.codes import codes_in
+from bufir.codes import PROMISES, codes_in
 from bufir.ir import scalar_types
 from bufir.passes.manager import PASSES
 from bufir.schedule import STEP_ARGUMENTS
@@ -58,6 +58,7 @@ def _case() -> Schema:
         tags=("For selecting cases. Under pytest they are marks.", _list(_TEXT)),
         clauses=("Anchors in the spec that the case tests.", _list(_TEXT)),
         program=("TVMScript, in a `|` block.", {"type": "string", "minLength": 1}),
+        allow=("The promises that the program breaks on purpose.", _list({"enum": list(PROMISES)})),
         inputs=(
             "By parameter, matched buffer or size variable. One that is left out gets small seeded values.",
             {"type": "object", "additionalProperties": {"anyOf": [_VALUES, alias, typed]}},

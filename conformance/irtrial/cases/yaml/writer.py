@@ -30,6 +30,7 @@ def _case_data(case: Case) -> dict[str, Any]:
         "tags": case.tags,
         "clauses": case.clauses,
         "program": str(case.parse()) if case.kernel else case.program,
+        "allow": case.allow,
         "inputs": case.inputs,
         "schedule": case.schedule,
         "passes": case.passes,

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from bufir import ir
+from bufir.extensions.assume import Assume
 from bufir.ir import INT64, Buffer, Expr, Seq, Stmt, Var
 from bufir.ir.build import add, cast, const, is_const, mul, new_buffer
 from bufir.ir.layout import element_strides, index_type, physical_shape
@@ -85,6 +86,8 @@ class Statements:
                 self._invoke(stmt)
             case ir.Assert(condition):
                 self.line(f'assert {expr(condition)}, "{ASSERTION}"')
+            case Assume(condition):
+                self.line(f"T.assume({expr(condition)})")
             case ir.Evaluate(value):
                 self.line(f"T.evaluate({expr(value)})")
             case ir.Return(Expr() as value) if self.result:

@@ -45,6 +45,7 @@ def declare_regions(context: Context, path: str, node: ast.Call) -> None:
     block = enclosing_block(context, path, root_too=True)
     if node.keywords:
         raise unsupported(f"a keyword argument of `{path}`")
+    block.stated_lists.add(path)
     for argument in node.args:
         for region in as_items(region_or_value(context, argument)):
             if not isinstance(region, ir.Region):

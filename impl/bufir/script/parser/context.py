@@ -75,6 +75,7 @@ class OpenBlock:
     init: ir.Seq | None = None
     annotations: dict[str, ir.Constant] = field(default_factory=dict)
     has_lets: bool = False
+    stated_lists: set[str] = field(default_factory=set)
 
     def close(self, name: str, body: ir.Seq, span: Span) -> ir.Block:
         return ir.Block(
@@ -88,6 +89,7 @@ class OpenBlock:
             tuple(self.writes),
             self.init or ir.EMPTY,
             tuple(sorted(self.annotations.items())),
+            len(self.stated_lists) == 2 and bool(self.reads) != bool(self.writes),
             span=span,
         )
 

@@ -217,7 +217,7 @@ def _expression(context: Context, node: ast.expr) -> None:
     elif path in _CALLS:
         _CALLS[path](arguments(context, path, node))
     elif path == "T.evaluate" and len(node.args) == 1 and not node.keywords:
-        _expression(context, node.args[0])
+        run(context, [ast.copy_location(ast.Expr(node.args[0]), node)])
     elif isinstance(callee, Callee):
         invoke(context, callee, node, None)
     elif isinstance(callee, Macro):
@@ -238,11 +238,6 @@ def _expression_statement(context: Context, node: ast.Expr) -> None:
 def _jump(call: Arguments) -> None:
     call.take("")
     call.context.statements.append((ir.Break if "break" in call.name.lower() else ir.Continue)(span=call.span))
-
-
-def _assume(call: Arguments) -> None:
-    """A promise that no pass relies on, so it is read and dropped."""
-    as_condition(call.without_dtype().take("cond")[0])
 
 
 def _preflattened(call: Arguments) -> None:
@@ -275,7 +270,6 @@ _CALLS: dict[str, Callable[[Arguments], None]] = {
     "T.func_name": _set_name,
     "T.attr": _open_attr,
     "T.Assert": _assert_call,
-    "T.assume": _assume,
     "T.preflattened_buffer": _preflattened,
     "T.static_assert": _static_assert,
     "T.masked_store": accesses.masked_store,

@@ -182,7 +182,7 @@ class StatementPrinter:
         for match in block.matches:
             self._match(match)
         for function, regions in (("reads", block.reads), ("writes", block.writes)):
-            if regions:
+            if regions or block.states_both:
                 self.line(f"T.{function}({', '.join([self.region(region) for region in regions])})")
         if block.annotations:
             self.line(f"T.sblock_attr({annotations_text(block.annotations)})")
