@@ -10,7 +10,7 @@ import pytest
 from irtrial import shipped
 from irtrial.cli import main
 from irtrial.study import figure, load_study, render_chart, render_text, run_study
-from irtrial.study.judge import judge
+from irtrial.study.judging.judge import judge
 from irtrial.study.report import references_of
 
 MANUAL = Path(__file__).parents[2] / "docs" / "study-folders.md"

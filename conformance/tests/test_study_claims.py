@@ -1,6 +1,6 @@
 import pytest
 
-from irtrial.study.claims import Evidence, verdicts
+from irtrial.study.verdicts.claims import Evidence, verdicts
 
 CONTROLS = ("explicit", "interface", "interface+bound")
 HELPERS = ("explicit+blind", "explicit+util", "interface+util")

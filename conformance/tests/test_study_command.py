@@ -8,6 +8,7 @@ import pytest
 from irtrial import shipped
 from irtrial.cli import main
 from irtrial.study import figure, load_study, render_chart, render_text, run_study
+from irtrial.study.figures import figure_name, figure_texts
 
 CORE = ("explicit", "explicit+util", "unified")
 PROGRAM = """
@@ -117,6 +118,22 @@ def test_a_repair_must_work_with_the_change_and_without(capsys):
         write({"changes/field/edits.yaml": repairs % old})
         assert main(["study", "--with", "own", "--only", "find_out_of_bounds"]) == 1
         assert "the `unified` repair for `field` fails" in capsys.readouterr().out
+
+
+def test_the_figures_and_claims_of_the_first_release_are_still_there(result):
+    ends = ["tokens_per_pass", "fixed_tokens", "weighted_saving", "slips.tried", "slips.first_stop.type-checker"]
+    paths = [f"arms.{arm}.{end}" for arm in (*CORE, "explicit+hook") for end in ends]
+    paths += ["trial.arms.unified.direction_mistakes", "kinds.both-same.median_saving.unified", "history.cpp_net"]
+    paths += [f"claims.{claim}.value" for claim in ("t0", "helper", "strictly-better")]
+    assert all(isinstance(figure(result, path), int | float) for path in paths)
+    assert {"verdict", "low", "high", "flips_without"} <= figure(result, "claims.t1").keys()
+
+
+def test_a_figure_reads_as_words_and_two_that_differ_never_read_the_same():
+    assert figure_name("arms.explicit+util.tokens_per_pass").startswith("the size of an average pass under `explicit+")
+    assert figure_texts("arms.a.tokens_per_pass", [134.4504, 12345]) == ["134.5", "12345"]
+    assert figure_texts("arms.a.tokens_per_pass", [134.4504, 134.46]) == ["134.45", "134.46"]
+    assert figure_texts("arms.a.weighted_saving", [0.1318, 0]) == ["13.18%", "0%"]
 
 
 def test_figures_text_and_chart(result):

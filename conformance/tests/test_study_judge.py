@@ -6,9 +6,9 @@ import pytest
 from bufir import parse
 from bufir.ir import Module, updated
 from irtrial.study import load_study
-from irtrial.study.judge import classify, judge, load_solution
+from irtrial.study.judging.judge import classify, judge, load_solution
+from irtrial.study.judging.slips import mutants
 from irtrial.study.model import Solution
-from irtrial.study.slips import mutants
 
 
 @pytest.fixture(scope="module")

@@ -132,8 +132,8 @@ def _packet(study: Study, args: argparse.Namespace) -> int:
 
 def _try(study: Study, args: argparse.Namespace) -> int:
     from irtrial.files import write_json
-    from irtrial.study.attempts import attempt_record, keep
-    from irtrial.study.judge import judge
+    from irtrial.study.judging.attempts import attempt_record, keep
+    from irtrial.study.judging.judge import judge
     from irtrial.study.measures import effort
     from irtrial.study.report import references_of
     from irtrial.study.tables import render_attempt

@@ -62,29 +62,27 @@ class Threshold:
 
     @property
     def test(self) -> str:
-        from irtrial.study.figures import figure_name
+        from irtrial.study.figures import figure_name, figure_texts
 
+        path = self.figure.text()
         bounds = [
             f"{key.replace('_', ' ').replace('equals', 'equal to')} "
-            + (figure_name(bound.text()).rstrip(",") if isinstance(bound, Field) else self._text(bound))
+            + (figure_name(bound.text()).rstrip(",") if isinstance(bound, Field) else figure_texts(path, [bound])[0])
             for key, bound in self.bounds.items()
         ]
-        name = figure_name(self.figure.text())
+        name = figure_name(path)
         return f"{name[0].upper()}{name[1:]} is {' and '.join(bounds)}."
 
     def judge(self, experiments: Experiments) -> Finding:
+        from irtrial.study.figures import figure_texts
+
         study = _sound_study(experiments)
         value = _number(study, self.figure)
         limits = {key: _number(study, each) if isinstance(each, Field) else each for key, each in self.bounds.items()}
         holds = all(_RELATIONS[key](value, limit) for key, limit in limits.items())
         others = [limits[key] for key in limits if isinstance(self.bounds[key], Field)]
-        summary = f"It is {', against '.join(map(self._text, [value, *others]))}."
+        summary = f"It is {', against '.join(figure_texts(self.figure.text(), [value, *others]))}."
         return Finding(Verdict.SUPPORTED if holds else Verdict.REFUTED, summary)
-
-    def _text(self, value: float) -> str:
-        from irtrial.study.figures import figure_text
-
-        return figure_text(self.figure.text(), value)
 
 
 def _sound_study(experiments: Experiments) -> dict[str, Any]:

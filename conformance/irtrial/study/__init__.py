@@ -7,7 +7,7 @@ from bufir.lazy import lazy_exports
 if TYPE_CHECKING:
     from irtrial.study.chart import render_chart
     from irtrial.study.figures import figure
-    from irtrial.study.folders import load_study
+    from irtrial.study.reading.folders import load_study
     from irtrial.study.report import run_study
     from irtrial.study.tables import render_text
 
@@ -20,7 +20,7 @@ if not TYPE_CHECKING:
         {
             "report": ("run_study",),
             "figures": ("figure",),
-            "folders": ("load_study",),
+            "reading.folders": ("load_study",),
             "chart": ("render_chart",),
             "tables": ("render_text",),
         },

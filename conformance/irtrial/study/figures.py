@@ -1,6 +1,7 @@
 """The figures of a result: finding one by its path, and giving it a name that a reader knows."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from irtrial.study.model import Json
@@ -53,10 +54,15 @@ def figure_name(path: str) -> str:
     return f"the study's `{path}`"
 
 
-def figure_text(path: str, value: float) -> str:
-    if _SHARES.search(path):
-        return f"{value * 100:.4g}%"
-    return f"{value:.4g}" if abs(value) < 1000 else f"{value:.12g}"
+def figure_texts(path: str, values: Sequence[float]) -> list[str]:
+    """Four digits, or as many more as it takes for different values to read differently."""
+    scale, unit = (100, "%") if _SHARES.search(path) else (1, "")
+    for digits in range(4, 13):
+        rounded = [value * scale if value % 1 == 0 else float(f"{value * scale:.{digits}g}") for value in values]
+        texts = [f"{value:.12g}{unit}" for value in rounded]
+        if len(set(texts)) == len(set(values)):
+            break
+    return texts
 
 
 def why_missing(result: Json, path: str) -> str:

@@ -66,7 +66,7 @@ def _matcher(a: list[str], b: list[str]) -> "difflib.SequenceMatcher[str]":
 
 def definition_tokens(module: ast.Module, dotted_name: str) -> int:
     """The size of a definition such as `Class` or `Class.method`. A class goes less what only shared code calls."""
-    from irtrial.study.rules import NEUTRAL_METHODS
+    from irtrial.study.judging.rules import NEUTRAL_METHODS
 
     found: ast.AST = module
     for name in dotted_name.split("."):

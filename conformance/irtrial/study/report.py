@@ -7,19 +7,19 @@ from typing import Any
 
 from irtrial.cases import CaseError, Place, load
 from irtrial.cases.yaml.document import read_text
-from irtrial.study.agreement import agreement
-from irtrial.study.attempts import scored, submissions, trial_record
-from irtrial.study.claims import Evidence, verdicts
-from irtrial.study.costs import arm_costs, by_kind, compared_tasks, solution, solutions
-from irtrial.study.evolution import evolution
-from irtrial.study.history import history
-from irtrial.study.judge import Failure, judge
+from irtrial.study.judging.agreement import agreement
+from irtrial.study.judging.attempts import scored, submissions, trial_record
+from irtrial.study.judging.evolution import evolution
+from irtrial.study.judging.judge import Failure, judge
+from irtrial.study.judging.slips import Mutant, classifier_check, mutants, slip_record, slip_totals
+from irtrial.study.judging.typecheck import type_checking
 from irtrial.study.measures import port_tokens
 from irtrial.study.model import EXPLICIT, UNIFIED, Arm, Json, Solution, Study, Task
-from irtrial.study.records import FORMAT
-from irtrial.study.slips import Mutant, classifier_check, mutants, slip_record, slip_totals
+from irtrial.study.reading.records import FORMAT
 from irtrial.study.tickets.report import tickets_record
-from irtrial.study.typecheck import type_checking
+from irtrial.study.verdicts.claims import Evidence, verdicts
+from irtrial.study.verdicts.costs import arm_costs, by_kind, compared_tasks, solution, solutions
+from irtrial.study.verdicts.history import history
 
 CATCH_RATE = 0.95
 """The least share of slips that the cases must catch for their verdicts to be worth having."""

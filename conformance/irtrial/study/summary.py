@@ -42,8 +42,10 @@ def _by_arm(arms: Json, cells: Callable[[str, Json], Iterable[object]]) -> list[
     ]
 
 
-def _sizes(result: Json) -> Summary:
+def _sizes(result: Json) -> Summary | None:
     kinds, count = result["kinds"], len(result["compared_tasks"])
+    if not count:
+        return None
 
     def cells(name: str, arm: Json) -> list[object]:
         savings = [kind["median_saving"].get(name, arm["weighted_saving"]) for kind in kinds.values()]
@@ -77,13 +79,14 @@ def _changes(result: Json) -> Summary | None:
         "edits to the IR itself."
     ]
     for change in changes:
-        submitted = [
-            "`{}` {right}/{loud}/{silent}".format(name, **arm["submissions"])
-            for name, arm in change["arms"].items()
-            if any(arm["submissions"].values())
-        ]
         notes.append(f"`{change['change']}`: {change['summary']}")
-        notes += [f"Authors' own passes: {', '.join(submitted)}."] if submitted else []
+        for key, label in (("submissions", "the tasks"), ("tickets", "tickets")):
+            counts = [
+                "`{}` {right}/{loud}/{silent}".format(name, **arm[key])
+                for name, arm in change["arms"].items()
+                if any(arm[key].values())
+            ]
+            notes += [f"Authors' attempts at {label}: {', '.join(counts)}."] if counts else []
     return Summary("The cost of change", ["", *[f"`{each['change']}`" for each in changes]], rows, " ".join(notes))
 
 

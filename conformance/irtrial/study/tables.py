@@ -3,10 +3,10 @@
 import textwrap
 from collections.abc import Iterable, Sequence
 
-from irtrial.study.costs import solution
+from irtrial.study.judging.slips import NOTHING
 from irtrial.study.model import Json
-from irtrial.study.slips import NOTHING
 from irtrial.study.summary import NO_FIGURE, Summary, summaries
+from irtrial.study.verdicts.costs import solution
 
 WIDTH = 110
 _MEASURES = ("tokens", "hooks", "duplicated_tokens", "complexity")

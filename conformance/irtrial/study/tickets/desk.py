@@ -10,11 +10,12 @@ from pathlib import Path
 import yaml
 
 from irtrial.cases import CaseError, Place
+from irtrial.cases.errors import quoted
 from irtrial.cases.yaml.document import read_text
 from irtrial.files import write_text
 from irtrial.study.edits import applied, edits_between, read_edits
 from irtrial.study.model import Json, Solution, Study, Ticket, Trial
-from irtrial.study.records import FORMAT
+from irtrial.study.reading.records import FORMAT
 from irtrial.study.tickets.analysis import LEAST_AUTHORS
 from irtrial.study.tickets.folders import read_author
 from irtrial.study.tickets.spelling import respelt
@@ -90,6 +91,9 @@ class Desk:
         seconds = (datetime.now(UTC) - datetime.fromisoformat(out["since"])).total_seconds()
         attempts, solutions = {}, []
         for name in out["tickets"]:
+            if name not in study.trial.tickets:
+                hint = "give the --with that it was handed out with"
+                raise CaseError(f"there is no ticket {quoted(name)}", Place(str(self.path)), hint)
             path, before = self.folder / f"{name}.py", in_arm(study, study.trial.tickets[name].source, arm)
             edits = edits_between(before, read_text(path)) if path.exists() or not give_up else []
             if not edits and not give_up:

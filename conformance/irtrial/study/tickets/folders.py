@@ -12,7 +12,7 @@ from irtrial.cases.model import Origin
 from irtrial.cases.yaml.document import Field, read_text
 from irtrial.study.edits import applied, read_edits
 from irtrial.study.model import DIRECTION, PROBES, WRITERS, Arm, Attempt, Round, Task, TaskCase, Ticket, Trial
-from irtrial.study.records import by_name, known, read_record
+from irtrial.study.reading.records import by_name, known, read_record
 from irtrial.study.tickets import driver
 from irtrial.study.tickets.spelling import can_spell
 
@@ -61,7 +61,10 @@ def with_attempts(trial: Trial, root: Path, arms: Collection[str]) -> Trial:
 
 
 def read_author(path: Path) -> dict[str, Field]:
-    return read_record(path, ("arm", "written_by"), ("note", "open", "attempts"))
+    fields = read_record(path, ("arm", "written_by"), ("note", "open", "attempts"))
+    if "open" in fields:
+        fields["open"].mapping(("tickets", "folder", "since"))
+    return fields
 
 
 def _attempts(path: Path, arms: Collection[str], tickets: Collection[str]) -> list[Attempt]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from statistics import median
 
 from irtrial.study.edits import applied
-from irtrial.study.judge import Failure, classify, judge
+from irtrial.study.judging.judge import Failure, classify, judge
 from irtrial.study.model import DIRECTION, WRITERS, Json, Solution, Study, Trial
 from irtrial.study.tickets.analysis import Mark, difference, next_step, upper_bound
 from irtrial.study.tickets.desk import in_arm

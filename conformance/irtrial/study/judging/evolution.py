@@ -11,7 +11,7 @@ from irtrial.cases import CaseError, Place
 from irtrial.cases.yaml.document import read_text
 from irtrial.study.code import load_module
 from irtrial.study.edits import applied
-from irtrial.study.judge import RESULT, Failure, judge, parsed
+from irtrial.study.judging.judge import RESULT, Failure, judge, parsed
 from irtrial.study.measures import port_tokens
 from irtrial.study.model import Arm, Change, Json, Solution, Study, Task
 from irtrial.study.programs import Program
@@ -78,7 +78,8 @@ def evolution(
         name: _totals([rows[reached[task, name]] for task in names])
         | {
             "ir_edits": _ir_edits(change, arm),
-            "submissions": _counted([outcomes[each] for each in submitted if each.arm == name]),
+            "submissions": _counted([outcomes[s] for s in submitted if s.arm == name and s.task in study.tasks]),
+            "tickets": _counted([outcomes[s] for s in submitted if s.arm == name and s.task not in study.tasks]),
             "tasks": {task: rows[reached[task, name]] for task in names},
         }
         for name, arm in arms.items()

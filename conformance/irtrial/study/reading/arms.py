@@ -12,7 +12,7 @@ from irtrial.cases.yaml.document import Field, read_text
 from irtrial.study.code import load_module
 from irtrial.study.measures import definition_tokens
 from irtrial.study.model import EXPLICIT, Arm, Hook
-from irtrial.study.records import read_record
+from irtrial.study.reading.records import read_record
 
 _HOOKS = ("load", "store", "access")
 _TEXTS = ("location_field", "direction_flag")

@@ -18,9 +18,9 @@ from irtrial.runner import Options, check_options, run_cases
 from irtrial.runner.judging.compare import expected_difference
 from irtrial.runner.workers.pool import Lost, Pool, checkpoint
 from irtrial.study.code import describe, execute, line_in
+from irtrial.study.judging.rules import SOLUTION_FILE, Refused, check_source
 from irtrial.study.model import DIRECTION, EXPLICIT, PROBES, Arm, Solution, Study, Task, TaskCase
 from irtrial.study.programs import Arguments, Given, Program
-from irtrial.study.rules import SOLUTION_FILE, Refused, check_source
 
 TIME_LIMIT = 10.0
 """Seconds for one solution on one case. A reference solution takes about a millisecond."""

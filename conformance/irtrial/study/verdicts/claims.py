@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from irtrial.study.costs import TIE, mean_size, median_saving, of_kind
 from irtrial.study.model import BLIND, EXPLICIT, UNIFIED, UTIL, Json
 from irtrial.study.tickets.analysis import Estimate
-from irtrial.study.variants import (
+from irtrial.study.verdicts.costs import TIE, mean_size, median_saving, of_kind
+from irtrial.study.verdicts.variants import (
     NOT_SHOWN,
     REFUTED,
     SUPPORTED,

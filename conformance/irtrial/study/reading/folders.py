@@ -8,12 +8,12 @@ from irtrial import shipped
 from irtrial.cases import CaseError, Place
 from irtrial.cases.errors import alternatives, quoted
 from irtrial.cases.yaml.document import Field, read_text, read_yaml
-from irtrial.study.arms import load_arms
-from irtrial.study.changes import load_changes
 from irtrial.study.code import load_module
 from irtrial.study.model import EXPLICIT, KINDS, WRITERS, Arm, Author, Study, Task
-from irtrial.study.records import by_name, known, read_record, subfolders
-from irtrial.study.task_cases import read_cases
+from irtrial.study.reading.arms import load_arms
+from irtrial.study.reading.changes import load_changes
+from irtrial.study.reading.records import by_name, known, read_record, subfolders
+from irtrial.study.reading.task_cases import read_cases
 from irtrial.study.tickets.folders import load_trial
 
 SUBMISSION = ".py.txt"

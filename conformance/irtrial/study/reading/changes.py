@@ -7,8 +7,8 @@ from pathlib import Path
 from irtrial.cases import CaseError, Place
 from irtrial.study.edits import Edit, read_edits
 from irtrial.study.model import Arm, Change, Task
-from irtrial.study.records import by_name, known, read_record, subfolders
-from irtrial.study.task_cases import read_cases
+from irtrial.study.reading.records import by_name, known, read_record, subfolders
+from irtrial.study.reading.task_cases import read_cases
 
 
 def load_changes(roots: Sequence[Path], arms: Mapping[str, Arm], tasks: Mapping[str, Task]) -> dict[str, Change]:

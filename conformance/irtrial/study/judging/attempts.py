@@ -11,12 +11,12 @@ import yaml
 from irtrial.cases import CaseError, Place
 from irtrial.cases.yaml.document import read_text
 from irtrial.files import write_text
-from irtrial.study.costs import median_saving
-from irtrial.study.folders import SUBMISSION
-from irtrial.study.judge import Failure, classify
+from irtrial.study.judging.judge import Failure, classify
 from irtrial.study.measures import Effort, effort, tokens
 from irtrial.study.model import BLIND, DIRECTION, Author, Json, Solution, Study, Task
-from irtrial.study.records import FORMAT, read_record
+from irtrial.study.reading.folders import SUBMISSION
+from irtrial.study.reading.records import FORMAT, read_record
+from irtrial.study.verdicts.costs import median_saving
 
 MISSING = "missing"
 

@@ -1,0 +1,1 @@
+"""Running solutions, their mutants and attempts against the cases."""
