@@ -66,6 +66,7 @@ TUNED: Operators = {
     "conv2d-nchw": lambda x: nn.conv2d_nchw(x(1, CHANNELS, IMAGE, IMAGE), x(CHANNELS, CHANNELS, 3, 3), 1, 1, 1),
     "conv2d-nhwc": lambda x: nn.conv2d_nhwc(x(1, IMAGE, IMAGE, CHANNELS), x(3, 3, CHANNELS, CHANNELS), 1, 1, 1),
     "dense-int8": lambda x: nn.dense(x(SIDE, DEPTH, dtype="int8"), x(SIDE, DEPTH, dtype="int8"), None, "int32"),
+    "depth-to-space": lambda x: nn.depth_to_space(x(1, (4, 8, 32), IMAGE, IMAGE), 2),
     "depthwise": lambda x: nn.depthwise_conv2d_nchw(x(1, CHANNELS, IMAGE, IMAGE), x(CHANNELS, 1, 3, 3), 1, 1, 1),
     "fast-exp": lambda x: topi.fast_exp(x(ROWS, COLUMNS)),
     "floor-divide": lambda x: topi.floor_divide(x(ROWS, COLUMNS, dtype="int32"), 7),
@@ -85,6 +86,7 @@ TUNED: Operators = {
     "sum-rows": lambda x: topi.sum(x(ROWS, COLUMNS), axis=1),
     "take": lambda x: topi.take(x(ROWS, COLUMNS), x(SIDE, dtype="int32"), axis=1, mode="clip"),
     "transpose": lambda x: topi.transpose(x(ROWS, COLUMNS)),
+    "upsample": lambda x: nn.upsampling(x(1, CHANNELS, IMAGE, IMAGE), 2, 2),
     "where": lambda x: topi.where(topi.greater(x(ROWS, COLUMNS), 0.0), x(ROWS, COLUMNS), x(ROWS, COLUMNS)),
 }
 
@@ -94,7 +96,6 @@ ASIDE: Operators = {
     "conv1d": lambda x: nn.conv1d_ncw(x(1, CHANNELS, COLUMNS), x(CHANNELS, CHANNELS, 5), 1, 2, 1),
     "conv2d-strided": lambda x: nn.conv2d_nchw(x(1, 3, IMAGE, IMAGE), x(CHANNELS, 3, 5, 5), 2, 2, 1),
     "dense-bias": lambda x: nn.relu(nn.dense(x(SIDE, DEPTH), x(DEPTH, DEPTH), x(DEPTH))),
-    "depth-to-space": lambda x: nn.depth_to_space(x(1, (4, 8, 32), IMAGE, IMAGE), 2),
     "flip": lambda x: topi.flip(x(ROWS, COLUMNS), 1),
     "global-pool": lambda x: nn.global_pool(x(2, (2, 32, 64), IMAGE, IMAGE), "avg"),
     "log-softmax": lambda x: nn.log_softmax(x(ROWS, COLUMNS)),
@@ -104,7 +105,6 @@ ASIDE: Operators = {
     "rms-norm": lambda x: nn.rms_norm(x(ROWS, COLUMNS), x(COLUMNS), [1]),
     "sum-columns": lambda x: topi.sum(x(ROWS, COLUMNS), axis=0),
     "tanh": lambda x: topi.tanh(x(ROWS, COLUMNS)),
-    "upsample": lambda x: nn.upsampling(x(1, CHANNELS, IMAGE, IMAGE), 2, 2),
 }
 
 

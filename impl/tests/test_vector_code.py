@@ -181,6 +181,8 @@ def test_no_option_turns_the_compilers_vectorizer_on(compiler):
 
 
 LOOPS = [
+    "C[i] = A[(i + 3) // 2] - A[i % 2 * 100 + i // 2] * A[(i - 9) // 4 + (i - 9) % 4 * 50 + 5] + B[i]",
+    "C[i] = A[T.truncdiv(i - 20, 2) + 10] + A[T.truncdiv(i, 2) + T.truncmod(i - 7, 2) * 9 + 9] + B[i] * i",
     "C[i] = A[2 * i + 1] - A[3 * i] * A[4 * i + 2] + B[69 - i]",
     "C[3 * i] = A[7 * i] * B[i] + A[i] * A[i // 2] + B[A[i] & 7]",
     "C[i] = T.if_then_else(i > 2 and B[i - 3] > 0, A[i] // (B[i - 3] + 1), i * 3) + B[i]",

@@ -35,7 +35,8 @@ def column_strip(loop: For, rows: For, planner: LoopPlanner) -> Strip | None:
     if not all(isinstance(each, (Store, ir.Bind)) for each in stmts):
         return None
     bound = {each.var for each in (*stmts, *subexpressions(rows.body)) if isinstance(each, (ir.Bind, ir.Let))}
-    strip, along = Strip(rows, planner), Variation(lambda *_: False, vector_math=False)
+    strip = Strip(rows, planner)
+    along = Variation(strip.can_speculate, vector_math=False)
     along.strides[loop.var] = 1
     aliases = planner.dependences.footprints.aliases
     written = [each.buffer.data for each in stmts if isinstance(each, Store)]

@@ -108,8 +108,12 @@ class Operations:
         """The even lanes of `a`, and then the odd ones of `b`. With eight lanes, AVX2 does this best in two steps."""
         x, y = (self.bits_as(each, FLOAT32) for each in (a, b))
         pairs = self.bits_as(self.shuffle(x, y, [0, 2, 9, 11, 4, 6, 13, 15]), ir.FLOAT64)
-        ordered = self.shuffle(pairs._replace(text="a"), pairs._replace(text="a"), [0, 2, 1, 3])
-        return self.bits_as(self.call("in_order", pairs.dtype, 4, [pairs], f"return {ordered.text};"), a.dtype)
+        return self.bits_as(self.reordered(pairs, [0, 2, 1, 3]), a.dtype)
+
+    def reordered(self, value: Vector, picks: Sequence[int]) -> Vector:
+        a = value._replace(text="a")
+        name = "_".join(["order", *map(str, picks)])
+        return self.call(name, a.dtype, a.lanes, [value], f"return {self.shuffle(a, a, picks).text};")
 
     def joined(self, parts: Sequence[Vector]) -> Vector:
         """The lanes of a power of two of vectors, one after another."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -28,16 +29,24 @@ class Speculation:
     def __call__(self, operand: Expr, test: Expr | None, is_cheap: Callable[[Load], bool]) -> bool:
         """Every lane evaluates `test`. A load that the program may not make is added only if it `is_cheap`."""
         made = [*self.made, *(certain_accesses(test) if test else ())]
-        if self.loop is None:
-            facts = Facts()
-            place = facts.checkpoint()
-        else:
-            footprints = self.planner.dependences.footprints
-            facts, place = footprints.facts, footprints.iterations[self.loop.var].place
-        with facts.at(place):
+        with self.facts() as facts:
             return can_speculate(
                 operand, facts, lambda load: _is_among(load, made) or (is_cheap(load) and self.exists(load, facts))
             )
+
+    def is_nonnegative(self, value: Expr) -> bool:
+        with self.facts() as facts:
+            return facts.is_nonnegative(facts.linear(value))
+
+    @contextmanager
+    def facts(self) -> Iterator[Facts]:
+        """They know the range of each variable, and no condition within the loop."""
+        if self.loop is None:
+            yield Facts()
+            return
+        footprints = self.planner.dependences.footprints
+        with footprints.facts.at(footprints.iterations[self.loop.var].place):
+            yield footprints.facts
 
     @cached_property
     def made(self) -> list[ir.Access]:

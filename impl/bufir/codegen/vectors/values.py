@@ -10,8 +10,8 @@ from bufir.codegen.expressions import Expressions, Lane
 from bufir.codegen.scope import Variable
 from bufir.codegen.syntax import Code, infix, integer, memory_type, value_type
 from bufir.codegen.vectors.calls import vector_call
-from bufir.codegen.vectors.operations import Operations, Vector
-from bufir.codegen.vectors.variation import Form, Variation
+from bufir.codegen.vectors.operations import MIN_REGISTER_BYTES, Operations, Vector
+from bufir.codegen.vectors.variation import Form, Periodic, Variation
 from bufir.ir import BOOL, Buffer, Expr, Load, Var
 
 
@@ -164,6 +164,8 @@ class Values:
     def gathered(self, node: Expr) -> Vector:
         """`node` as in memory, from scalar code for each lane."""
         dtype = node.dtype.scalar
+        if isinstance(node, Load) and node.dtype is dtype is not BOOL and (runs := self.interleaved(node)):
+            return runs
         with self.writer.scope():
             array = self.writer.variable("lanes", memory_type(dtype)).name
             with self.each_lane() as (heading, counter, lane, scalar):
@@ -171,6 +173,18 @@ class Values:
         result = self.ops.listed([f"{array}[{each}]" for each in range(self.lanes)], dtype)
         fill = f"{memory_type(dtype)} {array}[{self.lanes}]; {heading} {array}[{counter}] = {value.text};"
         return result._replace(text=f"({{ {fill} {result.text}; }})")
+
+    def interleaved(self, node: Load) -> Vector | None:
+        """A load such as `A[i // 2]`, in which every second or fourth lane reads a run of elements."""
+        for period in (2, 4):
+            length = self.lanes // period
+            if length * node.dtype.size >= MIN_REGISTER_BYTES and Periodic(self.variation, period).step(node) == 1:
+                firsts = [_OneLane(self, integer(lane)).visit_expr(node) for lane in range(period)]
+                elements = [self.exprs.element(each, 0) for each in firsts if isinstance(each, Load)]
+                ctype = self.ops.ctype(node.dtype, length)
+                runs = self.ops.joined([Vector(f"(*({ctype} *)&{each})", node.dtype, length) for each in elements])
+                return self.ops.reordered(runs, [lane % period * length + lane // period for lane in range(self.lanes)])
+        return None
 
     @contextmanager
     def each_lane(self) -> Iterator[tuple[str, str, Lane, Callable[[Expr], Expr]]]:

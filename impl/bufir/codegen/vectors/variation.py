@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from enum import Enum, auto
+from typing import TYPE_CHECKING
 
 from bufir import ir
 from bufir.codegen.vectors.calls import vector_gain
 from bufir.ir import BOOL, FLOAT32, Buffer, Expr, IntImm, Load, Var
+
+if TYPE_CHECKING:
+    from bufir.codegen.vectors.speculation import Speculation
 
 MIN_LANES = 4
 MAX_STRIDE = 1 << 20
@@ -29,10 +32,8 @@ class Form(Enum):
 
 
 class Variation:
-    """`can_speculate` says whether the lazy operand of a node is defined in the lanes that do not ask for it."""
-
-    def __init__(self, can_speculate: Callable[[Expr, Expr, Callable[[Load], bool]], bool], vector_math: bool) -> None:
-        self.can_speculate = can_speculate
+    def __init__(self, speculation: Speculation, vector_math: bool) -> None:
+        self.can_speculate = speculation
         self.vector_math = vector_math
         self.strides: dict[Expr, int | None] = {}
         self.private: set[Buffer] = set()
@@ -156,6 +157,24 @@ class Variation:
         if isinstance(node, ir.Call):
             return vector_gain(node, self.vector_math)
         return 4 if isinstance(node, _DIVISIONS) or (node.dtype.is_packed and not isinstance(node, Load)) else 1
+
+
+class Periodic(Variation):
+    """Compares each lane with the one `period` lanes on. So `i // 2` has a stride, and `i % 2` is uniform."""
+
+    def __init__(self, lanes: Variation, period: int) -> None:
+        super().__init__(lanes.can_speculate, lanes.vector_math)
+        self.lanes, self.period = lanes, period
+
+    def _stride(self, node: Expr) -> int | None:
+        if (stride := self.lanes.stride(node)) is not None:
+            return stride * self.period
+        if isinstance(node, _DIVISIONS) and (divisor := constant(node.b) or 0) > 0:
+            stride = self.stride(node.a)
+            floors = isinstance(node, (ir.FloorDiv, ir.FloorMod)) or self.can_speculate.is_nonnegative(node.a)
+            if stride is not None and stride % divisor == 0 and floors:
+                return stride // divisor if isinstance(node, (ir.Div, ir.FloorDiv)) else 0
+        return None if isinstance(node, (Var, Load, ir.Let)) else super()._stride(node)
 
 
 def has_vectors(dtype: ir.DType) -> bool:
