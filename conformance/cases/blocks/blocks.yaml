@@ -2,6 +2,7 @@ cases:
   - id: blocks/domain-is-not-trusted
     tags: [blocks]
     clauses: [block-axes]
+    allow: [axis-out-of-domain]
     program: |
       @T.prim_func(s_tir=True)
       def main(A: T.Buffer((4,), "int32")):
@@ -120,6 +121,7 @@ cases:
   - id: blocks/init-without-a-reduce-axis
     tags: [blocks]
     clauses: [block-init]
+    allow: [spatial-axis-conflict]
     program: |
       @T.prim_func(s_tir=True)
       def main(A: T.Buffer((4,), "int32"), S: T.Buffer((1,), "int32")):
@@ -159,6 +161,7 @@ cases:
   - id: blocks/regions-are-not-trusted
     tags: [blocks]
     clauses: [block-regions]
+    allow: [undeclared-access]
     program: |
       @T.prim_func(s_tir=True)
       def main(A: T.Buffer((4,), "int32")):

@@ -113,6 +113,7 @@ cases:
   - id: functions/same-array-twice
     tags: [functions]
     clauses: [overlap]
+    allow: [data-race]
     program: |
       @T.prim_func
       def main(A: T.Buffer((2,), "int32"), B: T.Buffer((2,), "int32")):

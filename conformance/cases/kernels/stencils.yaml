@@ -94,6 +94,7 @@ cases:
   - id: kernels/in-place-sweep-tiled
     tags: [kernels, tiled]
     clauses: [loop-kinds]
+    allow: [data-race]
     program: |
       @T.prim_func
       def main(X: T.Buffer((6, 6), "int32")):

@@ -130,6 +130,7 @@ cases:
   - id: compact-buffers/scratch-row
     description: Scratch space of run-time length that every iteration refills becomes private to the parallel loop.
     clauses: [pass-compact-buffers]
+    allow: [data-race]
     program: |
       @T.prim_func
       def main(A: T.Buffer((2, 3), "int32"), B: T.Buffer((2, 3), "int32"), n: T.int32):
@@ -178,6 +179,7 @@ cases:
   - id: compact-buffers/carried-value
     description: Each iteration reads what the last one wrote, whatever the block declares.
     clauses: [pass-compact-buffers-holds-back]
+    allow: [undeclared-access]
     program: |
       @T.prim_func
       def main(B: T.Buffer((3,), "int32")):

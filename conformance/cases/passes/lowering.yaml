@@ -122,6 +122,7 @@ cases:
     description: Origins add up through nested matches, and the offset variable counts from the root.
     tags: [pass, match-buffer]
     clauses: [pass-lower-match-buffer]
+    allow: [undeclared-access]
     program: |
       @T.prim_func
       def main(A: T.Buffer((3, 4), "int32"), B: T.Buffer((3,), "int32")):

@@ -384,6 +384,7 @@ cases:
   - id: simplify/domain-is-no-fact
     description: The declared domain of an axis proves nothing.
     clauses: [pass-simplify-holds-back]
+    allow: [axis-out-of-domain]
     program: |
       @T.prim_func
       def main(B: T.Buffer((4,), "int32")):

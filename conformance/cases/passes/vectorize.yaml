@@ -153,6 +153,7 @@ cases:
   - id: passes/vectorize/reads-ahead
     description: Each element is read before a later iteration writes it, and a vector keeps that order.
     clauses: [pass-vectorize]
+    allow: [data-race]
     program: |
       @T.prim_func
       def main(A: T.Buffer((5,), "int32")):
@@ -170,6 +171,7 @@ cases:
   - id: passes/vectorize/scatter
     description: Lanes are stored in ascending order, so the last of equal indices remains.
     clauses: [pass-vectorize]
+    allow: [data-race]
     program: |
       @T.prim_func
       def main(N: T.Buffer((3,), "int32"), B: T.Buffer((2,), "int32")):
@@ -189,6 +191,7 @@ cases:
   - id: passes/vectorize/reads-behind
     description: Each iteration reads what the last one wrote.
     clauses: [pass-vectorize-holds-back]
+    allow: [data-race]
     program: |
       @T.prim_func
       def main(A: T.Buffer((5,), "int32")):
@@ -203,6 +206,7 @@ cases:
   - id: passes/vectorize/reduction
     description: All iterations update one element.
     clauses: [pass-vectorize-holds-back]
+    allow: [data-race]
     program: |
       @T.prim_func
       def main(A: T.Buffer((4,), "int32"), S: T.Buffer((1,), "int32")):
@@ -218,6 +222,7 @@ cases:
   - id: passes/vectorize/histogram
     description: Indices from memory may repeat.
     clauses: [pass-vectorize-holds-back]
+    allow: [data-race]
     program: |
       @T.prim_func
       def main(N: T.Buffer((3,), "int32"), H: T.Buffer((2,), "int32")):
@@ -233,6 +238,7 @@ cases:
   - id: passes/vectorize/parameters-may-overlap
     description: Without noalias, one parameter may start an element into another.
     clauses: [pass-vectorize-holds-back]
+    allow: [data-race]
     program: |
       @T.prim_func
       def main(A: T.Buffer((4,), "int32"), B: T.Buffer((3,), "int32")):
@@ -247,6 +253,7 @@ cases:
   - id: passes/vectorize/bytes-of-a-word
     description: An iteration reads a byte of the word that an earlier one wrote.
     clauses: [pass-vectorize-holds-back]
+    allow: [data-race]
     program: |
       @T.prim_func
       def main(Bytes: T.Buffer((8,), "uint8")):
@@ -262,6 +269,7 @@ cases:
   - id: passes/vectorize/order-across-an-inner-loop
     description: With a loop inside, a lane reads ahead of a write only in the first trip.
     clauses: [pass-vectorize-holds-back]
+    allow: [data-race]
     program: |
       @T.prim_func
       def main(A: T.Buffer((3,), "int32")):
@@ -417,6 +425,7 @@ cases:
   - id: passes/vectorize/one-element
     description: All lanes may store to one element, and the last remains.
     clauses: [pass-vectorize]
+    allow: [data-race]
     program: |
       @T.prim_func
       def main(B: T.Buffer((1,), "int32")):
@@ -465,6 +474,7 @@ cases:
   - id: passes/vectorize/already-a-vector
     description: There are no vectors of vectors.
     clauses: [pass-vectorize-holds-back]
+    allow: [data-race]
     program: |
       @T.prim_func
       def main(B: T.Buffer((2, 2), "int32")):
@@ -479,6 +489,7 @@ cases:
   - id: passes/vectorize/outer-scalar
     description: A scalar that is defined outside the loop has no lanes.
     clauses: [pass-vectorize-holds-back]
+    allow: [data-race]
     program: |
       @T.prim_func
       def main(B: T.Buffer((1,), "int32")):

@@ -160,6 +160,7 @@ cases:
   - id: statements/parallel-collisions
     tags: [statements]
     clauses: [loop-kinds]
+    allow: [data-race]
     program: |
       @T.prim_func
       def main(A: T.Buffer((8,), "int32"), H: T.Buffer((2,), "int32"), L: T.Buffer((2,), "int32")):
@@ -177,6 +178,7 @@ cases:
   - id: statements/vectorized-collisions
     tags: [statements]
     clauses: [loop-kinds]
+    allow: [data-race]
     program: |
       @T.prim_func
       def main(A: T.Buffer((8,), "int32"), H: T.Buffer((2,), "int32"), L: T.Buffer((2,), "int32")):
@@ -211,6 +213,7 @@ cases:
   - id: statements/vectorized-statements-interleave
     tags: [statements]
     clauses: [loop-kinds]
+    allow: [data-race]
     program: |
       @T.prim_func
       def main(A: T.Buffer((5,), "int32"), B: T.Buffer((4,), "int32")):
@@ -226,6 +229,7 @@ cases:
   - id: statements/long-parallel-recurrence
     tags: [statements]
     clauses: [loop-kinds, target-independence]
+    allow: [data-race]
     program: |
       @T.prim_func
       def main(A: T.Buffer((20000,), "int32"), R: T.Buffer((1,), "int32")):
@@ -403,6 +407,7 @@ cases:
     description: Nothing in the program shows the dependence. It is there because `B` starts one element into `A`.
     tags: [statements]
     clauses: [loop-kinds, overlap]
+    allow: [data-race]
     program: |
       @T.prim_func
       def main(A: T.Buffer((17,), "int32"), B: T.Buffer((16,), "int32"), n: T.int32):

@@ -42,6 +42,7 @@ cases:
     description: A vectorized loop computes what a serial one does. TVM takes the iterations to be independent.
     tags: [tvm]
     clauses: [loop-kinds]
+    allow: [data-race]
     program: |
       @T.prim_func(s_tir=True)
       def main(A: T.Buffer((3,), "int32")):

@@ -170,3 +170,7 @@ class Block(Stmt):
     annotations: Annotations = ()
     states_both: bool = False
     """One of `reads` and `writes` is empty and the other is not, and the empty one was written out, not left out."""
+
+    def __post_init__(self) -> None:
+        if self.states_both and bool(self.reads) == bool(self.writes):
+            object.__setattr__(self, "states_both", False)

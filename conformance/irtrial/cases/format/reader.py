@@ -11,7 +11,7 @@ from irtrial.cases.model import UNCHANGED, Case, Expect, Origin, Query, Toleranc
 from irtrial.cases.yaml.document import Field
 
 FORMAT = 1
-CASE_KEYS = ("id", "description", "tags", "clauses", "program", "allow", "inputs", "schedule", "passes", "expect")
+CASE_KEYS = ("id", "description", "tags", "clauses", "allow", "program", "inputs", "schedule", "passes", "expect")
 EXPECT_KEYS = ("outputs", "tolerance", "error", "ir", "analysis", "c")
 ANALYSIS_KEYS = {
     "undefined_vars": ((), ("block", "loop")),

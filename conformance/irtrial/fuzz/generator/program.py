@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from bufir import codes, ir
 from irtrial.cases import Case, Expect
-from irtrial.extensions import fuzz_views
+from irtrial.extensions import fuzz_assume, fuzz_views
 from irtrial.fuzz.generator.constructs import expressions, statements
 from irtrial.fuzz.generator.constructs.results import closed
+from irtrial.fuzz.generator.promises import with_allowances, with_regions
 from irtrial.fuzz.generator.sections import (
     displacements,
     featured,
@@ -63,6 +64,7 @@ _SECTIONS: dict[Callable[[Builder, int], None], float] = {
 
 def generated(seed: int, index: int, size: int = SIZE) -> Generated:
     fuzz_views.EXTENSION.activate(built_in=True)
+    fuzz_assume.EXTENSION.activate(built_in=True)
     dice = Dice(f"{seed}/{index}")
     style, notes = Style(dice), Notes()
     signature = Signature(style)
@@ -76,7 +78,7 @@ def generated(seed: int, index: int, size: int = SIZE) -> Generated:
     body = closed(b)
     body = ir.Seq((*signature.prologue, body, ir.Return(returned.expr) if returned else ir.EMPTY))
     entry = ir.Function("main", signature.finished(), body, ENCODING, b.returns, style.noalias)
-    module = ir.Module((*notes.callees, entry))
+    module = with_regions(ir.Module((*notes.callees, entry)), Dice(f"{seed}/{index}/regions"))
     case = Case(
         id=f"fuzz/{seed}-{index}",
         program=str(module),
@@ -85,7 +87,7 @@ def generated(seed: int, index: int, size: int = SIZE) -> Generated:
         passes=passes_for(dice, notes),
         expect=Expect(error=codes.ASSERTION_FAILED if notes.fails else None),
     )
-    return Generated(module, case)
+    return Generated(module, with_allowances(case, module))
 
 
 def generate(seed: int, index: int) -> Case:

@@ -21,7 +21,9 @@ class Candidate(NamedTuple):
     @classmethod
     def of(cls, module: ir.Module, case: Case, guilty: str = "") -> "Candidate":
         """With every input written out, since seeded ones would change with the program."""
-        bare = Case(case.id, str(module), schedule=case.schedule, passes=case.passes, expect=case.expect)
+        bare = Case(
+            case.id, str(module), schedule=case.schedule, passes=case.passes, expect=case.expect, allow=case.allow
+        )
         return cls(module, bare, guilty).using(module, bind(case, module).inputs())
 
     def using(self, module: ir.Module, inputs: Mapping[str, Any]) -> "Candidate":
@@ -34,7 +36,7 @@ class Candidate(NamedTuple):
         exprs = [each for function in functions for each in subexpressions(function.body)]
         exprs += [each for param in self.module.entry.buffer_params for each in param.layout]
         return (
-            len(case.passes) + len(case.schedule),
+            len(case.passes) + len(case.schedule) + len(case.allow),
             len(functions),
             sum(1 for function in functions for _ in statements(function.body)),
             sum(1 for each in exprs if not isinstance(each, (ir.IntImm, ir.FloatImm, ir.Var))),

@@ -25,7 +25,7 @@ def _with_case(candidate: Candidate, **fields: Any) -> Candidate:
 
 
 def steps(candidate: Candidate) -> Iterator[Edit]:
-    """Drop steps and passes, or else make what they produce the program."""
+    """Drop steps, passes and allowances, or else make what the passes produce the program."""
     schedule, passes = candidate.case.schedule, candidate.case.passes
     yield partial(_with_case, candidate, schedule=(), passes=())
     for name in dict.fromkeys(passes):
@@ -34,6 +34,8 @@ def steps(candidate: Candidate) -> Iterator[Edit]:
         yield partial(_with_case, candidate, passes=passes[:at] + passes[at + 1 :])
     for at in reversed(range(len(schedule))):
         yield partial(_with_case, candidate, schedule=schedule[:at] + schedule[at + 1 :])
+    for code in candidate.case.allow:
+        yield partial(_with_case, candidate, allow=tuple([each for each in candidate.case.allow if each != code]))
     innocent = passes.index(candidate.guilty) if candidate.guilty in passes else len(passes)
     for count in range(innocent, -1, -1) if candidate.guilty != "schedule" else ():
         yield partial(_advanced, candidate, count)

@@ -23,6 +23,7 @@ class Rules:
 
     def __init__(self, function: ir.Function) -> None:
         self.function = function
+        self._top = [stmt for stmt in function.body.stmts if not isinstance(stmt, ir.DeclBuffer)]
         self._sources: dict[ir.Var, ir.Var] = {}
         for stmt in statements(function.body):
             match stmt:
@@ -47,7 +48,7 @@ class Rules:
 
     def promised_regions(self, block: ir.Block, *, store: bool) -> tuple[ir.Region, ...] | None:
         """Where the block promises that its stores, or its loads, lie. None if it promises nothing of them."""
-        is_root = not block.axes and (block.name == "root" or self.function.body.stmts == (block,))
+        is_root = not block.axes and (block.name == "root" or self._top == [block])
         regions, others = (block.writes, block.reads) if store else (block.reads, block.writes)
         return regions if not is_root and (regions or (others and block.states_both)) else None
 

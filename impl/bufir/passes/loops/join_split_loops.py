@@ -8,8 +8,9 @@ from bufir.analysis.memory.dependence import Dependences
 from bufir.analysis.memory.nests import NestMutator, each_loop, has_nested_loops, nested, perfect_nest
 from bufir.ir import Expr, For, Function, IntImm, LoopKind, Seq, Stmt, Var
 from bufir.ir.build import is_const
-from bufir.ir.walk import variables
+from bufir.ir.walk import statements, variables
 from bufir.passes.manager import function_pass
+from bufir.passes.promises import PROMISING
 
 
 @function_pass
@@ -22,6 +23,15 @@ class _Joiner(NestMutator):
     def __init__(self, function: Function) -> None:
         super().__init__()
         self.dependences = Dependences(function)
+        self.originals = {each.var: each for each in statements(function.body) if isinstance(each, For)}
+        self.parts: dict[Var, tuple[For, For]] = {}
+
+    def is_free_of_races(self, loop: For) -> bool:
+        if loop.kind in PROMISING:
+            return True
+        if loop.var not in self.originals:
+            return all(map(self.is_free_of_races, self.parts[loop.var]))
+        return self.dependences.is_independent(self.originals[loop.var])
 
     def visit_nest(self, nest: For) -> Stmt:
         return self.rewritten(nest)
@@ -36,7 +46,10 @@ class _Joiner(NestMutator):
         for inner in outer.body.stmts:
             if not isinstance(inner, For) or (piece := _joined(outer, inner)) is None:
                 return None
-            pieces.append(piece)
+            # The joined loop promises that no two iterations of the whole nest conflict.
+            self.parts[piece.var] = outer, inner
+            may_race = piece.kind in PROMISING and not all(map(self.is_free_of_races, (outer, inner)))
+            pieces.append(replace(piece, kind=LoopKind.SERIAL) if may_race else piece)
         if not pieces or (len(pieces) > 1 and not self.dependences.is_independent(original)):
             return None
         return Seq(tuple(pieces))

@@ -6,6 +6,7 @@ from bufir.ir import EMPTY, EQ, INT64, Axis, AxisKind, Block, Expr, Function, If
 from bufir.ir.build import all_of, cast
 from bufir.ir.walk import statements
 from bufir.passes.manager import function_pass
+from bufir.passes.promises import with_accumulators_read
 
 
 @function_pass
@@ -33,7 +34,7 @@ class _InitLowerer(Mutator):
     def visit_block(self, node: Block) -> Stmt:
         block = without_init(node)
         body = self.visit_seq(block.body)
-        return block if body is block.body else replace(block, body=body)
+        return node if body is node.body else with_accumulators_read(replace(block, body=body))
 
     def visit_store(self, node: Store) -> Stmt:
         return node  # no block is in there, and no name changes

@@ -7,9 +7,10 @@ from bufir.analysis.undefined import UndefinedVars
 from bufir.ir import Bind, Block, Buffer, Expr, Function, IntImm, MatchBuffer, Region, Stmt, Var
 from bufir.ir.build import cast, is_const, sub
 from bufir.ir.layout import element_strides, fits_layout, index_type, offset_of
-from bufir.ir.walk import statements
+from bufir.ir.walk import accesses, statements
 from bufir.passes.lowering.lower_init import without_init
 from bufir.passes.manager import function_pass
+from bufir.passes.promises import with_accumulators_read
 
 
 def without_matches(function: Function) -> Function:
@@ -27,18 +28,24 @@ class _MatchLowerer(ir.Mutator):
         self.aliases: dict[Buffer, Buffer] = {}
 
     def visit_block(self, node: Block) -> Stmt:
+        if any(isinstance(each, Block) and each.matches and each.init.stmts for each in statements(node)):
+            node = with_accumulators_read(node)
         if not node.matches:
             return super().visit_block(node)
         # The aliases go at the top of the body, where `init` and the regions could not see them.
         block = without_init(node)
         inner = {var for match in block.matches for var in (match.buffer.data, *match.binds)}
         declarations = [stmt for match in block.matches for stmt in self.declare(match)]
+        # A list that would lose a region, or miss a load of an origin, promises nothing any more.
+        keeps_reads = not accesses(ir.Seq(tuple(declarations))) and not _mentions(block.reads, inner)
+        keeps_writes = not _mentions(block.writes, inner)
         return super().visit_block(
             replace(
                 block,
                 matches=(),
-                reads=tuple(region for region in block.reads if not _mentions(region, inner)),
-                writes=tuple(region for region in block.writes if not _mentions(region, inner)),
+                reads=block.reads if keeps_reads else (),
+                writes=block.writes if keeps_writes else (),
+                states_both=block.states_both and keeps_reads and keeps_writes,
                 body=ir.Seq((*declarations, block.body)),
             )
         )
@@ -84,7 +91,8 @@ class _MatchLowerer(ir.Mutator):
         return alias
 
 
-def _mentions(region: Region, variables: set[Var]) -> bool:
+def _mentions(regions: tuple[Region, ...], variables: set[Var]) -> bool:
     finder = UndefinedVars()
-    finder.visit_region(region)
+    for region in regions:
+        finder.visit_region(region)
     return not variables.isdisjoint(finder.found)

@@ -1,6 +1,6 @@
 """Move each temporary into the innermost loop that can own it, and shrink it to what is used [pass-compact-buffers]."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 from math import prod
 from typing import NamedTuple, TypeVar
@@ -11,10 +11,11 @@ from bufir.analysis.integers.spelling import express
 from bufir.analysis.memory.dependence import Dependences
 from bufir.analysis.memory.temporaries import Temporaries, Temporary, Use
 from bufir.analysis.size import depth
-from bufir.ir import Buffer, Expr, For, Function, IntImm, LoopKind, Seq, Stmt, updated
+from bufir.ir import Buffer, Expr, For, Function, IntImm, LoopKind, Seq, Stmt, Var, updated
 from bufir.ir.walk import statements
 from bufir.limits import MAX_DEPTH
 from bufir.passes.manager import function_pass
+from bufir.passes.promises import confined_allocs, whole_region, without_races_on
 
 _Access = TypeVar("_Access", bound=ir.Node)
 
@@ -44,17 +45,30 @@ class Plan(NamedTuple):
 
 @function_pass
 def compact_buffers(function: Function) -> Function:
+    return compacted(function)
+
+
+def compacted(function: Function, only: Container[Var] | None = None) -> Function:
+    """With `only`, just the buffers with these handles."""
     stmts = statements(function.body)
     if not any(isinstance(each, ir.AllocBuffer) or (isinstance(each, ir.Block) and each.allocs) for each in stmts):
         return function
     planner = _Planner(function)
-    plans = {buffer: planner.plan(each) for buffer, each in planner.temporaries.found.items() if each.uses}
+    plans = {
+        buffer: planner.plan(each)
+        for buffer, each in planner.temporaries.found.items()
+        if each.uses and (only is None or buffer.data in only)
+    }
     changes = {
         buffer: plan
         for buffer, plan in plans.items()
         if plan.home or tuple([window.extent for window in plan.windows]) != buffer.shape
     }
-    return _Rewriter(changes).visit_function(function) if changes else function
+    if not changes:
+        return function
+    moved = {buffer.data for buffer, plan in changes.items() if plan.home}
+    confined = {handle: loops for handle, loops in confined_allocs(function).items() if handle in moved}
+    return without_races_on(_Rewriter(changes).visit_function(function), confined)
 
 
 class _Planner:
@@ -177,8 +191,4 @@ class _Rewriter(ir.Mutator):
         """A block that can still see a compacted buffer declares all of it."""
         kept = [region for region in regions if region.buffer not in self.indices]
         whole = dict.fromkeys([each.buffer for each in regions if each.buffer in self.indices])
-        return (*kept, *[_all_of(buffer) for buffer in whole if buffer not in self.absent]) if whole else regions
-
-
-def _all_of(buffer: Buffer) -> ir.Region:
-    return ir.Region(buffer, tuple([ir.Range(IntImm(0, dtype=each.dtype), each) for each in buffer.shape]))
+        return (*kept, *[whole_region(buffer) for buffer in whole if buffer not in self.absent]) if whole else regions

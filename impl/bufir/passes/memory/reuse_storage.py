@@ -15,6 +15,7 @@ from bufir.analysis.undefined import UndefinedVars
 from bufir.ir import AllocBuffer, Block, Buffer, DeclBuffer, Function, Seq, Stmt, Var
 from bufir.ir.build import is_const
 from bufir.passes.manager import function_pass
+from bufir.passes.promises import confined_allocs
 
 MAX_POOLS_TRIED = 16
 
@@ -63,6 +64,7 @@ class _Planner(FactMutator):
         super().__init__()
         self.aliases = Aliases(function)
         self.effects = EffectTable()
+        self.confined = confined_allocs(function)
         self.sizes: dict[Buffer, Linear] = {}
         self.hosts: dict[Buffer, Buffer] = {}
 
@@ -77,7 +79,7 @@ class _Planner(FactMutator):
     def visit_block(self, node: Block) -> Stmt:
         super().visit_block(node)
         if len(node.allocs) > 1:
-            self.plan(_movable_allocs(node), node.body)
+            self.plan([each for each in _movable_allocs(node) if each.data not in self.confined], node.body)
         return node
 
     def visit_seq(self, node: Seq) -> Seq:

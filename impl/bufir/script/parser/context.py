@@ -89,7 +89,7 @@ class OpenBlock:
             tuple(self.writes),
             self.init or ir.EMPTY,
             tuple(sorted(self.annotations.items())),
-            len(self.stated_lists) == 2 and bool(self.reads) != bool(self.writes),
+            len(self.stated_lists) == 2,
             span=span,
         )
 

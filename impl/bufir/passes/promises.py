@@ -1,0 +1,79 @@
+"""Keeping true what a program promised, or withdrawing what a pass can no longer vouch for [pass-promises]."""
+
+from collections import Counter
+from dataclasses import replace
+
+from bufir import ir
+from bufir.analysis.memory.dependence import Dependences
+from bufir.ir import Block, Buffer, For, Function, LoopKind, Region, Stmt, Var
+from bufir.ir.walk import accesses, statements
+
+PROMISING = (LoopKind.PARALLEL, LoopKind.VECTORIZED)
+
+
+def whole_region(buffer: Buffer) -> Region:
+    return Region(buffer, tuple([ir.Range(ir.IntImm(0, dtype=each.dtype), each) for each in buffer.shape]))
+
+
+def declares_reads(block: Block) -> bool:
+    return bool(block.reads) or block.states_both
+
+
+def with_accumulators_read(block: Block) -> Block:
+    """For a block that loses an init, or holds one that does: it may no longer read what it writes undeclared."""
+    if not declares_reads(block):
+        return block
+    written = dict.fromkeys([region.buffer for region in block.writes])
+    others = [region for region in block.reads if region.buffer not in written]
+    return replace(block, reads=(*others, *map(whole_region, written)) if written else (), states_both=False)
+
+
+def confined_allocs(function: Function) -> dict[Var, set[Var]]:
+    """For the handle of each block's buffer, the counters of the promising loops that hold all its accesses.
+
+    Each iteration of such a loop counts as having its own copy, but only while a block allocates the buffer.
+    """
+    stmts = list(statements(function.body))
+    loops = [each for each in stmts if isinstance(each, For) and each.kind in PROMISING]
+    blocks = [each for each in stmts if isinstance(each, Block)]
+    handles = {buffer.data for block in blocks for buffer in block.allocs}
+    if not (loops and handles):
+        return {}
+    roots = {handle: handle for handle in handles}
+    for match in [match for block in blocks for match in block.matches]:
+        if match.source.buffer.data in roots:
+            roots[match.buffer.data] = roots[match.source.buffer.data]
+
+    def uses(body: Stmt) -> Counter[Var]:
+        return Counter([roots[each.buffer.data] for each in accesses(body) if each.buffer.data in roots])
+
+    total, confined = uses(function.body), dict[Var, set[Var]]()
+    for loop in loops:
+        own = {buffer.data for each in statements(loop) if isinstance(each, Block) for buffer in each.allocs}
+        for handle, count in uses(loop.body).items():
+            if count == total[handle] and handle not in own:
+                confined.setdefault(handle, set()).add(loop.var)
+    return confined
+
+
+def shared_among_iterations(function: Function, confined: dict[Var, set[Var]]) -> dict[Var, set[Var]]:
+    """That part of `confined` where the iterations of the loop may meet in the buffer."""
+    shared: dict[Var, set[Var]] = {}
+    dependences = Dependences(function)
+    for loop in [each for each in statements(function.body) if isinstance(each, For)] if confined else ():
+        for handle, counters in confined.items():
+            if loop.var in counters and next(dependences.carried(loop, handle), None):
+                shared.setdefault(handle, set()).add(loop.var)
+    return shared
+
+
+def without_races_on(function: Function, confined: dict[Var, set[Var]]) -> Function:
+    """For buffers that no block allocates any more: make serial the loops whose iterations may meet in one."""
+    racing = set[Var]().union(*shared_among_iterations(function, confined).values())
+
+    class Serialiser(ir.Mutator):
+        def visit_for(self, node: For) -> Stmt:
+            loop = super().visit_for(node)
+            return ir.updated(loop, kind=LoopKind.SERIAL) if node.var in racing else loop
+
+    return Serialiser().visit_function(function) if racing else function
