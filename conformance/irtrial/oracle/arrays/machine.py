@@ -28,6 +28,8 @@ __all__ = ["ArrayMachine", "Axis", "Replan"]
 _MAX_PRIVATE_BYTES = 64 << 20
 _MAX_TOUCHES = 4096
 _ALIGNMENT = 8
+_ROUNDING_COST = 3
+"""How many times slower a small float is, which is rounded after each operation."""
 _OPERATORS_PER_STORE = 12
 """About. So a step of a fold is worth its while with that many times fewer lanes than a whole store is."""
 
@@ -149,7 +151,8 @@ class ArrayMachine(BatchRunner):
         self.budget.spend(ACCESS_STEPS + lanes // LANES_PER_STEP, self.node)
 
     def _select(self, place: Place) -> Selection:
-        self.spend_on(math.prod([axis.extent for axis in self.axes]))
+        lanes = math.prod([axis.extent for axis in self.axes])
+        self.spend_on(lanes * _ROUNDING_COST if place.buffer.dtype.is_packed else lanes)
         return Selection(place.address // place.buffer.dtype.scalar.size, self.domain.active, self.rank)
 
     def _note(self, place: Place, selection: Selection, is_store: bool, only_at: dict[int, int]) -> None:
