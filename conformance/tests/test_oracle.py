@@ -77,8 +77,8 @@ def test_the_step_limit(body):
 
 
 def test_a_loop_that_cannot_finish_is_given_up_early_but_shows_an_early_fault():
-    nest = "for i, j in T.grid(100000, 100000):\n    A[{}] = 1"
-    assert "i = 3," in stop(program(PAIR, nest.format(0)), [np.zeros(2, "int32")]).message
+    nest = "for i, j in T.grid(100000, 100000):\n    A[{}] = A[0] * A[0]"
+    assert "i = 2," in stop(program(PAIR, nest.format(0)), [np.zeros(2, "int32")]).message
     assert stop(program(PAIR, nest.format("j")), [np.zeros(2, "int32")]).code == "index-out-of-bounds"
 
 

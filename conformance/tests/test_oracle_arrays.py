@@ -180,6 +180,9 @@ def test_a_sum_adds_in_order(dtype, order, extents):
         ("C[i, 0] = A[i, j]", "i"),
         ("C[0, (i + j) // 2] = C[0, (i + j) // 2] * 0.5 + A[i, j]", None),
         ("C[j, i] = C[i, j] + 1.0", None),
+        ("C[0, (i + j) // 2] = A[0, (i + j) // 2]", "i j"),
+        ("C[0, (i + j) // 2] = A[i, j]", None),
+        ("C[0, (i + j) // 2] = A[0, (i + j) // 2]\nA[i % 7 + 1, j] = C[0, (i + j) // 2 + 1]", None),
         ("if A[i, j] > C[i, 0]:\n    C[i, 0] = A[i, j]", "i"),
         ("if A[i, j] > 1.0:\n    break\nC[i, j] = A[i, j]", None),
         ("if A[i, j] > 1.0:\n    continue\nC[i, j] = A[i, j]", None),
@@ -249,6 +252,17 @@ def test_a_scratch_buffer_outside_the_loop(statement, batched, lanes, monkeypatc
     assert isinstance(agreed(body + textwrap.indent(statement, "    "), wanted, **arrays), dict)
 
 
+@pytest.mark.parametrize(("shift", "batched"), [(0, "i k"), (1, "k")])
+def test_a_producer_whose_windows_overlap(shift, batched):
+    body = f"""
+        for i in range(20):
+            for k in range(3):
+                P[i + k] = A[i + k] * 2.0
+            for k in range(3):
+                C[i] = C[i] + P[i + k + {shift}]"""
+    agreed(body, batched, A=moderate("float32", 23), P=moderate("float32", 23, seed=1), C=zeros("float32", 20))
+
+
 def test_a_while_that_waits_for_an_earlier_iteration():
     body = "for i in range(7):\n    while A[i] == 0:\n        T.evaluate(0)\n    A[i + 1] = 1"
     assert agreed(body, A=np.eye(8, dtype="int32")[0])["A"].all()
@@ -276,7 +290,9 @@ def tangle(dice, names=(), depth=0):
             lines += [f"for {name} in range({dice.randint(2, 4)}):", *[f"    {line}" for line in inner]]
             continue
         other = element("ABB")
-        update = f"{place} = " + dice.choice([f"{place} * 0.5 + {other}", f"{place} + {other}", f"{other} + 1.0"])
+        update = f"{place} = " + dice.choice(
+            [f"{place} * 0.5 + {other}", f"{place} + {other}", f"{other} + 1.0", "3.0"]
+        )
         guard = dice.choice([*[f"{name} == {dice.randint(0, 1)}" for name in names], f"{other} > 0.0", *[""] * 5])
         lines += [f"if {guard}:", f"    {update}"] if guard else [update]
     return lines

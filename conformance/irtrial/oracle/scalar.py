@@ -15,6 +15,7 @@ from irtrial.oracle.domain import Domain, Value
 from irtrial.oracle.limits import (
     DEFINITION_STEPS,
     FOR_STEPS,
+    LANES_PER_STEP,
     WHILE_STEPS,
     Batches,
     Budget,
@@ -169,7 +170,12 @@ class ScalarMachine(Machine):
             if not self._one_by_one(var, body, is_watched, start, end) or end == stop:
                 return
             steps, start, count = (before - self.budget.steps_left) // count, end, 8 * count
-        self._lend().run_batches(var, start, stop, body, partial(self._take_back, var, body, is_watched))
+        arrays = self._lend()
+        plan = arrays.plan_for(var, stop - start, body)
+        if within is not None and not plan.is_used:  # by its next use, the bounds within may have changed
+            self.budget.foresee(sum([path.iterations for path in plan.paths if path.is_certain]) / LANES_PER_STEP)
+        plan.is_used = True
+        arrays.run_batches(var, start, stop, body, partial(self._take_back, var, body, is_watched))
 
     def _one_by_one(self, var: ir.Var, body: ir.Stmt, is_watched: bool, start: int, stop: int) -> bool:
         """Whether the loop goes on."""

@@ -15,7 +15,7 @@ from irtrial.oracle.arrays.domain import ArrayDomain
 from irtrial.oracle.arrays.integers import Array, Integers, Unbatchable, counter
 from irtrial.oracle.arrays.order import Log
 from irtrial.oracle.arrays.plan import Loop, Plan
-from irtrial.oracle.arrays.selection import Selection
+from irtrial.oracle.arrays.selection import Selection, are_distinct
 from irtrial.oracle.domain import Value
 from irtrial.oracle.limits import ACCESS_STEPS, FOR_STEPS, Budget, certain_steps
 from irtrial.oracle.machine import Action, Jump, Machine
@@ -66,6 +66,9 @@ class BatchRunner(Machine):
         self._new: set[Any] = set()
         self._copied: set[Any] = set()
         """The storages of scratch buffers, which only the lanes' copies stand for."""
+        self._must_agree = False
+        """Whether the lanes of the store under way may meet, as long as they store the same."""
+        self._repeating: set[ir.Node] = set()
         self._clock = count()
         self._doubted: ir.Var | None = None
 
@@ -89,6 +92,10 @@ class BatchRunner(Machine):
             if self._undo_bytes > _MAX_UNDO_BYTES:
                 raise Replan(self.axes[:1])
         selection.put(plane, values)
+        if self._must_agree:
+            wanted = selection.wanted()
+            if np.any((selection.take(plane) != values) & (True if wanted is None else wanted)):
+                raise Replan([self._culprit(selection)])
 
     def undo(self) -> None:
         for plane, selection, old in reversed(self._undo.values()):
@@ -173,7 +180,7 @@ class BatchRunner(Machine):
             self.axes.pop()
             self._discard(axis.private)
         if not axis.log.is_in_order(axis.number, size, around):
-            raise Replan([axis])
+            raise Replan(self.axes if self.axes and axis.log.has_repeats() else [axis])
         if self.axes:
             axis.log.pass_on(self.axes[-1].log, self.axes[-1].private)
 
@@ -253,6 +260,11 @@ class BatchRunner(Machine):
                     raise Replan(self._axes_of(going)) from None
         finally:
             self.domain.active = outer
+
+    def _culprit(self, selection: Selection) -> Axis:
+        """An axis without which the positions would be distinct, or else the outermost."""
+        moving = self._axes_of(selection.index)
+        return next((axis for axis in moving if are_distinct(selection.index.take(0, axis.number).ravel())), moving[0])
 
     def _axes_of(self, array: Array) -> list[Axis]:
         return [axis for axis in self.axes if array.shape[axis.number] > 1]

@@ -16,7 +16,7 @@ from irtrial.oracle.arrays.batches import Axis, BatchRunner, Replan
 from irtrial.oracle.arrays.domain import rearranged
 from irtrial.oracle.arrays.integers import Array, Integers, Unbatchable, counter
 from irtrial.oracle.arrays.order import Touch
-from irtrial.oracle.arrays.selection import Selection, are_distinct
+from irtrial.oracle.arrays.selection import Selection
 from irtrial.oracle.buffers import Place, Pointer, Window
 from irtrial.oracle.domain import Value
 from irtrial.oracle.limits import ACCESS_STEPS, LANES_PER_STEP
@@ -51,7 +51,7 @@ class ArrayMachine(BatchRunner):
 
     @abstractmethod
     def deposit(self, place: Place, selection: Selection, value: Value) -> None:
-        """Store by `overwrite`. No two active lanes name one element."""
+        """Store by `overwrite`. It sees to lanes that name one element."""
 
     def keep_last(self, copies: Any, original: Any, first: int, size: int) -> None:
         """Write back, from byte `first`, what the last lane has stored to its `size` bytes of `copies`."""
@@ -89,6 +89,7 @@ class ArrayMachine(BatchRunner):
             raise Replan
         storage = self.new_storage(buffer, total)
         if self.axes:
+            self.spend_on(total // 2)
             self.axes[-1].private.append(storage)
             self._new.add(storage)
             self._stored_to.add(storage)
@@ -132,7 +133,15 @@ class ArrayMachine(BatchRunner):
                 raise Replan([] if self._becomes_scratch(place.buffer) else [axis])
             only_at[axis.number] = at
             value = value if value is None else rearranged(value, partial(_slice, axis.number, at))
-        self._put(place, selection, value, only_at)
+        # A producer that is computed within its consumer's loops stores the overlap of their windows again and again.
+        self._must_agree = self.node in self._repeating or not selection.is_one_to_one()
+        try:
+            if self._must_agree:
+                self._repeating.add(self.node)
+            self._note(place, selection, True, only_at)
+            self.deposit(place, selection, value)
+        finally:
+            self._must_agree = False
 
     def _becomes_scratch(self, buffer: ir.Buffer) -> bool:
         assert self._plan
@@ -140,12 +149,6 @@ class ArrayMachine(BatchRunner):
         if not self.keeps_scratch or data.storage in self._new or data.storage in self._copied:
             return False
         return self._plan.take_for_scratch(buffer, (data.high - data.low) // buffer.dtype.size)
-
-    def _put(self, place: Place, selection: Selection, value: Value, only_at: dict[int, int]) -> None:
-        if not selection.is_one_to_one():
-            raise Replan([self._culprit(selection)])
-        self._note(place, selection, True, only_at)
-        self.deposit(place, selection, value)
 
     def spend_on(self, lanes: int) -> None:
         self.budget.spend(ACCESS_STEPS + lanes // LANES_PER_STEP, self.node)
@@ -170,7 +173,9 @@ class ArrayMachine(BatchRunner):
             if storage in self._only_read:
                 raise Replan
         now, log = next(self._clock), self.axes[-1].log
-        log.add(Touch(storage, place.buffer.dtype.scalar.size, selection, is_store, only_at), now, now)
+        log.add(
+            Touch(storage, place.buffer.dtype.scalar.size, selection, is_store, only_at, self._must_agree), now, now
+        )
         if len(log) > _MAX_TOUCHES:
             raise Replan(self.axes[-1:])
 
@@ -183,13 +188,6 @@ class ArrayMachine(BatchRunner):
             return None
         iterations = np.flatnonzero(active.any(axis=tuple(each for each in range(active.ndim) if each != axis.number)))
         return int(iterations[0]) if len(iterations) == 1 else None
-
-    def _culprit(self, selection: Selection) -> Axis:
-        """An axis without which the positions would be distinct, or else the outermost."""
-        moving = [axis for axis in self.axes if selection.shape[axis.number] > 1]
-        return next(
-            (axis for axis in moving if are_distinct(_slice(axis.number, 0, selection.index).ravel())), moving[0]
-        )
 
     # Folds
 
@@ -213,6 +211,9 @@ class ArrayMachine(BatchRunner):
         ):
             nodes.store(self, node)
             return
+        for selection in selections:
+            if not selection.is_one_to_one():
+                raise Replan([self._culprit(selection)])
         operands = self.each_lane(
             lanes,
             lambda: [
@@ -227,7 +228,8 @@ class ArrayMachine(BatchRunner):
             if self.monitor:
                 self.follow(lambda m, _, lane=lane: m.monitor.load(m, sources[lane], firsts[lane]), load, lane)  # type: ignore[misc]
                 self.monitor.store(self, place, value)
-            self._put(place, selections[lane], value, {})
+            self._note(place, selections[lane], True, {})
+            self.deposit(place, selections[lane], value)
         self.stored.add(node)
 
     def _before_stepping(self, selection: Selection, operators: int) -> None:

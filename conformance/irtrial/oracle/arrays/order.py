@@ -26,6 +26,8 @@ class Touch(NamedTuple):
     is_store: bool
     only_at: Mapping[int, int]
     """For an axis that the position does not depend on, the one iteration that touches it, if it is not all."""
+    repeats: bool = False
+    """Whether it is a store whose lanes may meet. Those that do have stored one and the same value."""
 
 
 class Log:
@@ -38,7 +40,7 @@ class Log:
         return len(self._entries)
 
     def add(self, touch: Touch, first: int, last: int) -> None:
-        key = (touch.storage, touch.size, touch.selection.key, touch.is_store, *touch.only_at.items())
+        key = (touch.storage, touch.size, touch.selection.key, touch.is_store, touch.repeats, *touch.only_at.items())
         known, began, _ = self._entries.get(key, (touch, first, last))
         self._entries[key] = known, began, last
 
@@ -48,6 +50,9 @@ class Log:
         for touch, first, last in self._entries.values():
             if touch.storage not in gone:
                 outer.add(touch, first, last)
+
+    def has_repeats(self) -> bool:
+        return any(touch.repeats for touch, _, _ in self._entries.values())
 
     def is_in_order(self, axis: int, extent: int, outer_axes: Sequence[int]) -> bool:
         timed: dict[Any, dict[int, Touch]] = defaultdict(dict)
@@ -69,7 +74,7 @@ def _are_in_order(touches: list[Touch], axis: int, extent: int, outer_axes: Sequ
     return (
         _all_alike(selections, axis)
         or _keep_apart(selections, axis, extent, outer_axes)
-        or _element_by_element(touches, axis, extent)
+        or _element_by_element(touches, axis, extent, is_outermost=not outer_axes)
     )
 
 
@@ -123,7 +128,7 @@ def _keep_apart(selections: list[Selection], axis: int, extent: int, outer_axes:
     return max(ends) - min(ends) < width and (not period or width * extent <= period)
 
 
-def _element_by_element(touches: list[Touch], axis: int, extent: int) -> bool:
+def _element_by_element(touches: list[Touch], axis: int, extent: int, *, is_outermost: bool) -> bool:
     lanes = [_lanes(touch, axis, extent) for touch in touches]
     positions = np.concatenate([where for where, _, _ in lanes])
     if not positions.size:
@@ -140,6 +145,9 @@ def _element_by_element(touches: list[Touch], axis: int, extent: int) -> bool:
         np.maximum.at(touched, at, last)
         if touch.is_store:
             stored[at] = last
+        if touch.repeats:
+            # A load need only follow the first of them. Within another axis, this one does not show which that is.
+            (np.minimum if is_outermost else np.maximum).at(stored, at, last)
     return True
 
 

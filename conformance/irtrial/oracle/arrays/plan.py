@@ -38,6 +38,8 @@ class Path(NamedTuple):
     loops: tuple[Loop, ...]
     reductions: frozenset[ir.Var]
     """Those that do not move it."""
+    is_certain: bool
+    """Whether it runs in every iteration of those loops, whose extents are known, unless something ends them."""
 
     @property
     def iterations(self) -> int:
@@ -50,6 +52,7 @@ class Plan:
     def __init__(self, top: Loop, body: ir.Stmt, m: Machine, lanes: int = LANES) -> None:
         self._m, self._top, self._body = m, top, body
         self.scratch: list[Scratch] = []
+        self.is_used = False
         self._tried: set[ir.Buffer] = set()
         self._survey()
         self.serial: set[ir.Var] = set()
@@ -131,20 +134,23 @@ class Plan:
             grow(loop, self.lanes)
         return sizes
 
-    def _paths(self, body: ir.Stmt, loops: tuple[Loop, ...]) -> Iterator[Path]:
+    def _paths(self, body: ir.Stmt, loops: tuple[Loop, ...], is_certain: bool = True) -> Iterator[Path]:
         for stmt in ir.as_seq(body).stmts:
             if isinstance(expansion := expansion_in(self._m.rule_for(stmt)), ir.Stmt):
-                yield from self._paths(expansion, loops)
+                yield from self._paths(expansion, loops, is_certain)
                 continue
-            inner = loops
+            inner, is_entered = loops, isinstance(stmt, ir.Attr) or (isinstance(stmt, ir.Block) and not stmt.where)
             self._sources |= {each: {loop.var for loop in loops} for each in ir.definitions(stmt)}
             match stmt:
                 case ir.Store():
                     moved_by = self._sources_of(*stmt.indices) | self._sources.get(stmt.buffer, set())
-                    yield Path(stmt, loops, frozenset(loop.var for loop in loops if loop.var not in moved_by))
+                    yield Path(
+                        stmt, loops, frozenset(loop.var for loop in loops if loop.var not in moved_by), is_certain
+                    )
                 case ir.For():
                     self._sources[stmt.var] = {stmt.var}
-                    inner = (*loops, Loop(stmt.var, self._extent(stmt)))
+                    extent = self._extent(stmt)
+                    inner, is_entered = (*loops, Loop(stmt.var, extent or _UNKNOWN_EXTENT)), bool(extent)
                 case ir.Bind():
                     self._sources[stmt.var] = self._sources_of(stmt.value)
                 case ir.Block():
@@ -160,19 +166,19 @@ class Plan:
             for each in ir.bodies(stmt):
                 # An init runs once, and sets what the block's own store goes on with.
                 if not (isinstance(stmt, ir.Block) and each is stmt.init):
-                    yield from self._paths(each, inner)
+                    yield from self._paths(each, inner, is_certain and is_entered)
 
     def _sources_of(self, *exprs: ir.Expr) -> set[ir.Var]:
         """The loops that these depend on."""
         return {loop for var in walk.variables(*exprs) for loop in self._sources.get(var, ())}
 
     def _extent(self, loop: ir.For) -> int:
-        """A bound is worked out only if it is the same throughout the nest, and reads no memory."""
+        """0 if it is not known. A bound is worked out only if it is fixed in the nest, and reads no memory."""
         for part in (*walk.subexpressions(loop.start), *walk.subexpressions(loop.stop)):
             is_known = part in self._m.variables and part not in self._sources
             if not (is_known or isinstance(part, ir.IntImm | ir.Binary | ir.Cast | ir.Conditional)):
-                return _UNKNOWN_EXTENT
+                return 0
         try:
-            return max(int(self._m.value(loop.stop) - self._m.value(loop.start)), 1)
+            return max(int(self._m.value(loop.stop) - self._m.value(loop.start)), 0)
         except IRError:
-            return _UNKNOWN_EXTENT
+            return 0
