@@ -34,7 +34,7 @@ def ir_change(case: Case) -> dict[str, Any]:
 
 def best_inputs(case: Case, module: Module, binding: Binding, max_steps: int | None) -> list[Trial]:
     """Inputs that between them run every store that can be run, from the one that runs most. `binding` is seeded."""
-    run = try_in_oracle(module, (), max_steps)
+    run = try_in_oracle(module, case.allow, max_steps)
     try:
         trials = covering_inputs(case, module, run, run(binding, None))
     except Finding as finding:
@@ -112,7 +112,9 @@ def _run(
 ) -> dict[str, Array]:
     arguments = binding.arguments()
     steps = max_steps or oracle.MAX_STEPS
-    return binding.outputs(arguments, oracle.interpret(module, arguments, max_steps=steps, stored=stored))
+    return binding.outputs(
+        arguments, oracle.interpret(module, arguments, max_steps=steps, stored=stored, allow=case.allow)
+    )
 
 
 def _gives(case: Case, module: Module, binding: Binding, max_steps: int | None, outputs: dict[str, Array]) -> bool:

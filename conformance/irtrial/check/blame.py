@@ -28,7 +28,9 @@ def _unless_applied(term: Term) -> tuple[Value, ...]:
 
 
 def _is_linear(term: Term) -> bool:
-    return term.op in ("apply", "sum", "product", "wrap", "not_negative", "is_zero", "not")
+    if term.op == "apply":
+        return term.data.role is not Role.ESTIMATE or term.data.fact is None or term.sort is Sort.REAL
+    return term.op in ("sum", "product", "wrap", "not_negative", "is_zero", "not")
 
 
 def is_callers(obligation: Obligation, solver: Solver) -> bool:

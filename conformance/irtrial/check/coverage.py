@@ -27,7 +27,7 @@ def defined_input(subject: Subject) -> Trial:
         return first
     broken = [each for each in subject.conditions if first.error and stops_at(first.error, each)]
     for each in broken:
-        subject.inputs.meet(each)
+        subject.inputs.meet(each, with_floats=True)
     patterns = subject.inputs.patterns(first.binding, sources(*[v for each in broken for v in blame.operands(each)]))
     if first.is_too_long:
         candidates: Iterable[Binding] = islice(_solved(subject, True), 1)

@@ -45,12 +45,12 @@ class InputSolver:
         self.case, self.trace, self.solver = case, trace, solver
         self._conditions: list[Always] = []
 
-    def meet(self, condition: Obligation) -> None:
+    def meet(self, condition: Obligation, *, with_floats: bool = False) -> None:
         """Inputs will meet a little more than the condition: it is held to wherever its own counters can be.
 
-        What is estimated or rounded is left to the oracle's replay.
+        What is estimated is left to the oracle's replay, and so as a rule are floats, which seeded ones tend to suit.
         """
-        if not is_exact(condition.holds) or _has_floats(condition.holds):
+        if not is_exact(condition.holds, rounding=True) or (_has_floats(condition.holds) and not with_floats):
             return
         path = [each for each in condition.point.path if is_exact(each) and not _has_floats(each)]
         counters = applications(condition.holds, role=Role.COUNTER)

@@ -4,29 +4,70 @@ from collections.abc import Collection, Iterator, Sequence
 
 from bufir import codes, ir
 from irtrial import symbolic
+from irtrial.check.conflicts import races, spatial_conflicts
 from irtrial.check.initialisation import initialised_reads
+from irtrial.oracle import Machine, Value
+from irtrial.oracle.promises import DeclarationMonitor, Plan
 from irtrial.seams import OUTCOMES
-from irtrial.symbolic import Access, Given, Obligation, Trace
+from irtrial.symbolic import Access, Given, Obligation, SymbolicMachine, Trace
 from irtrial.symbolic.records import Storage
 from irtrial.symbolic.traversal import is_closed
 
 
+class _Declarations(DeclarationMonitor):
+    def stated(self, m: Machine, node: ir.Expr) -> Value | None:
+        assert isinstance(m, SymbolicMachine)
+        return m.aside(node)
+
+
 class Obligations:
     def __init__(self, module: ir.Module, given: Given, allow: Collection[str] = ()) -> None:
-        self.trace: Trace = symbolic.trace(module, given, None, allow)
+        self._plan = plan = Plan(module, allow, overlapping=bool(given.aliases))
+        monitor = (lambda: _Declarations(plan)) if plan.domains or plan.regions else None
+        self.trace: Trace = symbolic.trace(module, given, monitor, allow)
 
     def listed(self, *, has_run: bool) -> list[Obligation]:
         """In the order of the text. With `has_run`, less those that are the same in every run."""
         found = [each for each in self.trace.obligations if not (has_run and is_closed(each.fails))]
         for storage in self.trace.storages:
             if not (has_run and _are_closed(storage.accesses)):
-                found += [*self._uninitialised(storage)]
+                found += [*self._uninitialised(storage), *self._races(storage), *self._spatial(storage)]
         return sorted(found, key=lambda each: each.point.order)
 
     def _uninitialised(self, storage: Storage) -> Iterator[Obligation]:
         if storage.allocated and codes.UNINITIALISED_READ not in OUTCOMES:
             message = "load from {}, which has not been written"
             yield from initialised_reads(storage, len(storage.allocated.loops), codes.UNINITIALISED_READ, message)
+
+    def _races(self, storage: Storage) -> Iterator[Obligation]:
+        for loop in self.trace.loops:
+            if loop.node not in self._plan.races:
+                continue
+            inside = [each for each in storage.accesses if any(at is loop for at in each.point.loops)]
+            if not any(each.is_store for each in inside):
+                continue
+            depth = next(at for at, each in enumerate(inside[0].point.loops) if each is loop)
+            if storage.allocated and len(storage.allocated.loops) > depth:
+                continue
+            if isinstance(storage.origin, ir.Buffer) and storage.origin.data in self._plan.races[loop.node]:
+                message = "an iteration reads {} before it writes it, and has a copy of its own"
+                yield from initialised_reads(storage, depth + 1, codes.DATA_RACE, message)
+            else:
+                yield from races(loop, inside, getattr(loop.node, "kind", "parallel"))
+
+    def _spatial(self, storage: Storage) -> Iterator[Obligation]:
+        stores = [each for each in storage.accesses if each.is_store]
+        blocks = {
+            id(block): block for each in stores for block in each.point.blocks if block.node in self._plan.spatial
+        }
+        for block in blocks.values():
+            born = storage.allocated
+            if born and (born.node is block.node or any(each is block for each in born.blocks)):
+                continue
+            inside = [each for each in stores if any(at is block for at in each.point.blocks)]
+            nodes = [loop.node for loop in inside[0].point.loops]
+            depth = max(nodes.index(self._plan.spatial[block.node]), len(born.loops) if born else 0)
+            yield from spatial_conflicts(block, inside, depth)
 
 
 def _are_closed(accesses: Sequence[Access]) -> bool:

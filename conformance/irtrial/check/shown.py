@@ -15,6 +15,10 @@ _DEMANDS: dict[str, str] = {
     codes.CAST_OUT_OF_RANGE: "floats from {} fit the integers they are cast to",
     codes.NAN_BITS: "no NaN computed from {} is reinterpreted",
     codes.UNINITIALISED_READ: "what {} selects has been written",
+    codes.DATA_RACE: "{} sends no two iterations to one element",
+    codes.SPATIAL_AXIS_CONFLICT: "{} sends no two instances of a block to one element",
+    codes.UNDECLARED_ACCESS: "indices from {} stay in the declared regions",
+    codes.AXIS_OUT_OF_DOMAIN: "axes from {} stay in their domains",
 }
 
 

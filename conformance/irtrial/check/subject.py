@@ -41,7 +41,7 @@ class Subject:
         self.case, self.module, self.run, self.first = case, module, run, first
         self.given, self._counts = given_by(case, module), counts_of(module.entry)
         self.assumed = tuple([text for text in assumed if names_in(text) <= self._counts.keys()])
-        obligations = Obligations(module, self.given)
+        obligations = Obligations(module, self.given, case.allow)
         self.trace = trace = obligations.trace
         self.solver = Solver([*trace.premises, *self._stated_of_sizes()])
         self.inputs = InputSolver(case, trace, self.solver)

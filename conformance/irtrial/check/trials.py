@@ -31,7 +31,7 @@ def try_in_oracle(module: ir.Module, allow: Collection[str] = (), most_steps: in
         stored: set[ir.Node] = set()
         steps = min(filter(None, (max_steps, most_steps or oracle.MAX_STEPS)))
         try:
-            oracle.interpret(module, binding.arguments(), max_steps=steps, stored=stored)
+            oracle.interpret(module, binding.arguments(), max_steps=steps, stored=stored, allow=allow)
         except IRError as error:
             return Trial(binding, error, stored)
         return Trial(binding, None, stored)

@@ -62,6 +62,7 @@ def trace(
     effects: Effects = {}
     while True:
         m = SymbolicMachine(module, effects, monitor and monitor())
+        m.allowed = frozenset(allow)
         with suppress(Stopped, Inexpressible):
             m.call(module.entry, _arguments(m, given or Given()))
         if m.trace.gaps or not m.has_learnt:

@@ -30,6 +30,7 @@ class Carry:
         """`last` is the value at the end of an iteration that is begun where `entered` holds."""
         done = loop.counter - loop.start
         value = self.after(done)
+        self.symbol.rank = len(inner) + 1
         self.steps = [_extreme(last - value, sign, loop.counter, inner) for sign in (-1, 1)]
         for guess in self._guesses(loop, last):
             at_first = implication(self.outside.reached, guess(self.first, 0))

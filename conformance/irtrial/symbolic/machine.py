@@ -16,7 +16,7 @@ from irtrial.symbolic.invariants import Carry
 from irtrial.symbolic.memory import Carried, Held, Memory, cell_type
 from irtrial.symbolic.records import Access, Entered, Loop, Obligation, Point, Storage, Trace
 from irtrial.symbolic.terms import Inexpressible, Role, Sort, Symbol, Term, all_of, bounds, conjuncts, negation
-from irtrial.symbolic.traversal import follows
+from irtrial.symbolic.traversal import follows, is_about_arguments
 
 MOST_NODES = 400_000
 """Calls are followed each time, so a small module can ask for very many."""
@@ -74,7 +74,7 @@ class SymbolicMachine(Machine):
             self._is_aside = False
 
     def _oblige(self, holds: Value, code: codes.ErrorCode, message: str, shown: tuple[Any, ...], hint: str) -> None:
-        is_stated = code == codes.ASSERTION_FAILED
+        is_stated = code == codes.ASSERTION_FAILED or (code == codes.FALSE_ASSUMPTION and is_about_arguments(holds))
         for part in conjuncts(holds):
             if not follows(self.path, part):
                 obligation = Obligation(self.here(), part, code, message, shown, hint)

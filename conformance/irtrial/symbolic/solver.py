@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from fractions import Fraction
@@ -66,7 +67,7 @@ class Solver:
     def __init__(self, premises: Sequence[Value] = ()) -> None:
         self.premises, self.work_left = premises, TOTAL_WORK
         self._context: Any = None
-        self._spent = 0
+        self._spent, self._rank = 0, math.inf
         self._lemmas: dict[Symbol, list[Callable[[Term], Value]]] = {}
         self._facts: dict[tuple[Term, Any], Value] = {}
 
@@ -130,12 +131,14 @@ class Solver:
         return [*known, term <= INFINITY] if unclamped and term.sort is Sort.REAL else known
 
     def _proved(self, symbol: Symbol) -> list[Callable[[Term], Value]]:
-        if symbol not in self._lemmas:
+        if symbol not in self._lemmas and symbol.rank < self._rank:
             self._lemmas[symbol] = proved = []
+            outer, self._rank = self._rank, symbol.rank
             for proof, fact in symbol.lemmas:
                 if self.refutes(terms.negation(proof)):
                     proved.append(fact)
-        return self._lemmas[symbol]
+            self._rank = outer
+        return self._lemmas.get(symbol, [])
 
     def _check(self, script: Script) -> Model | Answer:
         import z3

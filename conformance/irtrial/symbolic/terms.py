@@ -60,6 +60,8 @@ class Symbol:
     """What is most likely true of one, which a search for inputs assumes first."""
     lemmas: list[tuple[Value, Callable[[Term], Value]]] = field(default_factory=list)
     """More facts, each after the formula that must be valid for it to hold."""
+    rank: int = 0
+    """Its lemmas are proved from those of lower rank, as a loop's are from those of the loops in and before it."""
 
     def __post_init__(self) -> None:
         self._plain = Term("apply", self, (), self.sort, self.low, self.high)

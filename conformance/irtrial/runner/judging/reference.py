@@ -86,7 +86,7 @@ class Reference:
         """Hold the oracle's batches to its iterations one by one, even where they are too small to be worth it."""
         steps = min(self._max_steps, _CROSS_CHECK_STEPS)
         single, batched = (
-            self.run(partial(_interpret, self.module, max_steps=steps, batches=batches))
+            self.run(partial(self._interpret, self.module, max_steps=steps, batches=batches))
             for batches in (None, oracle.WHEREVER_POSSIBLE)
         )
         errors = [each.error for each in (single, batched)]
@@ -155,7 +155,10 @@ class Reference:
     ) -> Answer:
         steps = min(max_steps or self._max_steps, self._max_steps)
         with oracle_progress(self.case.id) as progress:
-            return self.run(partial(_interpret, module, max_steps=steps, progress=progress, **more), binding)
+            return self.run(partial(self._interpret, module, max_steps=steps, progress=progress, **more), binding)
+
+    def _interpret(self, module: Module, *arguments: Any, **options: Any) -> Any:
+        return oracle.interpret(module, arguments, allow=self.case.allow, line_of=self.case.line_of, **options)
 
     def run(self, kernel: Callable[..., Any], binding: Binding | None = None) -> Answer:
         memory = Memory(binding or self.binding)
@@ -209,10 +212,6 @@ class Reference:
                 if found:
                     return found
         return None
-
-
-def _interpret(module: Module, *arguments: Any, **options: Any) -> Any:
-    return oracle.interpret(module, arguments, **options)
 
 
 class _Stores(Visitor):

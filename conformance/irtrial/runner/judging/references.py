@@ -56,6 +56,6 @@ def _stop(finding: Finding, case: Case, module: Module, options: Options, cursor
     if options.witnesses and finding.inputs is not None:
         description = f"Stops with `{finding.error.code}`: {finding.error.message}"
         program = case.program if case.definition is None and case.entry is None else f"{str(module).rstrip()}\n"
-        witness = Case(f"witness/{case.id}", program, description, inputs=finding.inputs)
+        witness = Case(f"witness/{case.id}", program, description, inputs=finding.inputs, allow=case.allow)
         failure = replace(failure, witness=cases.dumps([witness]))
     return Stop(failure)
