@@ -9,6 +9,8 @@ from irtrial import shipped
 from irtrial.cli import main
 from irtrial.study import figure, load_study, render_chart, render_text, run_study
 from irtrial.study.figures import figure_name, figure_texts
+from irtrial.study.judging.evolution import evolution
+from irtrial.study.model import Solution
 
 CORE = ("explicit", "explicit+util", "unified")
 PROGRAM = """
@@ -112,12 +114,13 @@ def test_what_each_change_does_to_the_passes(result):
     assert sum(figure(result, "evolution.field.arms.explicit.submissions").values()) == 75
 
 
-def test_a_repair_must_work_with_the_change_and_without(capsys):
-    repairs = "repairs: [{task: find_out_of_bounds, arms: [unified], edits: [{old: '%s', new: 'True'}]}]"
-    for old in ("node.guard is None", "node.predicate is None"):
-        write({"changes/field/edits.yaml": repairs % old})
-        assert main(["study", "--with", "own", "--only", "find_out_of_bounds"]) == 1
-        assert "the `unified` repair for `field` fails" in capsys.readouterr().out
+@pytest.mark.parametrize("old", ["node.guard is None", "node.predicate is None"])
+def test_a_repair_must_work_with_the_change_and_without(old):
+    edit = f"{{old: {old}, new: 'True'}}"
+    write({"changes/field/edits.yaml": f"repairs: [{{task: find_out_of_bounds, arms: [unified], edits: [{edit}]}}]"})
+    study, key = load_study(["own"]), ("find_out_of_bounds", "unified")
+    _, [problem] = evolution(study, study.changes["field"], {key: Solution(*key, solution(*key))}, [], 1)
+    assert "the `unified` repair for `field` fails" in problem
 
 
 def test_the_figures_and_claims_of_the_first_release_are_still_there(result):

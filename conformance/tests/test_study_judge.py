@@ -6,7 +6,8 @@ import pytest
 from bufir import parse
 from bufir.ir import Module, updated
 from irtrial.study import load_study
-from irtrial.study.judging.judge import classify, judge, load_solution
+from irtrial.study.judging.judge import classify, judge
+from irtrial.study.judging.running import load_solution
 from irtrial.study.judging.slips import mutants
 from irtrial.study.model import Solution
 

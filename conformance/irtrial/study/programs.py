@@ -21,12 +21,17 @@ Arguments: TypeAlias = tuple[object, ...]
 _Item = TypeVar("_Item")
 
 
-class _Contents(ir.Visitor):
-    def __init__(self, function: ir.Function) -> None:
+class Contents(ir.Visitor):
+    """What a function or a statement defines, and its accesses."""
+
+    def __init__(self, root: ir.Function | ir.Stmt) -> None:
         self.buffers: list[ir.Buffer] = []
         self.variables: list[ir.Var] = []
         self.accesses: list[ir.Load | ir.Store] = []
-        self.visit_function(function)
+        if isinstance(root, ir.Function):
+            self.visit_function(root)
+        else:
+            self.visit_stmt(root)
 
     def visit_buffer_def(self, buffer: ir.Buffer, alloc_data: bool) -> None:
         self.buffers.append(buffer)
@@ -48,7 +53,7 @@ class Program:
 
     def __init__(self, function: ir.Function) -> None:
         self.function, self.body = function, function.body
-        contents = _Contents(function)
+        contents = Contents(function)
         self.buffers, self.variables, self.accesses = contents.buffers, contents.variables, contents.accesses
         self.loads = [access for access in self.accesses if isinstance(access, ir.Load)]
         self.stores = [access for access in self.accesses if isinstance(access, ir.Store)]

@@ -10,15 +10,8 @@ from bufir.errors import IRError
 from bufir.passes.manager import run_passes
 from irtrial.cases import Case
 from irtrial.runner.workers.pool import Lost, checkpoint, map_jobs
-from irtrial.study.judging.judge import (
-    TIME_LIMIT,
-    Stopped,
-    call,
-    load_solution,
-    observed,
-    represented,
-    rewritten_module,
-)
+from irtrial.study.judging.judge import TIME_LIMIT
+from irtrial.study.judging.running import Stopped, call, load_solution, observed, represented, rewritten_module
 from irtrial.study.model import Arm, Json, Solution, Study, Task
 from irtrial.study.programs import Arguments, Program
 

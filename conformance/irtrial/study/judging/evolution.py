@@ -11,7 +11,8 @@ from irtrial.cases import CaseError, Place
 from irtrial.cases.yaml.document import read_text
 from irtrial.study.code import load_module
 from irtrial.study.edits import applied
-from irtrial.study.judging.judge import RESULT, Failure, judge, parsed
+from irtrial.study.judging.judge import Failure, judge
+from irtrial.study.judging.running import RESULT, parsed
 from irtrial.study.measures import port_tokens
 from irtrial.study.model import Arm, Change, Json, Solution, Study, Task
 from irtrial.study.programs import Program

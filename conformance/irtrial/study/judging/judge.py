@@ -1,49 +1,45 @@
 """Judging solutions by behaviour: their answers, and what the programs that they make compute."""
 
-import ast
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from bufir import ir
-from bufir.analysis.verifying.verifier import verify
 from bufir.codes import PROMISES
 from bufir.errors import IRError
-from bufir.extension import Extension, active_extensions
 from irtrial.cases import Case, CaseError, Expect, bind
 from irtrial.oracle import interpret
 from irtrial.runner import Options, check_options, run_cases
 from irtrial.runner.judging.compare import expected_difference
 from irtrial.runner.workers.pool import Lost, Pool, checkpoint
-from irtrial.study.code import describe, execute, line_in
-from irtrial.study.judging.rules import SOLUTION_FILE, Refused, check_source
+from irtrial.study.code import describe
+from irtrial.study.judging.running import (
+    COMPILED,
+    CRASH,
+    REFUSED,
+    RESULT,
+    UNDONE,
+    Stopped,
+    call,
+    load_solution,
+    observed,
+    parsed,
+    represented,
+    rewritten_module,
+)
 from irtrial.study.model import DIRECTION, EXPLICIT, PROBES, Arm, Solution, Study, Task, TaskCase
-from irtrial.study.programs import Arguments, Given, Program
+from irtrial.study.programs import Contents, Program
 
 TIME_LIMIT = 10.0
 """Seconds for one solution on one case. A reference solution takes about a millisecond."""
 
 MAX_STEPS = 1_000_000
-REFUSED, CRASH, VERIFIER, RESULT, COMPILED = "refused", "crash", "verifier", "result", "compiled"
-UNDONE = "undone"
-"""The program is right, but was not improved as it should be."""
 
 
 class Failure(NamedTuple):
     case: str
     stage: str
     message: str
-
-
-class Stopped(Exception):
-    """A solution went wrong on one program."""
-
-    def __init__(self, stage: str, message: str) -> None:
-        super().__init__(stage, message)
-        self.stage = stage
-        self.message = re.sub(r" at 0x[0-9a-f]+", "", message)[:500]
 
 
 def judge(
@@ -102,63 +98,15 @@ def classify(task: Task, failures: Sequence[Failure]) -> str | None:
     return min([case.probe for case in failed if case.probe != DIRECTION], key=PROBES.index, default=None)
 
 
-def load_solution(source: str, task: Task, arm: Arm) -> Callable[..., object]:
-    try:
-        tree = ast.parse(source, SOLUTION_FILE)
-        check_source(tree, arm)
-        module = execute(tree, "irtrial_solution", SOLUTION_FILE)
-    except (Exception, SystemExit) as error:
-        raise Stopped(REFUSED, _located(error)) from None
-    function: Callable[..., object] | None = getattr(module, task.function, None)
-    if not callable(function):
-        raise Stopped(REFUSED, f"the file does not define the function `{task.function}`")
-    return function
-
-
-def call(function: Callable[..., object], arguments: Arguments) -> Any:
-    try:
-        return function(*arguments)
-    except (Exception, SystemExit) as error:
-        raise Stopped(CRASH, _located(error)) from None
-
-
-def represented(module: ir.Module, arm: Arm) -> Program:
-    """The entry of `module`, in the nodes that the arm's solutions work on."""
-    represent = arm.own("represent")
-    return Program(represent(module.entry) if represent else module.entry)
-
-
-def rewritten_module(module: ir.Module, program: Program, arm: Arm, arguments: Arguments, result: object) -> ir.Module:
-    """`module` with a solution's result for its entry, verified. A solution returns what it was first given."""
-    wanted = ir.Function if isinstance(arguments[0], ir.Function) else ir.Stmt
-    if not isinstance(result, ir.Function | ir.Stmt) or not isinstance(result, wanted):
-        raise Stopped(VERIFIER, f"the result is a {type(result).__name__}, not a {wanted.__name__}")
-    try:
-        function = result if isinstance(result, ir.Function) else replace(program.function, body=ir.as_seq(result))
-        entry, expand = module.entry, arm.own("expand")
-        function = expand(function) if expand else function
-        module = ir.Module(tuple(function if each is entry else each for each in module.functions))
-        verify(module)
-    except IRError as error:
-        raise Stopped(VERIFIER, f"[{error.code}] {error.message}") from None
-    except Exception as error:  # a field that holds no node at all
-        raise Stopped(VERIFIER, f"the result is not a tree of nodes ({describe(error)})") from None
-    return module
-
-
-def _located(error: BaseException) -> str:
-    line = line_in(error, SOLUTION_FILE)
-    message = str(error) if isinstance(error, Refused) else describe(error)
-    return f"line {line}: {message}" if line else message
-
-
 class _Examiner:
     """Made before the workers are forked, so that each program is parsed once for each representation."""
 
     def __init__(self, study: Study, solutions: Sequence[Solution], compiled: bool) -> None:
         self.study, self.compiled = study, compiled
         self.programs: dict[tuple[object, str], tuple[ir.Module, Program]] = {}
-        self.computed: dict[tuple[str, str, str], Case | Failure | None] = {}
+        self.outcomes: dict[object, Case | None] = {}
+        self.interpreted: dict[tuple[str, str, str], Case | str | None] = {}
+        self.before: dict[str, dict[str, Any]] = {}
         for name, task in dict.fromkeys((each.arm, each.task) for each in solutions):
             arm = study.arms[name]
             with arm.in_force():
@@ -184,57 +132,64 @@ class _Examiner:
         arguments = task.driver.arguments(program, case.arguments)
         try:
             result = call(function, arguments)
-            if task.rewrites:
-                module = rewritten_module(original, program, arm, arguments, result)
-                result = program = Program(module.entry)
-            if case.answer is not None and (answer := observed(task, program, result, case.arguments)) != case.answer:
-                raise Stopped(RESULT, f"the answer is {answer}, not {case.answer}")
             if not task.rewrites:
+                _check_answer(task, case, program, result)
                 return None
-            key = task.id, case.id, str(module)
-            if key not in self.computed:
-                self.computed[key] = self.interpreted(case, original, module, key[-1])
-            if not isinstance(self.computed[key], Failure):
-                _check_limits(task, case, program)
+            # Most solutions and mutants make a tree that another has made.
+            key = task.id, case.id, arm.representation, _fingerprint(result)
+            if key not in self.outcomes:
+                module = rewritten_module(original, program, arm, arguments, result)
+                self.outcomes[key] = self.judged(task, case, original, module)
         except Stopped as stop:
             return Failure(case.id, stop.stage, stop.message)
-        return self.computed[key]
+        return self.outcomes[key]
 
-    def interpreted(self, given: TaskCase, original: ir.Module, module: ir.Module, text: str) -> Case | Failure | None:
-        case = given.case
-        buffers = [buffer.name for buffer in module.entry.buffer_params]
-        unchanged = {name: case.inputs[name] for name in buffers if not isinstance(case.inputs.get(name, {}), Mapping)}
-        wanted = {name: a.tolist() for name, a in _outputs(case, original)[0].items()} if given.same_outputs else {}
-        case = Case(case.id, text, inputs=case.inputs, expect=Expect({**unchanged, **wanted, **case.expect.outputs}))
-        try:
-            difference = expected_difference(*_outputs(case, module), None)
-        except CaseError as error:
-            return Failure(case.id, RESULT, f"the case does not fit the rewritten program: {error.message}")
-        except IRError as error:
-            return Failure(case.id, RESULT, f"[{error.code}] {error.message}")
-        if difference:
-            return Failure(case.id, RESULT, difference.describe("the case expects"))
-        return _as_printed(case, module) if self.compiled else None
+    def judged(self, task: Task, given: TaskCase, original: ir.Module, module: ir.Module) -> Case | None:
+        """The verified `module` as a case to compile, if that is wanted and the oracle finds it right."""
+        program = Program(module.entry)
+        _check_answer(task, given, program, program)
+        key = task.id, given.id, str(module)
+        if key not in self.interpreted:
+            case = given.case
+            buffers = [buffer.name for buffer in module.entry.buffer_params]
+            wanted = {name: case.inputs[name] for name in buffers if not isinstance(case.inputs.get(name, {}), Mapping)}
+            wanted |= self.outputs_before(case, original) if given.same_outputs else case.expect.outputs
+            case = Case(case.id, key[-1], inputs=case.inputs, expect=Expect(wanted))
+            fault = _fault(case, module)
+            self.interpreted[key] = fault or (_as_printed(case, module) if self.compiled else None)
+        if isinstance(found := self.interpreted[key], str):
+            raise Stopped(RESULT, found)
+        _check_limits(task, given, program)
+        return found
+
+    def outputs_before(self, case: Case, original: ir.Module) -> dict[str, Any]:
+        if case.program not in self.before:
+            self.before[case.program] = {name: each.tolist() for name, each in _outputs(case, original)[0].items()}
+        return self.before[case.program]
 
 
-def observed(task: Task, program: Program, result: object, given: Given) -> str:
+def _fingerprint(result: Any) -> object:
+    """Equal only for results that nothing could tell apart."""
     try:
-        return program.spell(task.driver.observe(result, given) if hasattr(task.driver, "observe") else result)
-    except Exception as error:
-        raise Stopped(RESULT, f"the result does not have the form that the task asks for ({describe(error)})") from None
+        contents = Contents(result)
+        return ir.structural_key(result), *[each.name for each in (*contents.buffers, *contents.variables)]
+    except Exception:  # it is no tree of nodes
+        return object()
 
 
-def parsed(case: Case, encoding: str = EXPLICIT) -> ir.Module:
+def _check_answer(task: Task, case: TaskCase, program: Program, result: object) -> None:
+    if case.answer is not None and (answer := observed(task, program, result, case.arguments)) != case.answer:
+        raise Stopped(RESULT, f"the answer is {answer}, not {case.answer}")
+
+
+def _fault(case: Case, module: ir.Module) -> str:
     try:
-        return _parsed(case.program, encoding, tuple(active_extensions()))
+        difference = expected_difference(*_outputs(case, module), None)
+    except CaseError as error:
+        return f"the case does not fit the rewritten program: {error.message}"
     except IRError as error:
-        raise CaseError(f"[{error.code}] {error.message}", case.locate(error.span), error.hint) from None
-
-
-@lru_cache(maxsize=4096)
-def _parsed(program: str, encoding: str, extensions: tuple[Extension, ...]) -> ir.Module:
-    """Each change to the IR goes over the same programs again."""
-    return Case("", program).parse(encoding)
+        return f"[{error.code}] {error.message}"
+    return difference.describe("the case expects") if difference else ""
 
 
 def _prepared(case: Case, arm: Arm) -> tuple[ir.Module, Program]:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from irtrial.cases import CaseError, Place
 from irtrial.study.code import describe, line_in
-from irtrial.study.judging.judge import REFUSED, VERIFIER, Failure, classify
+from irtrial.study.judging.judge import Failure, classify
+from irtrial.study.judging.running import REFUSED, VERIFIER
 from irtrial.study.model import BLIND, DIRECTION, Json, Solution, Study, Task
 from irtrial.study.mutation import Source
 

@@ -30,6 +30,9 @@ follow_imports = skip
 def type_checking(sources: Iterable[str], arms: Iterable[Arm]) -> Iterator[Callable[[], dict[str, list[str]]]]:
     """Starts the checker, and gives a function that waits for the errors in each source."""
     files = {f"solution_{number}.py": source for number, source in enumerate(dict.fromkeys(sources))}
+    if not files:
+        yield dict
+        return
     with tempfile.TemporaryDirectory(prefix="irtrial-study-") as name, tempfile.TemporaryFile("w+") as output:
         for file, text in {**files, "mypy.ini": _CONFIG}.items():
             Path(name, file).write_text(text, encoding="utf-8")
