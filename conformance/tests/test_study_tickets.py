@@ -111,6 +111,7 @@ def test_people_get_opposite_arms_and_the_same_tickets(study, capsys):
     assert sorted(each.name for each in path.parent.iterdir()) == ["TASK.md", path.name]
     assert "hazard" not in (path.parent / "TASK.md").read_text()
 
+    path.write_text(path.read_text(), newline="\r\n")
     assert take("ada") == 2
     assert "has not been changed" in capsys.readouterr().err
     path.write_text(in_arm(study, study.trial.tickets[ticket].solution, first) + "# 'null': é\t \r\n1")

@@ -18,7 +18,7 @@ _STYLE = """
 
 def render_chart(result: Json) -> str:
     arms = result["arms"]
-    left = 32 + _LETTER * max(16, *map(len, arms), *[len(arm["summary"]) * 6 // 7 for arm in arms.values()])
+    left = 32 + _LETTER * max(16, *map(len, arms), *[len(arm["summary"]) for arm in arms.values()])
     width, height = left + _PLOT + 128, _TOP + _ROW * len(arms) - 8
     longest = max(arm["tokens_per_pass"] or 1 for arm in arms.values())
 

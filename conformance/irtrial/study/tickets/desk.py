@@ -95,7 +95,8 @@ class Desk:
                 hint = "give the --with that it was handed out with"
                 raise CaseError(f"there is no ticket {quoted(name)}", Place(str(self.path)), hint)
             path, before = self.folder / f"{name}.py", in_arm(study, study.trial.tickets[name].source, arm)
-            edits = edits_between(before, read_text(path)) if path.exists() or not give_up else []
+            after = read_text(path).replace("\r\n", "\n") if path.exists() or not give_up else before
+            edits = edits_between(before, after)
             if not edits and not give_up:
                 hint = "edit it and run this again, or give --give-up to record a failure"
                 raise CaseError("the pass has not been changed", Place(str(path)), hint)

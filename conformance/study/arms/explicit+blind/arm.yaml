@@ -1,5 +1,5 @@
 format: 1
-summary: Two nodes, and a shared hook that cannot see direction.
+summary: Two nodes, and a shared hook blind to direction.
 module: arm_explicit_blind
 extends: explicit
 access: {hook: visit_access, node: Location}

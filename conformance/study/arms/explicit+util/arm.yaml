@@ -1,5 +1,5 @@
 format: 1
-summary: Two nodes, and a generic shared hook that sees direction.
+summary: Two nodes, and a generic hook that sees direction.
 module: arm_explicit_util
 extends: explicit
 access: {hook: visit_access, node: LoadOrStore}

@@ -1,4 +1,4 @@
 format: 1
-summary: That interface, with one function bound to both hooks.
+summary: An interface, with one function bound to both hooks.
 module: arm_interface_bound
 extends: interface

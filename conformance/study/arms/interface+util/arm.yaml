@@ -1,5 +1,5 @@
 format: 1
-summary: That interface, and a shared hook on it that sees direction.
+summary: An interface, and a shared hook that sees direction.
 module: arm_interface_util
 extends: interface
 access: {hook: visit_access, node: Access}

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from math import inf, prod
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from bufir import ir
 from bufir.analysis.cost import trips
@@ -44,8 +44,6 @@ STREAM_BYTES = 4096
 MAX_SPREAD_BYTES = 1 << 16
 SHORT_REDUCTION = 27
 """Steps in a reduction that is written out in full, so that the loop round it becomes the vector loop."""
-
-_Access = TypeVar("_Access", ir.Load, Store)
 
 
 @function_pass
@@ -249,7 +247,7 @@ class _Strip:
         return [instantiate(replace(self.header, body=body, kind=kind or LoopKind.SERIAL), {})]
 
 
-class _Spreader(ir.Mutator):
+class _Spreader(ir.AccessMutator):
     """Gives each lane its own copy of what one iteration allocates."""
 
     def __init__(self, lane: Var, capacity: int) -> None:
@@ -262,17 +260,8 @@ class _Spreader(ir.Mutator):
         self.copies[buffer] = replace(buffer, shape=(IntImm(self.capacity), *buffer.shape))
         return self.copies[buffer]
 
-    def visit_load(self, node: ir.Load) -> Expr:
-        new = super().visit_load(node)
-        assert isinstance(new, ir.Load)
-        return self.in_own_copy(new)
-
-    def visit_store(self, node: Store) -> Stmt:
-        new = super().visit_store(node)
-        assert isinstance(new, Store)
-        return self.in_own_copy(new)
-
-    def in_own_copy(self, access: _Access) -> _Access:
+    def visit_access(self, node: ir.Access) -> ir.Access:
+        access = node.mutate_children(self)
         if access.buffer not in self.copies:
             return access
         return access.relocated(self.copies[access.buffer], (self.lane, *access.indices), access.predicate)
