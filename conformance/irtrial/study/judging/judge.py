@@ -172,7 +172,8 @@ def _fingerprint(result: Any) -> object:
     """Equal only for results that nothing could tell apart."""
     try:
         contents = Contents(result)
-        return ir.structural_key(result), *[each.name for each in (*contents.buffers, *contents.variables)]
+        names = [each.name for each in contents.buffers] + [each.name for each in contents.variables]
+        return ir.structural_key(result), *names
     except Exception:  # it is no tree of nodes
         return object()
 
