@@ -12,7 +12,7 @@ from bufir.errors import IRError
 from bufir.extension import Extension
 from irtrial import oracle
 from irtrial.cases import bind, load
-from irtrial.oracle import scalar
+from irtrial.oracle import scalar, specialise
 from irtrial.runner.judging.compare import exact_difference
 from irtrial.seams import EXPANSIONS, MEANINGS, OPERATORS, OUTCOMES
 
@@ -177,6 +177,7 @@ def test_the_shortcuts_end_where_the_plain_rules_do(monkeypatch):
             return (error.code, error.span, error.message), {}
 
     compared = 0
+    monkeypatch.setattr(specialise, "_BREAK_EVEN", 0)
     for case in load([]):
         if case.expect.error in codes.codes_in(codes.Phase.REFUSAL) or case.expect.error == codes.BAD_ARGUMENT:
             continue

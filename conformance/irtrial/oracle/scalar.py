@@ -30,6 +30,7 @@ from irtrial.oracle.shortcuts import SHORTCUTS
 if TYPE_CHECKING:
     from irtrial.oracle.arrays.memory import NumberArrays
 
+_OFTEN = 1000
 _STEPS_PER_BODY = 20
 """A guess at an inner loop's, of which only the number of iterations is known beforehand."""
 
@@ -51,8 +52,8 @@ class ScalarMachine(Machine):
         self.budget = budget
         self.loop_values: list[str] = []
         """After an error, the variables of the loops that it came out of, innermost first."""
-        self.may_repeat = False
-        """Whether what is being staged lies in the body of another statement, and so is worth more effort."""
+        self.repeats = 1
+        """A guess at how often what is being staged will run."""
         self._steps = 0
         self._expressions: dict[ir.Expr, Action] = {}
         self._bodies: dict[ir.Stmt, tuple[Action, int]] = {}
@@ -79,13 +80,13 @@ class ScalarMachine(Machine):
         if shortcut and (action := shortcut(self, node)):
             return action
         # Its parts are staged now, so that one with no meaning is refused even if it never runs.
-        outer, self.may_repeat = self.may_repeat, self.may_repeat or isinstance(node, ir.Stmt)
+        outer, self.repeats = self.repeats, self.repeats * _repeats_within(node)
         for part in _parts([expansion] if (expansion := expansion_in(rule)) else _fields(node), self.module.encoding):
             if isinstance(part, ir.Expr):
                 self._expressions[part] = self.stage(part)
             else:
                 self._body(part)
-        self.may_repeat = outer
+        self.repeats = outer
         if lanes == 1:
             return partial(self.follow, rule, node, 0)
         return lambda: self.follow(rule, node, self.lane)
@@ -241,8 +242,14 @@ class ScalarMachine(Machine):
 
     def call(self, function: ir.Function, args: Sequence[Value]) -> Value:
         self.budget.spend(FOR_STEPS, function)
-        self.may_repeat = bool(self._bodies)
+        self.repeats = _OFTEN if self._bodies else 1
         return super().call(function, args)
+
+
+def _repeats_within(node: ir.Expr | ir.Stmt) -> int:
+    if isinstance(node, ir.For) and isinstance(node.start, ir.IntImm) and isinstance(node.stop, ir.IntImm):
+        return max(node.stop.value - node.start.value, 1)
+    return _OFTEN if isinstance(node, ir.For | ir.While) or ir.is_extension(node) else 1
 
 
 def _fields(node: ir.Node) -> list[Any]:

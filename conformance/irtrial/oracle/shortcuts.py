@@ -16,7 +16,7 @@ from bufir import ir
 from irtrial.oracle import lookup, nodes
 from irtrial.oracle.machine import Action
 from irtrial.oracle.memory import Elements
-from irtrial.oracle.specialise import specialised
+from irtrial.oracle.specialise import operator_closure
 
 if TYPE_CHECKING:
     from irtrial.oracle.scalar import ScalarMachine
@@ -33,11 +33,11 @@ def _constant(m: ScalarMachine, node: ir.IntImm | ir.FloatImm) -> Action:
     return repeat(nodes.constant(m, node)).__next__
 
 
-def _operator(m: ScalarMachine, node: ir.Expr) -> Action | None:
+def _operator(m: ScalarMachine, node: ir.Expr) -> Action:
     operands, lane = lookup.operands_of(node), [lambda: m.lane] if isinstance(node, ir.Ramp) else []
     op = lookup.operation_of(node, operands)
-    stage = specialised(m.domain, op, len(operands) + len(lane)) if m.may_repeat or node.dtype.lanes > 1 else None
-    return stage and stage(node, *[m.stage(operand) for operand in operands], *lane)
+    closures = [*[m.stage(operand) for operand in operands], *lane]
+    return operator_closure(m.domain, op, node, closures, m.repeats * node.dtype.lanes)
 
 
 def _logical(m: ScalarMachine, node: ir.Logical) -> Action:

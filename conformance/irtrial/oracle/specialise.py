@@ -3,16 +3,20 @@
 That runs several times as fast as the rule, and nothing is written twice.
 """
 
+from collections import Counter
 from collections.abc import Callable
 from functools import cache, partial, partialmethod
 from typing import Any
 
+from bufir import ir
 from bufir.errors import IRError
 from bufir.extension import on_change
 from irtrial.oracle.domain import Domain, Operation
 from irtrial.oracle.lookup import operator_of
 from irtrial.oracle.machine import Action, located
 
+_BREAK_EVEN = 200
+_demand: Counter[Operation] = Counter()
 _TEMPLATE = """\
 def stage(node, {operands}):
     def apply():
@@ -27,8 +31,27 @@ _BINARY |= {"and": "&", "or": "|", "xor": "^"}
 _RELATIONS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
 
 
+def operator_closure(domain: Domain, op: Operation, node: ir.Expr, operands: list[Action], repeats: int) -> Action:
+    """Specialised once that has been needed often enough, in this process, to be worth compiling."""
+    try:
+        rule = operator_of(op.key)
+    except IRError as error:
+        raise located(error, node) from None
+    _demand[op] += repeats
+    if _demand[op] >= _BREAK_EVEN and (stage := _specialised(domain, op, len(operands))):
+        return stage(node, *operands)
+
+    def apply() -> Any:
+        try:
+            return rule(domain, op, *[operand() for operand in operands])
+        except IRError as error:
+            raise located(error, node) from None
+
+    return apply
+
+
 @cache
-def specialised(domain: Domain, op: Operation, arity: int) -> Callable[..., Action] | None:
+def _specialised(domain: Domain, op: Operation, arity: int) -> Callable[..., Action] | None:
     """From a node and a closure for each operand, to a closure for the node. None if the rule needs real values."""
     trace: Any = _Trace(domain)
     operands = [f"operand{place}" for place in range(arity)]
@@ -41,7 +64,7 @@ def specialised(domain: Domain, op: Operation, arity: int) -> Callable[..., Acti
     return trace.constants["stage"]  # type: ignore[no-any-return]
 
 
-on_change(specialised.cache_clear)
+on_change(_specialised.cache_clear)
 
 
 class _Name:

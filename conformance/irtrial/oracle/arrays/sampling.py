@@ -38,6 +38,7 @@ class NeedsUnknown(Exception):
 
 def sample(module: ir.Module, args: Sequence[Any], budget: Budget) -> dict[str, Array]:
     m = _Sampler(module, ArrayNumbers(), budget)
+    m.allowed = codes.PROMISES
     arguments = Arguments(module.entry, args, m)
     try:
         if module.entry.returns:
