@@ -65,6 +65,9 @@ UNDEFINED_CODES = frozenset(
     }
 )
 
+_SCREENED_ELEMENTS = 512
+"""With arguments past this, conflicts are first looked for a batch at a time."""
+
 
 @deep_recursion
 def interpret(
@@ -95,7 +98,8 @@ def interpret(
 
     arrays = [arg for arg in args if isinstance(arg, np.ndarray)]
     plan = promises.Plan(module, allow, overlapping=any(starmap(np.may_share_memory, combinations(arrays, 2))))
-    arguments, returned = run(promises.monitors_for(plan, line_of))
+    is_large = batches is WHEREVER_POSSIBLE or sum([array.size for array in arrays]) > _SCREENED_ELEMENTS
+    arguments, returned = promises.monitored(run, plan, line_of, bool(batches and is_large and not monitor))
     arguments.copy_back()
     returns = module.entry.returns
     if returns is None:

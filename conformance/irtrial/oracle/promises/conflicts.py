@@ -10,9 +10,16 @@ from irtrial.oracle.machine import Machine
 from irtrial.oracle.promises.access_log import Access, AccessLog
 from irtrial.oracle.promises.plan import Plan
 from irtrial.oracle.promises.rules import spatial_axes
-from irtrial.oracle.promises.watcher import LineOf, Watcher, batched_loops, hint, one_by_one, storages
+from irtrial.oracle.promises.watcher import (
+    CONFLICTS,
+    ConflictWatcher,
+    LineOf,
+    batched_loops,
+    hint,
+    one_by_one,
+    storages,
+)
 
-CONFLICTS = (codes.DATA_RACE, codes.SPATIAL_AXIS_CONFLICT)
 _RACE_HINT = hint("make the loop serial, or give each iteration its own memory", codes.DATA_RACE)
 _SPATIAL_HINT = hint("an axis whose values share an element is `reduce` or `opaque`", codes.SPATIAL_AXIS_CONFLICT)
 
@@ -28,27 +35,19 @@ class _Run:
     allocations: int = 0
 
 
-class ConflictMonitor(Watcher):
+class ConflictMonitor(ConflictWatcher):
     """Exact. It has the loops that it watches run one iteration at a time."""
 
     def __init__(self, plan: Plan, line_of: LineOf | None = None) -> None:
         super().__init__(plan, line_of)
-        self._repeated: dict[ir.Stmt, list[ir.Stmt]] = {}
-        for block, loop in plan.spatial.items():
-            self._repeated.setdefault(loop, []).append(block)
         self._runs: dict[ir.Stmt, _Run] = {}
         self._loops: list[_Run] = []
         self._blocks: list[_Run] = []
 
-    def watches(self, node: ir.Load | ir.Store | ir.For | ir.Block) -> bool:
-        if isinstance(node, ir.For | ir.Block):
-            return node in self.plan.races or node in self.plan.spatial or node in self._repeated
-        return self.plan.may_break(node, *CONFLICTS)
-
     def start_loop(self, m: Machine, node: ir.Stmt, start: Value, stop: Value) -> None:
         if node in self.plan.races:
             self._runs[node] = _Run(node, copied=storages(m, self.plan.races[node]))
-        for block in self._repeated.get(node, ()):
+        for block in self.repeated.get(node, ()):
             self._runs[block] = _Run(block)
 
     def enter(self, m: Machine, node: ir.Stmt) -> None:

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from bufir import ir
+from bufir import codes, ir
 from bufir.codes import ErrorCode
 from bufir.errors import Span
 from irtrial.oracle.machine import Machine
 from irtrial.oracle.monitor import Monitor
 from irtrial.oracle.promises.plan import Plan
 
+CONFLICTS = (codes.DATA_RACE, codes.SPATIAL_AXIS_CONFLICT)
 LineOf = Callable[[Span], int]
 
 
@@ -42,6 +43,21 @@ class Watcher(Monitor):
         if node.span is None:
             return ""
         return f" on line {self._line_of(node.span) if self._line_of else node.span.line}"
+
+
+class ConflictWatcher(Watcher):
+    """Of the loops and blocks whose iterations or instances may meet."""
+
+    def __init__(self, plan: Plan, line_of: LineOf | None = None) -> None:
+        super().__init__(plan, line_of)
+        self.repeated: dict[ir.Stmt, list[ir.Stmt]] = {}
+        for block, loop in plan.spatial.items():
+            self.repeated.setdefault(loop, []).append(block)
+
+    def watches(self, node: ir.Load | ir.Store | ir.For | ir.Block) -> bool:
+        if isinstance(node, ir.For | ir.Block):
+            return node in self.plan.races or node in self.plan.spatial or node in self.repeated
+        return self.plan.may_break(node, *CONFLICTS)
 
 
 def batched_loops(m: Machine) -> Sequence[Any]:

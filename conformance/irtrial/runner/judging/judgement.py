@@ -15,6 +15,7 @@ from irtrial.cases import Case
 from irtrial.cases.inputs.values import holds_floats
 from irtrial.check.shown import Shown, sizes_text
 from irtrial.runner.implementation import Implementation, Kernel, Translation
+from irtrial.runner.judging.allowances import idle_allowances
 from irtrial.runner.judging.compare import expected_difference
 from irtrial.runner.judging.listings import diff_listing
 from irtrial.runner.judging.preparation import Prepared, prepare
@@ -71,6 +72,7 @@ class Judgement:
         self._attempt(self._check_expected_outputs)
 
     def result(self) -> Result:
+        self._attempt(self._check_allowances)
         runs = tuple(
             Run(
                 variant.encoding if self.impl.uses_passes else self.impl.options.impl,
@@ -260,6 +262,10 @@ class Judgement:
             self.cursor.target = ""
             self.cursor.enter("expect")
             self._failures += self._unmet(self._references[0], self._references[0].answer)
+
+    def _check_allowances(self) -> None:
+        if self.case.allow and self._shown and not self._failures:
+            self._failures += idle_allowances(self._references, self._shown.is_check, self.impl.options, self.cursor)
 
     def _unmet(self, reference: Reference, answer: Answer, kind: Kind = Kind.WRONG_EXPECTATION) -> list[Failure]:
         tolerance = self.case.expect.tolerance

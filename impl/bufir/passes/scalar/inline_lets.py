@@ -14,6 +14,7 @@ from bufir.ir.layout import fits_layout
 from bufir.ir.node_effects import handles_passed
 from bufir.ir.walk import subexpressions
 from bufir.passes.manager import function_pass
+from bufir.passes.promises import declares_reads
 
 MAX_INLINED_SIZE = 64
 """Nodes in a value, with earlier lets already in it. A chain of lets could otherwise double at each link."""
@@ -114,6 +115,13 @@ class _Inliner(LevelledMutator):
         self.loop_depth += 1
         new = super().visit_while(node)
         self.loop_depth -= 1
+        return new
+
+    def visit_block(self, node: ir.Block) -> Stmt:
+        """No load moves into a block that has declared what it reads."""
+        self.loop_depth += declares_reads(node)
+        new = super().visit_block(node)
+        self.loop_depth -= declares_reads(node)
         return new
 
     def visit_extension_stmt(self, node: Stmt) -> Stmt:
