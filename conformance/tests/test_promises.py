@@ -37,7 +37,7 @@ inputs: {{A: 0, B: 0}}
 
 def stop_of(module, arguments, **options):
     try:
-        oracle.interpret(module, arguments, **{"allow": (), **options})
+        oracle.interpret(module, arguments, **options)
     except IRError as error:
         return error.code
     return None

@@ -130,7 +130,7 @@ cases:
                   v = T.axis.opaque(4, i)
                   T.writes(A[0], B[A[0]])
                   A[0] = 3 - v
-                  B[A[0]] = v
+                  B[3 - v] = v
     inputs: {A: [1, 2, 3, 4], B: 0}
     expect: {outputs: {B: [3, 2, 1, 0]}}
 

@@ -29,8 +29,8 @@ cases:
           for i in range(2):
               with T.sblock("b"):
                   v = T.axis.spatial(2, i)
-                  T.reads(Column[0:2, 0], A[0, 0])
                   Column = T.match_buffer(A[0:2, v : v + 1], (2, 1), "int32", offset_factor=1)
+                  T.reads(Column[0:2, 0], A[0, 0])
                   B[v] = Column[0, 0] + Column[1, 0]
     inputs: {A: [[1, 2], [3, 4]], B: 0}
     passes: [lower-match-buffer]

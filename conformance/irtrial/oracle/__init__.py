@@ -79,7 +79,7 @@ def interpret(
     batches: Batches | None = WHERE_QUICKER,
     stored: set[ir.Node] | None = None,
     progress: Progress | None = None,
-    allow: Collection[str] = codes.PROMISES,
+    allow: Collection[str] = (),
     line_of: promises.LineOf | None = None,
 ) -> Any:
     """Run the entry function as a kernel would, and return what it returns. Arrays change only if it ends normally.
