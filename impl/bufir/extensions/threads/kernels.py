@@ -60,15 +60,19 @@ class Reduction(NamedTuple):
         return [loop for loop in self.loops if isinstance(loop, ThreadLoop) and loop.var in self.reduced]
 
 
-def reductions(root: ir.Stmt, path: tuple[ir.Stmt, ...] = ()) -> Iterator[Reduction]:
+def reductions(root: ir.Stmt) -> list[Reduction]:
     """It refuses those that TVM cannot compile."""
+    return [each for kernel in kernels_in(root) for each in _reductions(kernel, ())]
+
+
+def _reductions(root: ir.Stmt, path: tuple[ir.Stmt, ...]) -> Iterator[Reduction]:
     if isinstance(root, ir.Block) and root.init.stmts:
         reduced = frozenset(variables(*[axis.value for axis in root.axes if axis.kind is ir.AxisKind.REDUCE]))
         if any(isinstance(each, ThreadLoop) and each.var in reduced for each in path):
             yield _reduction(root, path, reduced)
     for body in ir.bodies(root):
         for stmt in body.stmts:
-            yield from reductions(stmt, (*path, root))
+            yield from _reductions(stmt, (*path, root))
 
 
 def _reduction(block: ir.Block, path: Sequence[ir.Stmt], reduced: frozenset[ir.Var]) -> Reduction:
@@ -145,5 +149,5 @@ def is_closed(expr: ir.Expr) -> bool:
     return not any(isinstance(part, ir.Var | ir.Load) for part in subexpressions(expr))
 
 
-def thread_loops(kernel: ThreadLoop) -> list[ThreadLoop]:
+def thread_loops(kernel: ir.Stmt) -> list[ThreadLoop]:
     return [each for each in statements(kernel) if isinstance(each, ThreadLoop)]

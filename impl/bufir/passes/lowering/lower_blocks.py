@@ -7,11 +7,13 @@ from bufir.passes.lowering.lower_match_buffer import without_matches
 from bufir.passes.manager import function_pass
 
 
-@function_pass
-def lower_blocks(function: Function) -> Function:
+def without_blocks(function: Function) -> Function:
     if any(isinstance(stmt, Block) for stmt in statements(function.body)):
         return _BlockLowerer().visit_function(without_matches(function))
     return function
+
+
+lower_blocks = function_pass(without_blocks)
 
 
 class _BlockLowerer(Mutator):

@@ -26,12 +26,16 @@ def lower_extensions(function: Function) -> Function:
     for lower in seams.LOWERING.all_for_class(Function):
         function = cast(Function, lower(function, function.encoding))
     changed = tuple([cls for cls in seams.LOWERING if cls is not Function and not is_extension_class(cls)])
-    lowered = _Lowerer(function, lambda node: isinstance(node, changed) or ir.is_extension(node)).run()
     # A built-in node is lowered once, since its lowering may hold another of its kind.
+    lowered = _Lowerer(function, lambda node: isinstance(node, changed) or ir.is_extension(node)).run()
+    return function if lowered is function else lower_until_done(lowered, ir.is_extension)
+
+
+def lower_until_done(function: Function, is_due: Callable[[ir.Node], bool]) -> Function:
     for _ in range(MAX_ROUNDS):
-        if lowered is function:
+        if (lowered := _Lowerer(function, is_due).run()) is function:
             return function
-        function, lowered = lowered, _Lowerer(lowered, ir.is_extension).run()
+        function = lowered
     raise IRError(codes.BROKEN_PASS, f"the lowerings of extensions have not finished after {MAX_ROUNDS} rounds")
 
 
