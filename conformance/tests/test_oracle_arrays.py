@@ -308,10 +308,15 @@ def test_tangled_nests(lanes, monkeypatch, seeds=range(80)):
         ), body
 
 
+def cross_check(case, module):
+    options = Options(verify_each=True)
+    Reference(case, module, options, Cursor(0)).make_strict(options, Cursor(0))
+
+
 def test_generated_programs():
     for index in range(60):
         module, case = generated(7, index)
-        Reference(case, module, Options(verify_each=True), Cursor(0))
+        cross_check(case, module)
 
 
 def test_the_fuzzer_would_see_a_wrong_batch(monkeypatch):
@@ -319,7 +324,7 @@ def test_the_fuzzer_would_see_a_wrong_batch(monkeypatch):
     text = text_of("for k in range(8):\n    C[0] = C[0] + 1.0", C=zeros("float32", 1))
     (case,) = loads(f"cases:\n- id: a\n  program: |\n{textwrap.indent(text, '    ')}")
     with pytest.raises(Stop) as caught:
-        Reference(case, case.parse(), Options(verify_each=True), Cursor(0))
+        cross_check(case, case.parse())
     assert caught.value.failure.kind is Kind.INTERNAL_ERROR
 
 
