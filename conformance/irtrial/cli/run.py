@@ -70,7 +70,7 @@ def _usage(parse: Callable[[str], object]) -> Callable[[str], object]:
         try:
             return parse(text)
         except ValueError as error:
-            raise argparse.ArgumentTypeError(str(error)) from None
+            raise common.UsageError(str(error)) from None
 
     return parsed
 
