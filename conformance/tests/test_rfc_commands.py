@@ -128,7 +128,12 @@ def test_the_shipped_verdicts_are_those_that_the_prose_argues_from():
         )
     ]
     assert len(rows) > 25
-    assert [row for row in rows if row[1] != "Supported"] == [("t1", "Not shown"), ("strictly-better", "Refuted")]
+    assert [row for row in rows if row[1] != "Supported"] == [
+        ("t1", "Not shown"),
+        ("strictly-better", "Refuted"),
+        ("offset-is-as-general", "Refuted"),
+        ("costs-no-optimisation", "Refuted"),
+    ]
 
 
 def test_check_finds_an_rfc_at_any_depth(proposal, capsys):

@@ -22,7 +22,6 @@ cases:
     expect: {outputs: {A: [6, 8]}}
   - {id: own/untouched, tags: [good], program: *doubles}
   - {id: own/wrong, program: *doubles, inputs: {A: 1}, expect: {outputs: {A: 3}}}
-  - {id: own/own-pass, program: *doubles, passes: [my-pass]}
   - id: own/undefined
     program: |
       @T.prim_func
@@ -87,7 +86,6 @@ def folder(tmp_path, monkeypatch, cache):
     monkeypatch.setattr("irtrial.cases.sources._load_built_in", list)  # it takes longer to load than these to run
     files = {"rfc.md": "# Title\n", "cases/own.yaml": CASES, "tests/test_own.py": TESTS}
     files |= {f"alternatives/{name}.py": text for name, text in ALTERNATIVES.items()}
-    files["passes/my_pass.py"] = "open('executed', 'w').close()\ndef my_pass(module): return module"
     for name, text in files.items():
         write(tmp_path / "p" / name, text)
     return tmp_path / "p"
@@ -101,6 +99,7 @@ def write(path, text):
 def claim(folder, *evidence):
     """One claim for each text."""
     lines = ["alternatives:", *[f"  {name}: {{summary: x, file: alternatives/{name}.py}}" for name in ALTERNATIVES]]
+    lines += ["impact: {programs: 0}"] * any((folder / each).exists() for each in ("passes", "encodings"))
     lines += ["claims:", *[f"  - {{id: c{at}, claim: x, evidence: [{each}]}}" for at, each in enumerate(evidence)]]
     write(folder / "claims.yaml", "\n".join(lines))
 
@@ -148,7 +147,8 @@ def test_an_alternative_must_fail_each_case_for_the_stated_reason(folder):
         fail("mispatched", "doubles", "wrong-output"): "not shown",
         fail("exits", "doubles", "crash"): "not shown",
         "pass: {alternative: unloadable, cases: [own/doubles]}": "not shown",
-        "pass: {alternative: adds, cases: [own/doubles], targets: [c -fsanitize=address]}": "not shown",
+        "pass: {alternative: adds, cases: [own/doubles], targets: [c -fsanitize=undefined]}": "refuted",
+        "pass: {alternative: idle, cases: [own/doubles]}": "not shown",  # nothing shows that it ran
         "pass: {cases: [own/doubles], targets: [c -O1]}": "supported",  # no patch has outlived its run
     }
     unloadable = assert_verdicts(folder, expected)[9]["evidence"][0]
@@ -183,11 +183,9 @@ def test_code_runs_only_when_allowed(folder):
     write(folder / "study/slips/mine.py", "open('executed', 'w').close()")
     write(folder / "alternatives/idle.py", "open('executed', 'w').close()")
     needing = [
-        "pass: {cases: [own/own-pass]}",
         "pass: {tests: [tests/test_own.py]}",
         "pass: {cases: [own/doubles], targets: [c -Wall]}",
         "fail: {alternative: idle, cases: [own/doubles], with: wrong-output}",
-        "fuzz: {programs: 1, seed: 0, pass: my-pass}",
         "study: {claim: t0}",
     ]
     *withheld, plain = judged(folder, *needing, "pass: {cases: [own/doubles]}", options=())
@@ -198,7 +196,17 @@ def test_code_runs_only_when_allowed(folder):
     assert main(["rfc", "update", "p"]) == 2
     assert not (folder / "evidence.md").exists()
     assert not list(folder.parent.rglob("executed"))
-    assert judged(folder, needing[0])[0]["verdict"] == "supported"
+
+
+def test_a_pass_runs_only_when_allowed(folder):
+    write(folder / "passes/my_pass.py", "open('executed', 'w').close()\ndef my_pass(module): return module")
+    write(folder / "cases/own.yaml", CASES + "  - {id: own/own-pass, program: *doubles, passes: [my-pass]}")
+    needing = ["pass: {cases: [own/own-pass]}", "fuzz: {programs: 1, seed: 0, pass: my-pass}"]
+    assert all("--allow-code" in each["evidence"][0]["found"] for each in judged(folder, *needing, options=()))
+    assert not (folder.parent / "executed").exists()
+    (found,) = judged(folder, needing[0])
+    assert found["evidence"][0]["found"].endswith("No case exercised the proposal.")  # the pass is idle
+    assert found["verdict"] == "not shown"
     assert (folder.parent / "executed").exists()
 
 
@@ -219,10 +227,15 @@ def test_an_own_encoding(folder):
     source = "from dataclasses import replace\nfrom irtrial.plugins import pointer\n"
     write(folder / "encodings/my_pointer.py", source + "ENCODING = replace(pointer.ENCODING, name='my-pointer')")
     (found,) = judged(folder, "pass: {tags: [good], encodings: [explicit, my-pointer]}")
-    assert found["evidence"][0]["found"] == "2 of 2 cases passed. Identical C in each encoding: 2 of the 2 compiled."
+    assert found["evidence"][0]["found"] == (
+        "2 of 2 cases passed. Identical C in each encoding: 2 of the 2 compiled. "
+        "2 cases exercised the proposal: 2 held an access in `my-pointer`."
+    )
 
 
 def test_fuzzing(folder):
+    assert_verdicts(folder, {"fuzz: {programs: 3, seed: 5}": "supported"})
+    write(folder / "passes/my_pass.py", "def my_pass(module): return module")
     write(
         folder / "passes/drop_all.py",
         textwrap.dedent("""
@@ -232,7 +245,6 @@ def test_fuzzing(folder):
     """),
     )
     expected = {
-        "fuzz: {programs: 3, seed: 5}": "supported",
         "fuzz: {programs: 3, seed: 5, pass: drop-all}": "refuted",
         "fuzz: {programs: 3, seed: 5, pass: my-pass}": "not shown",  # it changes no program
     }
@@ -274,6 +286,7 @@ def result_file(path, *cases, **environment):
 def test_same_outputs(folder):
     pairs = [
         (["a passed c o"], ["a passed other o", "new passed c o"], "supported"),
+        (["a passed c o"], ["a passed c o"], "not shown"),  # two copies of one file
         (["a passed c o"], ["a passed c other"], "refuted"),
         (["a passed c o"], ["a failed c o"], "refuted"),
         (["a passed c o"], ["a passed c -"], "refuted"),
@@ -295,7 +308,7 @@ def test_a_failure_elsewhere_in_the_matrix_counts(folder):
     result_file(results / "tvm.json", "own/untouched failed c o", impl="tvm")
     expected = {"pass: {cases: [own/doubles]}": "refuted", "pass: {cases: [own/untouched]}": "supported"}
     assert_verdicts(folder, expected, options=("--results", "results"))
-    assert "| `results/clang.json` | 3.13.1 |  |  |  | 1 of 2 |" in (folder.parent / "out/p.md").read_text()
+    assert "| `results/clang.json` | today | 3.13.1 |  |  |  | 1 of 2 |" in (folder.parent / "out/p.md").read_text()
 
 
 @pytest.mark.parametrize(

@@ -52,6 +52,9 @@ class Registry(Generic[_Item]):
         """Add an item, or stand in for one, in this process and its forks."""
         self._registered[name] = item
 
+    def unregister(self, name: str) -> _Item:
+        return self._registered.pop(name)
+
     def registered(self) -> dict[str, _Item]:
         """What `register` has added: all that a fresh interpreter would lack."""
         return dict(self._registered)

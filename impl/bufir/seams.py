@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
     from bufir.analysis.integers.linear import Linear
     from bufir.analysis.verifying.rules import Surroundings
-    from bufir.ir import Encoding, Expr, Function, Module, Node, NodeEffects, Stmt
+    from bufir.ir import Encoding, Expr, Module, Node, NodeEffects, Stmt
+    from bufir.schedule import ReplaceBuffer
     from bufir.script.parser.phrases import Phrase
     from bufir.script.printer.expressions import ExpressionPrinter
     from bufir.script.printer.statements import StatementPrinter
@@ -46,13 +47,16 @@ REPRESENTATION: Seam[str, Callable[[Module], Module]] = Seam("representation")
 
 PASSES: Seam[str, Callable[[Module], Module]] = Seam("pass")
 
+SCHEDULE_STEPS: Seam[str, Callable[..., ReplaceBuffer]] = Seam("schedule step")
+"""Checks a step and makes the mutator that carries it out: `step(function, buffer, argument)`."""
+
 PIPELINE: Seam[str, Callable[[Sequence[str]], Sequence[str]]] = Seam("pipeline")
 """Edits the list of passes that is run ahead of code generation."""
 
 ENCODINGS: Seam[str, Encoding] = Seam("encoding")
 
-ANALYSES: Seam[str, Callable[[Function], bool | Sequence[str]]] = Seam("analysis")
-"""A question about a function that a case's `expect.analysis` can ask."""
+ANALYSES: Seam[str, Callable[..., bool | Sequence[str]]] = Seam("analysis")
+"""A question about a function that a case's `expect.analysis` can ask. A built-in one gets what it is asked of."""
 
 PROVERS: Seam[str, Callable[[Linear, Sequence[Linear]], bool]] = Seam("prover")
 """Whether a form is never negative where none of the others is. It is asked where the built-in search fails."""

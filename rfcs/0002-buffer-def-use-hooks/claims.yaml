@@ -55,3 +55,9 @@ claims:
           cases: [rfc2/accesses-follow-a-new-shape]
           with: broken-pass
           saying: undefined-name
+
+  - id: less-duplication
+    claim: Three passes that must see inside a buffer take less code with the hooks, even against a shared helper.
+    evidence:
+      - pass: {tests: [tests/test_same_passes.py]}
+      - size: {of: designs/with_hooks.py, below: designs/without_hooks.py}

@@ -5,8 +5,14 @@ alternatives:
     summary: The shift counts elements of the view's type.
     file: alternatives/shift_in_elements.py
   shift-as-offset:
-    summary: The view shares its source's data pointer, and keeps the shift as its element offset.
+    summary: The view shares its source's data pointer, keeps the shift as its element offset, and hands a callee the address of its first element.
     file: alternatives/shift_as_offset.py
+  any-shift:
+    summary: As in MLIR, the shift may be any number of bytes.
+    file: alternatives/any_shift.py
+  any-shift-as-offset:
+    summary: The shift may be any number of bytes, and is kept as an element offset.
+    file: alternatives/any_shift_as_offset.py
   any-source:
     summary: Any 1-D buffer of bytes may be the source, whatever its strides and offset.
     file: alternatives/any_source.py
@@ -25,17 +31,24 @@ claims:
     evidence:
       - fail: {alternative: shift-in-elements, cases: [rfc4/shift-counts-bytes], with: wrong-output}
 
-  - id: offset-zero
-    claim: Keeping the shift as an element offset loses it when the view is passed to a function.
-    evidence:
-      - fail: {alternative: shift-as-offset, cases: [rfc4/callee-sees-the-shift], with: wrong-output}
-
-  - id: offset-hides
-    claim: Programs without a call do not show that fault.
+  - id: offset-works
+    claim: Where shifts are aligned, an element offset does as well as a moved pointer, across calls too.
     evidence:
       - pass:
           alternative: shift-as-offset
-          cases: [rfc4/shift-counts-bytes, views/static-shift, views/dynamic-*, views/overlap-*, views/inside-loop]
+          clauses: [view, view-aliasing]
+          except: {clauses: [pass-*]}
+
+  - id: three-bytes
+    claim: A moved pointer can express a shift of 3 bytes into `float64`, which MLIR accepts and this proposal refuses.
+    evidence:
+      - pass: {alternative: any-shift, tests: [tests/test_three_bytes.py]}
+      - pass: {cases: [rfc4/three-bytes-into-float64]}
+
+  - id: offset-is-as-general
+    claim: An element offset can express that shift too.
+    evidence:
+      - pass: {alternative: any-shift-as-offset, tests: [tests/test_three_bytes.py]}
 
   - id: identity-layout
     claim: A source that is not contiguous bytes at offset 0 is refused, and no other rule of the verifier would refuse it.

@@ -1,6 +1,12 @@
 format: 1
 
 alternatives:
+  mutator-for-each:
+    summary: Each step has a mutator of its own, with only the duties that it needs.
+    file: alternatives/mutator_for_each.py
+  one-mutator:
+    summary: The proposal itself, written out in the same way, to be measured against that.
+    file: alternatives/one_mutator.py
   accesses-only:
     summary: Replace the buffer at its definition and in loads and stores, but not in regions.
     file: alternatives/accesses_only.py
@@ -20,6 +26,17 @@ claims:
     evidence:
       - pass: {clauses: [schedule-*]}
       - pass: {tests: [tests/test_handles.py::test_the_step_is_built_on_the_mutator]}
+
+  - id: each-works-too
+    claim: A mutator for each step is just as right.
+    evidence:
+      - pass: {alternative: mutator-for-each, clauses: [schedule-*]}
+
+  - id: less-code
+    claim: One mutator takes less code than one for each step.
+    evidence:
+      - pass: {alternative: one-mutator, clauses: [schedule-*]}
+      - size: {of: alternatives/one_mutator.py, below: alternatives/mutator_for_each.py}
 
   - id: every-mention
     claim: Replacing the buffer in loads and stores alone leaves an invalid program.

@@ -31,29 +31,44 @@ def analysis_mismatch(case: Case, after: ir.Module) -> str | None:
 
 
 def _answer(query: Query, function: ir.Function) -> bool | list[str]:
-    if query.analysis == "may_alias":
-        from bufir.analysis.memory.aliases import Aliases
+    answer = seams.ANALYSES[query.analysis](*_subjects(query, function))
+    return answer if isinstance(answer, bool) else sorted(answer)
 
+
+def _subjects(query: Query, function: ir.Function) -> tuple[ir.Node, ...]:
+    if query.analysis == "may_alias":
         finder = _Buffers()
         finder.visit_function(function)
-        a, b = (_one("buffer", name, finder.found).data for name in query.buffers)
-        return Aliases(function).may_alias(a, b)
+        return function, *[_one("buffer", name, finder.found) for name in query.buffers]
     if query.analysis == "carries_dependence":
-        from bufir.analysis.memory.dependence import Dependences
-
-        return not Dependences(function).is_independent(_loop(query.loop or "", function))
+        return function, _loop(query.loop or "", function)
     if query.analysis != "undefined_vars":
-        answer = seams.ANALYSES[query.analysis](function)
-        return answer if isinstance(answer, bool) else sorted(answer)
-    from bufir.analysis.undefined import undefined_vars
-
-    scope: ir.Stmt = function.body
+        return (function,)
     if query.block is not None:
         blocks = [(each.name, each) for each in statements(function.body) if isinstance(each, ir.Block)]
-        scope = _one("block", query.block, blocks)
-    elif query.loop is not None:
-        scope = _loop(query.loop, function).body
-    return sorted(var.name for var in undefined_vars(scope))
+        return (_one("block", query.block, blocks),)
+    return (function.body if query.loop is None else _loop(query.loop, function).body,)
+
+
+@seams.ANALYSES.defines("may_alias")
+def _may_alias(function: ir.Function, a: ir.Buffer, b: ir.Buffer) -> bool:
+    from bufir.analysis.memory.aliases import Aliases
+
+    return Aliases(function).may_alias(a.data, b.data)
+
+
+@seams.ANALYSES.defines("carries_dependence")
+def _carries_dependence(function: ir.Function, loop: ir.For) -> bool:
+    from bufir.analysis.memory.dependence import Dependences
+
+    return not Dependences(function).is_independent(loop)
+
+
+@seams.ANALYSES.defines("undefined_vars")
+def _undefined_vars(scope: ir.Stmt) -> list[str]:
+    from bufir.analysis.undefined import undefined_vars
+
+    return [var.name for var in undefined_vars(scope)]
 
 
 class _Buffers(ir.Visitor):

@@ -10,7 +10,7 @@ from contextlib import ExitStack
 
 import bufir
 from bufir.recursion import deep_recursion
-from irtrial.cli import outputs
+from irtrial.cli import outputs, proposals
 from irtrial.cli.common import FAILED, INTERRUPTED, MISUSED, UsageError
 
 COMMANDS = {
@@ -71,11 +71,14 @@ def _execute(words: Sequence[str]) -> int:
     if name not in ("rfc", "diff"):
         summary = "change the IR by the `EXTENSION` of this Python file, or of this folder's extension.py"
         parser.add_argument("--extension", dest="extensions", action="append", default=[], metavar="PATH", help=summary)
+        proposals.add_options(parser)
     # So that paths may stand on either side of options. argparse cannot do that for a command with subcommands.
     parse = parser.parse_intermixed_args if parser.get_default("takes_paths") else parser.parse_args
     args = parse(rest)
     outputs.require_distinct(args)
     with ExitStack() as active:
+        if name not in ("rfc", "diff"):
+            active.enter_context(proposals.in_force(args))
         for path in getattr(args, "extensions", ()):
             active.enter_context(bufir.load_extension(path).activated())
         status: int = command.execute(args)

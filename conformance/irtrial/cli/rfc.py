@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from irtrial.evidence.claims import Review, Rfc
     from irtrial.evidence.experiments import Session
 
+_KINDS = ("node", "representation", "meaning", "pass")
 _MAX_FAILURES = 3
 _MAX_DIFF_LINES = 60
 
@@ -30,8 +31,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         added.set_defaults(action=action)
         return added
 
-    new = command("new", _new, "start a proposal, with its claims not shown")
+    new = command("new", _new, "start a proposal")
     new.add_argument("name", metavar="NAME", help="makes rfcs/NNNN-NAME; a path with a / is taken as it is")
+    new.add_argument("--kind", choices=_KINDS, help="start from a small change of this kind that runs, with evidence")
     report = command("report", _report, "run the evidence, and write HTML, Markdown and JSON")
     check = command("check", _check, "run the evidence, and fail if evidence.md says otherwise")
     update = command("update", _update, "run the evidence, and write evidence.md")
@@ -41,7 +43,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         each.add_argument(
             "--allow-code",
             action="store_true",
-            help="execute a proposal's own passes, encodings, alternatives, tests and study",
+            help="execute a proposal's own extension, passes, encodings, alternatives, tests and study",
         )
         add_jobs(each)
     report.add_argument("--out", required=True, type=outputs.folder, metavar="DIR", help="the folder for the reports")
@@ -68,12 +70,15 @@ def _new(args: argparse.Namespace) -> int:
     from irtrial.files import write_text
 
     path = _new_folder(args.name)
-    for name, text in starter_files(path.name).items():
+    for name, text in starter_files(path.name, args.kind).items():
         write_text(path / name, text)
-    _write_evidence(review(_read([path])[0], Session()))
-    shown = shlex.quote(str(path))
-    print(f"wrote {path}; edit rfc.md and claims.yaml, and then:")
-    print(f"  irtrial rfc update {shown}\n  irtrial rfc report {shown} --out report")
+    session = Session(allow_code=True)  # which is irtrial's own
+    _write_evidence(review(_read([path], session)[0], session))
+    shown, allow = shlex.quote(str(path)), " --allow-code" * bool(args.kind)
+    print(f"wrote {path}; edit {'extension.py, cases/, ' * bool(args.kind)}rfc.md and claims.yaml, and then:")
+    if args.kind:
+        print(f"  irtrial run {shown} --rfc {shown}")
+    print(f"  irtrial rfc update {shown}{allow}\n  irtrial rfc report {shown}{allow} --out report")
     return PASSED
 
 
@@ -95,8 +100,8 @@ def _check(args: argparse.Namespace) -> int:
     from irtrial.evidence.claims import review
     from irtrial.evidence.record import differences
 
-    rfcs, session, stale = _read(args.paths), _session(args), []
-    for rfc in rfcs:
+    session, stale = _session(args), []
+    for rfc in (rfcs := _read(args.paths, session)):
         reviewed = review(rfc, session)
         diff = differences(reviewed)
         _print_review(reviewed, "differs" if diff else "up to date", in_full=bool(diff))
@@ -116,7 +121,7 @@ def _update(args: argparse.Namespace) -> int:
     from irtrial.evidence.claims import review
     from irtrial.evidence.record import differences
 
-    rfcs, session = _read(args.paths), _session(args)
+    rfcs = _read(args.paths, session := _session(args))
     reviews = [review(rfc, session) for rfc in rfcs]
     for each in reviews:
         if each.code_withheld:  # or a forgotten option would wipe out verdicts
@@ -151,7 +156,7 @@ def _report(args: argparse.Namespace) -> int:
     from irtrial.runner.reports.formats import environment
     from irtrial.runner.reports.result_files import read_result_file
 
-    rfcs, session = _read(args.paths), _session(args)
+    rfcs = _read(args.paths, session := _session(args))
     files = {str(path): read_result_file(path) for given in args.results for path in _result_files(given)}
     _make_room(args.out, rfcs)
     setting = {key: value for key, value in environment(Options()).items() if key not in ("targets", "encodings")}
@@ -160,7 +165,7 @@ def _report(args: argparse.Namespace) -> int:
         reviewed = review(rfc, session)
         stale = bool(differences(reviewed))
         reviewed = review(rfc, session, files) if files else reviewed
-        reports.append(report := full_report(reviewed, setting, _command(args, rfc), files, stale))
+        reports.append(report := full_report(reviewed, session, setting, _command(args, rfc), files, stale))
         name = rfc.folder.name
         write_json(args.out / f"{name}.json", report)
         write_text(args.out / f"{name}.md", pull_request(report))
@@ -195,7 +200,7 @@ def _command(args: argparse.Namespace, rfc: Rfc) -> str:
     return (f"CC={shlex.quote(compiler)} " if compiler else "") + shlex.join(words)
 
 
-def _read(paths: Sequence[Path]) -> list[Rfc]:
+def _read(paths: Sequence[Path], session: Session) -> list[Rfc]:
     """All of them before any runs, so that a malformed one is refused at once."""
     with collector_paused():
         from irtrial.cases import load
@@ -203,7 +208,7 @@ def _read(paths: Sequence[Path]) -> list[Rfc]:
         from irtrial.evidence.folder import find_folders
 
         folders, suite = find_folders(paths), load()
-        return [read_rfc(folder, suite) for folder in folders]
+        return [read_rfc(folder, suite, session) for folder in folders]
 
 
 def _session(args: argparse.Namespace) -> Session:
@@ -223,6 +228,8 @@ def _print_review(review: Review, state: str, *, in_full: bool) -> None:
         for claim in report["claims"]:
             reasons = [each["found"] for each in claim["evidence"] if each["verdict"] != "supported"]
             _print(f"  {claim['verdict']:<10} {claim['id']}" + "".join(f": {reason}" for reason in reasons[:1]))
+        if report["impact"]:
+            _print(f"  {'impact':<10} {report['impact']['headline']}")
         for item in failures_of(report)[:_MAX_FAILURES]:
             _print("", f"{item['id']}: {item['outcome']}", *item["detail"].splitlines()[:20])
         print(flush=True)

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from bufir.collector import collector_paused
 from irtrial.check import narrowing
-from irtrial.cli import common, outputs
+from irtrial.cli import common, outputs, proposals
 from irtrial.cli.progress import progress
 from irtrial.cli.rerun import rerun_command
 
@@ -131,7 +131,7 @@ def _setting(options: Options, args: argparse.Namespace) -> dict[str, Any]:
         return {}
     from irtrial.runner.reports.formats import environment
 
-    return environment(options, args.scheduler)
+    return environment(options, args.scheduler) | proposals.setting(args)
 
 
 def _write_reports(

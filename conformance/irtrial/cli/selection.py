@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from bufir.errors import suggestion
 from irtrial.cases import Case, load
+from irtrial.cli import proposals
 from irtrial.cli.common import UsageError
 
 
@@ -18,7 +19,7 @@ def loaded_cases(args: argparse.Namespace) -> list[Case]:
 
         load_pass(reference)
     args.paths += args.paths_after_encodings
-    return load(args.paths)
+    return proposals.cases_under(args) if args.rfc else load(args.paths)
 
 
 def select(cases: Sequence[Case], args: argparse.Namespace) -> list[Case]:

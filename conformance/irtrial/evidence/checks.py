@@ -1,64 +1,25 @@
-"""Evidence from cases and tests: those that must pass, and those that a rejected alternative must fail."""
+"""Evidence from cases and tests: those that must pass, and those that an alternative must fail."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from bufir.codes import codes_in
-from irtrial.cases import Case, CaseError
+from irtrial.cases import Case
 from irtrial.cases.errors import alternatives, quoted
 from irtrial.cases.yaml.document import Field
+from irtrial.evidence.designs.design import TODAY
+from irtrial.evidence.designs.exercise import Uses, exercised_by
 from irtrial.evidence.experiments import Experiments
 from irtrial.evidence.findings import Cell, Finding, Row, Verdict, combined, counted, listed
-from irtrial.evidence.scope import (
-    SELECTION,
-    SELECTORS,
-    Alternative,
-    CitedTest,
-    Scope,
-    describe_selection,
-    matching,
-    one_or_more,
-)
-from irtrial.runner import Failure, Kind, Result, Status, render_failure
-
-if TYPE_CHECKING:
-    from irtrial.evidence.testing import Tested
+from irtrial.evidence.outcomes import KINDS, SLIPS, Outcome, case_outcome, is_broken_by, test_outcome
+from irtrial.evidence.proposal import Alternative
+from irtrial.evidence.scope import CitedTest, Scope
+from irtrial.evidence.selection import SELECTION, SELECTORS, describe_selection, matching, one_or_more
+from irtrial.runner import Options, Result, Status
 
 _SUBJECT_KEYS = (*SELECTION, "tests", "encodings", "targets")
-_NO_REASON = (Kind.MALFORMED, Kind.UNSUPPORTED, Kind.NOT_APPLICABLE, Kind.INTERNAL_ERROR, Kind.UNEXPECTED_PASS)
-_KINDS = [kind.value for kind in Kind if kind not in _NO_REASON]
-_SLIPS = ("ImportError", "ModuleNotFoundError", "NameError", "SyntaxError")
-"""These show that an alternative is badly written, and nothing about its design."""
-
-
-class Outcome(NamedTuple):
-    """One run of one case or test."""
-
-    status: Status
-    reasons: tuple[str, ...] = ()
-    """The names under which a claim may expect this failure, the most exact first. None if it tells nothing."""
-    message: str = ""
-    detail: str = ""
-    where: str = ""
-    stage: str = ""
-
-    @property
-    def words(self) -> str:
-        if self.status is Status.PASSED:
-            return f"passes{self.where}"
-        if self.reasons:
-            return f"fails with `{self.reasons[0]}`{self.where}"
-        what = {Status.UNSUPPORTED: "is unsupported", Status.SKIPPED: "is skipped", Status.XFAILED: "is excused"}
-        return what.get(self.status, "ends in an error") + self.where
-
-    @property
-    def verdict(self) -> Verdict:
-        """Of the claim that it passes."""
-        if self.status is Status.PASSED:
-            return Verdict.SUPPORTED
-        return Verdict.REFUTED if self.status is Status.FAILED else Verdict.NOT_SHOWN
 
 
 class Observed(NamedTuple):
@@ -66,6 +27,8 @@ class Observed(NamedTuple):
     outcomes: list[Outcome]
     case: Case | None = None
     source: str = ""
+    uses: Uses | None = None
+    """Of a test, where they can be told."""
 
     def row(self, verdict: Verdict, words: str, detail: str) -> Row:
         return Row(self.id, verdict, words, detail, self.case, self.source)
@@ -89,7 +52,7 @@ class Subjects:
 
     @classmethod
     def read(cls, field: Field, fields: Mapping[str, Field], scope: Scope) -> Self:
-        alternative = scope.alternative(fields["alternative"]) if "alternative" in fields else None
+        alternative = scope.optional_alternative(fields)
         if "tests" in fields:
             for key in [key for key in (*SELECTION, "encodings", "targets", "stage") if key in fields]:
                 raise fields[key].error(f"`{key}` is for cases, and cannot go with `tests`", "make two items of them")
@@ -100,6 +63,8 @@ class Subjects:
         if fields.keys().isdisjoint(SELECTORS):
             raise field.error(f"{field.name} selects nothing", f"give it {listed([*SELECTORS, 'tests'], 'or')}")
         encodings, targets = scope.encodings(fields.get("encodings")), scope.targets(fields.get("targets"))
+        if alternative and alternative.base == "today" and "encodings" not in fields:
+            encodings = Options().encodings
         return cls(describe_selection(fields), scope.select(fields), (), encodings, targets, alternative)
 
     @property
@@ -113,19 +78,25 @@ class Subjects:
         for target, results in self.results(experiments, alternative).items():
             where = f" on `{target}`" if len(self.targets) > 1 else ""
             for each, case, result in zip(observed, self.cases, results, strict=True):
-                each.outcomes.append(_case_outcome(case, result, where))
+                each.outcomes.append(case_outcome(case, result, where))
         return observed
 
     def results(self, experiments: Experiments, alternative: Alternative | None) -> dict[str, list[Result]]:
-        return experiments.cases(self.cases, self.encodings, self.targets, alternative) if self.cases else {}
+        if not self.cases:
+            return {}
+        return experiments.cases(experiments.design(alternative, self.targets), self.cases, self.options(alternative))
+
+    def options(self, alternative: Alternative | None) -> Options:
+        return Options(
+            (alternative.encoding,) if alternative and alternative.encoding else self.encodings, self.targets
+        )
 
     def cells(self, experiments: Experiments, alternative: Alternative | None) -> dict[Cell, dict[str, bool]]:
-        encodings = (alternative.encoding,) if alternative and alternative.encoding else self.encodings
         name = alternative.name if alternative else ""
         return {
             Cell(encoding, target, name): {result.id: result.status is Status.PASSED for result in results}
             for target, results in self.results(experiments, alternative).items()
-            for encoding in encodings
+            for encoding in self.options(alternative).encodings
         }
 
     def _observe_tests(self, experiments: Experiments, alternative: Alternative | None) -> Iterator[Observed]:
@@ -136,7 +107,8 @@ class Subjects:
             if not nodes:
                 raise cited.field.error(f"{quoted(cited.field.text())} is no test", alternatives(cited.node, tested))
             for node in nodes:
-                yield Observed(f"{cited.file.name}::{node}", [_test_outcome(tested[node])], source=tested[node].source)
+                one = tested[node]
+                yield Observed(f"{cited.file.name}::{node}", [test_outcome(one)], None, one.source, one.uses)
 
 
 @dataclass(frozen=True)
@@ -156,29 +128,59 @@ class Passing:
         subjects, alternative = self.subjects, self.subjects.alternative
         text = f"{subjects.words[0].upper()}{subjects.words[1:]} pass"
         if alternative:
-            text += f" under the alternative `{alternative.name}`"
+            text += f" {alternative.condition}"
         elif subjects.cases:
             text += f" in {listed(subjects.encodings)}"
         return f"{text}, on {listed(subjects.targets)}." if subjects.cases else f"{text}."
 
     def judge(self, experiments: Experiments) -> Finding:
         subjects, alternative = self.subjects, self.subjects.alternative
-        rows = []
-        for each in subjects.observe(experiments, alternative):
-            each.outcomes.extend(self._elsewhere(experiments, each.id) if each.case and not alternative else ())
+        observed, rows = subjects.observe(experiments, alternative), []
+        changed = experiments.proposal.changed_by(alternative)
+        if changed and subjects.cases:
+            self._mark_what_is_new(experiments, observed)
+        for each in observed:
+            each.outcomes.extend(self._elsewhere(experiments, each.id) if each.case else ())
             worst = each.worst
             rows.append(
                 each.row(worst.verdict, "passes" if worst.status is Status.PASSED else worst.words, worst.detail)
             )
         summary = _tally(rows, subjects.noun, "passed") + self._same_c(experiments)
-        return Finding(
-            combined(row.verdict for row in rows), summary, "", tuple(rows), subjects.cells(experiments, alternative)
-        )
+        verdicts, exercised = [row.verdict for row in rows], None
+        if changed and (uses := self._uses(experiments, observed)) is not None:
+            exercised = sum(map(bool, uses))
+            summary += f" {exercised_by(uses, changed, subjects.noun)}"
+            verdicts += [] if exercised else [Verdict.NOT_SHOWN]
+        cells = subjects.cells(experiments, alternative)
+        return Finding(combined(verdicts), summary, "", tuple(rows), cells, exercised=exercised)
+
+    def _uses(self, experiments: Experiments, observed: Sequence[Observed]) -> list[Uses] | None:
+        subjects, alternative = self.subjects, self.subjects.alternative
+        if subjects.cases:
+            design = experiments.design(alternative)
+            return experiments.session.uses(design, subjects.cases, subjects.options(alternative))
+        return [each.uses for each in observed if each.uses is not None] or None
+
+    def _mark_what_is_new(self, experiments: Experiments, observed: Sequence[Observed]) -> None:
+        """An error shows nothing if the case is at fault, and refutes the claim if the design is."""
+        subjects, alternative = self.subjects, self.subjects.alternative
+        base = experiments.design(alternative).base or TODAY
+        for column, (target, results) in enumerate(subjects.results(experiments, alternative).items()):
+            open_rows = [at for at, each in enumerate(observed) if each.outcomes[column].verdict is Verdict.NOT_SHOWN]
+            cases = [subjects.cases[at] for at in open_rows]
+            without = experiments.session.results(base, cases, Options(targets=(target,)))
+            for at, before in zip(open_rows, without, strict=True):
+                outcomes = observed[at].outcomes
+                outcomes[column] = outcomes[column]._replace(is_new=is_broken_by(before, results[at]))
 
     def _elsewhere(self, experiments: Experiments, case_id: str) -> Iterator[Outcome]:
         """A case that does not pass on another machine counts against the claim as it would here."""
+        alternative = self.subjects.alternative
+        ours = {"name": experiments.folder.name, "alternative": alternative and alternative.name}
+        is_today = not alternative and not experiments.proposal.changes_something
         for name, (environment, cases) in experiments.elsewhere.items():
-            if case_id in cases and environment.get("impl", "bufir") == "bufir":
+            is_same_design = environment["rfc"] == ours if "rfc" in environment else is_today
+            if case_id in cases and is_same_design and environment.get("impl", "bufir") == "bufir":
                 stored = cases[case_id]
                 encodings = environment.get("encodings") or [run.encoding for run in stored.runs]
                 if all(encoding in self.subjects.encodings for encoding in encodings):
@@ -211,9 +213,9 @@ class Failing:
         subjects = Subjects.read(field, fields, scope)
         items = one_or_more(fields["with"])
         reasons = tuple(
-            item.text() if subjects.tests else item.choice([*_KINDS, *codes_in()], "failure") for item in items
+            item.text() if subjects.tests else item.choice([*KINDS, *codes_in()], "failure") for item in items
         )
-        if slips := [reason for reason in reasons if reason in _SLIPS]:
+        if slips := [reason for reason in reasons if reason in SLIPS]:
             raise fields["with"].error(f"`{slips[0]}` would show a slip in the alternative's code, not in its design")
         saying, stage = (fields[key].text() if key in fields else "" for key in ("saying", "stage"))
         return cls(subjects, scope.alternative(fields["alternative"]), reasons, saying, stage)
@@ -221,9 +223,10 @@ class Failing:
     @property
     def test(self) -> str:
         how = f" at the stage `{self.stage}`" * bool(self.stage) + f', saying "{self.saying}"' * bool(self.saying)
+        condition = self.alternative.condition
         return (
-            f"Under the alternative `{self.alternative.name}`, {self.subjects.words} fail with "
-            f"{listed(self.reasons, 'or')}{how}. Without it, they pass."
+            f"{condition[0].upper()}{condition[1:]}, {self.subjects.words} fail with "
+            f"{listed(self.reasons, 'or')}{how}. As proposed, they pass."
         )
 
     def judge(self, experiments: Experiments) -> Finding:
@@ -231,17 +234,17 @@ class Failing:
         changed = {each.id: each for each in subjects.observe(experiments, self.alternative)}
         rows = tuple(self._row(control, changed.get(control.id)) for control in subjects.observe(experiments, None))
         cells = subjects.cells(experiments, None) | subjects.cells(experiments, self.alternative)
-        summary = _tally(rows, subjects.noun, f"failed as stated under `{self.alternative.name}`")
+        summary = _tally(rows, subjects.noun, f"failed as stated {self.alternative.condition}")
         return Finding(combined(row.verdict for row in rows), summary, "", rows, cells, self.alternative.name)
 
     def _row(self, control: Observed, changed: Observed | None) -> Row:
         if (own := control.worst).verdict is not Verdict.SUPPORTED:
-            return control.row(Verdict.NOT_SHOWN, f"{own.words} without the alternative", own.detail)
+            return control.row(Verdict.NOT_SHOWN, f"{own.words} as proposed", own.detail)
         if changed is None:
             return control.row(Verdict.NOT_SHOWN, "does not exist under the alternative", "")
         for outcome in changed.outcomes:
             if outcome.status is Status.PASSED:
-                return control.row(Verdict.REFUTED, f"{outcome.words} under the alternative too", "")
+                return control.row(Verdict.REFUTED, f"{outcome.words} {self.alternative.condition} too", "")
         for outcome in changed.outcomes:
             if set(outcome.reasons).isdisjoint(self.reasons):
                 return control.row(Verdict.NOT_SHOWN, f"{outcome.words}, not for the stated reason", outcome.detail)
@@ -256,27 +259,3 @@ class Failing:
 def _tally(rows: Sequence[Row], noun: str, did: str) -> str:
     counts = Counter(row.verdict for row in rows)
     return f"{counts[Verdict.SUPPORTED]} of {counted(len(rows), noun)} {did}."
-
-
-def _case_outcome(case: Case, result: Result, where: str) -> Outcome:
-    failure = result.failure
-    if failure is None:
-        return Outcome(result.status, where=where)
-    if failure.kind is Kind.MALFORMED:
-        raise CaseError(failure.message, failure.place or case.place, failure.hint)
-    reasons = (failure.code, failure.kind.value) if _tells_of_the_design(failure) else ()
-    status = Status.ERROR if result.status is Status.FAILED and not reasons else result.status
-    return Outcome(status, reasons, result.message, render_failure(case, result), where, failure.stage)
-
-
-def _tells_of_the_design(failure: Failure) -> bool:
-    """A Python exception or a lost worker does not, unless it is the kernel that crashed or hung."""
-    if failure.kind in (Kind.CRASH, Kind.TIMEOUT):
-        return failure.stage == "run"
-    return failure.kind not in _NO_REASON and all(each.title != "innermost calls" for each in failure.listings)
-
-
-def _test_outcome(tested: "Tested") -> Outcome:
-    if tested.status == "failed" and tested.raised and tested.raised not in _SLIPS:
-        return Outcome(Status.FAILED, (tested.raised,), tested.message, tested.report)
-    return Outcome(Status.ERROR if tested.status == "failed" else Status(tested.status), (), "", tested.report)

@@ -8,7 +8,9 @@ from irtrial.evidence.experiments import Experiments
 from irtrial.evidence.findings import Finding, NotShown, Row, Verdict, combined, counted
 from irtrial.evidence.scope import Scope
 from irtrial.runner import Status
-from irtrial.runner.reports.result_files import SavedResult, changes, read_results
+from irtrial.runner.reports.result_files import SavedResult, changes, read_result_file
+
+_COMPILER = ("impl", "compiler_version")
 
 
 @dataclass(frozen=True)
@@ -16,6 +18,7 @@ class SameOutputs:
     names: tuple[str, str]
     baseline: dict[str, SavedResult]
     branch: dict[str, SavedResult]
+    same_compiler: bool
 
     @classmethod
     def read(cls, field: Field, scope: Scope) -> Self:
@@ -24,7 +27,9 @@ class SameOutputs:
         if baseline.samefile(branch):
             raise fields["branch"].error("`baseline` and `branch` are the same file")
         names = fields["baseline"].text(), fields["branch"].text()
-        same = cls(names, read_results(baseline), read_results(branch))
+        old, new = read_result_file(baseline), read_result_file(branch)
+        same_compiler = all(old.environment.get(key) == new.environment.get(key) for key in _COMPILER)
+        same = cls(names, old.cases, new.cases, same_compiler)
         if same.baseline.keys().isdisjoint(same.branch):
             raise field.error("the two files have no case in common")
         return same
@@ -45,7 +50,13 @@ class SameOutputs:
         summary += f"the C differs for {other_c}."
         if new := len(self.branch.keys() - self.baseline.keys()):
             summary += f" The branch adds {counted(new, 'case')}, with nothing to be compared with."
-        return Finding(verdict, summary, rows=rows)
+        exercised = sum(
+            not self.same_compiler or _builds(self.baseline[each]) != _builds(self.branch[each]) for each in ran
+        )
+        if verdict is Verdict.SUPPORTED and not exercised:
+            verdict = Verdict.NOT_SHOWN
+            summary += " Nothing in the files shows that a change ran: both built the same C in the same way."
+        return Finding(verdict, summary, rows=rows, exercised=exercised)
 
     def _row(self, name: str, before: SavedResult, after: SavedResult | None) -> Row:
         if after is None:
@@ -65,3 +76,7 @@ class SameOutputs:
 
 def _c_texts(stored: SavedResult) -> set[str]:
     return {str(run.c_sha256) for run in stored.runs}
+
+
+def _builds(stored: SavedResult) -> set[tuple[str, str, str | None]]:
+    return {(run.encoding, run.target, run.c_sha256) for run in stored.runs}

@@ -65,6 +65,8 @@ class Finding:
     """The alternative to which the rows are counter-examples."""
     test: str = ""
     """In place of the evidence's own wording, where only the run can tell what was tested."""
+    exercised: int | None = None
+    """How many of its programs exercised the change. None where there is no change, or no program."""
 
 
 def counted(count: int, noun: str) -> str:

@@ -1,20 +1,18 @@
 """What an RFC's folder holds. Reading it runs none of its code."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from bufir.passes import PASSES
 from irtrial import shipped
 from irtrial.cases import Case, CaseError, Place, case_files, load, load_file
 from irtrial.cases.errors import quoted
-from irtrial.cases.sources import require_unique_ids
 from irtrial.cases.yaml.document import Field, read_text
 
 PROSE, CLAIMS, EVIDENCE, CHART = "rfc.md", "claims.yaml", "evidence.md", "chart.svg"
+EXTENSION = "extension.py"
 
 
 @dataclass(frozen=True)
@@ -47,6 +45,10 @@ class Folder:
             raise field.error(f"there is no file {quoted(name)} in the RFC's folder")
         return path
 
+    @property
+    def extension(self) -> Path | None:
+        return self.path / EXTENSION if (self.path / EXTENSION).is_file() else None
+
     @cached_property
     def passes(self) -> dict[str, Path]:
         return self._modules("passes")
@@ -62,31 +64,21 @@ class Folder:
     def _modules(self, part: str) -> dict[str, Path]:
         return {path.stem.replace("_", "-"): path for path in sorted(self.path.glob(f"{part}/[!_.]*.py"))}
 
-    def cases(self, suite: Sequence[Case]) -> list[Case]:
-        """Its own cases, which include the examples in its prose, and then the suite's."""
-        with _named_in_advance(self.passes):
-            own = load_file(self.path / PROSE)
-            if (self.path / "cases").is_dir() and case_files(self.path / "cases"):
-                own += map(self._with_stable_id, load([self.path / "cases"]))
-        require_unique_ids([*suite, *own])
-        return [*own, *suite]
+    def cases(self) -> list[Case]:
+        """Its own, which include the examples in its prose."""
+        own = load_file(self.path / PROSE)
+        if (self.path / "cases").is_dir() and case_files(self.path / "cases"):
+            own += self.with_stable_ids(load([self.path / "cases"]))
+        return own
 
-    def _with_stable_id(self, case: Case) -> Case:
+    def with_stable_ids(self, cases: Iterable[Case]) -> list[Case]:
         """The id of a kernel in a `.py` file would vary with the working directory."""
-        if case.definition is None:
-            return case
-        return replace(case, id=f"{Path(case.path).relative_to(self.path).as_posix()}:{case.kernel}")
-
-
-@contextmanager
-def _named_in_advance(passes: Iterable[str]) -> Iterator[None]:
-    """The loader refuses a pass that it has not heard of, and the code of these may never be run."""
-    known = PASSES.built_in
-    PASSES.built_in = {**dict.fromkeys(passes, ""), **known}
-    try:
-        yield
-    finally:
-        PASSES.built_in = known
+        return [
+            replace(case, id=f"{Path(os.path.relpath(case.path, self.path)).as_posix()}:{case.kernel}")
+            if case.definition
+            else case
+            for case in cases
+        ]
 
 
 def find_folders(paths: Iterable[Path]) -> list[Folder]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from irtrial.evidence.findings import Verdict, counted
 from irtrial.evidence.folder import CHART
+from irtrial.evidence.impact import tables as impact_tables
 from irtrial.evidence.report import counter_examples_of, failures_of, setting_of, tally_of
 from irtrial.evidence.tables import Json, Table, clause_table, matrix_tables, study_tables
 from irtrial.evidence.text import code, fenced, markdown
@@ -15,6 +16,7 @@ _MARKS = {Verdict.SUPPORTED: "✅", Verdict.REFUTED: "❌", Verdict.NOT_SHOWN: "
 _MAX_ITEMS = 20
 _MAX_DETAIL = 2_000
 """Characters. With `_MAX_ITEMS`, this keeps failures within the 65,536 that a comment on GitHub may have."""
+_MAX_EXAMPLES = 20_000
 
 
 def evidence_file(outline: Json) -> str:
@@ -27,6 +29,8 @@ def evidence_file(outline: Json) -> str:
     for claim in outline["claims"]:
         blocks += [f"## {code(claim['id'])}", f"**{claim['verdict'].capitalize()}.** {markdown(claim['claim'])}"]
         blocks.append(_grounds(claim))
+    if impact := outline["impact"]:
+        blocks += ["## Impact", *_impact(impact)]
     if study := outline["study"]:
         blocks += [
             "## The study's figures",
@@ -40,6 +44,8 @@ def pull_request(report: Json) -> str:
     blocks = [f"## {markdown(report['title'])}", f"**{tally_of(report)}**"]
     blocks += [] if report["matches_evidence_file"] else [f"> {STALE}"]
     blocks.append(_verdicts(report))
+    if impact := report["impact"]:
+        blocks += ["### Impact", *_impact(impact), *_folded("An example of each", list(_examples(impact)))]
     grounds = [
         block
         for claim in report["claims"]
@@ -49,7 +55,7 @@ def pull_request(report: Json) -> str:
     if failures := failures_of(report):
         details = [block for item in failures[:_MAX_ITEMS] for block in _detail(item)]
         blocks += _folded(counted(len(failures), "failure"), [*details, *_rest(failures)])
-    blocks += _folded("Rejected alternatives", list(_alternatives(report)))
+    blocks += _folded("Alternatives", list(_alternatives(report)))
     if study := report["study"]:
         limits = "\n".join(f"- {markdown(limit)}" for limit in study["limits"])
         blocks += _folded("The study", [*_tables(study_tables(study)), "**Limits**", limits])
@@ -58,6 +64,32 @@ def pull_request(report: Json) -> str:
     blocks.append("\n".join(f"- {name}: {markdown(value)}" for name, value in setting_of(report)))
     blocks.append(fenced(report["command"], "sh"))
     return "\n\n".join(blocks) + "\n"
+
+
+def _impact(impact: Json) -> list[str]:
+    blocks = [f"**{markdown(impact['headline'])}**"]
+    if "groups" in impact:
+        blocks += [f"> {impact_tables.ORACLE_WARNING}"] * impact_tables.changes_the_oracle(impact)
+        blocks.append("\n".join(f"- {markdown(line)}" for line in impact_tables.change_lines(impact)))
+        tables = [*impact_tables.group_tables(impact), *impact_tables.pass_tables(impact)]
+        blocks += _tables([*tables, *impact_tables.cost_tables(impact), impact_tables.source_table(impact)])
+    return blocks
+
+
+def _examples(impact: Json) -> Iterator[str]:
+    room = _MAX_EXAMPLES
+    for at, group in enumerate(groups := impact.get("groups", [])):
+        example = group["example"]
+        origin = ", reduced" * example["reduced"]
+        item = {
+            "id": group["programs"][0],
+            "outcome": f"({group['effect']}{origin}): {impact_tables.group_label(group)}",
+        }
+        blocks = list(_detail(item | {"detail": example["detail"]}, example["source"]))
+        if (room := room - sum(map(len, blocks))) < 0:
+            yield f"The HTML report has the other {len(groups) - at}."
+            return
+        yield from blocks
 
 
 def _verdict(verdict: str) -> str:

@@ -10,6 +10,7 @@ from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
 from irtrial.evidence import markdown, report, tables, text
+from irtrial.evidence.impact import tables as impact_tables
 from irtrial.evidence.prose import sections
 from irtrial.evidence.tables import Json
 from irtrial.runner.reports.render import printable
@@ -23,6 +24,7 @@ def page(data: Json, prose: str) -> str:
         .get_template("report.html")
         .render(
             report=data,
+            impact_view=impact_tables,
             sections=[(title, Markup(html)) for title, html in parts],
             failures=report.failures_of(data),
             counter_examples={

@@ -67,6 +67,8 @@ def _self_contained(tokens: list[Token], verdicts: Mapping[str, str]) -> Iterato
             if (link := _CLAIM_LINK.fullmatch(href)) and (claim := unquote(link[1])) in verdicts:
                 verdict, kept = verdicts[claim], True
                 token.attrs = {"href": f"#claim-{quote(claim)}", "data-verdict": verdict, "title": verdict}
+            elif link and link[1] == "impact":
+                kept, token.attrs = True, {"href": "#impact"}
         if kept or not token.type.startswith("link_"):
             yield token
 

@@ -2,14 +2,21 @@
 
 import textwrap
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
 from irtrial import shipped, spec
 from irtrial.cases import Case, dumps
-from irtrial.evidence.claims import FORMAT, Review
-from irtrial.evidence.findings import Cell, Finding, Row, Verdict
+from irtrial.evidence.claims import Review
+from irtrial.evidence.experiments import Session
+from irtrial.evidence.findings import Cell, Finding, NotShown, Row, Verdict
 from irtrial.evidence.fuzzing import Fuzzing
+from irtrial.evidence.impact.costs import costs
+from irtrial.evidence.impact.examples import examples
+from irtrial.evidence.impact.summary import summary
+from irtrial.evidence.impact.survey import Impact
+from irtrial.evidence.proposal import FORMAT, Alternative
 from irtrial.evidence.prose import title_of
 from irtrial.evidence.tables import Json
 from irtrial.runner import Status
@@ -40,12 +47,34 @@ def outline(review: Review) -> Json:
             }
             for judged in review.claims
         ],
+        "impact": _impact(review),
         "study": review.study,
     }
 
 
-def full_report(review: Review, environment: Json, command: str, files: Mapping[str, ResultFile], stale: bool) -> Json:
-    rfc = review.rfc
+def _impact(review: Review) -> Json | None:
+    if isinstance(impact := review.impact, NotShown):
+        return {"headline": f"Its impact was not measured. {impact.reason}", "detail": impact.detail}
+    return summary(impact, review.rfc.proposal.supersedes) if impact else None
+
+
+def _illustrated(session: Session, impact: Impact, data: Json) -> Json:
+    """With what takes long, or varies by machine."""
+    for group, (case, detail, is_reduced) in zip(data["groups"], examples(session, impact), strict=True):
+        group["example"] = _listing(case) | {"detail": _portable(detail), "reduced": is_reduced}
+    for each in data["passes"]:
+        cases = impact.held_back.get(each["name"])
+        each["example"] = cases and _listing(min(cases, key=lambda case: len(case.program)))
+    measured = costs(impact)
+    return data | {"costs": measured._asdict() | {"ratios": [each._asdict() for each in measured.ratios]}}
+
+
+def full_report(
+    review: Review, session: Session, environment: Json, command: str, files: Mapping[str, ResultFile], stale: bool
+) -> Json:
+    rfc, report = review.rfc, outline(review)
+    if isinstance(review.impact, Impact):
+        report["impact"] = _illustrated(session, review.impact, report["impact"])
     findings = [finding for judged in review.claims for finding in judged.findings]
     rows = [row for finding in findings for row in finding.rows]
     cells: dict[Cell, dict[str, bool]] = {}
@@ -53,16 +82,19 @@ def full_report(review: Review, environment: Json, command: str, files: Mapping[
         for cell, passed in finding.cells.items():
             cells.setdefault(cell, {}).update(passed)
     fuzzed = [each for claim in rfc.claims for each in claim.evidence if isinstance(each, Fuzzing)]
-    return outline(review) | {
+    return report | {
+        "changes_something": rfc.proposal.changes_something,
         "alternatives": [
             {
                 "name": each.name,
                 "summary": each.summary,
                 "encoding": each.encoding or None,
+                "base": each.base,
+                "changes": _changes_of(each, review, session),
                 "file": each.file and each.file.relative_to(rfc.folder.path).as_posix(),
                 "source": each.file and rfc.folder.read(each.file.relative_to(rfc.folder.path)),
             }
-            for each in rfc.alternatives.values()
+            for each in rfc.proposal.alternatives.values()
         ],
         "programs": {name: _program(row) for name, row in {r.id: r for r in rows if r.case or r.source}.items()},
         "matrix": [
@@ -86,6 +118,13 @@ def full_report(review: Review, environment: Json, command: str, files: Mapping[
     }
 
 
+def _changes_of(alternative: Alternative, review: Review, session: Session) -> list[Json]:
+    if alternative.file and session.allows(review.rfc.folder):
+        with suppress(NotShown):
+            return [each._asdict() for each in session.manifest(review.rfc.proposal.design(alternative)).changes]
+    return []
+
+
 def _finding(test: str, finding: Finding) -> Json:
     return {
         "test": finding.test or test,
@@ -93,6 +132,7 @@ def _finding(test: str, finding: Finding) -> Json:
         "found": finding.summary,
         "detail": _portable(finding.detail),
         "rejects": finding.rejects or None,
+        "exercised": finding.exercised,
         "items": [
             {"id": row.id, "verdict": row.verdict.value, "outcome": row.outcome, "detail": _portable(row.detail)}
             for row in finding.rows
@@ -101,9 +141,12 @@ def _finding(test: str, finding: Finding) -> Json:
 
 
 def _program(row: Row) -> Json:
-    case = row.case
-    if case is None:
-        return {"description": "", "place": "", "source": _clipped(row.source), "rest": ""}
+    return (
+        _listing(row.case) if row.case else {"description": "", "place": "", "source": _clipped(row.source), "rest": ""}
+    )
+
+
+def _listing(case: Case) -> Json:
     bare = replace(case, id="-", program="", description="", tags=(), definition=None)
     rest = textwrap.dedent(dumps([bare]).split("\n", 2)[2])
     place = _portable(f"{case.path}:{case.place.line}") if case.origin.parts else ""

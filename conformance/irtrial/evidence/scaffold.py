@@ -1,5 +1,7 @@
 """The files of a new proposal."""
 
+from pathlib import Path
+
 from irtrial.cases.starter import STARTER
 
 _PROSE = """\
@@ -36,13 +38,13 @@ What the evidence does not settle.
 
 _CLAIMS = """\
 # A claim is a sentence, and what would bear it out. One with no evidence is "not shown".
-# The proposal may bring cases/, passes/, encodings/, study/ and tests. Its code runs only with --allow-code.
+# The change itself goes in extension.py, which runs only with --allow-code. `rfc new --kind` writes one.
 format: 1
 
 # alternatives:
 #   naive:
 #     summary: The design that first comes to mind.
-#     file: alternatives/naive.py  # defines install(patch)
+#     file: alternatives/naive.py  # defines EXTENSION
 
 claims:
   - id: computes-the-same
@@ -64,10 +66,26 @@ claims:
 """
 
 
-def starter_files(name: str) -> dict[str, str]:
+_HEAD = """\
+# A claim is a sentence, and what would bear it out. docs/rfcs.md lists the kinds of evidence.
+format: 1
+
+impact:
+  programs: 30  # generated ones. Raise it to some hundreds before a review.
+  # corpus: [my-kernels/]
+
+"""
+
+_STARTERS = Path(__file__).with_name("starters")
+_PLACES = {"cases.yaml": "cases/", "other.py": "alternatives/"}
+
+
+def starter_files(name: str, kind: str | None = None) -> dict[str, str]:
     words = name.lstrip("0123456789").replace("_", " ").replace("-", " ").strip() or name
-    return {
-        "rfc.md": _PROSE.format(title=words[0].upper() + words[1:]),
-        "claims.yaml": _CLAIMS,
-        "cases/cases.yaml": STARTER.format(name=f"rfc-{name}"),
-    }
+    files = {"rfc.md": _PROSE.format(title=words[0].upper() + words[1:])}
+    if kind is None:
+        return files | {"claims.yaml": _CLAIMS, "cases/cases.yaml": STARTER.format(name=f"rfc-{name}")}
+    for path in (_STARTERS / kind).glob("*.in"):
+        files[_PLACES.get(path.stem, "") + path.stem] = path.read_text(encoding="utf-8").replace("{name}", name)
+    files["rfc.md"] = files["rfc.md"].replace("#computes-the-same", "#works")
+    return files | {"claims.yaml": _HEAD + files["claims.yaml"]}

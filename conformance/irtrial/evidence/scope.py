@@ -1,33 +1,19 @@
 """The names that a claim may use: cases, tests, encodings, targets and alternatives."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
 from bufir.encodings import ENCODINGS
 from bufir.errors import IRError, suggestion
-from bufir.passes import PASSES
 from bufir.target import DEFAULT_TARGET, Target
 from irtrial.cases import Case
 from irtrial.cases.errors import quoted
 from irtrial.cases.yaml.document import Field
-from irtrial.evidence.findings import listed
 from irtrial.evidence.folder import Folder
-
-SELECTORS = ("cases", "clauses", "tags", "files")
-SELECTION = (*SELECTORS, "except")
-
-
-class Alternative(NamedTuple):
-    """A design that the proposal rejects: another encoding, or a file that patches the compiler."""
-
-    name: str
-    summary: str
-    encoding: str = ""
-    file: Path | None = None
+from irtrial.evidence.proposal import Alternative, Proposal
+from irtrial.evidence.selection import SELECTORS, matching, one_or_more
 
 
 class CitedTest(NamedTuple):
@@ -39,9 +25,20 @@ class CitedTest(NamedTuple):
 
 @dataclass(frozen=True)
 class Scope:
-    folder: Folder
-    cases: Sequence[Case]
-    alternatives: Mapping[str, Alternative]
+    """Claims are read while the names that the proposal's code defines are in force."""
+
+    proposal: Proposal
+    own: Sequence[Case]
+    suite: Sequence[Case]
+    own_encodings: tuple[str, ...] = ()
+
+    @property
+    def folder(self) -> Folder:
+        return self.proposal.folder
+
+    @property
+    def cases(self) -> list[Case]:
+        return [*self.own, *self.suite]
 
     def select(self, fields: Mapping[str, Field]) -> tuple[Case, ...]:
         """The cases that any selector matches. One that matches nothing is an error, even beside one that does."""
@@ -85,25 +82,21 @@ class Scope:
             names.append(CitedTest(self.folder.file(item, file), node, item))
         return tuple(names)
 
-    @property
-    def passes(self) -> list[str]:
-        return [*self.folder.passes, *PASSES.names()]
-
-    def encoding(self, field: Field) -> str:
-        if field.text() in self.folder.encodings or field.text() in ENCODINGS:
-            return field.text()
-        return field.choice([*self.folder.encodings, *ENCODINGS.names()], "encoding")
-
     def encodings(self, field: Field | None) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(map(self.encoding, one_or_more(field)))) if field else ("explicit", "unified")
+        if field is None:
+            return tuple(dict.fromkeys(("explicit", "unified", *self.own_encodings)))
+        return tuple(dict.fromkeys(each.choice(ENCODINGS.names(), "encoding") for each in one_or_more(field)))
 
     def targets(self, field: Field | None) -> tuple[str, ...]:
         return tuple(dict.fromkeys(map(_target, one_or_more(field)))) if field else (DEFAULT_TARGET,)
 
+    def optional_alternative(self, fields: Mapping[str, Field]) -> Alternative | None:
+        return self.alternative(fields["alternative"]) if "alternative" in fields else None
+
     def alternative(self, field: Field) -> Alternative:
-        if not self.alternatives:
+        if not (choices := self.proposal.choices):
             raise field.error(f"unknown alternative {quoted(field.text())}", "list it under `alternatives` at the top")
-        return self.alternatives[field.choice(self.alternatives, "alternative")]
+        return choices[field.choice(choices, "alternative")]
 
 
 def _target(field: Field) -> str:
@@ -111,26 +104,3 @@ def _target(field: Field) -> str:
         return Target(field.text()).text
     except IRError as error:
         raise field.error(error.message, error.hint) from None
-
-
-def one_or_more(field: Field) -> list[Field]:
-    return field.items() if field.is_list else [field]
-
-
-def matching(pattern: str, names: Iterable[str]) -> list[str]:
-    """Only `*` is special, since ids may hold brackets and question marks."""
-    literal = re.sub(r"[\[?]", r"[\g<0>]", pattern)
-    return [name for name in names if fnmatchcase(name, literal)]
-
-
-def describe_selection(fields: Mapping[str, Field]) -> str:
-    """Such as "the cases that cite `view`, or in `rfc.md`"."""
-    words = {"cases": "named", "clauses": "that cite", "tags": "tagged", "files": "in"}
-
-    def described(part: Mapping[str, Field]) -> str:
-        texts = {key: [item.text() for item in one_or_more(part[key])] for key in SELECTORS if key in part}
-        return ", or ".join(f"{words[key]} {listed(names, 'or')}" for key, names in texts.items())
-
-    chosen = described(fields)
-    text = "all cases" if chosen == "named `*`" else f"the cases {chosen}"
-    return f"{text}, except those {described(fields['except'].entries())}," if "except" in fields else text

@@ -27,7 +27,7 @@ def matrix_tables(report: Json) -> list[Table]:
                 "Cases that pass, by encoding and target",
                 ["Design", "Encoding", *[f"`{target}`" for target in targets]],
                 [
-                    [f"rejected: `{name}`" if name else "proposed", f"`{encoding}`", *[row.get(t, "") for t in targets]]
+                    [_design(name, report), f"`{encoding}`", *[row.get(t, "") for t in targets]]
                     for (name, encoding), row in rows.items()
                 ],
                 "Encodings run side by side, so a case that fails in one counts against each.",
@@ -35,21 +35,30 @@ def matrix_tables(report: Json) -> list[Table]:
             )
         )
     if files := report["result_files"]:
-        header = ["File", "Python", "Compiler", "Encodings", "Targets", "Passed"]
+        header = ["File", "Design", "Python", "Compiler", "Encodings", "Targets", "Passed"]
         tables.append(
             Table(
                 "Result files",
                 header,
                 [[f"`{each['name']}`", *_setting(each["environment"]), _share(each)] for each in files],
-                "A case that does not pass in one of these counts against the claims that need it to.",
-                labels=5,
+                "A case that does not pass in one of these counts against the claims about that design.",
+                labels=6,
             )
         )
     return tables
 
 
+def _design(alternative: str, report: Json) -> str:
+    if not alternative:
+        return "proposed"
+    is_listed = any(each["name"] == alternative for each in report["alternatives"])
+    return f"alternative: `{alternative}`" if is_listed else "today"
+
+
 def _setting(environment: Json) -> list[str]:
     values = [environment.get(key, "") for key in ("python", "compiler_version", "encodings", "targets")]
+    rfc = environment.get("rfc")
+    values.insert(0, [each for each in rfc.values() if each] if isinstance(rfc, dict) else "today")
     return [", ".join(map(str, value)) if isinstance(value, list) else str(value) for value in values]
 
 

@@ -4,6 +4,7 @@ import contextlib
 import inspect
 import io
 import os
+import sys
 import textwrap
 from collections.abc import Generator
 from pathlib import Path
@@ -11,6 +12,8 @@ from typing import NamedTuple
 
 import pytest
 
+from irtrial.evidence.designs.design import Design, Patches
+from irtrial.evidence.designs.exercise import Spy, Uses
 from irtrial.evidence.findings import NotShown
 from irtrial.runner.workers.pool import checkpoint
 
@@ -26,20 +29,26 @@ class Tested(NamedTuple):
     message: str
     report: str
     source: str
+    uses: Uses | None
+    """How it exercised the design, unless that is a patch, which cannot be watched."""
 
 
-def run_tests(file: Path, root: Path) -> list[Tested]:
+def run_tests(file: Path, root: Path, design: Design) -> list[Tested]:
     """Changes this process for good. No setting or plug-in of the machine has a say in the outcome."""
     for name in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
         os.environ.pop(name, None)
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+    spy = None if any(isinstance(layer.load(), Patches) for layer in design.own) else Spy(design)
     file, root = file.resolve(), root.resolve()
     os.chdir(root)
-    recorder, output = _Recorder(), io.StringIO()
+    sys.path.append(str(root))
+    sys.dont_write_bytecode = True
+    recorder, output = _Recorder(spy), io.StringIO()
     checkpoint("collecting tests", TEST_SECONDS)
     options = ["-q", "-c", os.devnull, f"--rootdir={root}", f"--confcutdir={root}", "--tb=short", "--color=no"]
     options += ["--import-mode=importlib", "--capture=sys", "-p", "no:cacheprovider", "-p", "no:faulthandler"]
-    with contextlib.redirect_stdout(output), contextlib.redirect_stderr(output):
+    watching = spy.activated() if spy else contextlib.nullcontext()
+    with contextlib.redirect_stdout(output), contextlib.redirect_stderr(output), watching:
         status = pytest.main([*options, str(file)], plugins=[recorder])
     finished = (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED, pytest.ExitCode.NO_TESTS_COLLECTED)
     if status not in finished or recorder.unfinished:
@@ -48,13 +57,18 @@ def run_tests(file: Path, root: Path) -> list[Tested]:
 
 
 class _Recorder:
-    def __init__(self) -> None:
+    def __init__(self, spy: Spy | None) -> None:
+        self.spy = spy
         self.tested: dict[str, Tested] = {}
         self.unfinished: set[str] = set()
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.skipped:
             self.unfinished.add(report.nodeid)
+
+    def pytest_runtest_logstart(self) -> None:
+        if self.spy:
+            self.spy.uses = set()
 
     def pytest_itemcollected(self, item: pytest.Item) -> None:
         self.unfinished.add(item.nodeid)
@@ -70,7 +84,8 @@ class _Recorder:
             status = "error" if report.failed and report.when != "call" else report.outcome
             raised, message = (call.excinfo.typename, call.excinfo.exconly()) if call.excinfo else ("", "")
             node = item.nodeid.partition("::")[2]
-            self.tested[node] = Tested(node, status, raised, message, report.longreprtext, _source(item))
+            uses = frozenset(self.spy.uses) if self.spy else None
+            self.tested[node] = Tested(node, status, raised, message, report.longreprtext, _source(item), uses)
         return report
 
 

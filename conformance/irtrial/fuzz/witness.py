@@ -33,6 +33,12 @@ class _PassesOnly(Implementation):
         raise NotImplementedError
 
 
+def passes_only() -> str:
+    """The name of that implementation, in this process and its forks."""
+    IMPLEMENTATIONS.register(_PASSES_ONLY, _PassesOnly)
+    return _PASSES_ONLY
+
+
 class Witness:
     """It runs in a worker. A candidate that is undefined has another symptom, so none is ever accepted."""
 
@@ -59,8 +65,7 @@ class Witness:
         narrow = replace(self.options, targets=(failure.target,) if failure.target else self.options.targets)
         if failure.encoding and failure.kind is not Kind.ENCODINGS_DIFFER:
             narrow = replace(narrow, encodings=(failure.encoding,))
-        IMPLEMENTATIONS.register(_PASSES_ONLY, _PassesOnly)
-        ways = [replace(narrow, impl=_PASSES_ONLY)] * (failure.stage in (*case.passes, "schedule"))
+        ways = [replace(narrow, impl=passes_only())] * (failure.stage in (*case.passes, "schedule"))
         # An edit can make a loop endless, so the oracle gets few more steps than the case needs.
         limits = [each for each in _STEP_LIMITS if each < (self.options.max_steps or MAX_STEPS)]
         ways = [replace(way, max_steps=limit) for way in (*ways, narrow) for limit in (*limits, way.max_steps)]

@@ -95,11 +95,15 @@ def _body_fields(cls: type[Stmt]) -> list[str] | None:
     """A short cut for the built-in statements, each of whose bodies is a field."""
     if is_extension_class(cls):
         return None
-    return [] if issubclass(cls, access.Store) else [name for name, role in children(cls) if role is Role.BODY]
+    return (
+        [] if issubclass(cls, (access.Store, stmt.Seq)) else [name for name, role in children(cls) if role is Role.BODY]
+    )
 
 
 def definitions(node: Node) -> list[expr.Var | Buffer]:
     """The variables and buffers that `node` itself defines. A new buffer brings its `data`."""
+    if isinstance(node, stmt.Seq):
+        return []
     found = list(held(node, Role.VAR_DEF, Role.NEW_BUFFER, Role.DECLARED_BUFFER))
     return [*found, *[buffer.data for buffer in held(node, Role.NEW_BUFFER)]]
 

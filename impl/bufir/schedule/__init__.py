@@ -1,5 +1,6 @@
 """Schedule steps that replace a buffer."""
 
+from bufir.schedule.primitives import SetAxisSeparator, SetScope, TransformLayout
 from bufir.schedule.replace import ReplaceBuffer
 from bufir.schedule.schedule import BlockHandle, Schedule, apply_steps
 
@@ -9,4 +10,13 @@ STEP_ARGUMENTS = {
     "transform_layout": ("block", "buffer", "index_map"),
 }
 
-__all__ = ["STEP_ARGUMENTS", "BlockHandle", "ReplaceBuffer", "Schedule", "apply_steps"]
+__all__ = [
+    "STEP_ARGUMENTS",
+    "BlockHandle",
+    "ReplaceBuffer",
+    "Schedule",
+    "SetAxisSeparator",
+    "SetScope",
+    "TransformLayout",
+    "apply_steps",
+]

@@ -11,6 +11,11 @@ from bufir.recursion import deep_recursion
 from bufir.schedule.index_map import IndexMap, illegal
 from bufir.schedule.primitives import SetAxisSeparator, SetScope, TransformLayout
 from bufir.schedule.replace import ReplaceBuffer
+from bufir.seams import SCHEDULE_STEPS
+
+SCHEDULE_STEPS.define("set_axis_separator", SetAxisSeparator)
+SCHEDULE_STEPS.define("set_scope", SetScope)
+SCHEDULE_STEPS.define("transform_layout", TransformLayout)
 
 BufferChoice: TypeAlias = str | Sequence[str | int]
 """A buffer's name, or `("read", index)` or `("write", index)` into the block's regions."""
@@ -46,11 +51,11 @@ class Schedule:
 
     def set_axis_separator(self, block: BlockHandle | str, buffer: BufferChoice, separators: Sequence[int]) -> None:
         function, chosen = self._choose(block, buffer)
-        self._commit(function, SetAxisSeparator(function, chosen, separators))
+        self._commit(function, SCHEDULE_STEPS["set_axis_separator"](function, chosen, separators))
 
     def set_scope(self, block: BlockHandle | str, write_index: int, scope: str) -> None:
         function, chosen = self._choose(block, ("write", write_index))
-        self._commit(function, SetScope(function, chosen, scope))
+        self._commit(function, SCHEDULE_STEPS["set_scope"](function, chosen, scope))
 
     @deep_recursion
     def transform_layout(
@@ -58,9 +63,9 @@ class Schedule:
     ) -> None:
         """On a parameter this changes the signature: callers then pass their array in the new layout."""
         function, chosen = self._choose(block, buffer)
-        step = TransformLayout(function, chosen, IndexMap.of(index_map))
+        step = SCHEDULE_STEPS["transform_layout"](function, chosen, IndexMap.of(index_map))
         if chosen in function.params:
-            self._require_free_signature(function, chosen, step.new)
+            self._require_free_signature(function, chosen, step.buffers[chosen])
         self._commit(function, step)
 
     def _require_free_signature(self, function: Function, old: Buffer, new: Buffer) -> None:

@@ -1,15 +1,15 @@
 """Each use of a buffer visits its shape, strides and offset."""
 
-from pytest import MonkeyPatch
+from designs.with_hooks import Undefined
 
-from bufir.analysis.undefined import UndefinedVars
-from bufir.ir import Buffer
-
-
-def visit_buffer_use(self: UndefinedVars, buffer: Buffer) -> None:
-    self.visit_var(buffer.data)
-    self.visit_exprs(buffer.layout)
+from bufir import Extension, seams
 
 
-def install(patch: MonkeyPatch) -> None:
-    patch.setattr(UndefinedVars, "visit_buffer_use", visit_buffer_use)
+class AtUses(Undefined):
+    def visit_buffer_use(self, buffer):
+        super().visit_buffer_use(buffer)
+        self.visit_exprs(buffer.layout)
+
+
+EXTENSION = Extension("fields-at-uses")
+EXTENSION.provide(seams.ANALYSES, "undefined_vars", AtUses.names_in)

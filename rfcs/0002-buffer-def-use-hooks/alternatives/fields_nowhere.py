@@ -1,9 +1,14 @@
-"""The base visitor does not look inside a buffer."""
+"""The traversal does not look inside a buffer."""
 
-from pytest import MonkeyPatch
+from designs.with_hooks import Undefined
 
-from bufir.ir import Visitor
+from bufir import Extension, seams
 
 
-def install(patch: MonkeyPatch) -> None:
-    patch.setattr(Visitor, "visit_buffer_def", lambda self, buffer, alloc_data: None)
+class Nowhere(Undefined):
+    def visit_buffer_def(self, buffer, alloc_data):
+        (self.visit_var_def if alloc_data else self.visit_var)(buffer.data)
+
+
+EXTENSION = Extension("fields-nowhere")
+EXTENSION.provide(seams.ANALYSES, "undefined_vars", Nowhere.names_in)

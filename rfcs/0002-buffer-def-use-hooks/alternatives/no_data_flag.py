@@ -1,15 +1,14 @@
 """A declaration counts as defining its data variable, as an allocation does."""
 
-from pytest import MonkeyPatch
+from designs.with_hooks import Undefined
 
-from bufir.analysis.scopes import ScopedVisitor
-from bufir.analysis.undefined import UndefinedVars
-from bufir.ir import Buffer
+from bufir import Extension, seams
 
 
-def visit_buffer_def(self: UndefinedVars, buffer: Buffer, alloc_data: bool) -> None:
-    ScopedVisitor.visit_buffer_def(self, buffer, alloc_data=True)
+class NoFlag(Undefined):
+    def visit_buffer_def(self, buffer, alloc_data):
+        super().visit_buffer_def(buffer, alloc_data=True)
 
 
-def install(patch: MonkeyPatch) -> None:
-    patch.setattr(UndefinedVars, "visit_buffer_def", visit_buffer_def)
+EXTENSION = Extension("no-data-flag")
+EXTENSION.provide(seams.ANALYSES, "undefined_vars", NoFlag.names_in)

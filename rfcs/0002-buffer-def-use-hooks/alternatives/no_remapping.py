@@ -1,9 +1,15 @@
-"""The base mutator keeps no map from old buffers to new ones."""
+"""The mutator keeps no map from old buffers to new ones."""
 
-from pytest import MonkeyPatch
+from designs.with_hooks import InlineConstants
 
-from bufir.ir import Mutator
+from bufir import Extension, seams
+from bufir.passes import function_pass
 
 
-def install(patch: MonkeyPatch) -> None:
-    patch.setattr(Mutator, "visit_buffer_use", lambda self, buffer: buffer)
+class NoMap(InlineConstants):
+    def visit_buffer_use(self, buffer):
+        return buffer
+
+
+EXTENSION = Extension("no-remapping")
+EXTENSION.provide(seams.PASSES, "inline-lets", function_pass(lambda function: NoMap().visit_function(function)))

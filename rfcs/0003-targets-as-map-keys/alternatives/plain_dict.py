@@ -1,9 +1,8 @@
-"""`bufir.build` returns its kernels in a `dict`."""
+"""Kernels are kept in a `dict`."""
 
-from pytest import MonkeyPatch
+from lookup import OPTIONS
 
-import bufir.runtime
+from bufir import Extension
 
-
-def install(patch: MonkeyPatch) -> None:
-    patch.setattr(bufir.runtime, "TargetMap", dict)
+EXTENSION = Extension("plain-dict")
+EXTENSION.provide(OPTIONS, "map", dict)

@@ -1,12 +1,18 @@
 """Targets compare and hash by their text, so a `dict` will do."""
 
-from pytest import MonkeyPatch
+from lookup import OPTIONS
 
-import bufir.runtime
-from bufir.target import Target
+from bufir import Extension, Target
 
 
-def install(patch: MonkeyPatch) -> None:
-    patch.setattr(Target, "__eq__", lambda self, other: isinstance(other, Target) and self.text == other.text)
-    patch.setattr(Target, "__hash__", lambda self: hash(self.text))
-    patch.setattr(bufir.runtime, "TargetMap", dict)
+class EqualByText(Target):
+    def __eq__(self, other):
+        return isinstance(other, Target) and self.text == other.text
+
+    def __hash__(self):
+        return hash(self.text)
+
+
+EXTENSION = Extension("text-equality")
+EXTENSION.provide(OPTIONS, "target", EqualByText)
+EXTENSION.provide(OPTIONS, "map", dict)

@@ -1,10 +1,17 @@
 """The map's key is the target's text, without its compiler."""
 
-from pytest import MonkeyPatch
+from lookup import OPTIONS
 
-import bufir.target
-from bufir.target import Target
+from bufir import Extension
 
 
-def install(patch: MonkeyPatch) -> None:
-    patch.setattr(bufir.target, "_key", lambda target: (Target.of(target).text,))
+class ByText:
+    def __init__(self, pairs):
+        self.entries = {target.text: value for target, value in pairs}
+
+    def __getitem__(self, target):
+        return self.entries[target.text]
+
+
+EXTENSION = Extension("text-only-map")
+EXTENSION.provide(OPTIONS, "map", ByText)

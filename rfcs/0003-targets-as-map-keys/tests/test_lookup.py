@@ -1,8 +1,9 @@
 import numpy as np
+from lookup import keyed_on_targets, target
 
 import bufir
+from bufir import Target, TargetMap
 from bufir.codegen import generate
-from bufir.target import Target, TargetMap
 
 DOUBLE = """
 @T.prim_func
@@ -13,8 +14,8 @@ def main(A: T.Buffer((3,), "int32")):
 
 
 def test_a_target_made_again_finds_its_kernel():
-    kernels = bufir.build(bufir.parse(DOUBLE), [Target("c -O0"), Target("c -O2")])
-    kernel = kernels[Target("c -O2")]
+    kernels = bufir.build(bufir.parse(DOUBLE), [target("c -O0"), target("c -O2")])
+    kernel = keyed_on_targets(kernels.items())[target("c -O2")]
     values = np.array([1, -2, 3], "int32")
     kernel(values)
     assert (kernel.target.text, values.tolist()) == ("c -O2", [2, -4, 6])
@@ -30,13 +31,13 @@ def test_the_order_of_compiler_options_counts():
 
 
 def test_the_map_keeps_two_compilers_apart():
-    gcc, clang = Target("c -O2", compiler="gcc"), Target("c -O2", compiler="clang")
-    entries = TargetMap([(gcc, "built by gcc"), (clang, "built by clang")])
+    gcc, clang = target("c -O2", compiler="gcc"), target("c -O2", compiler="clang")
+    entries = keyed_on_targets([(gcc, "built by gcc"), (clang, "built by clang")])
     assert entries[gcc] == "built by gcc"
 
 
 def test_a_cache_keeps_two_compilers_apart():
-    gcc, clang = Target("c -O2", compiler="gcc"), Target("c -O2", compiler="clang")
+    gcc, clang = target("c -O2", compiler="gcc"), target("c -O2", compiler="clang")
     cache = {gcc: "built by gcc"}
     assert cache.setdefault(clang, "built by clang") == "built by clang"
 

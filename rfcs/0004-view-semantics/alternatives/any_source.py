@@ -1,9 +1,13 @@
-"""The verifier does not ask for the identity layout."""
+"""The source of a view need not have the identity layout: the view starts at its first element."""
 
-from pytest import MonkeyPatch
+from bufir import Extension, ir, seams
 
-from bufir.analysis.verifying import buffer_rules
+EXTENSION = Extension("any-source")
 
 
-def install(patch: MonkeyPatch) -> None:
-    patch.setattr(buffer_rules, "_is_identity", lambda buffer: True)
+@EXTENSION.provides(seams.STATEMENT_SYNTAX, "T.view")
+def read(phrase):
+    source, shift, shape, dtype = phrase.take("source byte_shift shape dtype")
+    source = phrase.buffer(source)
+    plain = ir.Buffer("bytes", source.data, source.dtype, source.shape, scope=source.scope)
+    return ir.Seq((ir.DeclBuffer(plain), ir.View(phrase.define_buffer(shape, dtype), plain, phrase.expr(shift))))

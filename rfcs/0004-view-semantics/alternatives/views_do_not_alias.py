@@ -1,9 +1,6 @@
-"""Alias analysis does not follow a view to its source."""
+"""A view declares no handle, so passes take it for new memory."""
 
-from pytest import MonkeyPatch
+from bufir import Extension, ir, seams
 
-from bufir.analysis.memory import aliases
-
-
-def install(patch: MonkeyPatch) -> None:
-    patch.setattr(aliases._Tracer, "visit_view", lambda self, node: None)
+EXTENSION = Extension("views-do-not-alias")
+EXTENSION.provide(seams.EFFECTS, ir.View, lambda view: ir.NodeEffects())

@@ -1,9 +1,18 @@
 """The mutator leaves regions alone."""
 
-from pytest import MonkeyPatch
+from bufir import Extension, seams
+from bufir.schedule import SetAxisSeparator, SetScope, TransformLayout
 
-from bufir.schedule.replace import ReplaceBuffer
+
+class AccessesOnly:
+    def visit_region(self, node):
+        return node
 
 
-def install(patch: MonkeyPatch) -> None:
-    patch.setattr(ReplaceBuffer, "visit_region", lambda self, node: node)
+EXTENSION = Extension("accesses-only")
+for name, step in (
+    ("set_axis_separator", SetAxisSeparator),
+    ("set_scope", SetScope),
+    ("transform_layout", TransformLayout),
+):
+    EXTENSION.provide(seams.SCHEDULE_STEPS, name, type(step.__name__, (AccessesOnly, step), {}))

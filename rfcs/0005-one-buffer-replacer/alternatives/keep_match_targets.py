@@ -1,10 +1,18 @@
 """The mutator never asks a step about a match target."""
 
-from pytest import MonkeyPatch
-
-from bufir.ir import Mutator
-from bufir.schedule.replace import ReplaceBuffer
+from bufir import Extension, seams
+from bufir.schedule import SetAxisSeparator, SetScope, TransformLayout
 
 
-def install(patch: MonkeyPatch) -> None:
-    patch.setattr(ReplaceBuffer, "visit_match_buffer", Mutator.visit_match_buffer)
+class KeepsTargets:
+    def replace_match_target(self, target, source):
+        return target
+
+
+EXTENSION = Extension("keep-match-targets")
+for name, step in (
+    ("set_axis_separator", SetAxisSeparator),
+    ("set_scope", SetScope),
+    ("transform_layout", TransformLayout),
+):
+    EXTENSION.provide(seams.SCHEDULE_STEPS, name, type(step.__name__, (KeepsTargets, step), {}))

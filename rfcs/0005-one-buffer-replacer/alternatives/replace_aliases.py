@@ -1,15 +1,19 @@
 """A use is looked up by its buffer's data variable alone."""
 
-from pytest import MonkeyPatch
-
-from bufir.ir import Buffer
-from bufir.schedule.replace import ReplaceBuffer
+from bufir import Extension, seams
+from bufir.schedule import SetAxisSeparator, SetScope, TransformLayout
 
 
-def visit_buffer_use(self: ReplaceBuffer, buffer: Buffer) -> Buffer:
-    old, _ = self.replacements.get(buffer.data, (buffer, None))
-    return self.buffers.get(old, old)
+class ByData:
+    def visit_buffer_use(self, buffer):
+        old, _ = self.replacements.get(buffer.data, (buffer, None))
+        return self.buffers.get(old, old)
 
 
-def install(patch: MonkeyPatch) -> None:
-    patch.setattr(ReplaceBuffer, "visit_buffer_use", visit_buffer_use)
+EXTENSION = Extension("replace-aliases")
+for name, step in (
+    ("set_axis_separator", SetAxisSeparator),
+    ("set_scope", SetScope),
+    ("transform_layout", TransformLayout),
+):
+    EXTENSION.provide(seams.SCHEDULE_STEPS, name, type(step.__name__, (ByData, step), {}))

@@ -1,8 +1,8 @@
 import pytest
 
 import bufir
-from bufir.schedule import Schedule, primitives
-from bufir.schedule.replace import ReplaceBuffer
+from bufir import seams
+from bufir.schedule import ReplaceBuffer, Schedule
 
 PROGRAM = """
 @T.prim_func
@@ -28,6 +28,6 @@ def test_only_blocks_that_changed_are_new(encoding):
     assert moved == ["parent", "writer", "reader"]
 
 
-@pytest.mark.parametrize("step", ["SetScope", "SetAxisSeparator", "TransformLayout"])
+@pytest.mark.parametrize("step", ["set_scope", "set_axis_separator", "transform_layout"])
 def test_the_step_is_built_on_the_mutator(step):
-    assert issubclass(getattr(primitives, step), ReplaceBuffer)
+    assert issubclass(seams.SCHEDULE_STEPS[step], ReplaceBuffer)

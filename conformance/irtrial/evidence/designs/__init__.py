@@ -1,0 +1,1 @@
+"""The IR as it is today, as a proposal has it and as an alternative has it: loading each, and what it changes."""

@@ -1,0 +1,75 @@
+"""Each step has a mutator of its own, with only the duties that the step needs."""
+
+from designs.planning import extension
+
+from bufir import ir
+
+
+class Scope(ir.Mutator):
+    def __init__(self, plan, old, new):
+        super().__init__()
+        self.plan, self.replacements, self.rebuilt = plan, {}, {}
+        self.add(old, new)
+
+    def add(self, old, new):
+        self.replacements[old.data], self.buffers[old], self.variables[old.data] = (old, new), new, new.data
+
+    def visit_buffer_def(self, buffer, alloc_data):
+        old, new = self.replacements.get(buffer.data, (None, buffer))
+        return new if buffer is old else ir.updated(super().visit_buffer_def(buffer, alloc_data), scope=new.scope)
+
+    def visit_match_buffer(self, node):
+        if (source := self.visit_buffer_use(node.source.buffer)) is not node.source.buffer:
+            self.add(node.buffer, self.plan.replace_match_target(node.buffer, source))
+        return super().visit_match_buffer(node)
+
+    def visit_block(self, node):
+        self.rebuilt[node] = super().visit_block(node)
+        return self.rebuilt[node]
+
+
+class Separators(ir.Mutator):
+    """The data variable stays, so aliases need nothing."""
+
+    def __init__(self, plan, old, new):
+        super().__init__()
+        self.plan, self.rebuilt, self.buffers[old] = plan, {}, new
+
+    def visit_buffer_def(self, buffer, alloc_data):
+        return self.buffers.get(buffer, buffer)
+
+    def visit_match_buffer(self, node):
+        if (source := self.visit_buffer_use(node.source.buffer)) is not node.source.buffer:
+            self.buffers[node.buffer] = self.plan.replace_match_target(node.buffer, source)
+        return super().visit_match_buffer(node)
+
+    def visit_block(self, node):
+        self.rebuilt[node] = super().visit_block(node)
+        return self.rebuilt[node]
+
+
+class Layout(ir.Mutator):
+    """The step refuses a buffer that an alias or a match can see."""
+
+    def __init__(self, plan, old, new):
+        super().__init__()
+        self.plan, self.rebuilt, self.buffers[old] = plan, {}, new
+
+    def visit_buffer_def(self, buffer, alloc_data):
+        return self.buffers.get(buffer, buffer)
+
+    def visit_load(self, node):
+        return self.plan.remapped(super().visit_load(node))
+
+    def visit_store(self, node):
+        return self.plan.remapped(super().visit_store(node))
+
+    def visit_region(self, node):
+        return self.plan.visit_region(super().visit_region(node))
+
+    def visit_block(self, node):
+        self.rebuilt[node] = super().visit_block(node)
+        return self.rebuilt[node]
+
+
+EXTENSION = extension("for-each", {"set_scope": Scope, "set_axis_separator": Separators, "transform_layout": Layout})

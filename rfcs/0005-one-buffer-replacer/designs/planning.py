@@ -1,0 +1,19 @@
+"""What both designs leave to the built-in steps, and neither counts: legality, the new buffer, and new indices."""
+
+from bufir import Extension, seams
+
+
+def extension(name, mutators):
+    """Each mutator is made from the built-in step, the old buffer and the new."""
+
+    def maker(step, mutator):
+        def make(function, buffer, argument):
+            plan = seams.SCHEDULE_STEPS.original(step)(function, buffer, argument)
+            return mutator(plan, buffer, plan.buffers[buffer])
+
+        return make
+
+    made = Extension(name)
+    for step, mutator in mutators.items():
+        made.provide(seams.SCHEDULE_STEPS, step, maker(step, mutator))
+    return made
