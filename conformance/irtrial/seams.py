@@ -12,13 +12,20 @@ if TYPE_CHECKING:
     from bufir import ir
     from bufir.codes import ErrorCode
     from irtrial.fuzz.generator.constructs.draft import Draft
-    from irtrial.oracle import Machine
+    from irtrial.oracle import Machine, Monitor
+    from irtrial.oracle.expansions import Run
 
 MEANINGS: Seam[type[ir.Node], Callable[[Machine, Any], Any]] = Seam("meaning")
 """What a statement does, or what one lane of an expression is: `rule(machine, node)`."""
 
-EXPANSIONS: Seam[type[ir.Node], Callable[[Any], ir.Expr | ir.Stmt | None]] = Seam("expansion")
-"""Other nodes that a node means the same as: `expand(node)`. It comes before a meaning; None leaves it to that."""
+EXPANSIONS: Seam[type[ir.Node], Callable[[Any], ir.Expr | ir.Stmt | ir.Module | None]] = Seam("expansion")
+"""Other nodes that a node means the same as: `expand(node)`. It comes before a meaning; None leaves it to that.
+
+One for `ir.Module` is given the whole program, before any machine is.
+"""
+
+MONITORS: Seam[str, Callable[[Run], Monitor | None]] = Seam("monitor")
+"""Makes a monitor for one run of the oracle, if the program needs it."""
 
 OPERATORS: Seam[type[ir.Expr] | str, Callable[..., Any]] = Seam("operator")
 """One lane of a result from that lane of every operand: `rule(domain, operation, *operands)`.

@@ -74,6 +74,7 @@ SHIFT_OUT_OF_RANGE = _declare("shift-out-of-range", Phase.RUN)
 CAST_OUT_OF_RANGE = _declare("cast-out-of-range", Phase.RUN)
 MISALIGNED_ACCESS = _declare("misaligned-access", Phase.RUN)
 FORBIDDEN_ALIAS = _declare("forbidden-alias", Phase.RUN)
+DIVERGENT_BARRIER = _declare("divergent-barrier", Phase.RUN)
 NAN_BITS = _declare("nan-bits", Phase.RUN)
 ASSERTION_FAILED = _declare("assertion-failed", Phase.RUN)
 

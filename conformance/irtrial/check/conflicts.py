@@ -6,6 +6,7 @@ from itertools import combinations_with_replacement
 
 from bufir import codes, ir
 from irtrial.oracle import Place, Value
+from irtrial.oracle.promises.rules import racers
 from irtrial.symbolic import Access, Loop, Obligation, Point, Substitution, Term
 from irtrial.symbolic.domain import real
 from irtrial.symbolic.records import Entered
@@ -26,22 +27,22 @@ class Other:
         return place._replace(indices=[self.of(index) for index in place.indices])
 
 
-def races(loop: Loop, accesses: Sequence[Access], kind: str) -> Iterator[Obligation]:
+def races(loop: Loop, accesses: Sequence[Access]) -> Iterator[Obligation]:
     """`accesses` are those under `loop` to one storage that its iterations share."""
     other = Other(accesses, next(at for at, each in enumerate(accesses[0].point.loops) if each is loop))
     name = loop.var.name if loop.var else "the iteration"
     for first, second in _pairs(accesses):
-        meet = (other.of(loop.counter) != loop.counter) & _meet(first, second, other)
+        meet = (other.of(loop.counter) != loop.counter) & meets(first, second, other)
         if first.is_store and second.is_store and first.dtype is second.dtype:
             meet &= real(first.value) != other.of(real(second.value))
-        message = f"iterations of a `T.{kind}` loop race: {name} = {{}} {{}} {{}}{{}}, and {name} = {{}} {{}} {{}}{{}}"
+        message = f"{racers(loop.node)} race: {name} = {{}} {{}} {{}}{{}}, and {name} = {{}} {{}} {{}}{{}}"
         shown = (
             loop.counter,
-            *_does(first, first.place),
+            *does(first, first.place),
             other.of(loop.counter),
-            *_does(second, other.place(second.place)),
+            *does(second, other.place(second.place)),
         )
-        yield from _apart(meet, first, second, other, codes.DATA_RACE, message, shown)
+        yield from apart(meet, first, second, other, codes.DATA_RACE, message, shown)
 
 
 def spatial_conflicts(block: Entered, stores: Sequence[Access], depth: int) -> Iterator[Obligation]:
@@ -54,9 +55,9 @@ def spatial_conflicts(block: Entered, stores: Sequence[Access], depth: int) -> I
     for first, second in _pairs(stores):
         message = "the spatial axes of block `{}` are {} where it {} {}{}, and {} where it {} {}{}"
         theirs = [other.of(value) for value in values]
-        shown = (block.node.name, values, *_does(first, first.place), theirs, *_does(second, other.place(second.place)))
-        meet = differ & _meet(first, second, other)
-        yield from _apart(meet, first, second, other, codes.SPATIAL_AXIS_CONFLICT, message, shown)
+        shown = (block.node.name, values, *does(first, first.place), theirs, *does(second, other.place(second.place)))
+        meet = differ & meets(first, second, other)
+        yield from apart(meet, first, second, other, codes.SPATIAL_AXIS_CONFLICT, message, shown)
 
 
 def _pairs(accesses: Sequence[Access]) -> list[tuple[Access, Access]]:
@@ -72,15 +73,15 @@ def _key(value: Value) -> object:
     return (value.serial,) if type(value) is Term else value
 
 
-def _meet(first: Access, second: Access, other: Other) -> Value:
+def meets(first: Access, second: Access, other: Other) -> Value:
     return all_of([first.overlaps(second, other.of), other.of(second.point.reached)])
 
 
-def _does(access: Access, place: Place) -> tuple[str, Place, ir.Node]:
+def does(access: Access, place: Place) -> tuple[str, Place, ir.Node]:
     return "writes" if access.is_store else "reads", place, access.point.node
 
 
-def _apart(
+def apart(
     meet: Value,
     first: Access,
     second: Access,

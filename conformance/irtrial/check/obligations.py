@@ -6,7 +6,7 @@ from bufir import codes, ir
 from irtrial import symbolic
 from irtrial.check.conflicts import races, spatial_conflicts
 from irtrial.check.initialisation import initialised_reads
-from irtrial.oracle import Machine, Value
+from irtrial.oracle import Machine, Value, expanded
 from irtrial.oracle.promises import DeclarationMonitor, Plan
 from irtrial.seams import OUTCOMES
 from irtrial.symbolic import Access, Given, Obligation, SymbolicMachine, Trace
@@ -22,6 +22,8 @@ class _Declarations(DeclarationMonitor):
 
 class Obligations:
     def __init__(self, module: ir.Module, given: Given, allow: Collection[str] = ()) -> None:
+        written, module = module, expanded(module)
+        self._has_threads = module is not written and codes.DATA_RACE not in allow
         self._plan = plan = Plan(module, allow, overlapping=bool(given.aliases))
         monitor = (lambda: _Declarations(plan)) if plan.domains or plan.regions else None
         self.trace: Trace = symbolic.trace(module, given, monitor, allow)
@@ -32,6 +34,10 @@ class Obligations:
         for storage in self.trace.storages:
             if not (has_run and _are_closed(storage.accesses)):
                 found += [*self._uninitialised(storage), *self._races(storage), *self._spatial(storage)]
+        if self._has_threads:
+            from irtrial.check.thread_races import thread_races
+
+            found += [each for each in thread_races(self.trace) if not (has_run and is_closed(each.fails))]
         return sorted(found, key=lambda each: each.point.order)
 
     def _uninitialised(self, storage: Storage) -> Iterator[Obligation]:
@@ -53,7 +59,7 @@ class Obligations:
                 message = "an iteration reads {} before it writes it, and has a copy of its own"
                 yield from initialised_reads(storage, depth + 1, codes.DATA_RACE, message)
             else:
-                yield from races(loop, inside, getattr(loop.node, "kind", "parallel"))
+                yield from races(loop, inside)
 
     def _spatial(self, storage: Storage) -> Iterator[Obligation]:
         stores = [each for each in storage.accesses if each.is_store]

@@ -8,6 +8,7 @@ from bufir.errors import IRError
 from bufir.ir.walk import statements
 from irtrial import oracle
 from irtrial.cases import Binding
+from irtrial.oracle.promises.rules import Bookkeeping
 
 
 class Trial(NamedTuple):
@@ -41,10 +42,11 @@ def try_in_oracle(module: ir.Module, allow: Collection[str] = (), most_steps: in
 
 def stores_of(module: ir.Module) -> list[ir.Store]:
     """Those of the entry, and of the functions that it calls."""
+    module = oracle.expanded(module)
     reached, found = [module.entry.name], []
     for name in reached:
         for stmt in statements(module[name].body):
-            if isinstance(stmt, ir.Store):
+            if isinstance(stmt, ir.Store) and (stmt.span or not isinstance(stmt.buffer, Bookkeeping)):
                 found.append(stmt)
             elif isinstance(stmt, ir.Invoke) and stmt.callee not in reached:
                 reached.append(stmt.callee)

@@ -18,12 +18,14 @@ from irtrial.oracle import promises
 from irtrial.oracle.arguments import Arguments
 from irtrial.oracle.buffers import Layout, Place, Pointer, Window
 from irtrial.oracle.domain import Domain, Operation, Value
+from irtrial.oracle.expansions import Run, expanded
 from irtrial.oracle.intervals import INTERVALS, Bounds, ends
 from irtrial.oracle.limits import MAX_MEMORY, MAX_STEPS, WHERE_QUICKER, WHEREVER_POSSIBLE, Batches, Budget, Progress
 from irtrial.oracle.machine import Jump, Machine
 from irtrial.oracle.monitor import Monitor, combined
 from irtrial.oracle.numbers import NUMBERS
 from irtrial.oracle.scalar import ScalarMachine
+from irtrial.seams import MONITORS
 
 __all__ = [
     "MAX_MEMORY",
@@ -42,6 +44,7 @@ __all__ = [
     "Value",
     "Window",
     "broken_promises",
+    "expanded",
     "interpret",
     "math_bounds",
     "sample",
@@ -51,9 +54,11 @@ UNDEFINED_CODES = frozenset(
     {
         codes.CAST_OUT_OF_RANGE,
         codes.DIVISION_BY_ZERO,
+        codes.DIVERGENT_BARRIER,
         codes.FORBIDDEN_ALIAS,
         codes.INDEX_OUT_OF_BOUNDS,
         codes.INTEGER_OVERFLOW,
+        codes.INVALID_KERNEL,
         codes.INVALID_LAYOUT,
         codes.INVALID_MATCH,
         codes.MISALIGNED_ACCESS,
@@ -89,7 +94,8 @@ def interpret(
     """
 
     def run(checks: list[Monitor]) -> tuple[Arguments, Any]:
-        monitors = combined([*checks, monitor] if monitor else checks)
+        added = [make(Run(module, allow, overlapping, line_of)) for _, make in MONITORS.items()]
+        monitors = combined([*checks, *filter(None, [*added, monitor])])
         m = ScalarMachine(module, NUMBERS, Budget(max_steps, progress), monitors, batches)
         m.allowed = allow
         if stored is not None:
@@ -97,7 +103,8 @@ def interpret(
         return _run(m, args)
 
     arrays = [arg for arg in args if isinstance(arg, np.ndarray)]
-    plan = promises.Plan(module, allow, overlapping=any(starmap(np.may_share_memory, combinations(arrays, 2))))
+    module, overlapping = expanded(module), any(starmap(np.may_share_memory, combinations(arrays, 2)))
+    plan = promises.Plan(module, allow, overlapping=overlapping)
     is_large = batches is WHEREVER_POSSIBLE or sum([array.size for array in arrays]) > _SCREENED_ELEMENTS
     arguments, returned = promises.monitored(run, plan, line_of, bool(batches and is_large and not monitor))
     arguments.copy_back()
@@ -138,13 +145,13 @@ def sample(
     """
     from irtrial.oracle.arrays import sampling
 
-    return sampling.sample(module, args, Budget(max_steps, progress))
+    return sampling.sample(expanded(module), args, Budget(max_steps, progress))
 
 
 @deep_recursion
 def math_bounds(module: ir.Module, args: Sequence[Any], *, max_steps: int = MAX_STEPS) -> dict[str, Bounds]:
     """What each array, and `return`, may hold after a run with vector math. `args` are left alone."""
-    m = ScalarMachine(module, INTERVALS, Budget(max_steps))
+    m = ScalarMachine(expanded(module), INTERVALS, Budget(max_steps))
     m.allowed = codes.PROMISES
     arguments, returned = _run(m, args)
     bounds = {}

@@ -14,7 +14,7 @@ from bufir import ir
 from bufir.collector import collector_paused
 from bufir.ir.walk import variables
 from bufir.recursion import deep_recursion
-from irtrial.oracle import Layout, Monitor, Pointer, Value
+from irtrial.oracle import Layout, Monitor, Pointer, Value, expanded
 from irtrial.symbolic import terms
 from irtrial.symbolic.domain import real, unknown
 from irtrial.symbolic.machine import Effects, Stopped, SymbolicMachine
@@ -61,7 +61,7 @@ def trace(
 ) -> Trace:
     effects: Effects = {}
     while True:
-        m = SymbolicMachine(module, effects, monitor and monitor())
+        m = SymbolicMachine(expanded(module), effects, monitor and monitor())
         m.allowed = frozenset(allow)
         with suppress(Stopped, Inexpressible):
             m.call(module.entry, _arguments(m, given or Given()))

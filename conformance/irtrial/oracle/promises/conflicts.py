@@ -9,7 +9,7 @@ from irtrial.oracle.domain import Value
 from irtrial.oracle.machine import Machine
 from irtrial.oracle.promises.access_log import Access, AccessLog
 from irtrial.oracle.promises.plan import Plan
-from irtrial.oracle.promises.rules import spatial_axes
+from irtrial.oracle.promises.rules import racers, spatial_axes
 from irtrial.oracle.promises.watcher import (
     CONFLICTS,
     ConflictWatcher,
@@ -21,6 +21,7 @@ from irtrial.oracle.promises.watcher import (
 )
 
 _RACE_HINT = hint("make the loop serial, or give each iteration its own memory", codes.DATA_RACE)
+_BLOCKS_HINT = hint("nothing orders the blocks of a kernel, so give each its own memory", codes.DATA_RACE)
 _SPATIAL_HINT = hint("an axis whose values share an element is `reduce` or `opaque`", codes.SPATIAL_AXIS_CONFLICT)
 
 
@@ -92,8 +93,9 @@ class ConflictMonitor(ConflictWatcher):
 
     def _report_race(self, m: Machine, loop: ir.For, *accesses: Access) -> None:
         earlier, later = [f"{loop.var.name} = {each.actor} {self._does(each)}" for each in accesses]
-        message = "iterations of a `T.{}` loop race: {}, and {}"
-        m.require(False, codes.DATA_RACE, message, loop.kind, earlier, later, hint=_RACE_HINT)
+        message = "{} race: {}, and {}"
+        advice = _BLOCKS_HINT if "thread" in dict(loop.annotations) else _RACE_HINT
+        m.require(False, codes.DATA_RACE, message, racers(loop), earlier, later, hint=advice)
 
     def _report_instances(self, m: Machine, block: ir.Block, one: Access, other: Access) -> None:
         values = zip(spatial_axes(block), one.actor, other.actor, strict=True)  # type: ignore[call-overload]

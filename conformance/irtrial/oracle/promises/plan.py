@@ -9,7 +9,7 @@ from bufir.codes import ErrorCode
 from bufir.ir.walk import statements
 from irtrial.oracle.promises.forms import Form, Forms
 from irtrial.oracle.promises.injectivity import determine
-from irtrial.oracle.promises.rules import Rules, is_concurrent, spatial_axes
+from irtrial.oracle.promises.rules import Bookkeeping, Rules, is_concurrent, spatial_axes
 
 
 class Plan:
@@ -82,7 +82,7 @@ class _Survey(ir.Visitor):
     def record(self, node: ir.Load | ir.Store) -> None:
         # A callee cannot see what its callers promise.
         self.plan.doubts.setdefault(node, set(self.plan.checked if self.is_called else ()))
-        if self.must_record:
+        if self.must_record and not isinstance(node.buffer, Bookkeeping):
             self.accesses.append(_Access(node, self.rules.root(node.buffer), tuple(map(self.forms.of, node.indices))))
 
     def visit_load(self, node: ir.Load) -> None:

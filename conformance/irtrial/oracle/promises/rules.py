@@ -9,9 +9,20 @@ from bufir.ir.walk import statements, subexpressions, variables
 _CONCURRENT = (ir.LoopKind.PARALLEL, ir.LoopKind.VECTORIZED)
 
 
+class Bookkeeping(ir.Buffer):
+    """A buffer that an expansion adds. The program promises nothing of it."""
+
+
 def is_concurrent(node: ir.Node) -> bool:
     """Whether `node` is a loop that promises that its iterations do not conflict."""
     return isinstance(node, ir.For) and node.kind in _CONCURRENT
+
+
+def racers(loop: ir.Node) -> str:
+    """What a message calls the iterations of a concurrent loop."""
+    if "thread" in dict(getattr(loop, "annotations", ())):
+        return "blocks of threads"
+    return f"iterations of a `T.{getattr(loop, 'kind', 'parallel')}` loop"
 
 
 def spatial_axes(block: ir.Block) -> list[ir.Axis]:

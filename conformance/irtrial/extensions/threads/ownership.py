@@ -1,0 +1,158 @@
+"""Whose each buffer is [thread-memory], and the tile of it that an owner uses."""
+
+from collections import defaultdict
+from dataclasses import replace
+from functools import reduce
+
+from bufir import ir
+from bufir.extensions.threads.nodes import THREAD_TAGS, ThreadLoop
+from bufir.ir.build import add, cast, is_const, mul
+from bufir.ir.walk import is_concurrent, statements, subexpressions
+from irtrial.extensions.threads.grid import Grid, allocations, number, own_names, seq, zero
+from irtrial.extensions.threads.steps import Portion, bookkeeping
+from irtrial.extensions.threads.survey import BLOCK_DEPTH, THREAD_DEPTH, Indices, Touch
+from irtrial.oracle.promises.forms import Form
+
+Scopes = dict[ir.Var, str]
+"""For the `data` of each allocation in a kernel, the scope that decides its owner. All other memory is global."""
+
+_LARGEST_TILE = 1 << 16
+
+
+def with_buffers_moved_in(function: ir.Function) -> ir.Function:
+    """TVM moves a block's buffer down to its uses, which may be within threads."""
+    if not is_concurrent(function.body):
+        return function
+    around_uses: dict[ir.Var, tuple[ThreadLoop, ...]] = {}
+    depths: dict[ir.Buffer, int] = {}
+
+    def walk(body: ir.Seq, around: tuple[ThreadLoop, ...]) -> None:
+        for stmt in body.stmts:
+            for used in own_names(stmt):
+                if isinstance(used, ir.Var) and used.dtype is ir.HANDLE:
+                    around_uses[used] = tuple([each for each in around_uses.get(used, around) if each in around])
+            depths.update(dict.fromkeys(stmt.allocs if isinstance(stmt, ir.Block) else (), len(around)))
+            for inner in ir.bodies(stmt):
+                walk(inner, (*around, stmt) if isinstance(stmt, ThreadLoop) else around)
+
+    walk(function.body, ())
+    homes = {b: loops[-1] for b, depth in depths.items() if len(loops := around_uses.get(b.data, ())) > depth}
+    return ir.updated(function, body=_Mover(homes).visit_seq(function.body)) if homes else function
+
+
+class _Mover(ir.Mutator):
+    def __init__(self, homes: dict[ir.Buffer, ThreadLoop]) -> None:
+        super().__init__()
+        self.homes, self.absent = homes, set(homes)
+
+    def visit_extension_stmt(self, node: ir.Stmt) -> ir.Stmt:
+        guests = [buffer for buffer, home in self.homes.items() if home is node]
+        self.absent.difference_update(guests)
+        new = super().visit_extension_stmt(node)
+        self.absent.update(guests)
+        allocs = [ir.AllocBuffer(buffer, span=buffer.span) for buffer in guests]
+        return replace(new, body=seq(*allocs, new.body)) if isinstance(new, ThreadLoop) and guests else new
+
+    def visit_block(self, node: ir.Block) -> ir.Stmt:
+        reads, writes = [tuple([r for r in each if r.buffer not in self.absent]) for each in (node.reads, node.writes)]
+        allocs = tuple([buffer for buffer in node.allocs if buffer not in self.homes])
+        return super().visit_block(ir.updated(node, allocs=allocs, reads=reads, writes=writes))
+
+
+def of_one_thread(kernel: ThreadLoop, grid: Grid) -> tuple[ir.Seq, Scopes]:
+    """What each thread runs: a loop over a real thread is only a name for its index [thread-indices]."""
+    binder = _Binder(grid)
+    return ir.as_seq(binder.visit_stmt(kernel)), binder.scopes
+
+
+class _Binder(ir.Mutator):
+    def __init__(self, grid: Grid) -> None:
+        super().__init__()
+        self.grid, self.scopes = grid, Scopes()
+        self.around: list[ThreadLoop] = []
+
+    def visit_expr(self, node: ir.Expr) -> ir.Expr:
+        return node
+
+    def visit_buffer_def(self, buffer: ir.Buffer, alloc_data: bool) -> ir.Buffer:
+        return buffer
+
+    def note(self, *buffers: ir.Buffer) -> None:
+        is_private = any(loop.tag in THREAD_TAGS for loop in self.around)
+        self.scopes |= {b.data: "local" if b.scope == "global" and is_private else b.scope for b in buffers}
+
+    def visit_stmt(self, node: ir.Stmt) -> ir.Stmt:
+        if isinstance(node, ir.AllocBuffer):
+            self.note(node.buffer)
+        if isinstance(node, ir.Block) and node.allocs:
+            self.note(*node.allocs)
+            if not node.init.stmts and not node.matches:
+                allocs = [ir.AllocBuffer(buffer, span=buffer.span) for buffer in node.allocs]
+                reads, writes = [
+                    tuple([r for r in rs if r.buffer not in node.allocs]) for rs in (node.reads, node.writes)
+                ]
+                node = replace(node, allocs=(), reads=reads, writes=writes, body=seq(*allocs, node.body))
+        if not isinstance(node, ThreadLoop):
+            return super().visit_stmt(node)
+        earlier = [loop.var for loop in self.around if loop.tag == node.tag != "vthread"]
+        self.around.append(node)
+        body = self.visit_seq(node.body)
+        self.around.pop()
+        if node.tag not in self.grid.extents and not earlier and not is_const(node.extent, 1):
+            return replace(node, body=body)
+        index = self.grid.indices.get(node.tag) or (earlier[0] if earlier else zero(node.var))
+        return seq(ir.Bind(node.var, cast(index, node.var.dtype), span=node.span), body)
+
+
+def in_tiles(body: ir.Seq, scopes: Scopes, grid: Grid) -> ir.Seq:
+    """A scheduled buffer has the shape of the whole problem. Give each copy only the room that its owner can reach."""
+    indices, touches = Indices(body, grid), defaultdict[ir.Buffer, list[Touch]](list)
+    for touch in indices.touches.values():
+        touches[touch.node.buffer].append(touch)
+    aliased = {*subexpressions(body)}
+    for stmt in statements(body):
+        if not isinstance(stmt, ir.Store):
+            aliased |= {each.data for each in _named_whole(stmt)}
+    portions = {}
+    for buffer in allocations(body):
+        if touches[buffer] and buffer.data not in aliased and not buffer.strides and is_const(buffer.elem_offset, 0):
+            depth = THREAD_DEPTH if scopes[buffer.data] == "local" else BLOCK_DEPTH
+            axes = [_tile(indices, touches[buffer], axis, depth) for axis in range(len(buffer.shape))]
+            if any(axes):
+                whole = [(number(0), cast(extent, ir.INT64)) for extent in buffer.shape]
+                origin, tile = zip(*[ours or full for ours, full in zip(axes, whole, strict=True)], strict=True)
+                pool = bookkeeping(buffer.name, buffer.dtype, scopes[buffer.data], number(1), reduce(mul, tile))
+                scopes[pool.data] = pool.scope
+                portions[buffer] = seq(
+                    ir.AllocBuffer(pool), Portion(buffer, pool, None, origin, tile, span=buffer.span)
+                )
+
+    class Tiler(ir.Mutator):
+        def visit_stmt(self, node: ir.Stmt) -> ir.Stmt:
+            return portions.get(node.buffer, node) if isinstance(node, ir.AllocBuffer) else super().visit_stmt(node)
+
+    return Tiler().visit_seq(body) if portions else body
+
+
+def _named_whole(stmt: ir.Stmt) -> list[ir.Buffer]:
+    """The buffers that `stmt` reaches other than by a load or a store."""
+    if isinstance(stmt, ir.Block):
+        return [each.source.buffer for each in stmt.matches]
+    if isinstance(stmt, ir.DeclBuffer):
+        return [stmt.buffer]
+    return [each for each in own_names(stmt) if isinstance(each, ir.Buffer)] if ir.is_extension(stmt) else []
+
+
+def _tile(indices: Indices, touches: list[Touch], axis: int, depth: int) -> tuple[ir.Expr, ir.Expr] | None:
+    """The first index that an owner uses on this axis, and how many."""
+    forms, whole = [touch.indices[axis] for touch in touches], touches[0].node.buffer.shape[axis]
+    common = frozenset.intersection(*[form.terms for form in forms])
+    steady = {(atom, factor) for atom, factor in common if atom.depth <= depth and indices.spelling(atom, depth)}
+    rests = [Form(form.terms - steady, form.constant) for form in forms]
+    least, most = min([rest.least() for rest in rests]), max([rest.most() for rest in rests])
+    if not steady or not 0 <= most - least < (whole.value - 1 if isinstance(whole, ir.IntImm) else _LARGEST_TILE):
+        return None
+    origin = number(int(least))
+    for atom, factor in sorted(steady, key=lambda term: term[0].serial):
+        origin = add(origin, mul(cast(indices.spelling(atom, depth) or origin, ir.INT64), number(factor)))
+    return origin, number(int(most - least) + 1)
