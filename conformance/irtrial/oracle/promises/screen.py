@@ -58,8 +58,6 @@ class _Runs:
     actors: list[_Actors]
     numbers: Any = 0
     around: Sequence[Any] = ()
-    within: Sequence[Any] = ()
-    """Those batches, and the loop's own."""
     copied: Sequence[object] = ()
     allocations: int = 0
 
@@ -87,7 +85,6 @@ class ConflictScreen(ConflictWatcher):
     def enter(self, m: Machine, node: ir.Stmt) -> None:
         if (runs := self._all.get(node)) is None:
             return
-        runs.within = tuple(batched_loops(m))
         runs.allocations = self.allocations_before(node) if isinstance(node, ir.Block) else self.allocations
         for actors in runs.actors:
             value = m.variables[actors.var]
@@ -121,7 +118,6 @@ class ConflictScreen(ConflictWatcher):
                 raise Suspicion
             at, marks = _active(m, _array(place.address) // shadow.size, actors.marks)
             if place.storage in runs.copied:
-                one_by_one(runs.within)
                 _touch_copy(shadow, at, marks, is_store)
             else:
                 _touch_shared(shadow, at, marks, is_store, runs.around)
@@ -146,10 +142,17 @@ def _touch_shared(shadow: _Shadow, at: Array, marks: Array, is_store: bool, arou
 
 
 def _touch_copy(shadow: _Shadow, at: Array, marks: Array, is_store: bool) -> None:
-    """Where each iteration has its own copy, only a load of what another stored is wrong."""
+    """Where each iteration has its own copy, only a load of what another stored is wrong.
+
+    A lane that several iterations have stored is taken to be each one's own from then on.
+    """
+    before = shadow.written[at]
+    is_foreign = (before != marks) & (before ^ marks <= _ACTORS)
     if is_store:
         shadow.written[at] = marks
-    elif ((difference := shadow.written[at] ^ marks) != 0)[difference <= _ACTORS].any():
+        is_foreign |= shadow.written[at] != marks
+        shadow.greatest[at[is_foreign]] = marks[is_foreign] >> _ACTOR_BITS
+    elif (shadow.greatest[at[is_foreign]] != marks[is_foreign] >> _ACTOR_BITS).any():
         raise Suspicion
 
 
