@@ -11,7 +11,7 @@ cases:
     expect: {outputs: {B: [1, 2, 3, 4]}}
 
   - id: promises/assume/false-of-an-input
-    clauses: [assume]
+    clauses: [assume, promises]
     program: |
       @T.prim_func(s_tir=True)
       def main(A: T.Buffer((4,), "int32"), B: T.Buffer((4,), "int32")):
@@ -63,7 +63,7 @@ cases:
     expect: {error: type-mismatch}
 
   - id: promises/allow/excuses-only-its-code
-    clauses: [allow]
+    clauses: [allow, promises]
     program: |
       @T.prim_func(s_tir=True)
       def main(A: T.Buffer((4,), "int32"), B: T.Buffer((4,), "int32")):

@@ -1,6 +1,6 @@
 cases:
   - id: promises/regions/load-outside
-    clauses: [block-regions]
+    clauses: [block-regions, promises]
     program: |
       @T.prim_func(s_tir=True)
       def main(A: T.Buffer((4,), "int32"), B: T.Buffer((4,), "int32")):
@@ -13,7 +13,7 @@ cases:
     expect: {error: undeclared-access}
 
   - id: promises/regions/store-outside
-    clauses: [block-regions]
+    clauses: [block-regions, promises]
     program: |
       @T.prim_func(s_tir=True)
       def main(A: T.Buffer((4,), "int32"), B: T.Buffer((4,), "int32")):
@@ -39,7 +39,7 @@ cases:
     expect: {outputs: {B: [1, 2, 3, 4]}}
 
   - id: promises/regions/empty-list
-    clauses: [block-regions]
+    clauses: [block-regions, promises]
     program: |
       @T.prim_func(s_tir=True)
       def main(A: T.Buffer((4,), "int32"), B: T.Buffer((4,), "int32")):
@@ -135,7 +135,7 @@ cases:
     expect: {outputs: {B: [3, 2, 1, 0]}}
 
   - id: promises/regions/loaded-index
-    clauses: [block-regions]
+    clauses: [block-regions, promises]
     program: |
       @T.prim_func(s_tir=True)
       def main(A: T.Buffer((4,), "int32"), B: T.Buffer((4,), "int32")):
@@ -169,7 +169,7 @@ cases:
     expect: {outputs: {B: [3, 7]}}
 
   - id: promises/regions/accumulator-without-init
-    clauses: [block-regions]
+    clauses: [block-regions, promises]
     program: |
       @T.prim_func(s_tir=True)
       def main(A: T.Buffer((2, 2), "int32"), B: T.Buffer((2,), "int32")):
@@ -202,7 +202,7 @@ cases:
     expect: {outputs: {B: [4, 6]}}
 
   - id: promises/regions/outside-through-a-match
-    clauses: [block-regions]
+    clauses: [block-regions, promises]
     program: |
       @T.prim_func(s_tir=True)
       def main(A: T.Buffer((2, 2), "int32"), B: T.Buffer((2,), "int32")):
@@ -216,7 +216,7 @@ cases:
     expect: {error: undeclared-access}
 
   - id: promises/domain/below-the-start
-    clauses: [axis-domain]
+    clauses: [axis-domain, promises]
     program: |
       @T.prim_func(s_tir=True)
       def main(A: T.Buffer((4,), "int32"), B: T.Buffer((4,), "int32")):
@@ -241,7 +241,7 @@ cases:
     expect: {outputs: {B: [1, 1, 1, 0]}}
 
   - id: promises/domain/guard-too-wide
-    clauses: [axis-domain]
+    clauses: [axis-domain, promises]
     program: |
       @T.prim_func(s_tir=True)
       def main(A: T.Buffer((4,), "int32"), B: T.Buffer((4,), "int32")):
@@ -254,7 +254,7 @@ cases:
     expect: {error: axis-out-of-domain}
 
   - id: promises/domain/loaded-value
-    clauses: [axis-domain]
+    clauses: [axis-domain, promises]
     program: |
       @T.prim_func(s_tir=True)
       def main(A: T.Buffer((4,), "int32"), B: T.Buffer((4,), "int32")):
@@ -266,7 +266,7 @@ cases:
     expect: {error: axis-out-of-domain}
 
   - id: promises/spatial/pairs-share-an-element
-    clauses: [spatial-axes]
+    clauses: [spatial-axes, promises]
     program: |
       @T.prim_func(s_tir=True)
       def main(A: T.Buffer((4,), "int32"), B: T.Buffer((4,), "int32")):

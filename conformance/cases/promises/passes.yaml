@@ -93,3 +93,29 @@ cases:
     inputs: {A: [1, 2, 3, 4], B: 0}
     passes: [reuse-storage]
     expect: {outputs: {B: [2, 4, 6, 8]}}
+
+  - id: promises/passes/lower-blocks-parallel
+    clauses: [pass-promises]
+    program: |
+      @T.prim_func(s_tir=True)
+      def main(A: T.Buffer((4,), "int32"), B: T.Buffer((4,), "int32")):
+          S = T.sblock_alloc_buffer((1,), "int32")
+          for i in T.parallel(4):
+              S[0] = A[i] * 2
+              B[i] = S[0] + 1
+    inputs: {A: [1, 2, 3, 4], B: 0}
+    passes: [lower-blocks]
+    expect: {outputs: {B: [3, 5, 7, 9]}}
+
+  - id: promises/passes/lower-blocks-vectorized
+    clauses: [pass-promises]
+    program: |
+      @T.prim_func(s_tir=True)
+      def main(A: T.Buffer((4,), "int32"), B: T.Buffer((4,), "int32")):
+          S = T.sblock_alloc_buffer((1,), "int32")
+          for i in T.vectorized(4):
+              S[0] = A[i] * 2
+              B[i] = S[0] + 1
+    inputs: {A: [1, 2, 3, 4], B: 0}
+    passes: [lower-blocks]
+    expect: {outputs: {B: [3, 5, 7, 9]}}

@@ -116,7 +116,10 @@ class ConflictScreen(ConflictWatcher):
             shadow = actors.shadows.get(place.storage) or actors.shadows.setdefault(place.storage, _Shadow(place))
             if shadow.size != place.buffer.dtype.scalar.size:
                 raise Suspicion
-            at, marks = _active(m, _array(place.address) // shadow.size, actors.marks)
+            lanes = _array(place.address) // shadow.size
+            if place.storage in runs.copied and not runs.around and _is_common(m, shadow, lanes, actors, is_store):
+                continue
+            at, marks = _active(m, lanes, actors.marks)
             if place.storage in runs.copied:
                 _touch_copy(shadow, at, marks, is_store)
             else:
@@ -154,6 +157,17 @@ def _touch_copy(shadow: _Shadow, at: Array, marks: Array, is_store: bool) -> Non
         shadow.greatest[at[is_foreign]] = marks[is_foreign] >> _ACTOR_BITS
     elif (shadow.greatest[at[is_foreign]] != marks[is_foreign] >> _ACTOR_BITS).any():
         raise Suspicion
+
+
+def _is_common(m: Machine, shadow: _Shadow, lanes: Array, actors: _Actors, is_store: bool) -> bool:
+    """A short cut past `_touch_copy` for what every iteration recomputes, which need not be spread over them."""
+    number = actors.marks.flat[0] >> _ACTOR_BITS
+    if not is_store:
+        return bool((shadow.greatest[lanes] == number).all())
+    if getattr(m.domain, "active", None) is not None or np.broadcast(lanes, actors.marks).size == lanes.size:
+        return False
+    shadow.greatest[lanes] = number
+    return True
 
 
 def _array(value: Value) -> Array:

@@ -5,12 +5,19 @@ from bufir.ir.walk import statements
 from bufir.passes.lowering.lower_init import without_init
 from bufir.passes.lowering.lower_match_buffer import without_matches
 from bufir.passes.manager import function_pass
+from bufir.passes.promises import confined_allocs, shared_among_iterations, without_races_on
 
 
 def without_blocks(function: Function) -> Function:
-    if any(isinstance(stmt, Block) for stmt in statements(function.body)):
-        return _BlockLowerer().visit_function(without_matches(function))
-    return function
+    if not any(isinstance(stmt, Block) for stmt in statements(function.body)):
+        return function
+    confined = confined_allocs(function)
+    lowered = _BlockLowerer().visit_function(without_matches(function))
+    if shared := shared_among_iterations(lowered, confined):
+        from bufir.passes.memory.compact_buffers import compacted
+
+        return without_races_on(compacted(lowered, only=shared), shared)
+    return lowered
 
 
 lower_blocks = function_pass(without_blocks)
