@@ -125,6 +125,53 @@ TWINS = {
     ),
     "break": (N, "for i in range(n + 1):;   if i == {}:;     break;   B[i] = 1", 50, "n", BOUNDS, "n = 1"),
     "asserted": (N, "assert n % 4 == 0, 'tiles'; for i in range(n // 4):;   B[i * 4 + {}] = 1", 4, 3, BOUNDS, "n = 4"),
+    "through a float": (
+        N,
+        "for i in range(n):;   B[i] = A[T.Cast('int32', T.Cast('{}', i))]",
+        *("float16", "float64", BOUNDS, "n = 2052"),
+    ),
+    "ring": (
+        N,
+        "S = T.alloc_buffer((40,)); p = T.alloc_buffer((1,), 'int32'); p[0] = 0; "
+        "for i in range(n):;   S[p[0]] = A[i];   p[0] = p[0] + 1;   if p[0] == {}:;     p[0] = 0",
+        *(41, 40, BOUNDS, "n = 41"),
+    ),
+    "empty mean": (
+        INTS,
+        "c = T.alloc_buffer((1,), 'int32'); c[0] = {}; for i in range(n):;   if A[i] != -4321:;     c[0] = c[0] + 1; "
+        "B[0] = 60 // c[0]",
+        *(0, 1, "division-by-zero", "n = 1"),
+    ),
+    "one sum": (
+        INTS,
+        "s = T.alloc_buffer((1,), 'int32'); s[0] = 0; for i in range(n):;   if A[i] == 0:;     break;   s[0] += A[i]; "
+        "if s[0] == 5003:;   B[n - {}] = 1",
+        *(0, 1, BOUNDS, "n = 1"),
+    ),
+    "float in memory": (
+        N,
+        "S = T.alloc_buffer((n,)); for i in range(n):;   S[i] = A[i] * 3 + 1; "
+        "for i in range(n):;   if S[i] > 300 and S[i] < 310:;     B[i + {}] = 1",
+        *(1, 0, BOUNDS, "n = 1"),
+    ),
+    "skipped store": (
+        N,
+        "S = T.alloc_buffer((n,)); for i in range(n):;   if i == 70:;     {};   S[i] = A[i]; B[0] = S[n - 1]",
+        *("break", "B[i] = 0", UNWRITTEN, "n = 71"),
+    ),
+    "written too late": (
+        N,
+        "S = T.alloc_buffer((n,)); for i in range(n):;   S[i] = A[i];   if i > 20 and i < n - 1:;     B[i] = S[i {} 1]",
+        *("+", "-", UNWRITTEN, "n = 23"),
+    ),
+    "after a branch": (
+        N,
+        "if n > 10:;   B[0] = 1; if n < {}:;   B[n - 1] = A[n // 400 * n]",
+        401,
+        400,
+        BOUNDS,
+        "n = 400",
+    ),
     "race": (N, "for i in T.parallel(n):;   B[i % {}] = A[i]", 500, "n", "data-race", "n = 501"),
     "race of tiles": (
         N,

@@ -4,10 +4,12 @@ import ast
 import runpy
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+import yaml
 
 FOLDER = Path(__file__).parents[2] / "benchmarks" / "planted"
 planting = SimpleNamespace(**runpy.run_path(str(FOLDER / "planting.py")))
@@ -41,3 +43,10 @@ def test_the_benchmark_catches_a_fault_and_passes_its_control():
     assert "Control: 0 of" in run.stdout.partition("\n")[0], run.stdout + run.stderr
     assert "Control: 0 of 4 programs" in run.stdout
     assert "the suite catches 1," in run.stdout
+
+
+@pytest.mark.parametrize(("name", "fields"), yaml.safe_load((FOLDER / "checks.yaml").read_text()).items())
+def test_a_fault_in_the_checks_still_applies(name, fields):
+    fault = planting.Fault(name, "check", **fields)
+    source = Path(find_spec(f"irtrial.{fault.place.partition(':')[0]}").origin)
+    assert ast.unparse(planting.site(fault, ast.parse(source.read_text()))) != fault.wrong

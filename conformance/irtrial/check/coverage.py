@@ -1,7 +1,6 @@
 """Choosing inputs: one on which the program is defined, and then more until every store has run."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from itertools import chain, islice
 from typing import Any
 
@@ -12,7 +11,9 @@ from irtrial.check.findings import Finding, not_checked
 from irtrial.check.inputs import MOST_REPLAYS
 from irtrial.check.subject import SAMPLE_STEPS, SEARCH_STEPS, Subject, stops_at
 from irtrial.check.trials import Trial, not_among, stores_of
+from irtrial.check.unrolled import unrolled_inputs
 from irtrial.oracle import Value
+from irtrial.symbolic import Trace
 from irtrial.symbolic.terms import any_of
 from irtrial.symbolic.traversal import is_closed, is_exact, sources
 
@@ -66,6 +67,7 @@ class Coverage:
 
     def __init__(self, subject: Subject) -> None:
         self.subject, self.stores = subject, stores_of(subject.module)
+        self._reached = _reached(subject.trace, self.stores)
         self.trials = [defined_input(subject)]
         self.is_too_long = self.trials[0].is_too_long
         self.missing = not_among(self.stores, () if self.is_too_long else self.trials[0].stored)
@@ -81,7 +83,9 @@ class Coverage:
 
     def _is_unreachable(self, store: ir.Store) -> bool:
         reached = self._reached[store]
-        if self.subject.trace.gaps:
+        # The trace ends where the run is sure to stop, which may be a fault for which no witness was found.
+        is_cut_off = reached is False and any(each.obligation.holds is False for each in self.subject.suspects)
+        if self.subject.trace.gaps or is_cut_off:
             return False
         return (not self.is_too_long and is_closed(reached)) or (
             reached is not True and self.subject.solver.refutes(reached)
@@ -93,7 +97,8 @@ class Coverage:
             return
         if not self.is_too_long:
             roomy = islice(_solved(subject, goal, self.trials[0].binding), 2) if subject.trace.sizes else ()
-            self._run_until(store, chain(roomy, _solved(subject, goal)), SEARCH_STEPS)
+            unrolled = unrolled_inputs(subject, goal, lambda trace: _reached(trace, self.stores)[store])
+            self._run_until(store, chain(roomy, _solved(subject, goal), unrolled), SEARCH_STEPS)
         if store in self.missing and not subject.trace.gaps and self._needs_long_run(goal):
             self.missing.remove(store)
             self.out_of_reach.append(store)
@@ -119,12 +124,13 @@ class Coverage:
             if not self.missing or (store and store not in self.missing):
                 break
 
-    @cached_property
-    def _reached(self) -> dict[ir.Store, Value]:
-        ways: dict[Any, list[Value]] = {}
-        written = set(self.stores)
-        for access in self.subject.trace.accesses:
-            if access.is_store:
-                node = access.point.node
-                ways.setdefault(node if node in written else node.span, []).append(access.point.reached)
-        return {store: any_of([*ways.get(store, ()), *ways.get(store.span, ())]) for store in self.stores}
+
+def _reached(trace: Trace, stores: list[ir.Store]) -> dict[ir.Store, Value]:
+    """Where each store runs, or a copy of it in an expansion."""
+    ways: dict[Any, list[Value]] = {}
+    written = set(stores)
+    for access in trace.accesses:
+        if access.is_store:
+            node = access.point.node
+            ways.setdefault(node if node in written else node.span, []).append(access.point.reached)
+    return {store: any_of([*ways.get(store, ()), *ways.get(store.span, ())]) for store in stores}

@@ -1,15 +1,23 @@
 """Settling what the kernel answers for: a proof, a witness that the oracle bears out, or a doubt."""
 
+import math
 from collections.abc import Sequence
-from itertools import chain
+from functools import partial
+from itertools import chain, islice
 
 from bufir.errors import IRError
 from irtrial.check.findings import Finding, fault_by_proof, message_of
 from irtrial.check.inputs import MOST_REPLAYS, Solution
-from irtrial.check.subject import SEARCH_STEPS, Subject, Suspect, stops_at
-from irtrial.symbolic import Always, Obligation
-from irtrial.symbolic.terms import negation
+from irtrial.check.subject import SAMPLE_STEPS, SEARCH_STEPS, Subject, Suspect, stops_at
+from irtrial.check.unrolled import unrolled_inputs
+from irtrial.oracle import Value
+from irtrial.symbolic import Always, Model, Obligation, Trace
+from irtrial.symbolic.search import smallest
+from irtrial.symbolic.terms import any_of, negation
 from irtrial.symbolic.traversal import is_exact
+
+_MOST_PURSUED = 6
+_MOST_POINTS = 1 << 18
 
 
 def doubts_of(subject: Subject) -> list[Obligation]:
@@ -17,19 +25,48 @@ def doubts_of(subject: Subject) -> list[Obligation]:
     first, doubts, certain = subject.first, [], None
     if not subject.trace.sizes and subject.shows_fault(first):
         raise subject.finding(first)
-    # What a load finds in memory is harder to be sure of, and may only follow from another fault.
-    for suspect in sorted(subject.suspects, key=lambda each: each.obligation.exactly is not None):
+    for suspect in sorted(subject.suspects, key=partial(_priority, subject)):
         exactly = suspect.obligation.exactly() if suspect.obligation.exactly else []
         known = [*exactly, *_met_before(subject, suspect)]
         if not (known and subject.solver.refutes(suspect.fails, always=known)):
             unrun = _witness(subject, suspect, exactly)
             certain = certain or unrun
-            doubts.append(suspect.obligation)
+            doubts.append(suspect)
     if subject.shows_fault(first):
         raise subject.finding(first)
     if certain:
         raise certain
-    return doubts
+    for suspect in doubts[:_MOST_PURSUED]:
+        _pursue(subject, suspect)
+    return [each.obligation for each in doubts]
+
+
+def _priority(subject: Subject, suspect: Suspect) -> tuple[int, bool]:
+    """The smallest first. Of two alike, a read of nothing comes last, since it may only follow from the other."""
+    sizes = list(subject.trace.sizes.values())
+    model = smallest(subject.solver, sizes, suspect.fails) if sizes and len(subject.suspects) > 1 else None
+    return sum(map(model, sizes)) if isinstance(model, Model) else 0, suspect.obligation.exactly is not None
+
+
+def _pursue(subject: Subject, suspect: Suspect) -> None:
+    """The solver's witness rested on an estimate. The fault may need other data, or show only at a larger size."""
+    site = suspect.obligation.point.node, suspect.obligation.code
+
+    def exactly(trace: Trace) -> Value:
+        return any_of(each.fails for each in trace.obligations if (each.point.node, each.code) == site)
+
+    for binding in unrolled_inputs(subject, suspect.fails, exactly):
+        subject.attempt(binding, SEARCH_STEPS)
+    sizes = list(subject.trace.sizes.values())
+    model = smallest(subject.solver, sizes, suspect.fails) if sizes else None
+    for factor in (2, 4, 16, 256) if isinstance(model, Model) else ():
+        assert isinstance(model, Model)
+        if math.prod([model(each) for each in sizes]) * factor > _MOST_POINTS:
+            break
+        larger = sum(sizes) >= factor * model(sum(sizes)) + 3
+        for solution in islice(subject.inputs.solutions(suspect.fails, larger), 1):
+            for binding in islice(subject.inputs.bindings(solution), 2):
+                subject.attempt(binding, SAMPLE_STEPS)
 
 
 def _met_before(subject: Subject, suspect: Suspect) -> list[Always]:

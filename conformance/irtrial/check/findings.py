@@ -31,10 +31,12 @@ def not_checked(message: str, span: Span | None, hint: str = "", notes: Iterable
     return Finding(IRError(NOT_CHECKED, message, span, hint), notes)
 
 
-def fault_of(trial: Trial, sizes: Mapping[ir.Var, int], solved: list[str] | None) -> Finding:
+def fault_of(trial: Trial, sizes: Mapping[ir.Var, int], solved: list[str] | None, *, is_seeded: bool) -> Finding:
     """`solved` is the data that the solver chose, if the input is its own."""
     assert trial.error
     notes = [_witness(sizes, solved or [], is_smallest=solved is not None)]
+    if solved is None and not is_seeded and trial.binding.seeded:
+        notes.append("the data was chosen to look for a fault; `--witnesses FILE` saves it")
     inputs = {name: value for name, value in trial.binding.inputs().items() if _count(value) <= _MOST_WRITTEN_VALUES}
     return Finding(trial.error, filter(None, notes), inputs)
 

@@ -15,7 +15,6 @@ from irtrial.check.instances import instances
 from irtrial.oracle import Value
 from irtrial.symbolic import Always, Answer, Model, Obligation, Role, Solver, Symbol, Term, Trace, terms
 from irtrial.symbolic.domain import as_float, real
-from irtrial.symbolic.entry import HANDLE_SIZE
 from irtrial.symbolic.search import smallest
 from irtrial.symbolic.terms import Sort, all_of, floor, implication, magnitude
 from irtrial.symbolic.traversal import applications, is_exact, mentions
@@ -194,7 +193,7 @@ def _has_floats(formula: Value) -> bool:
 
 def _modest(bound: int | None, *formulas: Value) -> Value:
     inputs = [each for each in applications(*formulas, role=Role.INPUT) if each.sort is not Sort.BOOL]
-    data = [each for each in inputs if each.data.name != HANDLE_SIZE]
+    data = [each for each in inputs if each.data.name.isidentifier()]  # which the size of a handle is not
     return bound is None or all_of(_is_modest(each, bound) for each in data)
 
 

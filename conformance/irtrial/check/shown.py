@@ -13,6 +13,7 @@ _DEMANDS: dict[str, str] = {
     codes.DIVISION_BY_ZERO: "divisors from {} are not zero",
     codes.SHIFT_OUT_OF_RANGE: "shift counts from {} are in range",
     codes.CAST_OUT_OF_RANGE: "floats from {} fit the integers they are cast to",
+    codes.INVALID_LAYOUT: "extents from {} are not negative",
     codes.NAN_BITS: "no NaN computed from {} is reinterpreted",
     codes.UNINITIALISED_READ: "what {} selects has been written",
     codes.DATA_RACE: "{} sends no two iterations to one element",

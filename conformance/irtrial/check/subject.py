@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from bufir import codes, ir
 from bufir.errors import IRError
-from irtrial.cases import Binding, Case, bind
+from irtrial.cases import Binding, Case, CaseError, bind
+from irtrial.cases.inputs.arguments import Slot
 from irtrial.cases.inputs.binding import given_by
 from irtrial.cases.inputs.samples import Samples
 from irtrial.check import blame
@@ -107,11 +108,43 @@ class Subject:
             return None
         trial = self.run(binding, max_steps)
         if self.shows_fault(trial):
-            raise self.finding(trial)
+            raise self.finding(self._shrunk(trial))
         return trial
 
+    def _shrunk(self, trial: Trial) -> Trial:
+        """The same fault at smaller sizes, by bisecting each in turn and keeping what fits of the data."""
+        for var, term in self.trace.sizes.items():
+            low = int(term.low)
+            while low < (size := (sizes := self.sizes_of(trial.binding)).get(var, 0)):
+                smaller = self._cropped(trial.binding, sizes | {var: (low + size) // 2})
+                again = self.run(smaller, SEARCH_STEPS) if smaller and self.admits(smaller) else None
+                if (
+                    again
+                    and again.error
+                    and trial.error
+                    and again.error.span == trial.error.span
+                    and self.shows_fault(again)
+                ):
+                    trial = again
+                else:
+                    low = (low + size) // 2 + 1
+        return trial
+
+    def _cropped(self, binding: Binding, sizes: dict[ir.Var, Any]) -> Binding | None:
+        params = zip(self.module.entry.params, binding.slots, strict=True)
+        scalars: dict[Any, Any] = {param: slot for param, slot in params if not isinstance(slot, Slot)}
+        try:
+            smaller = bind(self.case, self.module, values=scalars | sizes)
+        except CaseError:
+            return None
+        for old, new in zip(binding.slots, smaller.slots, strict=True):
+            if isinstance(old, Slot) and isinstance(new, Slot):
+                common = tuple(map(slice, map(min, old.shape, new.shape)))
+                new.view(smaller.blocks)[common] = old.view(binding.blocks)[common]
+        return smaller
+
     def finding(self, trial: Trial, *, solved: list[str] | None = None) -> Finding:
-        return fault_of(trial, self.sizes_of(trial.binding), solved)
+        return fault_of(trial, self.sizes_of(trial.binding), solved, is_seeded=trial is self.first)
 
     def varied(self, count: int = SAMPLES) -> Iterator[Binding]:
         """Edge sizes and edge values."""

@@ -16,8 +16,8 @@ from irtrial.check.obligations import Obligations
 from irtrial.check.subject import stops_at
 from irtrial.fuzz.generator import generated
 from irtrial.fuzz.generator.state.dice import Dice
-from irtrial.symbolic import Given, Model, Solver
-from irtrial.symbolic.terms import any_of
+from irtrial.symbolic import Given, Model, Solver, Substitution
+from irtrial.symbolic.terms import all_of, any_of
 from irtrial.symbolic.traversal import is_exact
 
 _STEPS = 2_000_000
@@ -60,11 +60,16 @@ def mutants(seed: int, index: int, tries: int = 12) -> Iterator[tuple[Case, Tria
 
 @deep_recursion
 def disagreement(case: Case, trial: Trial, *, is_given: bool) -> str:
-    """What the solver says that the run belies. Unless `is_given`, it is told only the sizes and the aliases."""
+    """What the solver says that the run belies. Unless `is_given`, it is told no data, and if it can be, no sizes."""
     module, given = trial.kept, given_by(case, trial.kept)
     sizes = {var: given.values[var] for var in layout_variables(*module.entry.buffer_params) if var in given.values}
     known = given if is_given else Given(sizes, aliases=given.aliases)
     obligations = Obligations(module, known, case.allow)
+    if not (is_given or given.aliases):
+        opened = Obligations(module, Given(), case.allow)
+        at = {term: sizes[var] for var, term in opened.trace.sizes.items()}
+        is_inside = all(term.low <= size <= term.high for term, size in at.items())
+        obligations = opened if is_inside and Substitution(at)(all_of(opened.trace.premises)) is True else obligations
     trace, listed = obligations.trace, obligations.listed(has_run=False)
     if trace.gaps:
         return f"it does not follow a `{type(trace.gaps[0][0]).__name__}`: {trace.gaps[0][1]}"

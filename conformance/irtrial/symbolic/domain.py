@@ -18,6 +18,7 @@ from irtrial.oracle import Domain, Operation, Pointer, Value
 from irtrial.oracle.numbers import NUMBERS
 from irtrial.symbolic import terms
 from irtrial.symbolic.terms import Inexpressible, Number, Role, Sort, Symbol, Term, bounds, choice
+from irtrial.symbolic.traversal import sources
 
 INFINITY = 1 << 1030
 NAN = 2 * INFINITY
@@ -113,6 +114,8 @@ class Terms(Domain):
     def _arithmetic(self, rounded: Callable[..., float], exact: Any, dtype: ir.DType, a: Value, b: Value) -> Value:
         if _are_numbers(a, b):
             return rounded(dtype, a, b)
+        if exact is operator.mul and (scaled := _scaled(dtype, a, b) or _scaled(dtype, b, a)):
+            return scaled[0]
         key, a, b = (exact, dtype, _identity(a), _identity(b)), real(a), real(b)
         ends, left, right = None, _finite_ends(a), _finite_ends(b)
         if left and right and not (exact is _ratio and right[0] <= 0 <= right[1]):
@@ -193,6 +196,8 @@ class Terms(Domain):
         low, high = bounds(value)
         if dtype.format.holds(source.format) if source.is_float else max(-low, high) <= 1 << dtype.format.digits:
             return value
+        if not source.is_float and dtype.format.has_infinity and not sources(value):
+            return _nearest_float(dtype, value)
         ends = _finite_ends(value) if source.is_float else (low, high)
         image = ends and _hull([NUMBERS.convert(dtype, source, end) for end in ends])
         return self._rounded((dtype, _identity(value)), dtype, lambda same: same, (value,), image)
@@ -219,6 +224,14 @@ def _hull(values: list[float]) -> tuple[float, float] | None:
     return None if any(map(math.isnan, values)) else (min(values), max(values))
 
 
+def _scaled(dtype: ir.DType, whole: Value, factor: Value) -> list[Value]:
+    """The product of a whole number and a power of two, if it is exact."""
+    if type(whole) is not Term or whole.sort is not Sort.INT or not isinstance(factor, float):
+        return []
+    is_power = math.frexp(factor)[0] == 0.5 and factor >= 2.0**dtype.format.min_exponent
+    return [whole * Fraction(factor)] if is_power and is_finite(dtype, whole * Fraction(factor)) is True else []
+
+
 def _ratio(a: Value, b: Value) -> Value:
     if type(b) is not Term:
         return a * (1 / Fraction(b)) if b else 0
@@ -232,6 +245,18 @@ def _towards_zero(value: Value) -> Value:
 def _nearest(value: Value) -> Value:
     up = terms.floor(value + Fraction(1, 2))
     return choice((up - value == Fraction(1, 2)) & (up % 2 == 1), up - 1, up)
+
+
+def _nearest_float(dtype: ir.DType, whole: Value) -> Value:
+    """Exactly, since an index that goes through a float goes wrong at one particular size."""
+    size, digits = terms.magnitude(whole), dtype.format.digits
+    most = min(int(bounds(size)[1]).bit_length(), int(dtype.format.largest).bit_length() + 1, 64)
+    rounded = size
+    for bits in range(1, most - digits + 1):
+        halved = size + (1 << bits - 1) - 1 + size // (1 << bits) % 2
+        rounded = choice(size >= 1 << digits + bits - 1, halved // (1 << bits) * (1 << bits), rounded)
+    rounded = choice(rounded > int(dtype.format.largest), INFINITY, rounded)
+    return choice(whole < 0, -rounded, rounded)
 
 
 def _image(op: Operation, record: ir.Intrinsic, operands: tuple[Value, ...]) -> tuple[float, float] | None:

@@ -21,12 +21,12 @@ from irtrial.symbolic.machine import Effects, Stopped, SymbolicMachine
 from irtrial.symbolic.records import Storage, Trace
 from irtrial.symbolic.terms import Inexpressible, Role, Symbol, Term
 from irtrial.symbolic.traversal import applications
+from irtrial.symbolic.unrolling import UnrollingMachine
 
 Param = ir.Var | ir.Buffer
 _LARGEST_TABLE = 256
 """A given array of more elements is known only by its range."""
 _UNBOUNDED = 1 << 2000
-HANDLE_SIZE = "the memory behind a handle"
 
 
 @dataclass(frozen=True)
@@ -58,10 +58,12 @@ def trace(
     given: Given | None = None,
     monitor: Callable[[], Monitor] | None = None,
     allow: Collection[str] = (),
+    *,
+    unrolled: bool = False,
 ) -> Trace:
     effects: Effects = {}
     while True:
-        m = SymbolicMachine(expanded(module), effects, monitor and monitor())
+        m = (UnrollingMachine if unrolled else SymbolicMachine)(expanded(module), effects, monitor and monitor())
         m.allowed = frozenset(allow)
         with suppress(Stopped, Inexpressible):
             m.call(module.entry, _arguments(m, given or Given()))
@@ -155,7 +157,7 @@ def _rows_are_apart(layout: Layout, buffer: ir.Buffer) -> list[Value]:
 def _pointer(m: SymbolicMachine, param: Param, layout: Layout | None, given: Given) -> Pointer:
     held = given.memory.get(param)
     if layout is None:
-        size = held.size if held is not None else unknown(HANDLE_SIZE, Role.INPUT, ir.INT64, (0, 1 << 43))()
+        size = held.size if held is not None else unknown(f"size of {param.name}", Role.INPUT, ir.INT64, (0, 1 << 43))()
         storage = Storage(param, size, has_distinct_elements=False)
     else:
         assert isinstance(param, ir.Buffer)

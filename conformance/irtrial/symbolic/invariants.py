@@ -1,6 +1,7 @@
 """Guesses at what stays true of an integer that a loop carries. The solver proves a guess before it uses it."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from bufir import ir
 from irtrial.oracle import Value
@@ -8,7 +9,9 @@ from irtrial.symbolic import terms
 from irtrial.symbolic.domain import unknown
 from irtrial.symbolic.records import Loop, Point
 from irtrial.symbolic.terms import Role, Term, bounds, implication
-from irtrial.symbolic.traversal import Substitution, applications, mentions
+from irtrial.symbolic.traversal import Substitution, applications, is_exact, mentions, subterms
+
+_MOST_EDGES = 2
 
 Guess = Callable[[Value, Value], Value]
 """Of the value after some number of iterations."""
@@ -44,6 +47,10 @@ class Carry:
         yield lambda value, done: value >= min(bounds(first)[0], low)
         yield lambda value, done: value <= max(bounds(first)[1], high)
         yield lambda value, done: value >= min(bounds(first)[0], 0)
+        for edge in _edges(self.after(loop.counter - loop.start), last, loop.counter)[:_MOST_EDGES]:
+            for bound in (edge - 1, edge, edge + 1):
+                yield partial(_at_most, bound)
+                yield partial(_at_least, bound)
         if loop.var is not None:
             yield lambda value, done: (value <= first) | (value < loop.start + done)
         if bounds(least)[0] > self.symbol.low // 2:
@@ -62,6 +69,23 @@ class Carry:
             return instance(implication(happens, guess(result, count)))
 
         return fact
+
+
+def _at_most(bound: Value, value: Value, done: Value) -> Value:
+    return value <= bound
+
+
+def _at_least(bound: Value, value: Value, done: Value) -> Value:
+    return value >= bound
+
+
+def _edges(value: Term, last: Value, counter: Term) -> list[Value]:
+    """What the loop compares `value` with on its way to `last`, where that is the same in every iteration."""
+    tested = [each.args[0] for each in subterms(last) if each.op in ("not_negative", "is_zero")]
+    edges = [
+        value - k * each for each in tested for k, atom in terms.summands(each)[1] if atom is value and abs(k) == 1
+    ]
+    return [edge for edge in edges if not mentions(edge, [counter]) and is_exact(edge)]
 
 
 def _extreme(change: Value, sign: int, counter: Term, inner: dict[terms.Symbol, Carry], depth: int = 0) -> Value:

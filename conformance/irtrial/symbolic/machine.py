@@ -18,8 +18,6 @@ from irtrial.symbolic.records import Access, Entered, Loop, Obligation, Point, S
 from irtrial.symbolic.terms import Inexpressible, Role, Sort, Symbol, Term, all_of, bounds, conjuncts, negation
 from irtrial.symbolic.traversal import follows, is_about_arguments
 
-MOST_NODES = 400_000
-"""Calls are followed each time, so a small module can ask for very many."""
 _ENDLESS = 1 << 62
 
 Effects = dict[ir.Node, set[Any]]
@@ -33,6 +31,9 @@ class Stopped(Exception):
 class SymbolicMachine(Machine):
     """What a loop writes must be known as it starts. A run that learns more sets `has_learnt`, and is done again."""
 
+    most_nodes = 400_000
+    """Calls are followed each time, so a small module can ask for very many."""
+
     def __init__(self, module: ir.Module, effects: Effects, monitor: Monitor | None = None) -> None:
         super().__init__(module, Terms(self._oblige, self._prefer), monitor)
         self.trace, self.effects, self.has_learnt = Trace(module), effects, False
@@ -44,7 +45,7 @@ class SymbolicMachine(Machine):
         self.whole_buffers: set[ir.Buffer] = set()
         """Those in which an index that is in bounds is sure to have an address that is."""
         self.on_allocation: Callable[[ir.Buffer, Layout], None] = lambda buffer, layout: None
-        self._order, self._nodes_left = count(), MOST_NODES
+        self._order, self._nodes_left = count(), self.most_nodes
         self._carries: dict[Symbol, Carry] = {}
         self._returns: list[tuple[Value, Value]] = []
         self._call_depth = 0
@@ -94,7 +95,7 @@ class SymbolicMachine(Machine):
     def value(self, node: ir.Expr) -> Value:
         self._nodes_left -= 1
         if self._nodes_left < 0:
-            raise Inexpressible(f"it takes more than {MOST_NODES:,} steps to follow")
+            raise Inexpressible(f"it takes more than {self.most_nodes:,} steps to follow")
         outer, self._operand_overflows = self._operand_overflows, {}
         try:
             value = super().value(node)
