@@ -16,7 +16,7 @@ def equiv(tmp_path, monkeypatch, capsys):
     def run(before, after, *options):
         Path("before.py").write_text(before)
         Path("after.py").write_text(after)
-        status = main(["equiv", "before.py", "after.py", "--inputs", "200", *options])
+        status = main(["equiv", "before.py", "after.py", "--inputs", "60", *options])
         return status, "".join(capsys.readouterr())
 
     return run
@@ -41,7 +41,7 @@ def kernel(statement, dtype="int32", size="4", loop=None):
 )
 def test_equal_programs(equiv, before, after, dtype):
     status, output = equiv(kernel(f"C[i] = {before}", dtype), kernel(f"C[i] = {after}", dtype))
-    assert (status, "no difference found on 200 inputs" in output) == (0, True)
+    assert (status, output.startswith("main: proved: ")) == (0, True)
 
 
 @pytest.mark.parametrize(
@@ -53,7 +53,11 @@ def test_equal_programs(equiv, before, after, dtype):
         ("T.if_then_else(B[i] == 0, 0, 7 // B[i])", "T.Select(B[i] == 0, 0, 7 // B[i])", "int32", "division-by-zero"),
         ("A[i] - A[i]", "T.float32(0)", "float32", "nan"),
         ("T.max(A[i], B[i])", "T.max(B[i], A[i])", "float32", "different"),
-        ("(A[i] + B[i]) + C[i]", "A[i] + (B[i] + C[i])", "float64", "different"),
+        ("A[i]", "(A[i] + T.float32(1e30)) - T.float32(1e30)", "float32", "loses nearly all its digits"),
+        ("(A[i] + T.float32(12582912)) - T.float32(12582912)", "A[i]", "float32", "loses nearly all its digits"),
+        ("A[i] * B[i]", 'T.Cast("float32", T.Cast("float16", A[i] * B[i]))', "float32", "rounds to float16"),
+        ("A[i]", "T.Select(A[i] * 3 == 2100000003, 0, A[i])", "uint32", "700000001"),
+        ("A[i]", "T.Select(A[i] * A[i] == T.float16(1369), B[i], A[i])", "float16", "37"),
     ],
 )
 def test_different_programs(equiv, before, after, dtype, words):
@@ -81,7 +85,7 @@ def test_never_a_pass_without_a_compared_input(equiv):
     for text in (kernel("C[i + 1] = 0"), kernel("C[i + 1] = 0", size="n"), stops):
         status, output = equiv(text, text)
         assert (status, "undecided" in output) == (1, True)
-    status, output = equiv(kernel("C[i] = 0"), kernel("C[i] = 0"), "--max-steps", "2")
+    status, output = equiv(kernel("C[i] = A[i]"), kernel("C[i] = B[i]"), "--max-steps", "2")
     assert (status, "--max-steps" in output) == (1, True)
 
 
@@ -105,7 +109,7 @@ def test_every_public_function_is_compared(equiv):
 
     status, output = equiv(module(1), module(2))
     assert status == 1
-    assert "main: no difference" in output and "other: different" in output
+    assert "main: proved" in output and "other: different" in output
     assert equiv(module(1), kernel("C[i] = 0"))[0] == 1
 
 

@@ -47,9 +47,9 @@ def load_file(path: str | Path) -> list[Case]:
     return require_unique_ids(with_uncalled(written))
 
 
-def load_kernels(path: str | Path) -> list[Case]:
-    """The definitions of a TVMScript file, whatever its name ends in."""
-    if cases := _kernels(path):
+def load_kernels(path: str | Path, text: str | None = None) -> list[Case]:
+    """The definitions of a TVMScript file, whatever its name ends in. Given `text`, `path` only names it."""
+    if cases := _kernels(path, text):
         return require_unique_ids(cases)
     hint = "a kernel is a top-level `@T.prim_func` function or `@I.ir_module` class"
     raise CaseError("the file defines no kernel", Place(str(path)), hint)
@@ -142,11 +142,11 @@ def _examples(path: str | Path) -> list[Case]:
     return cases
 
 
-def _kernels(path: str | Path) -> list[Case]:
+def _kernels(path: str | Path, given: str | None = None) -> list[Case]:
     """A case for each definition. Its id holds the path, so that files of one name in two folders differ."""
     from bufir.script import parts
 
-    text = read_text(path).replace("\r\n", "\n").replace("\r", "\n")
+    text = (read_text(path) if given is None else given).replace("\r\n", "\n").replace("\r", "\n")
     whole = Origin(Place(str(path)), {"program": (1, 1)}, frozenset(["program"]))
     try:
         found = parts(text)

@@ -90,6 +90,7 @@ WITNESSES = Output("an unedited file of witnesses", lambda text: _is_sealed(text
 RESULTS = Output("a result file of `irtrial run`", _json_with("format", "environment", "summary", "cases"))
 JUNIT = Output("a JUnit report of `irtrial run`", _matching(r'<\?xml[^>]*>\s*<testsuites>\s*<testsuite name="irtrial'))
 CAMPAIGN = Output("the result of a campaign", _json_with("format", "environment", "seed", "failures"))
+COMPARISON = Output("a result of `irtrial equiv`", _json_with("format", command="equiv"))
 SCHEMA = Output("the schema of case files", _json_with("$schema", title="irtrial cases"))
 CLAUSES = Output("an output of `irtrial spec`", _json_with("format", "clauses", "faults"))
 STUDY = Output("the result of a study", _json_with("format", "arms", "tasks"))

@@ -1,7 +1,6 @@
-"""Two programs on one input."""
+"""One of the two programs, and how its parameters answer to the other's."""
 
-from dataclasses import dataclass
-from enum import StrEnum
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,31 +8,24 @@ import numpy as np
 from bufir import codes, ir
 from bufir.errors import IRError
 from irtrial import oracle
-from irtrial.cases import Binding, Case, Tolerance
+from irtrial.cases import Binding, Case, CaseError
 from irtrial.cases.inputs.layouts import value_of
 from irtrial.cases.inputs.values import Array, with_lanes
 from irtrial.cases.model import RETURN
-from irtrial.runner.judging.compare import exact_difference, expected_difference
 
-ASSERTION_FAILED = codes.ASSERTION_FAILED
-_ONLY_ZEROS = "only signs of zeros differ here, which --atol allows, as does a case that expects 0.0"
+Outputs = dict[str, Array]
 
 
-class Verdict(StrEnum):
-    AGREE = "agree"
-    EMPTY = "agree on empty buffers"
-    BOTH_STOP = "fail an assertion in both"
-    UNDEFINED = "make BEFORE undefined"
-    TOO_LONG = "take BEFORE past the oracle's limit"
-    AFTER_TOO_LONG = "take AFTER past the oracle's limit"
-    DIFFER = "differ"
+class Result(NamedTuple):
+    outputs: Outputs
+    error: IRError | None
+    stored: Collection[ir.Node]
+    broken: tuple[IRError, ...] = ()
+    """The promises that it was let off."""
 
-
-class Outcome(NamedTuple):
-    verdict: Verdict
-    message: str = ""
-    outputs: dict[str, Array] | None = None
-    """BEFORE's, where the two differ and it ran to its end."""
+    @property
+    def code(self) -> str | None:
+        return self.error.code if self.error else None
 
 
 class Side(NamedTuple):
@@ -42,6 +34,34 @@ class Side(NamedTuple):
 
     def explain(self, error: IRError) -> str:
         return f"{self.case.locate(error.span)}: error[{error.code}]: {error.message}"
+
+    def run(self, binding: Binding, like: ir.Function, max_steps: int, allow: Collection[str] = ()) -> Result:
+        """The outputs have the names and the shapes of the function that `binding` was made for, which is `like`."""
+        arguments, stored = binding.arguments(), set[ir.Node]()
+        passed = [_reshaped(*each) for each in zip(arguments, like.params, self.module.entry.params, strict=True)]
+        try:
+            returned = oracle.interpret(
+                self.module,
+                passed,
+                max_steps=max_steps,
+                stored=stored,
+                allow=allow,
+                line_of=self.case.line_of,
+            )
+        except IRError as error:
+            if error.code == codes.FOREIGN_NODE:
+                raise CaseError(f"error[{error.code}]: {error.message}", self.case.locate(error.span)) from None
+            return Result({}, error.with_traceback(None), stored)
+        return Result(binding.outputs(arguments, returned), None, stored)
+
+    def run_leniently(self, binding: Binding, like: ir.Function, max_steps: int) -> Result:
+        """On past each promise that it breaks, other than an assumption."""
+        broken: list[IRError] = []
+        while True:
+            result = self.run(binding, like, max_steps, [each.code for each in broken])
+            if not result.error or result.code not in codes.PROMISES or result.code == codes.FALSE_ASSUMPTION:
+                return result._replace(broken=tuple(broken))
+            broken.append(result.error)
 
 
 def signature_difference(before: ir.Function, after: ir.Function) -> str | None:
@@ -61,53 +81,6 @@ def signature_difference(before: ir.Function, after: ir.Function) -> str | None:
 
 def _kind(param: ir.Var | ir.Buffer) -> str:
     return f"a buffer of {param.dtype}" if isinstance(param, ir.Buffer) else str(param.dtype)
-
-
-@dataclass(frozen=True)
-class Pair:
-    before: Side
-    after: Side
-    tolerance: Tolerance | None
-    max_steps: int
-
-    def judge(self, binding: Binding, before_steps: int) -> Outcome:
-        wanted = run(self.before.module, binding, before_steps)
-        if isinstance(wanted, IRError) and wanted.code != ASSERTION_FAILED:
-            verdict = Verdict.TOO_LONG if wanted.code == codes.LIMIT_EXCEEDED else Verdict.UNDEFINED
-            return Outcome(verdict, self.before.explain(wanted))
-        got = run(self.after.module, binding, self.max_steps, like=self.before.module.entry)
-        if isinstance(wanted, IRError):
-            if isinstance(got, IRError) and got.code == ASSERTION_FAILED:
-                return Outcome(Verdict.BOTH_STOP, self.before.explain(wanted))
-            return Outcome(Verdict.DIFFER, f"BEFORE stops, and AFTER does not\n{self.before.explain(wanted)}")
-        if isinstance(got, IRError):
-            what = {
-                ASSERTION_FAILED: "stops",
-                codes.BAD_ARGUMENT: "refuses the input",
-                codes.LIMIT_EXCEEDED: "does not finish",
-            }
-            message = f"AFTER {what.get(got.code, 'is undefined')}, where BEFORE runs\n{self.after.explain(got)}"
-            return Outcome(
-                Verdict.AFTER_TOO_LONG if got.code == codes.LIMIT_EXCEEDED else Verdict.DIFFER, message, wanted
-            )
-        found = expected_difference(got, wanted, self.tolerance) if self.tolerance else exact_difference(got, wanted)
-        if found:
-            note = "" if expected_difference(got, wanted, self.tolerance) else f"\n{_ONLY_ZEROS}"
-            return Outcome(Verdict.DIFFER, f"in AFTER, {found.describe('in BEFORE it is')}{note}", wanted)
-        return Outcome(Verdict.AGREE if all(each.size for each in wanted.values()) else Verdict.EMPTY)
-
-
-def run(
-    module: ir.Module, binding: Binding, max_steps: int, like: ir.Function | None = None
-) -> dict[str, Array] | IRError:
-    """The outputs, by the names and in the shapes of the function that `binding` was made for, which is `like`."""
-    arguments = passed = binding.arguments()
-    if like:
-        passed = [_reshaped(*each) for each in zip(arguments, like.params, module.entry.params, strict=True)]
-    try:
-        return binding.outputs(arguments, oracle.interpret(module, passed, max_steps=max_steps))
-    except IRError as error:
-        return error
 
 
 def _reshaped(argument: Any, old: ir.Var | ir.Buffer, new: ir.Var | ir.Buffer) -> Any:

@@ -1,0 +1,127 @@
+"""Comparing whole files and modules, kernel by kernel."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from bufir import ir
+from bufir.errors import IRError
+from irtrial.cases import Case, CaseError
+from irtrial.cases.entries import each_entry, uncalled, with_entry
+from irtrial.cases.sources import load_kernels, parse_or_refuse
+from irtrial.equiv.kernels import compare_kernels
+from irtrial.equiv.pair import Side
+from irtrial.equiv.verdicts import Comparison, Options, Verdict
+from irtrial.runner.workers.pool import Lost, map_jobs
+
+
+@dataclass
+class Program:
+    kernels: dict[str, Side | CaseError] = field(default_factory=dict)
+    """Every function that a caller could run, by name, or why it cannot be read."""
+    relax: list[str] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, definitions: list[Case]) -> "Program":
+        program = cls()
+        for case in each_entry(definitions):
+            prefix = f"{case.definition}." if len(definitions) > 1 else ""
+            if case.is_relax:
+                program.relax.append(f"{prefix}{case.entry}")
+                continue
+            try:
+                module = parse_or_refuse(case)
+            except CaseError as error:
+                program.kernels[f"{prefix}{case.entry}" if case.entry else case.kernel] = error
+                continue
+            roots = uncalled(module)
+            for function in [each for each in module.functions if not each.private or each.name in roots]:
+                name = function.name if case.definition == function.name else prefix + function.name
+                program.kernels.setdefault(name, Side(case, with_entry(module, function.name)))
+        return program
+
+    def require_a_kernel(self, place: str) -> "Program":
+        if not any(isinstance(each, Side) for each in self.kernels.values()):
+            errors = [each for each in self.kernels.values() if isinstance(each, CaseError)]
+            raise errors[0] if errors else CaseError(f"{place} has only Relax functions, which are not checked")
+        return self
+
+
+def load_program(source: Any, label: str = "<text>") -> Program:
+    """From a path, TVMScript text, a `bufir` module, or a TVM `PrimFunc` or `IRModule`."""
+    if isinstance(source, os.PathLike):
+        return Program.of(load_kernels(os.fspath(source)))
+    if not isinstance(source, str | ir.Module | ir.Function) and not hasattr(source, "script"):
+        raise TypeError(f"a program is a path, TVMScript text, a function or a module, not a {type(source).__name__}")
+    text = (
+        source.script()
+        if hasattr(source, "script")
+        else str(ir.Module((source,)) if isinstance(source, ir.Function) else source)
+    )
+    return Program.of(load_kernels(label, text))
+
+
+def compare_programs(
+    before: Program, after: Program, options: Options, workers: int | None = 1
+) -> Iterator[Comparison]:
+    """One for each kernel of BEFORE, in order. If each has just one, their names need not match."""
+    partners = after.kernels
+    if len(before.kernels) == len(partners) == 1:
+        partners = dict(zip(before.kernels, partners.values(), strict=True))
+
+    def compare_one(name: str) -> Comparison:
+        old, new = before.kernels[name], partners.get(name)
+        if new is None:
+            return Comparison(name, Verdict.DIFFERENT, f"AFTER has only {', '.join(partners) or 'Relax functions'}")
+        if isinstance(old, CaseError) or isinstance(new, CaseError):
+            label, error = ("BEFORE", old) if isinstance(old, CaseError) else ("AFTER", new)
+            return Comparison(name, Verdict.UNDECIDED, f"{label} cannot be read\n{error}")
+        try:
+            return compare_kernels(name, old, new, options)
+        except IRError as error:
+            return Comparison(name, Verdict.UNDECIDED, f"error[{error.code}]: {error.message}")
+
+    names = list(before.kernels)
+    if workers == 1 or len(names) == 1:
+        yield from map(compare_one, names)
+        return
+    done: dict[str, Comparison] = {}
+    for name, result in map_jobs(compare_one, list(names), workers=workers):
+        done[name] = Comparison(name, Verdict.UNDECIDED, result.reason) if isinstance(result, Lost) else result
+        while names and names[0] in done:
+            yield done.pop(names.pop(0))
+
+
+def not_compared(before: Program, after: Program) -> list[str]:
+    """Lines that name what has no verdict."""
+    is_single = len(before.kernels) == len(after.kernels) == 1
+    lines = [
+        f"{name}: only in AFTER, so not compared"
+        for name in after.kernels
+        if name not in before.kernels and not is_single
+    ]
+    if relax := list(dict.fromkeys([*before.relax, *after.relax])):
+        lines.append(f"Relax functions, which are not compared: {', '.join(relax)}")
+    return lines
+
+
+def compare(before: Any, after: Any, options: Options | None = None) -> list[Comparison]:
+    """Each is a `Path`, TVMScript text, a `bufir` module, or a TVM `PrimFunc` or `IRModule`."""
+    old, new = load_program(before, "<before>"), load_program(after, "<after>")
+    return list(compare_programs(old.require_a_kernel("BEFORE"), new.require_a_kernel("AFTER"), options or Options()))
+
+
+def assert_equivalent(before: Any, after: Any, *, proved: bool = False, **options: Any) -> list[Comparison]:
+    """Fails unless every kernel is accepted, or with `proved` unless each is proved. The rest are `Options`."""
+    __tracebackhide__ = True
+    chosen = Options(**options)
+    comparisons = compare(before, after, chosen)
+    failed = [
+        each
+        for each in comparisons
+        if (each.verdict is not Verdict.PROVED if proved else not chosen.accepts(each.verdict))
+    ]
+    if failed:
+        raise AssertionError("\n".join(map(str, failed)))
+    return comparisons

@@ -1,0 +1,1 @@
+"""Running two programs on unknown data, by the oracle's own rules over other domains."""

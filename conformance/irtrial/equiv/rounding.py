@@ -1,0 +1,201 @@
+"""Whether rounding explains a difference between two results."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from bufir import ir
+from irtrial.cases import Binding
+from irtrial.cases.inputs.arguments import Slot
+from irtrial.cases.inputs.values import Array, holds_floats
+from irtrial.equiv.pair import Outputs
+from irtrial.equiv.proof import runs
+from irtrial.equiv.proof.reals import Reals
+from irtrial.equiv.proof.unknowns import Unprovable
+from irtrial.equiv.proof.wide import Wide
+from irtrial.runner.judging.compare import Difference, difference, identical
+
+_NOISE = 2.0**-32
+"""Of a result in float64. Less than this may be that type's own rounding."""
+_SHRUNK = 2.0**-18
+"""A difference that falls to this share of itself in float64 came of rounding."""
+_MARGIN = 64
+
+
+class Equality(NamedTuple):
+    """Of two programs as real numbers, at some sizes."""
+
+    holds: bool
+    narrower: ir.DType | None = None
+    """A type that AFTER rounds to, where BEFORE does not round so coarsely."""
+    has_long_extreme: bool = False
+    error: float = 0.0
+    """What the roundings of both come to, in all, relative to the values."""
+    is_for_all_data: bool = True
+    """If not, the integers among the inputs were those of one input."""
+
+
+class Rounding:
+    def __init__(self, before: ir.Module, after: ir.Module, seed: int, max_steps: int) -> None:
+        self.modules, self.seed, self.max_steps = (before, after), seed, max_steps
+        self.equalities: dict[object, Equality] = {}
+        """By the layouts of the arguments."""
+
+    def equality(self, binding: Binding, like: ir.Function) -> Equality:
+        key = layouts_of(binding, like)
+        if key not in self.equalities or not self.equalities[key].is_for_all_data:
+            try:
+                if key in self.equalities:
+                    raise Unprovable
+                self.equalities[key] = self._compare(binding, like, lambda dtype: False)
+            except Unprovable:
+                try:
+                    equality = self._compare(binding, like, lambda dtype: not dtype.is_float)
+                except Unprovable:
+                    equality = Equality(False)
+                self.equalities[key] = equality._replace(is_for_all_data=False)
+        return self.equalities[key]
+
+    def _compare(self, binding: Binding, like: ir.Function, is_known: Callable[[ir.DType], bool]) -> Equality:
+        def are_equal(old: Reals, new: Reals) -> bool:
+            pairs = zip(self.modules, (old, new), strict=True)
+            first, second = (runs.run(each, like, binding, d, self.max_steps, is_known).digest() for each, d in pairs)
+            return first == second
+
+        old, new = Reals(self.seed), Reals(self.seed)
+        holds = are_equal(old, new)
+        # Where they convert at other places, every type of AFTER's must be as wide as every type of BEFORE's.
+        is_wider = all(a.format.holds(b.format) for _, a in new.roundings for _, b in old.roundings)
+        if not holds and (old.has_casts or new.has_casts):
+            if not are_equal(Reals(self.seed, keeps_casts=False), Reals(self.seed, keeps_casts=False)):
+                return Equality(False)
+            if not is_wider:
+                return Equality(False, _narrower(old, new))
+            holds = True
+        error = sum(count * 2.0**-dtype.format.digits for d in (old, new) for (_, dtype), count in d.roundings.items())
+        return Equality(holds, None, old.has_long_extreme or new.has_long_extreme, error)
+
+    def lasting(
+        self, binding: Binding, like: ir.Function, outputs: tuple[Outputs, Outputs] | None
+    ) -> Difference | None:
+        """A difference that is still there when every float is a float64. `outputs` are in the types as written."""
+        try:
+            wide = [runs.run(each, like, binding, Wide(0), self.max_steps, lambda dtype: True) for each in self.modules]
+            wanted, got = (each.numbers(like, binding) for each in wide)
+        except Unprovable:
+            return outputs and gross(*outputs)
+        for name, old in wanted.items():
+            new = got[name]
+            if (agree := identical(new, old)).all():
+                continue
+            with np.errstate(all="ignore"):
+                gap = np.abs(new - old)
+                noise = np.maximum(np.abs(old), np.abs(new)) * _NOISE
+                if outputs:
+                    narrow = np.abs(_as_float64(outputs[0][name]) - _as_float64(outputs[1][name]))
+                    noise = np.maximum(noise, np.where(np.isfinite(narrow), narrow, 0) * _SHRUNK)
+            if found := difference(name, new, old, agree | ((gap > 0) & (gap <= noise) & np.isfinite(gap))):
+                return found
+        return None
+
+    def sharpened(self, binding: Binding, like: ir.Function) -> Iterator[Binding]:
+        """Inputs with more and more zeros, on which they still differ in float64. A lost term ends up alone."""
+        if not self.lasting(binding, like, None):
+            return
+        for slot in binding.slots:
+            if not isinstance(slot, Slot) or not slot.dtype.is_float:
+                continue
+            size = slot.dtype.scalar.size
+            low, high = slot.offset // size, slot.end // size
+            while high - low > 1:
+                middle = (low + high) // 2
+                for cleared, kept in (((low, middle), (middle, high)), ((middle, high), (low, middle))):
+                    blocks = list(binding.blocks)
+                    blocks[slot.block] = blocks[slot.block].copy()
+                    blocks[slot.block][cleared[0] * size : cleared[1] * size] = 0
+                    if self.lasting(fewer := replace(binding, blocks=tuple(blocks)), like, None):
+                        binding, (low, high) = fewer, kept
+                        yield binding
+                        break
+                else:
+                    break
+
+
+def layouts_of(binding: Binding, like: ir.Function) -> object:
+    in_layouts = ir.walk.variables(*[each for buffer in like.buffer_params for each in buffer.layout])
+    pairs = zip(like.params, binding.slots, strict=True)
+    return like, *[slot for param, slot in pairs if isinstance(slot, Slot) or param in in_layouts]
+
+
+def _narrower(old: Reals, new: Reals) -> ir.DType | None:
+    coarse = [
+        dtype
+        for name, dtype in new.roundings
+        if not any(n == name and dtype.format.holds(t.format) for n, t in old.roundings)
+    ]
+    coarse = [
+        dtype
+        for dtype in coarse
+        if not all(dtype.format.holds(t.format) for _, t in old.roundings) or not old.roundings
+    ]
+    return min(coarse, key=lambda dtype: dtype.format.digits, default=None)
+
+
+def _as_float64(array: Array) -> Array:
+    return array.astype(np.float64)
+
+
+def gross(wanted: Outputs, got: Outputs) -> Difference | None:
+    """In more than the lower half of the digits."""
+    for name, old in wanted.items():
+        dtype, agree = ir.type_of_array(old.dtype), identical(got[name], old)
+        if dtype and dtype.is_float:
+            with np.errstate(all="ignore"):
+                gap = np.abs(_as_float64(got[name]) - _as_float64(old))
+            agree = agree | ((gap > 0) & (gap <= _largest([old]) * 2.0 ** -(dtype.format.digits // 2)))
+        if found := difference(name, got[name], old, agree):
+            return found
+    return None
+
+
+def _largest(arrays: list[Array]) -> float:
+    sizes = [np.abs(_as_float64(each)) for each in arrays if holds_floats(each)]
+    return max([float(np.max(each, initial=0, where=np.isfinite(each))) for each in sizes], default=0.0)
+
+
+def is_finite(binding: Binding) -> bool:
+    """Whether every float among the inputs is."""
+    values = [slot.view(binding.blocks) if isinstance(slot, Slot) else np.array(slot) for slot in binding.slots]
+    return all(np.isfinite(each).all() for each in values if holds_floats(each))
+
+
+def excessive(binding: Binding, wanted: Outputs, got: Outputs, equality: Equality) -> Difference | None:
+    """On ordinary data, a difference far past what so many roundings come to, as `(x + 1e30) - 1e30` gives."""
+    agree = {name: identical(got[name], wanted[name]) for name in wanted}
+    changed = [name for name in wanted if holds_floats(wanted[name]) and not agree[name].all()]
+    for name in changed:
+        old, new = _as_float64(wanted[name]), _as_float64(got[name])
+        error = equality.error / int(old.size - agree[name].sum())
+        scalars = [abs(each) for each in binding.slots if isinstance(each, float) and math.isfinite(each)]
+        with np.errstate(all="ignore"):
+            gap, scale = np.abs(new - old), max([_largest([wanted[name]]), *scalars])
+            if not np.all(agree[name] | (gap <= _MARGIN * error * scale)):
+                scale = max(scale, _largest(list(wanted.values())))
+            near = (gap <= _MARGIN * error * scale) | (_MARGIN * error >= 1)
+        if found := difference(name, got[name], wanted[name], agree[name] | near):
+            return found
+    return None
+
+
+def is_modest(binding: Binding) -> bool:
+    """Whether its floats are of the size that seeded ones are."""
+    arrays = [slot.view(binding.blocks) for slot in binding.slots if isinstance(slot, Slot)]
+    return is_finite(binding) and _largest(arrays) <= _MARGIN
+
+
+def has_floats(*modules: ir.Module) -> bool:
+    bodies = [function.body for module in modules for function in module.functions]
+    return any(each.dtype.is_float for body in bodies for each in ir.walk.subexpressions(body))
