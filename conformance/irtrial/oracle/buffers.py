@@ -32,6 +32,8 @@ class Pointer(NamedTuple):
     high: Value
     root: str
     bans: tuple[Ban, ...] = ()
+    copy: tuple[ir.Buffer, tuple[Value, ...]] | None = None
+    """If the storage holds copies of one buffer side by side: that buffer, and the numbers that say which this is."""
 
     def moved(self, shift: Value) -> Pointer:
         return self._replace(address=self.address + shift)
@@ -131,7 +133,7 @@ def declared_layout(d: Domain, buffer: ir.Buffer, values: tuple[Value, ...], *, 
 
 def locate(d: Domain, buffer: ir.Buffer, window: Window, indices: Sequence[Value], part: int, *, store: bool) -> Place:
     """Lane `part` of the element at `indices` [buffer-bounds, alignment, noalias]."""
-    (storage, data, low, high, root, bans), layout, lane = *window, buffer.dtype.scalar
+    (storage, data, low, high, root, bans, _), layout, lane = *window, buffer.dtype.scalar
     size, verb = lane.size, "store to" if store else "load from"
     address = data + (layout.position(indices) * buffer.dtype.lanes + part) * size
     place = Place(buffer, indices, storage, address)

@@ -141,7 +141,7 @@ class SymbolicMachine(Machine):
 
     def locate(self, buffer: ir.Buffer, indices: Sequence[Value], part: int, *, store: bool) -> Place:
         pointer, layout = self.windows[buffer]
-        if buffer in self.whole_buffers:
+        if buffer in self.whole_buffers or (pointer.copy and pointer.copy[0] is buffer):
             pointer = pointer._replace(low=-(1 << 2000), high=1 << 2000)
         return buffers.locate(self.domain, buffer, Window(pointer, layout), indices, part, store=store)
 

@@ -123,9 +123,10 @@ class Access:
         if self.dtype.size != other.dtype.size:
             return None
         buffer, storage = self.place.buffer, self.place.storage
-        if buffer is other.place.buffer is storage.origin and storage.has_distinct_elements:
+        copied, which = self.window.pointer.copy or (storage.origin if storage.has_distinct_elements else None, ())
+        if buffer is other.place.buffer is copied:
             lane = self.place.address // self.dtype.size % buffer.dtype.lanes
-            return [*self.place.indices, lane] if buffer.dtype.lanes > 1 else self.place.indices
+            return [*which, *self.place.indices, *[lane] * (buffer.dtype.lanes > 1)]
         return [self.place.address // self.dtype.size]
 
     def overlaps(self, other: Access, rename: Any = lambda value: value) -> Value:

@@ -40,7 +40,7 @@ class _Expander(ir.Mutator):
         return self.launch(node) if isinstance(node, Launch) else super().visit_extension_stmt(node)
 
     def kernel(self, node: ThreadLoop) -> ir.Stmt:
-        function, grid = self.function, Grid(node, self.function.encoding)
+        function, grid = self.function, Grid(node, self.function)
         body, scopes = of_one_thread(node, grid)
         body = in_tiles(body, scopes, grid)
         body = without_virtual_threads(body, scopes, grid, Rules(replace(function, body=seq(function.body, body))))

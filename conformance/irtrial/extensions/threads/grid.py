@@ -25,8 +25,8 @@ def seq(*stmts: ir.Stmt) -> ir.Seq:
 
 
 class Grid:
-    def __init__(self, kernel: ThreadLoop, encoding: ir.Encoding) -> None:
-        self.load, self.store = encoding.load, encoding.store
+    def __init__(self, kernel: ThreadLoop, function: ir.Function) -> None:
+        self.function, self.load, self.store = function, function.encoding.load, function.encoding.store
         self.extents = kernels.extents(kernel)
         self.indices = {tag: ir.Var(tag, dtype=n.dtype) for tag, n in self.extents.items() if not is_const(n, 1)}
         """Of those that take more than one value."""

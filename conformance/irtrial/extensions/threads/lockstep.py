@@ -117,7 +117,7 @@ class _Lockstep(Phases):
         owners = [] if stmt.buffer.data in self.uniform_cells else self.owners(stmt.buffer)
         self.scopes.setdefault(stmt.buffer.data, stmt.buffer.scope)
         if owners or not self.varying.isdisjoint(names(stmt)):
-            self.pool(stmt, self.grid.count(owners), self.grid.rank(owners), self.varying)
+            self.pool(stmt, {self.grid.indices[tag]: self.grid.extents[tag] for tag in owners}, self.varying)
         else:
             self.done.append(stmt)
 

@@ -123,9 +123,7 @@ def in_tiles(body: ir.Seq, scopes: Scopes, grid: Grid) -> ir.Seq:
                 origin, tile = zip(*[ours or full for ours, full in zip(axes, whole, strict=True)], strict=True)
                 pool = bookkeeping(buffer.name, buffer.dtype, scopes[buffer.data], number(1), reduce(mul, tile))
                 scopes[pool.data] = pool.scope
-                portions[buffer] = seq(
-                    ir.AllocBuffer(pool), Portion(buffer, pool, None, origin, tile, span=buffer.span)
-                )
+                portions[buffer] = seq(ir.AllocBuffer(pool), Portion(buffer, pool, (), origin, tile, span=buffer.span))
 
     class Tiler(ir.Mutator):
         def visit_stmt(self, node: ir.Stmt) -> ir.Stmt:

@@ -101,17 +101,18 @@ class Phases(ABC):
         self.allocate(ir.AllocBuffer(cell))
         return cell
 
-    def pool(self, stmt: ir.AllocBuffer, count: ir.Expr, copy: ir.Expr, varying: set[Name]) -> None:
-        """Allocate `count` copies at once."""
+    def pool(self, stmt: ir.AllocBuffer, copies: dict[ir.Var, ir.Expr], varying: set[Name]) -> None:
+        """Allocate a copy for each value of these variables, whose extents are given."""
         buffer = stmt.buffer
         if not varying.isdisjoint(names(stmt)):
             message = f"the shape of `{buffer.name}` differs between threads that meet while it lasts"
             raise IRError(codes.UNSUPPORTED_CONSTRUCT, message, buffer.span)
         room = reduce(mul, physical_shape(buffer, ir.INT64), number(1))
-        pool = bookkeeping(buffer.name, buffer.dtype, self.scopes[buffer.data], count, room)
+        counts = [cast(extent, ir.INT64) for extent in copies.values()] or [number(1)]
+        pool = bookkeeping(buffer.name, buffer.dtype, self.scopes[buffer.data], *counts, room)
         self.scopes[pool.data] = pool.scope
         self.done.append(ir.AllocBuffer(pool, span=stmt.span))
-        self.define(Portion(buffer, pool, copy, span=stmt.span))
+        self.define(Portion(buffer, pool, tuple(copies), span=stmt.span))
 
 
 def in_context(body: ir.Seq, context: list[Context]) -> ir.Seq:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from dataclasses import dataclass, field
 from itertools import count
 from typing import TYPE_CHECKING, NamedTuple
@@ -89,7 +90,7 @@ class Portion(ir.AllocBuffer):
     """
 
     pool: ir.Buffer | None = None
-    copy: ir.Expr | None = None
+    copy: tuple[ir.Expr, ...] = ()
     origin: tuple[ir.Expr, ...] = ()
     tile: tuple[ir.Expr, ...] = ()
 
@@ -100,11 +101,14 @@ def _portion(m: Machine, node: Portion) -> None:
         return
     buffer, (pool, rows), layout = node.buffer, m.window(node.pool), m.layout(node.buffer)
     size = buffer.dtype.size
-    start = address = pool.address + (m.value(node.copy) * rows.strides[0] * size if node.copy else 0)
+    which = tuple([m.value(each) for each in node.copy])
+    start = address = pool.address + sum(map(operator.mul, which, rows.strides)) * size
+    room = rows.strides[-2] * size
     if node.tile:
         layout = Layout(layout.shape, row_major([m.value(each) for each in node.tile]), 0)
         address = start - layout.position([m.value(each) for each in node.origin]) * size
-    m.define_buffer(buffer, Pointer(pool.storage, address, start, start + rows.strides[0] * size, buffer.name), layout)
+    copy = None if buffer.strides else (buffer, (*(pool.copy[1] if pool.copy else ()), *which))
+    m.define_buffer(buffer, Pointer(pool.storage, address, start, start + room, buffer.name, copy=copy), layout)
 
 
 class Owned(tuple[ir.Buffer, ...]):

@@ -30,8 +30,8 @@ class Touch(NamedTuple):
 class _Forms(Forms):
     """It keeps an expression for each atom, and takes a ramp for all its lanes."""
 
-    def __init__(self, fixed: list[ir.Var]) -> None:
-        super().__init__(fixed)
+    def __init__(self, fixed: list[ir.Var], function: ir.Function) -> None:
+        super().__init__(fixed, function)
         self.written: dict[Atom, ir.Expr] = {}
         self._lanes: dict[int, Form] = {}
 
@@ -54,7 +54,7 @@ class Indices:
         inner = {each for stmt in statements(body) for each in ir.definitions(stmt)} | set(grid.indices.values())
         inner |= {each.var for each in subexpressions(body) if isinstance(each, ir.Let)}
         outer = [var for var in variables(body, *grid.extents.values()) if var not in inner]
-        self.forms = _Forms(outer)
+        self.forms = _Forms(outer, grid.function)
         self.touches: dict[ir.Load | ir.Store, Touch] = {}
         self._lets: dict[ir.Var, ir.Expr] = {}
         self._depths = dict.fromkeys(outer, 0)

@@ -60,7 +60,7 @@ class _VirtualThreads(Phases):
     def allocate(self, stmt: ir.AllocBuffer) -> None:
         count = cast(self.loop.extent, ir.INT64)
         count = count if isinstance(count, ir.IntImm) and count.value > 0 else ir.Max(count, number(0))
-        self.pool(stmt, count, cast(self.loop.var, ir.INT64), self.varying)
+        self.pool(stmt, {self.loop.var: count}, self.varying)
 
     def add_all(self, body: ir.Seq) -> None:
         for stmt in body.stmts:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from itertools import count
@@ -15,12 +16,32 @@ _EXACT = (ir.INT32, ir.INT64)
 _SERIALS = count()
 
 
+class Radix(NamedTuple):
+    """A divisor: a positive number times some sizes, none of which is negative."""
+
+    number: int = 1
+    sizes: tuple[Atom, ...] = ()
+
+    def times(self, other: Radix) -> Radix:
+        return Radix(self.number * other.number, tuple(sorted(self.sizes + other.sizes, key=lambda size: size.serial)))
+
+    def over(self, other: Radix) -> Radix | None:
+        """None unless `other` plainly divides this one."""
+        ours, theirs = Counter(self.sizes), Counter(other.sizes)
+        if self.number % other.number or theirs - ours:
+            return None
+        return Radix(self.number // other.number, tuple((ours - theirs).elements()))
+
+
+ONE = Radix()
+
+
 class Digit(NamedTuple):
     """`base % high // low`, or `base // low` with no `high`."""
 
     base: Form
-    low: int
-    high: int | None
+    low: Radix
+    high: Radix | None
 
 
 @dataclass(eq=False, slots=True)
@@ -32,6 +53,8 @@ class Atom:
     least: Form | None = None
     most: Form | None = None
     digit: Digit | None = None
+    factors: tuple[Atom, ...] = ()
+    """If it is a product of sizes."""
     serial: int = 0
 
     def __post_init__(self) -> None:
@@ -86,9 +109,10 @@ def number(value: float) -> Form | None:
 class Forms:
     """The forms of the expressions at one place of a walk through a function."""
 
-    def __init__(self, fixed: Iterable[ir.Var]) -> None:
+    def __init__(self, fixed: Iterable[ir.Var], function: ir.Function) -> None:
         self.depth = 0
-        self._variables = {var: Form.of(Atom(0)) for var in fixed}
+        extents = {extent for buffer in function.buffer_params for extent in buffer.shape}
+        self._variables = {var: Form.of(Atom(0, ZERO if var in extents else None)) for var in fixed}
         self._atoms: dict[Hashable, Form] = {}
 
     def define(self, var: ir.Var, value: ir.Expr) -> None:
@@ -127,29 +151,41 @@ class Forms:
             return a.plus(b, 1 if op is ir.Add else -1)
         if op is ir.Mul and not (a.terms and b.terms):
             return ZERO.plus(a, b.constant) if a.terms else ZERO.plus(b, a.constant)
-        if op in (ir.FloorDiv, ir.FloorMod) and not b.terms and b.constant > 0:
-            return self._divided(a, b.constant, remainder=op is ir.FloorMod)
+        if op in (ir.FloorDiv, ir.FloorMod) and (by := _as_radix(b)):
+            return self._divided(a, by, remainder=op is ir.FloorMod)
+        if op is ir.Mul and (left := _as_radix(a)) and (right := _as_radix(b)):
+            return self._product(left.times(right))
         key, depth = (op.__name__, a, b), max(a.depth, b.depth)
         if op in (ir.Min, ir.Max):
             pick = min if op is ir.Min else max
             return self._atom(key, depth, pick(a.least(), b.least()), pick(a.most(), b.most()))
         return self._atom(key, depth)
 
-    def _divided(self, form: Form, by: int, *, remainder: bool) -> Form:
-        base, low, high = form, 1, None
+    def _product(self, radix: Radix) -> Form:
+        if len(radix.sizes) < 2:
+            return ZERO.plus(Form.of(radix.sizes[0]), radix.number) if radix.sizes else Form(constant=radix.number)
+        product = self._atoms.setdefault(radix.sizes, Form.of(Atom(0, ZERO, factors=radix.sizes)))
+        return ZERO.plus(product, radix.number)
+
+    def _divided(self, form: Form, by: Radix, *, remainder: bool) -> Form:
+        base, low, high = form, ONE, None
         for atom, _ in form.terms:
-            if atom.digit and form == Form.of(atom) and (atom.digit.high or 0) % (atom.digit.low * by) == 0:
-                base, low, high = atom.digit
-        low, high = (low, low * by) if remainder else (low * by, high)
+            inner = atom.digit if form == Form.of(atom) else None
+            if inner and (inner.high is None or inner.high.over(inner.low.times(by))):
+                base, low, high = inner
+        low, high = (low, low.times(by)) if remainder else (low.times(by), high)
         least, most = base.least(), base.most()
-        if high and not 0 <= least <= most < high:
-            least, most = 0, high - 1
-        else:
+        if high and not high.sizes and 0 <= least <= most < high.number:
             high = None
-        if low == 1 and high is None:
+        if low == ONE and high is None:
             return base
-        least, most = [end if math.isinf(end) else end // low for end in (least, most)]
         digit = Digit(base, low, high)
+        if high:
+            last = self._product(high.over(low) or high).shifted(-1)
+            return last if last == ZERO else self._atoms.setdefault(digit, Form.of(Atom(base.depth, ZERO, last, digit)))
+        if low.sizes:
+            return self._atom(digit, base.depth, 0 if least >= 0 else -math.inf, math.inf, digit)
+        least, most = [end if math.isinf(end) else end // low.number for end in (least, most)]
         return Form(constant=int(least)) if least == most else self._atom(digit, base.depth, least, most, digit)
 
     def _atom(
@@ -158,3 +194,11 @@ class Forms:
         if key not in self._atoms:
             self._atoms[key] = Form.of(Atom(depth, number(least), number(most), digit))
         return self._atoms[key]
+
+
+def _as_radix(form: Form) -> Radix | None:
+    if not form.terms:
+        return Radix(form.constant) if form.constant > 0 else None
+    (atom, factor), *others = form.terms
+    is_size = not others and not form.constant and factor > 0 and atom.depth == 0 and form.least() >= 0
+    return Radix(factor, atom.factors or (atom,)) if is_size else None

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Iterator, Sequence
 
-from irtrial.oracle.promises.forms import Atom, Digit, Form
+from irtrial.oracle.promises.forms import ONE, Atom, Digit, Form
 
 
 def determine(accesses: Collection[Sequence[Form]], goals: Sequence[Form], depth: int) -> bool:
@@ -49,10 +49,11 @@ def _separable(form: Form, depth: int) -> Iterator[Atom]:
 
 def _spell(digits: Sequence[Digit], base: Form) -> bool:
     """Whether the digits of `base` among these leave it one value."""
-    modulus = 1
-    for low, high in sorted([(each.low, each.high or 0) for each in digits if each.base == base]):
-        if modulus % low == 0 and high % modulus == 0:
-            if not high:
+    modulus, known = ONE, [each for each in digits if each.base == base]
+    for _ in known:
+        for _, low, high in known:
+            if modulus.over(low) and high is None:
                 return True
-            modulus = high
-    return base.most() - base.least() < modulus
+            if modulus.over(low) and high and high.over(modulus):
+                modulus = high
+    return not modulus.sizes and base.most() - base.least() < modulus.number

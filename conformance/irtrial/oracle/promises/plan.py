@@ -63,7 +63,8 @@ class _Inside(NamedTuple):
 class _Survey(ir.Visitor):
     def __init__(self, plan: Plan, function: ir.Function, overlapping: bool, is_called: bool) -> None:
         self.plan, self.rules, self.is_called = plan, Rules(function), is_called
-        self.forms = Forms([*[each for each in function.params if isinstance(each, ir.Var)], *function.size_vars])
+        scalars = [each for each in function.params if isinstance(each, ir.Var)]
+        self.forms = Forms([*scalars, *function.size_vars], function)
         self.overlapping = {self.rules.root(each) for each in function.params if overlapping}
         self.accesses: list[_Access] = []
         self.allocated: list[ir.Var] = []
