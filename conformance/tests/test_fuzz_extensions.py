@@ -46,7 +46,7 @@ def defined_programs(count):
         module, case = generated(3, index)
         bufir.verify(apply_steps(module, case.schedule))
         if not case.expect.error:
-            interpret(module, bind(case, module).arguments())
+            interpret(module, bind(case, module).arguments(), allow=case.allow)
         yield module
 
 

@@ -31,7 +31,7 @@ def programs():
 
 def ending(case, module):
     try:
-        interpret(module, bind(case, module).arguments())
+        interpret(module, bind(case, module).arguments(), allow=case.allow)
     except IRError as error:
         return error.code
     return None

@@ -44,7 +44,7 @@ def test_idioms_are_defined(family, monkeypatch):
     for module, case in programs_of(groups.idioms, 40, monkeypatch):
         bufir.verify(module)
         if not case.expect.error:
-            interpret(module, bind(case, module).arguments())
+            interpret(module, bind(case, module).arguments(), allow=case.allow)
 
 
 def test_long_products_are_packed_and_jammed_in_strips(monkeypatch):
