@@ -37,7 +37,7 @@ guess-unproved:
   wrong: "True"
 no-nan:
   mistake: No float is ever NaN.
-  place: symbolic.domain:is_nan
+  place: symbolic.floats:is_nan
   right: value > INFINITY
   wrong: "False"
 small-sizes-only:

@@ -178,6 +178,11 @@ TWINS = {
         "for i in T.parallel(n // 32):;   for j in range({}):;     if i * 32 + j < n:;       B[i * 32 + j] = A[j % n]",
         *(33, 32, "data-race", "n = 64"),
     ),
+    "race of flags": (
+        'A: T.Buffer((8,), "float32"), B: T.Buffer((8,), "bool")',
+        "for i in T.parallel(8):;   B[{}] = A[i] > 100",
+        *(0, "i", "data-race", "A["),
+    ),
     "race on data": (EIGHT, "for i in T.parallel(8):;   if A[i] > 20:;     B[{}] += 1", 0, "i", "data-race", "A["),
     "same value": (
         N,

@@ -8,7 +8,7 @@ from bufir import codes, ir
 from irtrial.oracle import Place, Value
 from irtrial.oracle.promises.rules import racers
 from irtrial.symbolic import Access, Loop, Obligation, Point, Substitution, Term
-from irtrial.symbolic.domain import real
+from irtrial.symbolic.floats import real
 from irtrial.symbolic.records import Entered
 from irtrial.symbolic.terms import all_of, any_of, identical, negation
 

@@ -117,10 +117,6 @@ def _is_certain(subject: Subject, suspect: Suspect, solution: Solution, exactly:
     if suspect.obligation.exactly and not (exactly and solution.always[:1] and solution.always[0] is exactly[0]):
         return False
     formulas = [*solution.formulas, *[each.holds for each in exactly]]
-    if suspect.obligation.partner:  # seeded data differs from element to element, as the model's is free to
-        formulas = [
-            suspect.obligation.point.reached,
-            suspect.obligation.partner.reached,
-            *(suspect.obligation.operands or ()),
-        ]
-    return solution.is_whole and not subject.trace.gaps and is_exact(*formulas)
+    # Seeded data differs from element to element, so two stores of results that may differ as a rule do.
+    rounding = suspect.obligation.partner is not None
+    return solution.is_whole and not subject.trace.gaps and is_exact(*formulas, rounding=rounding)

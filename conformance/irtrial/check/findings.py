@@ -14,7 +14,7 @@ from irtrial.check.trials import Trial
 from irtrial.errors import NOT_CHECKED
 from irtrial.oracle import Place
 from irtrial.symbolic import Model, Obligation, Term
-from irtrial.symbolic.domain import as_float
+from irtrial.symbolic.floats import as_float
 
 _MOST_WRITTEN_VALUES = 100_000
 

@@ -14,7 +14,7 @@ from irtrial.cases.inputs.values import Array, array_of
 from irtrial.check.instances import instances
 from irtrial.oracle import Value
 from irtrial.symbolic import Always, Answer, Model, Obligation, Role, Solver, Symbol, Term, Trace, terms
-from irtrial.symbolic.domain import as_float, real
+from irtrial.symbolic.floats import as_float, real
 from irtrial.symbolic.search import smallest
 from irtrial.symbolic.terms import Sort, all_of, floor, implication, magnitude
 from irtrial.symbolic.traversal import applications, is_exact, mentions

@@ -32,8 +32,11 @@ class Obligations:
         """In the order of the text. With `has_run`, less those that are the same in every run."""
         found = [each for each in self.trace.obligations if not (has_run and is_closed(each.fails))]
         for storage in self.trace.storages:
-            if not (has_run and _are_closed(storage.accesses)):
-                found += [*self._uninitialised(storage), *self._races(storage), *self._spatial(storage)]
+            is_settled = has_run and _are_closed(storage.accesses)
+            if not is_settled:
+                found += [*self._uninitialised(storage), *self._spatial(storage)]
+            # Stores that meet are exempt while their values are the same, which one run does not settle.
+            found += [each for each in self._races(storage, is_settled) if not (has_run and is_closed(each.fails))]
         if self._has_threads:
             from irtrial.check.thread_races import thread_races
 
@@ -45,7 +48,7 @@ class Obligations:
             message = "load from {}, which has not been written"
             yield from initialised_reads(storage, len(storage.allocated.loops), codes.UNINITIALISED_READ, message)
 
-    def _races(self, storage: Storage) -> Iterator[Obligation]:
+    def _races(self, storage: Storage, only_stores: bool) -> Iterator[Obligation]:
         for loop in self.trace.loops:
             if loop.node not in self._plan.races:
                 continue
@@ -57,9 +60,9 @@ class Obligations:
                 continue
             if isinstance(storage.origin, ir.Buffer) and storage.origin.data in self._plan.races[loop.node]:
                 message = "an iteration reads {} before it writes it, and has a copy of its own"
-                yield from initialised_reads(storage, depth + 1, codes.DATA_RACE, message)
+                yield from () if only_stores else initialised_reads(storage, depth + 1, codes.DATA_RACE, message)
             else:
-                yield from races(loop, inside)
+                yield from races(loop, [each for each in inside if each.is_store or not only_stores])
 
     def _spatial(self, storage: Storage) -> Iterator[Obligation]:
         stores = [each for each in storage.accesses if each.is_store]
@@ -77,6 +80,5 @@ class Obligations:
 
 
 def _are_closed(accesses: Sequence[Access]) -> bool:
-    # Stores that meet are exempt only while their values are the same, which one run does not settle.
     places = [value for each in accesses for value in (each.place.address, each.point.reached)]
     return is_closed(*places)

@@ -10,7 +10,7 @@ from irtrial.check.conflicts import Other, apart, does, meets
 from irtrial.extensions.threads.steps import Epoch, Kernel, Watch
 from irtrial.oracle import Value
 from irtrial.symbolic import Access, Obligation, Trace
-from irtrial.symbolic.domain import real
+from irtrial.symbolic.floats import real
 from irtrial.symbolic.terms import any_of
 
 

@@ -1,14 +1,13 @@
 """The oracle's values as terms.
 
-Integers are exact. A float is a real number, with `INFINITY` and `NAN` beyond those of any type. The result of an
-operation is an unknown that lies within a rounding error of the exact one, which is all that a proof relies on.
+Integers are exact. The result of an operation on floats is an unknown that lies within a rounding error of the exact
+one, which is all that a proof relies on.
 """
 
 import math
 import operator
 from collections.abc import Callable
 from fractions import Fraction
-from functools import partial
 from typing import Any
 
 from bufir import ir
@@ -17,50 +16,24 @@ from bufir.errors import IRError
 from irtrial.oracle import Domain, Operation, Pointer, Value
 from irtrial.oracle.numbers import NUMBERS
 from irtrial.symbolic import terms
-from irtrial.symbolic.terms import Inexpressible, Number, Role, Sort, Symbol, Term, bounds, choice
+from irtrial.symbolic.floats import (
+    EXACT,
+    INFINITY,
+    as_float,
+    is_finite,
+    is_float,
+    is_nan,
+    nearest_float,
+    ratio,
+    real,
+    scaled,
+    towards_zero,
+    unknown,
+)
+from irtrial.symbolic.terms import Inexpressible, Role, Term, bounds, choice
 from irtrial.symbolic.traversal import sources
 
-INFINITY = 1 << 1030
-NAN = 2 * INFINITY
-_ANY: tuple[Number, Number] = (-INFINITY, NAN)
-
 Require = Callable[[Value, ErrorCode, str, tuple[Any, ...], str], None]
-
-
-def real(value: Value) -> Value:
-    if not isinstance(value, float):
-        return value
-    if math.isfinite(value):
-        return Fraction(value)
-    return Fraction(NAN if math.isnan(value) else INFINITY if value == math.inf else -INFINITY)
-
-
-def as_float(number: Any) -> float:
-    if abs(number) < 1 << 1024:
-        return float(number)
-    return math.nan if number > INFINITY else math.inf if number > 0 else -math.inf
-
-
-def is_finite(dtype: ir.DType, value: Value) -> Value:
-    largest = int(dtype.format.largest)
-    return (value >= -largest) & (value <= largest)
-
-
-def is_nan(value: Value) -> Value:
-    return value > INFINITY
-
-
-def is_float(dtype: ir.DType, value: Term) -> Value:
-    return is_finite(dtype, value) | (value == INFINITY) | (value == -INFINITY) | (value == NAN)
-
-
-def unknown(name: str, role: Role, dtype: ir.DType, ends: tuple[Any, Any] | None = None, **fields: Any) -> Symbol:
-    """Any value of a scalar type, or any between `ends`."""
-    if dtype.is_float:
-        low, high = map(real, ends or _ANY)
-        return Symbol(name, role, Sort.REAL, low, high, **{"fact": partial(is_float, dtype), **fields})
-    low, high = ends or (dtype.min_int, dtype.max_int)
-    return Symbol(name, role, Sort.BOOL if dtype.is_bool else Sort.INT, int(low), int(high), **fields)
 
 
 def _are_numbers(*values: Value) -> bool:
@@ -109,16 +82,16 @@ class Terms(Domain):
         return self._arithmetic(NUMBERS.multiply, operator.mul, dtype, a, b)
 
     def divide(self, dtype: ir.DType, a: Value, b: Value) -> Value:
-        return self._arithmetic(NUMBERS.divide, _ratio, dtype, a, b)
+        return self._arithmetic(NUMBERS.divide, ratio, dtype, a, b)
 
     def _arithmetic(self, rounded: Callable[..., float], exact: Any, dtype: ir.DType, a: Value, b: Value) -> Value:
         if _are_numbers(a, b):
             return rounded(dtype, a, b)
-        if exact is operator.mul and (scaled := _scaled(dtype, a, b) or _scaled(dtype, b, a)):
-            return scaled[0]
+        if exact is operator.mul and (product := scaled(dtype, a, b) or scaled(dtype, b, a)):
+            return product[0]
         key, a, b = (exact, dtype, _identity(a), _identity(b)), real(a), real(b)
         ends, left, right = None, _finite_ends(a), _finite_ends(b)
-        if left and right and not (exact is _ratio and right[0] <= 0 <= right[1]):
+        if left and right and not (exact is ratio and right[0] <= 0 <= right[1]):
             corners = [rounded(dtype, x, y) for x in left for y in right]
             is_square = exact is operator.mul and a is b
             ends = _hull([max(each, 0.0) for each in corners] + [0.0] if is_square else corners)
@@ -128,7 +101,7 @@ class Terms(Domain):
         def fact(result: Term) -> Value:
             value = exact(*result.args)
             ordinary = terms.all_of([(each > -INFINITY) & (each < INFINITY) for each in result.args])
-            ordinary &= is_finite(dtype, value) & (result.args[1] != 0 if exact is _ratio else True)
+            ordinary &= is_finite(dtype, value) & (result.args[1] != 0 if exact is ratio else True)
             error = terms.magnitude(value) * Fraction(2, 1 << dtype.format.digits) + Fraction(dtype.format.smallest)
             near = (result <= value + error) & (result >= value - error) & is_finite(dtype, result)
             near &= terms.implication(value >= 0, result >= 0) & terms.implication(value <= 0, result <= 0)
@@ -182,7 +155,7 @@ class Terms(Domain):
         is_whole_power = len(operands) == 2 and isinstance(operands[1], float) and operands[1].is_integer()
         if op.source.is_float and record.domain != (-math.inf, math.inf) and not is_whole_power:
             self._prefer((values[0] >= real(float(record.domain[0]))) & (values[0] <= real(float(record.domain[1]))))
-        if exact := _EXACT.get(record.name):
+        if exact := EXACT.get(record.name):
             return exact(op.source, *values)
         if record.name in ("clz", "popcount"):
             return self._result(key, op.dtype, values, (0, op.source.bits))
@@ -197,13 +170,13 @@ class Terms(Domain):
         if dtype.format.holds(source.format) if source.is_float else max(-low, high) <= 1 << dtype.format.digits:
             return value
         if not source.is_float and dtype.format.has_infinity and not sources(value):
-            return _nearest_float(dtype, value)
+            return nearest_float(dtype, value)
         ends = _finite_ends(value) if source.is_float else (low, high)
         image = ends and _hull([NUMBERS.convert(dtype, source, end) for end in ends])
         return self._rounded((dtype, _identity(value)), dtype, lambda same: same, (value,), image)
 
     def truncate(self, source: ir.DType, value: Value) -> Value:
-        return _towards_zero(real(value))
+        return towards_zero(real(value))
 
     def to_bits(self, source: ir.DType, value: Value) -> Value:
         if _are_numbers(value):
@@ -224,41 +197,6 @@ def _hull(values: list[float]) -> tuple[float, float] | None:
     return None if any(map(math.isnan, values)) else (min(values), max(values))
 
 
-def _scaled(dtype: ir.DType, whole: Value, factor: Value) -> list[Value]:
-    """The product of a whole number and a power of two, if it is exact."""
-    if type(whole) is not Term or whole.sort is not Sort.INT or not isinstance(factor, float):
-        return []
-    is_power = math.frexp(factor)[0] == 0.5 and factor >= 2.0**dtype.format.min_exponent
-    return [whole * Fraction(factor)] if is_power and is_finite(dtype, whole * Fraction(factor)) is True else []
-
-
-def _ratio(a: Value, b: Value) -> Value:
-    if type(b) is not Term:
-        return a * (1 / Fraction(b)) if b else 0
-    return _RATIO(a, b)
-
-
-def _towards_zero(value: Value) -> Value:
-    return choice(value >= 0, terms.floor(value), -terms.floor(-value))
-
-
-def _nearest(value: Value) -> Value:
-    up = terms.floor(value + Fraction(1, 2))
-    return choice((up - value == Fraction(1, 2)) & (up % 2 == 1), up - 1, up)
-
-
-def _nearest_float(dtype: ir.DType, whole: Value) -> Value:
-    """Exactly, since an index that goes through a float goes wrong at one particular size."""
-    size, digits = terms.magnitude(whole), dtype.format.digits
-    most = min(int(bounds(size)[1]).bit_length(), int(dtype.format.largest).bit_length() + 1, 64)
-    rounded = size
-    for bits in range(1, most - digits + 1):
-        halved = size + (1 << bits - 1) - 1 + size // (1 << bits) % 2
-        rounded = choice(size >= 1 << digits + bits - 1, halved // (1 << bits) * (1 << bits), rounded)
-    rounded = choice(rounded > int(dtype.format.largest), INFINITY, rounded)
-    return choice(whole < 0, -rounded, rounded)
-
-
 def _image(op: Operation, record: ir.Intrinsic, operands: tuple[Value, ...]) -> tuple[float, float] | None:
     """The range of a function of one operand, from its values at the ends and wherever it turns."""
     low, high = map(as_float, bounds(operands[0]))
@@ -272,29 +210,3 @@ def _image(op: Operation, record: ir.Intrinsic, operands: tuple[Value, ...]) -> 
     # A library's function is only monotonic to within its own error.
     slack = 2.0 ** (2 - op.dtype.format.digits) if record.is_inexact else 0.0
     return ends and _hull([ends[0] - abs(ends[0]) * slack, ends[1] + abs(ends[1]) * slack])
-
-
-_RATIO = Symbol(
-    "ratio",
-    Role.ESTIMATE,
-    Sort.REAL,
-    -(NAN**3),
-    NAN**3,
-    flows=None,
-    fact=lambda ratio: terms.implication(
-        terms.magnitude(ratio.args[1]) * NAN >= 1, ratio * ratio.args[1] == ratio.args[0]
-    ),
-)
-_EXACT: dict[str, Callable[..., Value]] = {
-    "abs": lambda dtype, x: terms.magnitude(x),
-    "bitwise_not": lambda dtype, x: terms.negation(x) if dtype.is_bool else -1 - x,
-    "ceil": lambda dtype, x: -terms.floor(-x),
-    "floor": lambda dtype, x: terms.floor(x),
-    "isfinite": is_finite,
-    "isinf": lambda dtype, x: terms.magnitude(x) == INFINITY,
-    "isnan": lambda dtype, x: is_nan(x),
-    "nearbyint": lambda dtype, x: _nearest(x),
-    "round": lambda dtype, x: _nearest(x),
-    "trunc": lambda dtype, x: _towards_zero(x),
-}
-"""Intrinsics that a solver can follow. Any other is an unknown within the range that its record gives."""

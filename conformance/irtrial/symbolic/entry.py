@@ -16,8 +16,9 @@ from bufir.ir.walk import variables
 from bufir.recursion import deep_recursion
 from irtrial.oracle import Layout, Monitor, Pointer, Value, expanded
 from irtrial.symbolic import terms
-from irtrial.symbolic.domain import real, unknown
-from irtrial.symbolic.machine import Effects, Stopped, SymbolicMachine
+from irtrial.symbolic.floats import real, unknown
+from irtrial.symbolic.machine import SymbolicMachine
+from irtrial.symbolic.recorder import Effects, Stopped
 from irtrial.symbolic.records import Storage, Trace
 from irtrial.symbolic.terms import Inexpressible, Role, Symbol, Term
 from irtrial.symbolic.traversal import applications
@@ -190,7 +191,7 @@ def _table(name: str, held: NDArray[Any], dtype: ir.DType, *, is_tiled: bool = F
     if ends and ends[0] == ends[1]:
         return unknown(name, Role.GIVEN, dtype, ends, fact=lambda element: element == real(ends[0]))
     if is_tiled or array.size > _LARGEST_TABLE:
-        return unknown(name, Role.ESTIMATE, dtype, ends)
+        return unknown(name, Role.ESTIMATE, dtype, ends, flows=None)
 
     def fact(element: Term) -> Value:
         entries = enumerate(numbers.tolist())

@@ -6,7 +6,7 @@ from functools import partial
 from bufir import ir
 from irtrial.oracle import Value
 from irtrial.symbolic import terms
-from irtrial.symbolic.domain import unknown
+from irtrial.symbolic.floats import unknown
 from irtrial.symbolic.records import Loop, Point
 from irtrial.symbolic.terms import Role, Term, bounds, implication
 from irtrial.symbolic.traversal import Substitution, applications, is_exact, mentions, subterms

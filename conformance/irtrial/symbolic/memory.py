@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bufir import ir
 from irtrial.oracle import Value
 from irtrial.symbolic import terms
-from irtrial.symbolic.domain import real, unknown
+from irtrial.symbolic.floats import real, unknown
 from irtrial.symbolic.records import Access, Storage
 from irtrial.symbolic.terms import Role, Symbol, Term, all_of, choice
 from irtrial.symbolic.traversal import Substitution, within_range

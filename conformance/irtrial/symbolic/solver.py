@@ -10,7 +10,7 @@ from typing import Any
 
 from irtrial.oracle import Value
 from irtrial.symbolic import terms
-from irtrial.symbolic.domain import INFINITY
+from irtrial.symbolic.floats import INFINITY
 from irtrial.symbolic.records import Always
 from irtrial.symbolic.smtlib import Script
 from irtrial.symbolic.terms import Role, Sort, Symbol, Term

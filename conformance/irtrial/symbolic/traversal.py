@@ -66,7 +66,9 @@ def is_exact(*values: Value, rounding: bool = False) -> bool:
     """Whether every model of these stands for a run. With `rounding`, but for where results are only near."""
     for each in subterms(*values):
         is_estimate = each.op == "apply" and each.data.role is Role.ESTIMATE
-        if each.op == "common_bits" or (is_estimate and not (rounding and each.sort is terms.Sort.REAL)):
+        if each.op == "common_bits" or (
+            is_estimate and not (rounding and each.sort is terms.Sort.REAL and each.data.flows is None)
+        ):
             return False
     return True
 

@@ -7,7 +7,8 @@ from functools import partial
 from bufir import ir
 from irtrial.oracle import Jump, Value
 from irtrial.oracle.machine import Action
-from irtrial.symbolic.machine import Stopped, SymbolicMachine
+from irtrial.symbolic.machine import SymbolicMachine
+from irtrial.symbolic.recorder import Stopped
 from irtrial.symbolic.terms import Term, all_of, any_of, negation
 
 _MOST_TRIPS = 6

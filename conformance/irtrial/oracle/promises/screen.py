@@ -162,7 +162,7 @@ def _touch_copy(shadow: _Shadow, at: Array, marks: Array, is_store: bool) -> Non
 def _is_common(m: Machine, shadow: _Shadow, lanes: Array, actors: _Actors, is_store: bool) -> bool:
     """A short cut past `_touch_copy` for what every iteration recomputes, which need not be spread over them."""
     number = actors.marks.flat[0] >> _ACTOR_BITS
-    if (shadow.greatest[lanes] == number).all():
+    if (shadow.greatest.take(lanes, mode="clip") == number).all():  # a masked lane may be anywhere
         return True
     is_masked = getattr(m.domain, "active", None) is not None
     if not is_store or is_masked or np.broadcast(lanes, actors.marks).size == lanes.size:
