@@ -64,6 +64,16 @@ EXTENSION.provide(REPRESENTATION, "empty", lambda module: ir.Module((ir.updated(
     ]
 
 
+def test_a_task_that_one_arm_solves_costs_the_others_no_figure():
+    shutil.copytree(shipped.STUDY / "tasks/is_pure", "own/tasks/is_clean", ignore=lambda *_: ["solutions"])
+    source = (shipped.STUDY / "tasks/is_pure/solutions/unified.py").read_text()
+    write({"own/tasks/is_clean/solutions/unified.py": source.replace("is_pure", "is_clean")})
+    result = run_study(load_study(["own"]).only(["is_pure", "is_clean"]))
+    assert result["compared_tasks"] == ["is_pure"]
+    assert len({arm["tokens_per_pass"] for arm in result["arms"].values()} - {None}) == 1
+    assert all(list(change["arms"]) == list(result["arms"]) for change in result["evolution"])
+
+
 def test_an_arm_with_some_of_the_tasks_has_no_totals():
     source = (shipped.STUDY / "tasks/is_pure/solutions/explicit.py").read_text()
     write(

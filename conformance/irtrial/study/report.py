@@ -43,16 +43,19 @@ def run_study(study: Study, corpus: Iterable[str | Path] = (), workers: int | No
     made = {reference: mutants(study, reference) for reference in references}
     typed = [*references, *[mutant.solution for each in made.values() for mutant in each]]
     attempts = [each for author in study.authors for each in submissions(author).values()]
+    common = compared_tasks(study)
     problems: list[str] = []
     with type_checking([each.source for each in typed], study.arms.values()) as wait:
         failures = judge(study, [*typed, *attempts], workers)
         tickets, closed = tickets_record(study, workers) if study.trial else (None, [])
         sound, passed = ([each for each in group if not failures[each]] for group in (references, attempts))
-        changes = _evolution(study, sound, [*passed, *closed], workers, problems)
+        changes = _evolution(
+            study, [each for each in sound if each.task in common], [*passed, *closed], workers, problems
+        )
         type_errors = wait()
 
     tasks = [_task_record(study, task, made, failures, type_errors, problems) for task in study.tasks.values()]
-    compared = compared_tasks(study, tasks)
+    compared = [task for task in tasks if task["id"] in common]
     arms = {name: _arm_record(study, arm, tasks, compared) for name, arm in study.arms.items()}
     totals = slip_totals([each["slips"] for task in tasks for each in task["arms"].values()], study.slip_kinds)
     if totals["tried"] and totals["case_catch_rate"] < CATCH_RATE:
@@ -70,7 +73,7 @@ def run_study(study: Study, corpus: Iterable[str | Path] = (), workers: int | No
         "problems": problems,
         "claims": verdicts(Evidence(compared, study.weights, changes, tickets)) if study.census else [],
         "baseline": study.baseline,
-        "compared_tasks": [task["id"] for task in compared],
+        "compared_tasks": common,
         "arms": arms,
         "kinds": kinds,
         "evolution": changes,

@@ -21,16 +21,16 @@ def solution(task: Json, arm: str) -> Json | None:
     return found
 
 
-def compared_tasks(study: Study, tasks: Sequence[Json]) -> list[Json]:
+def compared_tasks(study: Study) -> list[str]:
     """Of the sets of tasks that two arms have in common, the one that gives the most solutions to compare."""
-    solved = [frozenset(task["id"] for task in tasks if solution(task, arm)) for arm in study.arms]
+    solved = [frozenset(task for task in study.tasks if study.solver(arm, task)) for arm in study.arms]
 
     def worth(common: frozenset[str]) -> tuple[bool, int, int]:
         arms = sum(common <= each for each in solved)
         return arms > 1 and bool(common), arms * len(common), len(common)
 
     best = max([first & second for first, second in product(solved, solved)], key=worth)
-    return [task for task in tasks if task["id"] in best]
+    return [task for task in study.tasks if task in best]
 
 
 def solutions(tasks: Sequence[Json], arm: str) -> list[Json] | None:
