@@ -159,6 +159,12 @@ TWINS = {
         "S = T.alloc_buffer((n,)); for i in range(n):;   if i == 70:;     {};   S[i] = A[i]; B[0] = S[n - 1]",
         *("break", "B[i] = 0", UNWRITTEN, "n = 71"),
     ),
+    "store after a break": (
+        N,
+        "S = T.alloc_buffer((n,)); for i in range(n):;   if i == 70:;     {};   S[i] = A[i]; "
+        "if n > 80:;   B[0] = S[n - 1]",
+        *("break", "continue", UNWRITTEN, "n = 81"),
+    ),
     "written too late": (
         N,
         "S = T.alloc_buffer((n,)); for i in range(n):;   S[i] = A[i];   if i > 20 and i < n - 1:;     B[i] = S[i {} 1]",
