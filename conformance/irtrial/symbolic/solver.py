@@ -17,8 +17,9 @@ from irtrial.symbolic.terms import Role, Sort, Symbol, Term
 from irtrial.symbolic.traversal import Substitution, applications, mentions, sources, subterms
 
 QUESTION_WORK = 600_000
-TOTAL_WORK = 30_000_000
-"""In z3's own units, of which a second holds a few million."""
+TOTAL_WORK = 12_000_000
+"""In z3's own units, of which a second holds about a million. Once half is spent, a question gets a tenth, so
+that a few hard ones do not starve the many easy ones."""
 _UNKNOWNS = ("apply", "common_bits")
 
 
@@ -147,7 +148,7 @@ class Solver:
             return Answer.UNKNOWN
         self._context = self._context or z3.Context()
         solver = z3.SimpleSolver(ctx=self._context)
-        solver.set(rlimit=QUESTION_WORK, ctrl_c=False)
+        solver.set(rlimit=QUESTION_WORK // (1 if 2 * self.work_left > TOTAL_WORK else 10), ctrl_c=False)
         solver.from_string(str(script))
         answer = solver.check()
         spent = solver.statistics().get_key_value("rlimit count")
