@@ -73,7 +73,7 @@ stores-never-race:
 spatial-never-differ:
   mistake: Two instances of a block are taken for one.
   place: check.conflicts:spatial_conflicts
-  right: differ & _meet(first, second, other)
+  right: differ & meets(first, second, other)
   wrong: "False"
 unrun-is-unreachable:
   mistake: A store that did not run is taken to be unreachable.

@@ -162,8 +162,13 @@ TWINS = {
     "store after a break": (
         N,
         "S = T.alloc_buffer((n,)); for i in range(n):;   if i == 70:;     {};   S[i] = A[i]; "
-        "if n > 80:;   B[0] = S[n - 1]",
+        "B[0] = S[T.Select(n > 80, n - 1, 0)]",
         *("break", "continue", UNWRITTEN, "n = 81"),
+    ),
+    "read ahead": (
+        N,
+        "S = T.alloc_buffer((n,)); for i in range(n):;   S[i] = A[i];   B[i] = S[T.min(i {} i // 50, n - 1)]",
+        *("+", "-", UNWRITTEN, "n = 52"),
     ),
     "written too late": (
         N,

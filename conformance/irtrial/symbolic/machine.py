@@ -41,6 +41,11 @@ class SymbolicMachine(Recorder):
         self.assume(goes_on if certain else terms.implication(condition, goes_on))
         return result
 
+    def choose(self, dtype: ir.DType, condition: Value, then: Action, otherwise: Action) -> Value:
+        if (value := super().choose(dtype, condition, then, otherwise)) is None:
+            raise Stopped  # the path rules out both arms
+        return value
+
     def jump(self, kind: type[ir.Break | ir.Continue | ir.Return], value: Value = None) -> None:
         if kind is ir.Return:
             self._returns.append((all_of(self.path), value))
