@@ -21,7 +21,7 @@ from irtrial.equiv.pair import Side, signature_difference
 from irtrial.equiv.proof.solver import Effort, Model
 from irtrial.equiv.trials import COMPARED, Differs, Example, Outcome, Trials
 from irtrial.equiv.verdicts import Comparison, Options, Verdict
-from irtrial.oracle import UNDEFINED_CODES, promises
+from irtrial.oracle import UNDEFINED_CODES
 
 _MOST_FINGERPRINTED_SIZES = 6
 _MOST_SHARPENINGS = 64
@@ -154,7 +154,7 @@ class _Comparer:
     def _keeps_promises(self, proof: proofs.Proof, first: Trial) -> bool:
         """Whether AFTER does on every input. It has on those that were run."""
         t = self.trials
-        if not promises.Plan(self.after.module, set(t.broken) - t.sometimes_kept):
+        if not proofs.may_break_promises(self.after.module, set(t.broken) - t.sometimes_kept):
             return True
         if t.sized and not t.is_long:
             self._sample(_RACE_SAMPLES, time.monotonic() + self.options.seconds)

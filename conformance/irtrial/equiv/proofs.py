@@ -1,10 +1,8 @@
 """The ways of proving two programs the same, from the cheapest up. None of them looks at promises."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
-
-import numpy as np
 
 from bufir import ir
 from irtrial.cases import Binding
@@ -13,6 +11,7 @@ from irtrial.equiv.proof import runs
 from irtrial.equiv.proof.fingerprints import Fingerprints
 from irtrial.equiv.proof.solver import Effort, Model, Question
 from irtrial.equiv.proof.unknowns import Unprovable
+from irtrial.oracle import expanded, promises
 
 
 class Proof(NamedTuple):
@@ -41,6 +40,11 @@ def by_text(before: ir.Module, after: ir.Module) -> Proof | None:
     return SAME_TEXT if is_same else None
 
 
+def may_break_promises(module: ir.Module, allow: Collection[str]) -> bool:
+    """False if a cheap look settles them all. It does not see races within a block of threads."""
+    return expanded(module) is not module or bool(promises.Plan(module, allow))
+
+
 class Prover:
     def __init__(self, before: ir.Module, after: ir.Module, seed: int, max_steps: int, effort: Effort) -> None:
         self.before, self.after, self.seed, self.max_steps, self.effort = before, after, seed, max_steps, effort
@@ -55,7 +59,7 @@ class Prover:
             run = runs.run(self.after, like, binding, new, self.max_steps)
             if run.digest() != wanted:
                 raise Unprovable("they compute other terms")
-            if new.obligations and not np.isin(new.conditions(), old.conditions()).all():
+            if not new.needs_no_more_than(old):
                 raise Unprovable("AFTER can be undefined in other ways")
         except Unprovable as reason:
             self.obstacles["fingerprints"] = str(reason)

@@ -11,7 +11,7 @@ from irtrial.equiv.proof.field import Word
 from irtrial.equiv.proof.fingerprints import Fingerprints
 from irtrial.equiv.proof.unknowns import Unknown, UnknownInteger, Unprovable, any_unknown, kind_of
 from irtrial.equiv.proof.wide import Wide
-from irtrial.oracle import Jump, Place, Value, nodes
+from irtrial.oracle import Jump, Place, Value, expanded, nodes
 from irtrial.oracle.arrays.floats import Floats
 from irtrial.oracle.arrays.folds import Link
 from irtrial.oracle.arrays.integers import Array, Integers, ends, of_array
@@ -51,7 +51,7 @@ class FingerprintMachine(ArrayMachine):
     domain: Fingerprints
 
     def __init__(self, module: ir.Module, domain: Fingerprints, budget: Budget) -> None:
-        super().__init__(module, domain, budget)
+        super().__init__(expanded(module), domain, budget)
         self.depends_on_data = False
         """Whether the data decides which accesses are made."""
 

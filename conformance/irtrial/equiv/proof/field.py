@@ -12,6 +12,7 @@ PRIME = 1_072_397_514_863_011
 """Below 2^50, so that a float64 gives the quotient of a product by it to within one."""
 _SUMMANDS = 1 << 13
 """So many elements add up without overflow."""
+_FIRST_FACTOR, _SECOND_FACTOR, _MASK = 0xBF58476D1CE4E5B9, 0x94D049BB133111EB, (1 << 64) - 1
 
 Word = np.uint64
 
@@ -22,12 +23,22 @@ def key_of(*name: Any) -> Word:
     return Word(int.from_bytes(hashlib.blake2b(repr(name).encode(), digest_size=8).digest(), "little") | 1)
 
 
+def chained(held: int, words: list[int]) -> int:
+    """`mixed(held + word)`, for each word in turn."""
+    for word in words:
+        held = held + word & _MASK
+        held = (held ^ held >> 30) * _FIRST_FACTOR & _MASK
+        held = (held ^ held >> 27) * _SECOND_FACTOR & _MASK
+        held ^= held >> 31
+    return held
+
+
 def mixed(words: Any) -> Array:
-    """One to one, and each bit of the result depends on every bit. The constants are SplitMix64's."""
+    """One to one, and each bit of the result depends on every bit. It is SplitMix64's last step."""
     result: Array = words ^ (words >> Word(30))
-    result *= Word(0xBF58476D1CE4E5B9)
+    result *= Word(_FIRST_FACTOR)
     result ^= result >> Word(27)
-    result *= Word(0x94D049BB133111EB)
+    result *= Word(_SECOND_FACTOR)
     result ^= result >> Word(31)
     return result
 

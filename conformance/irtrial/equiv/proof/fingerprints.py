@@ -1,5 +1,6 @@
 """Terms as 64-bit fingerprints, one to a lane. Integers are polynomials in a prime field, and the rest is hashed."""
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -10,7 +11,7 @@ from bufir import codes, ir
 from bufir.codes import ErrorCode
 from irtrial.equiv.proof import field
 from irtrial.equiv.proof.field import Word, key_of, mixed
-from irtrial.equiv.proof.unknowns import Kind, Unknown, UnknownInteger, Unknowns, Unprovable, any_unknown
+from irtrial.equiv.proof.unknowns import Kind, Unknown, UnknownInteger, Unknowns, Unprovable, any_unknown, settled_order
 from irtrial.oracle import Operation, Value
 from irtrial.oracle.arrays.floats import Floats
 from irtrial.oracle.arrays.integers import Array, Integers
@@ -18,7 +19,10 @@ from irtrial.oracle.arrays.integers import Array, Integers
 _FALSE, _TRUE = key_of(False), key_of(True)
 _RING = {"add": field.add, "sub": field.subtract, "mul": field.multiply}
 COMMUTATIVE = ("and", "or", "xor", "equal", "both", "fadd", "fmul", "feq")
-_MOST_OBLIGATIONS = 1 << 26
+_MOST_OBLIGATIONS = 1 << 25
+_NARROW = 6
+_MOST_NARROW_STEPS = 1 << 23
+"""A sum of no more lanes than `_NARROW` is hashed a number at a time, which takes half a microsecond for each."""
 
 
 def name_of(key: Any) -> str:
@@ -31,9 +35,9 @@ class Fingerprints(Unknowns):
     def __init__(self, seed: int) -> None:
         super().__init__()
         self.seed = seed
-        self.obligations: list[Array] = []
-        """The conditions on the data under which the run is defined."""
-        self._obliged = 0
+        self.obligations: list[tuple[int, Array | None]] = []
+        """The conditions on the data under which the run is defined: their digest, and all of them if they are few."""
+        self._obliged = self._narrow_steps = 0
 
     def inputs(self, position: int, kind: Kind, addresses: Array) -> Value:
         """What the parameter at `position` holds on entry."""
@@ -98,17 +102,37 @@ class Fingerprints(Unknowns):
     def oblige(self, holds: Value, code: ErrorCode) -> None:
         if code == codes.ASSERTION_FAILED:
             raise Unprovable("it asserts something of the data")
+        if isinstance(holds, Unknown) and holds.truth:
+            return
         terms = (holds if self.path is True else holds | (self.path ^ True)).term
-        if self.active is not None:
-            terms = np.where(self.active, terms, _TRUE)
-        self.obligations.append(np.ravel(terms))
+        terms = np.ravel(terms if self.active is None else np.where(self.active, terms, _TRUE))
         self._obliged += terms.size
-        if self._obliged > _MOST_OBLIGATIONS:
-            raise Unprovable("too many of its operations can be undefined")
+        self.obligations.append((int((terms - _TRUE).sum()), terms if self._obliged <= _MOST_OBLIGATIONS else None))
 
-    def conditions(self) -> Array:
-        """Sorted."""
-        return np.sort(np.concatenate([np.array([_TRUE]), *self.obligations]))
+    def needs_no_more_than(self, other: "Fingerprints") -> bool:
+        """Whether this run is defined wherever the other is."""
+        digests = [sum(digest for digest, _ in d.obligations) % (1 << 64) for d in (self, other)]
+        if digests[0] in (0, digests[1]):
+            return True
+        if self._obliged > _MOST_OBLIGATIONS:
+            return False
+        ours, theirs = (
+            np.sort(np.concatenate([np.array([_TRUE]), *[terms for _, terms in d.obligations if terms is not None]]))
+            for d in (self, other)
+        )
+        return bool(np.all(theirs.take(np.searchsorted(theirs, ours), mode="clip") == ours))
+
+    def less(self, a: Value, b: Value) -> Value:
+        """Ranges differ with the batch, so they must not decide what the term is."""
+        result = self.on_integers("less", ir.BOOL, a, b)
+        result.truth = settled_order(a, b)
+        return result
+
+    def apply(self, key: Any, kind: Kind, *operands: Unknown) -> Value:
+        result, truths = super().apply(key, kind, *operands), [each.truth for each in operands]
+        if key in ("not", "both") and None not in truths:
+            result.truth = all(truths) != (key == "not")
+        return result
 
     def fold(self, op: Operation, first: Value, operands: Value, active: Array | None) -> Value | None:
         if not any_unknown(first, operands):
@@ -118,6 +142,13 @@ class Fingerprints(Unknowns):
         return self.unknown(op.dtype, self._sum(op.dtype, self.lifted(op.dtype, first).term, operands.term, active))
 
     def _sum(self, dtype: ir.DType, held: Array, steps: Array, active: Array | None) -> Array:
-        for step, words in enumerate(steps + key_of(self.seed, ("fadd", dtype))):
+        steps, shape = steps + key_of(self.seed, ("fadd", dtype)), np.broadcast_shapes(held.shape, steps.shape[1:])
+        if active is None and math.prod(shape) <= _NARROW:
+            self._narrow_steps += len(steps) * math.prod(shape)
+            if self._narrow_steps > _MOST_NARROW_STEPS:
+                raise Unprovable("a sum is too long")
+            columns = np.broadcast_to(steps, (len(steps), *shape)).reshape(len(steps), -1).T.tolist()
+            return np.array([*map(field.chained, np.broadcast_to(held, shape).ravel().tolist(), columns)], Word).reshape(shape)
+        for step, words in enumerate(steps):
             held = mixed(held + words) if active is None else np.where(active[step], mixed(held + words), held)
         return held

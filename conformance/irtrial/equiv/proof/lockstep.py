@@ -17,7 +17,7 @@ from bufir import codes, ir
 from irtrial.equiv.proof.entry import retyped
 from irtrial.equiv.proof.terms import Contents, Stopped, Terms, unknown_contents
 from irtrial.equiv.proof.unknowns import Unknown, UnknownInteger, Unprovable
-from irtrial.oracle import Machine, Place, Value
+from irtrial.oracle import Machine, Place, Value, expanded
 from irtrial.oracle.arrays.integers import ends
 from irtrial.oracle.buffers import greater, some
 from irtrial.oracle.machine import Action
@@ -48,7 +48,7 @@ class TermMachine(Machine):
     def __init__(
         self, module: ir.Module, domain: Terms, written: dict[int, set[Any]], unrolls: bool, steps: int
     ) -> None:
-        super().__init__(module, domain)
+        super().__init__(expanded(module), domain)
         self.written, self.unrolls, self.steps_left = written, unrolls, steps
         self.memories: list[Memory] = []
         self.cuts: list[Cut] = []

@@ -40,6 +40,8 @@ class Unknown:
     """A float. Integers and bools, which have operators, are subclasses."""
 
     __array_ufunc__ = None
+    truth: bool | None = None
+    """Of a bool that the ranges of integers settle."""
 
     def __init__(self, domain: Unknowns, kind: Any, term: Any) -> None:
         self.domain, self.kind, self.term = domain, kind, term
@@ -194,8 +196,8 @@ class Unknowns(ArrayNumbers):
         return self.on_integers(name, _range_of(name, ends(a), ends(b)), a, b)
 
     def less(self, a: Value, b: Value) -> Value:
-        (a_low, a_high), (b_low, b_high) = ends(a), ends(b)
-        return a_high < b_low if a_high < b_low or a_low >= b_high else self.on_integers("less", ir.BOOL, a, b)
+        truth = settled_order(a, b)
+        return self.on_integers("less", ir.BOOL, a, b) if truth is None else truth
 
     def fits(self, dtype: ir.DType, value: Value) -> Value:
         if not isinstance(value, UnknownInteger):
@@ -280,6 +282,12 @@ class Unknowns(ArrayNumbers):
 
     def from_bits(self, dtype: ir.DType, bits: Value) -> Value:
         return self.apply(("from_bits", dtype), dtype, bits) if any_unknown(bits) else super().from_bits(dtype, bits)
+
+
+def settled_order(a: Value, b: Value) -> bool | None:
+    """Whether `a < b`, if their ranges say."""
+    (a_low, a_high), (b_low, b_high) = ends(a), ends(b)
+    return a_high < b_low if a_high < b_low or a_low >= b_high else None
 
 
 def _is_inside(dtype: ir.DType, value: Integers) -> bool:
