@@ -1,6 +1,6 @@
 """Run a pass over the suite and over generated programs, in every encoding, and reduce what fails.
 
-It also fails if the pass never changes a program.
+It proves each rewrite where it can. It also fails if the pass never changes a program.
 """
 
 import argparse
@@ -17,7 +17,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "paths", nargs="*", type=Path, metavar="PATH", help="cases to run it over (default: the built-in suite)"
     )
-    findings.add_campaign(parser)
+    findings.add_campaign(parser, prove_every=1)
     parser.set_defaults(scheduler=None)  # its workers would not have the pass
 
 
@@ -33,7 +33,7 @@ def execute(args: argparse.Namespace) -> int:
         name = load_pass(args.name)
         loaded = load(args.paths)
     args.own_passes = [args.name] if args.name != name else []
-    plan = Plan(args.seed, common.options_from(args), name)
+    plan = Plan(args.seed, common.options_from(args), name, args.prove_every)
     if not IMPLEMENTATIONS[args.impl].uses_passes:
         raise common.UsageError(f"`--impl {args.impl}` runs no passes")
     defined = [case for case in loaded if without_expectations(case).expect.error == case.expect.error]
@@ -49,7 +49,7 @@ def execute(args: argparse.Namespace) -> int:
     if args.json:
         parts = {"cases": written.summary(), "generated": generated.summary()}
         findings.write_json(args, plan, total, saved, **{"pass": {"name": name, "changed": changed, **parts}})
-    for line in report.unsupported_lines(total):
+    for line in (*report.unsupported_lines(total), *report.proof_lines(total.reach)):
         print(line)
     for tally, noun in ((written, "cases"), (generated, "generated programs")):
         print(f"{report.counts_line(tally, noun)}; `{name}` changed {tally.reach.changed[name]} of those that passed")

@@ -106,8 +106,7 @@ def _folder(args: argparse.Namespace, options: Options) -> tuple[list[Comparison
             if each.verdict is Verdict.UNDECIDED:
                 _say(f"           {each.name}: {' '.join(each.reason.splitlines())}")
     if blamed := culprit(steps, options):
-        what = "is wrong" if blamed.verdict is Verdict.DIFFERENT else "rounds otherwise"
-        _say(f"\nthe first step that {what} is {blamed.after}\n{blamed.details()}\n")
+        _say(f"\n{blamed.blame()}\n")
     _say(_tally("steps", [step.verdict for step in steps]))
     comparisons = [each for step in steps for each in step.comparisons or [Comparison("", step.verdict, "")]]
     return comparisons, {"steps": [step.as_json() for step in steps]}

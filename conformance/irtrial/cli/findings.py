@@ -37,13 +37,20 @@ def add_output(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_campaign(parser: argparse.ArgumentParser) -> None:
+def add_campaign(parser: argparse.ArgumentParser, *, prove_every: int) -> None:
     group = parser.add_argument_group("campaign", "With both limits, it ends at the first.")
     group.add_argument(
         "--programs", type=common.positive_int, metavar="N", help=f"how many to generate (default: {DEFAULT_PROGRAMS})"
     )
     group.add_argument("--seconds", type=common.seconds, metavar="S", help="start no more programs after this long")
     group.add_argument("--seed", type=int, default=0, metavar="S", help="decides the programs (default: 0)")
+    group.add_argument(
+        "--prove-every",
+        type=lambda text: 0 if text == "0" else common.positive_int(text),
+        default=prove_every,
+        metavar="N",
+        help="try to prove the rewrites of one program in N, or with 0 of none (default: %(default)s)",
+    )
     common.add_judging(parser)
     common.add_jobs(parser)
     add_output(parser)

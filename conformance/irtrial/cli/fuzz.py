@@ -8,7 +8,7 @@ from irtrial.cli import common, findings
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    findings.add_campaign(parser)
+    findings.add_campaign(parser, prove_every=200)
     common.add_scheduler(parser)
     parser.set_defaults(own_passes=[])
 
@@ -19,14 +19,16 @@ def execute(args: argparse.Namespace) -> int:
         from irtrial.fuzz import Plan, report
         from irtrial.fuzz.faults import SECONDS
 
-    plan = Plan(args.seed, common.options_from(args))
+    plan = Plan(args.seed, common.options_from(args), prove_every=args.prove_every)
     tally = findings.campaign(plan, args)
     seconds = None if tally.interrupted else SECONDS
     saved, was_cut_short = findings.save_faults(tally.findings, plan.options, args, seconds=seconds)
     tally.interrupted |= was_cut_short
     if args.json:
         findings.write_json(args, plan, tally, saved)
-    print(*report.reach_lines(tally.reach), *report.unsupported_lines(tally), sep="\n")
+    print(
+        *report.reach_lines(tally.reach), *report.proof_lines(tally.reach), *report.unsupported_lines(tally), sep="\n"
+    )
     elapsed = time.perf_counter() - began
     print(f"seed {plan.seed}: {report.counts_line(tally, 'programs')}; {findings.files_line(saved)}; {elapsed:.1f} s")
     if tally.interrupted:

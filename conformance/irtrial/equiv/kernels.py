@@ -10,8 +10,9 @@ from bufir import codes, ir
 from bufir.recursion import deep_recursion
 from irtrial.cases import Binding, CaseError, bind
 from irtrial.cases.inputs.samples import Samples
-from irtrial.check import Finding, Shown, Trial, examine, try_in_oracle
+from irtrial.check import Finding, Trial, examine, try_in_oracle
 from irtrial.check.coverage import Coverage
+from irtrial.check.faults import doubts_of
 from irtrial.check.kinds import lines_of
 from irtrial.check.shown import on_lines
 from irtrial.check.subject import Subject
@@ -22,10 +23,13 @@ from irtrial.equiv.proof.solver import Effort, Model
 from irtrial.equiv.trials import COMPARED, Differs, Example, Outcome, Trials
 from irtrial.equiv.verdicts import Comparison, Options, Verdict
 from irtrial.oracle import UNDEFINED_CODES
+from irtrial.symbolic import Obligation
 
 _MOST_FINGERPRINTED_SIZES = 6
 _MOST_SHARPENINGS = 64
 _BRIEF_STEPS = 2_000_000
+_WORK_ON_SIZES = 1_000_000
+"""Products of sizes are either quick for the solver or hopeless."""
 _RACE_SAMPLES = 8
 """Two stores of one value are no race, and on one input they may be so by chance."""
 
@@ -51,8 +55,9 @@ class _Comparer:
         self.name, self.before, self.after, self.options = name, before, after, options
         self.trials = Trials(before, after, options)
         self.samples = Samples(before.case, before.module, after.module, seed=options.seed, overlap=options.overlap)
-        self.prover = proofs.Prover(before.module, after.module, options.seed, self.trials.max_steps, Effort())
         self.is_open = proofs.has_open_sizes(before.module.entry)
+        effort = Effort(work=_WORK_ON_SIZES) if self.is_open else Effort()
+        self.prover = proofs.Prover(before.module, after.module, options.seed, self.trials.max_steps, effort)
         self.unreachable: set[ir.Store] = set()
         self.notes: list[str] = []
         self._sampled = 1
@@ -70,7 +75,7 @@ class _Comparer:
             self._search()
         if proof:
             self.notes.append("it is proved for arguments that do not overlap")
-        elif self.is_open and t.sized and (fault := self._fault_at_large_sizes(first)):
+        elif self.is_open and t.sized and (fault := self._fault_at_large_sizes()):
             return fault
         return self._conclusion()
 
@@ -113,6 +118,9 @@ class _Comparer:
         with suppress(Finding, CaseError):
             first = first or t.run(side, bind(side.case, side.module, seed=self.options.seed), t.sample_steps)
             self.unreachable.update(Coverage(Subject(side.case, side.module, partial(t.run, side), first)).unreachable)
+        if t.sized and not self.is_open and (missing := self._missing(side)):
+            stored = self.prover.may_store(side.module, self.samples.ordinary)
+            self.unreachable.update(() if stored is None else not_among(missing, stored, stores_of(side.module)))
 
     def _sample(self, count: int, deadline: float) -> None:
         """However slow a kernel of fixed size is, it gets one input with edge values."""
@@ -126,7 +134,7 @@ class _Comparer:
     def _proof(self, first: Trial) -> proofs.Proof | None:
         """One for all sizes, of a BEFORE that is seen to do its work."""
         t, prover = self.trials, self.prover
-        if not t.sized and not (first.is_too_long and self._checked(self.before, first)):
+        if not t.sized and not (first.is_too_long and self._passes_check(first)):
             self._sample(self.options.inputs, time.monotonic() + self.options.seconds)
             if not t.sized or self._has_differed:
                 return None
@@ -138,7 +146,7 @@ class _Comparer:
         if t.sized and not self.is_open:
             proof = prover.by_fingerprints(first.binding, self.before.module.entry)
         proof = proof or prover.by_solver(first.binding, {}, partial(self._try_model, {}))
-        return proof if proof and self._keeps_promises(proof, first) else None
+        return proof if proof and self._keeps_promises(proof) else None
 
     def _sample_for_undefined(self) -> bool:
         self._sample(
@@ -151,7 +159,7 @@ class _Comparer:
         for binding in witnesses.bindings_of(model, self.before, fixed):
             self.trials.run(self.before, binding, self.trials.sample_steps)
 
-    def _keeps_promises(self, proof: proofs.Proof, first: Trial) -> bool:
+    def _keeps_promises(self, proof: proofs.Proof) -> bool:
         """Whether AFTER does on every input. It has on those that were run."""
         t = self.trials
         if not proofs.may_break_promises(self.after.module, set(t.broken) - t.sometimes_kept):
@@ -160,42 +168,45 @@ class _Comparer:
             self._sample(_RACE_SAMPLES, time.monotonic() + self.options.seconds)
         if not proof.depends_on_data:
             return True
-        shown = self._checked(self.after)
-        if shown and not any(each.code in codes.PROMISES and not each.stated for each in shown.conditions):
+        subject = self._proved_safe(self.after)
+        if subject and not any(each.code in codes.PROMISES for each in _unstated(subject)):
             return True
         self.notes.append("the results are proved the same, but not that AFTER keeps its promises on every input")
         return False
 
-    def _checked(self, side: Side, first: Trial | None = None) -> Shown | None:
-        """What a check shows of a side, if that leaves no doubt."""
-        with suppress(Finding, CaseError):
-            shown = self._examined(side, first)
-            return None if shown.doubts else shown
-        return None
+    # Asking what a check would
 
-    def _examined(self, side: Side, first: Trial | None) -> Shown:
+    def _subject(self, side: Side) -> Subject:
+        """Its runs are kept short. Where the kernel is short too, they are of both sides."""
         t = self.trials
+        alone = try_in_oracle(side.module, side.case.allow, _BRIEF_STEPS)
 
         def run(binding: Binding, max_steps: int | None) -> Trial:
-            return t.run(side, binding, min(max_steps or t.sample_steps, t.sample_steps))
+            return alone(binding, max_steps) if t.is_long else t.run(side, binding, min(t.sample_steps, _BRIEF_STEPS))
 
-        if t.is_long and t.sized:
-            run = try_in_oracle(side.module, side.case.allow, _BRIEF_STEPS)  # type: ignore[assignment]
-            first = None
-        first = first or run(bind(side.case, side.module, seed=self.options.seed), None)
-        return examine(side.case, side.module, run, first).shown
+        return Subject(side.case, side.module, run, run(bind(side.case, side.module, seed=self.options.seed), None))
 
-    def _fault_at_large_sizes(self, first: Trial) -> Comparison | None:
+    def _proved_safe(self, side: Side) -> Subject | None:
+        with suppress(Finding, CaseError):
+            subject = self._subject(side)
+            return None if doubts_of(subject) or subject.trace.gaps else subject
+        return None
+
+    def _passes_check(self, first: Trial) -> bool:
+        """Of a BEFORE that is too long to run."""
+        with suppress(Finding, CaseError):
+            run = try_in_oracle(self.before.module, most_steps=_BRIEF_STEPS)
+            return not examine(self.before.case, self.before.module, run, first).shown.doubts
+        return False
+
+    def _fault_at_large_sizes(self) -> Comparison | None:
         """One of AFTER's whose witness is too large to run, where BEFORE is proved to have none."""
         try:
-            self._examined(self.after, None)
-        except CaseError:
-            return None
+            with suppress(CaseError):
+                doubts_of(self._subject(self.after))
         except Finding as finding:
-            if finding.error.code not in (*UNDEFINED_CODES, *codes.PROMISES):
-                return None
-            shown = self._checked(self.before, first)
-            if shown and not any(each.stated for each in shown.conditions):
+            subject = finding.error.code in (*UNDEFINED_CODES, *codes.PROMISES) and self._proved_safe(self.before)
+            if subject and not subject.trace.preconditions:
                 message = f"AFTER is undefined, where BEFORE is safe\n{self.after.explain(finding.error)}"
                 return Comparison(self.name, Verdict.DIFFERENT, message, finding.notes)
         return None
@@ -299,3 +310,8 @@ class _Comparer:
         return Comparison(
             self.name, verdict, example.message, notes, tuple(witnesses.input_lines(example.binding)), witness
         )
+
+
+def _unstated(subject: Subject) -> list[Obligation]:
+    """The conditions on its caller that a kernel does not assert or assume."""
+    return [each for each in subject.conditions if each not in subject.trace.preconditions]

@@ -31,9 +31,10 @@ class Step(NamedTuple):
         functions = [each.as_json() for each in self.comparisons]
         return {"before": self.before, "after": self.after, "verdict": str(self.verdict), "functions": functions}
 
-    def details(self) -> str:
-        shown = [each for each in self.comparisons if each.verdict is self.verdict]
-        return "\n".join([*map(str, shown), self.change]).rstrip()
+    def blame(self) -> str:
+        what = "is wrong" if self.verdict is Verdict.DIFFERENT else "rounds otherwise"
+        shown = [str(each) for each in self.comparisons if each.verdict is self.verdict]
+        return "\n".join([f"the first step that {what} is {self.after}", *shown, self.change]).rstrip()
 
 
 def compare_step(names: tuple[str, str], old: Program, new: Program, options: Options, workers: int | None = 1) -> Step:
@@ -67,7 +68,7 @@ def compare_dumps(paths: list[Path], options: Options, workers: int | None = 1) 
     old = _read(paths[0])
     for before, after in pairwise(paths):
         new = _read(after)
-        yield compare_step((before.name, after.name), *_readable(old, new), options, workers)
+        yield compare_step((before.name, after.name), *readable(old, new), options, workers)
         old = new
 
 
@@ -78,7 +79,7 @@ def _read(path: Path) -> Program | CaseError:
         return error
 
 
-def _readable(old: Program | CaseError, new: Program | CaseError) -> tuple[Program, Program]:
+def readable(old: Program | CaseError, new: Program | CaseError) -> tuple[Program, Program]:
     """A file that cannot be read at all stands for the other's kernels, each unread."""
     names = next((list(each.kernels) for each in (old, new) if isinstance(each, Program)), ["main"])
     first, second = (each if isinstance(each, Program) else Program(dict.fromkeys(names, each)) for each in (old, new))

@@ -66,6 +66,12 @@ class Prover:
             return None
         return Proof("every output has the same fingerprint", run.machine.depends_on_data)
 
+    def may_store(self, module: ir.Module, binding: Binding) -> Collection[ir.Node] | None:
+        """The stores that run for some data, and perhaps others, at the sizes of `binding`."""
+        with suppress(Unprovable):
+            return runs.run(module, self.before.entry, binding, Fingerprints(self.seed), self.max_steps).machine.stored
+        return None
+
     def by_solver(
         self, binding: Binding, fixed: Mapping[ir.Var, int], refute: Callable[[Model], object]
     ) -> Proof | None:

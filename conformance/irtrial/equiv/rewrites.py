@@ -24,15 +24,22 @@ class Standing(StrEnum):
     WRONG = "wrong"
 
 
+class Witness(NamedTuple):
+    """An input on which BEFORE is defined, and AFTER does something else."""
+
+    binding: Binding
+    error: str | None
+    """The code of the assertion, if BEFORE fails one."""
+
+
 class Rewrite(NamedTuple):
     standing: Standing
-    witness: Binding | None = None
-    """An input on which BEFORE is defined, and AFTER does something else."""
+    witness: Witness | None = None
 
 
 class _Refuted(Exception):
-    def __init__(self, binding: Binding) -> None:
-        self.binding = binding
+    def __init__(self, witness: Witness) -> None:
+        self.witness = witness
 
 
 @deep_recursion
@@ -46,7 +53,7 @@ def prove_rewrite(case: Case, before: ir.Module, after: ir.Module) -> Rewrite:
         with suppress(CaseError):
             return Rewrite(_standing(case, Side(case, before), Side(case, after)))
     except _Refuted as refuted:
-        return Rewrite(Standing.WRONG, refuted.binding)
+        return Rewrite(Standing.WRONG, refuted.witness)
     return Rewrite(Standing.TESTED)
 
 
@@ -58,8 +65,10 @@ def _standing(case: Case, before: Side, after: Side) -> Standing:
         wanted = before.run(binding, like, _STEPS, case.allow)
         if wanted.code in (None, codes.ASSERTION_FAILED):
             got = after.run(binding, like, _STEPS, case.allow)
-            if got.code != codes.LIMIT_EXCEEDED and (got.code != wanted.code or exact_difference(got.outputs, wanted.outputs)):
-                raise _Refuted(binding)
+            if got.code != codes.LIMIT_EXCEEDED and (
+                got.code != wanted.code or exact_difference(got.outputs, wanted.outputs)
+            ):
+                raise _Refuted(Witness(binding, wanted.code))
 
     def attempts() -> Iterator[tuple[Standing, proofs.Proof | None]]:
         def refute(model: Model) -> None:

@@ -21,6 +21,7 @@ from irtrial.evidence.fuzzing import Fuzzing
 from irtrial.evidence.impact.bounds import ImpactBound
 from irtrial.evidence.impact.survey import Impact, Programs, read_programs, survey
 from irtrial.evidence.measures import read_measure
+from irtrial.evidence.proofs import Proved
 from irtrial.evidence.proposal import Proposal, read_proposal
 from irtrial.evidence.prose import cited_claims
 from irtrial.evidence.scope import Scope
@@ -46,6 +47,7 @@ _KINDS: dict[str, Callable[[Field, Scope], Evidence]] = {
     "fuzz": Fuzzing.read,
     "impact": ImpactBound.read,
     "size": Size.read,
+    "proved": Proved.read,
 }
 """A new kind of evidence is an entry here."""
 

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from bufir import ir
 from bufir.passes import PASSES, trace_passes
+from bufir.passes.manager import Step
 from bufir.schedule import apply_steps
-from irtrial.cases import Case
+from irtrial.cases import Case, Expect
 from irtrial.fuzz import round_trip
 from irtrial.fuzz.generator import generated
 from irtrial.fuzz.generator.state.dice import Dice
@@ -31,6 +32,8 @@ class Plan:
     options: Options = field(default_factory=Options)
     own_pass: str | None = None
     """A registered pass, to be put among those of every program."""
+    prove_every: int = 0
+    """The rewrites of one program in so many are proved, where they can be: those of `own_pass`, if there is one."""
 
     def program(self, index: int) -> tuple[ir.Module, Case]:
         module, case = generated(self.seed, index)
@@ -96,7 +99,9 @@ def _count(
     # Text that does not stand for the module explains any other failure.
     modules = [built] if built else []
     if result.status is Status.PASSED and impl.uses_passes:
-        final = _count_passes(tally, built, case, job.plan.own_pass, impl)
+        final, rewrites = _count_passes(tally, built, case, job.plan.own_pass, impl)
+        if job.plan.prove_every and index % job.plan.prove_every == 0:
+            case, result = _prove(tally, case, rewrites, job.plan) or (case, result)
         modules += [final] * (final is not built)
     if misread := next((each for each in modules if not round_trip.reads_back(each)), None):
         is_first = not any(symptom.stage == ROUND_TRIP for symptom in tally.symptoms)
@@ -109,15 +114,31 @@ def _count(
 
 def _count_passes(
     tally: Tally, built: ir.Module | None, case: Case, own_pass: str | None, impl: Implementation
-) -> ir.Module:
-    """Note which passes change the program, in the lowering too. Gives what the case's own passes made."""
+) -> tuple[ir.Module, list[Step]]:
+    """Note which passes change the program, in the lowering too. Gives what the case's own made, and the changes."""
     module = apply_steps(built or case.parse(), case.schedule)
     steps = list(trace_passes(module, case.passes))
     final = steps[-1].after if steps else module
     for lowering in dict.fromkeys(tuple(impl.lowering(target)) for target in impl.targets):
         steps += trace_passes(final, lowering)
     # A user's pass may return an equal copy when it is idle.
-    changed = [s.name for s in steps if s.after is not s.before and (s.name != own_pass or s.after != s.before)]
+    changed = [s for s in steps if s.after is not s.before and (s.name != own_pass or s.after != s.before)]
     tally.reach.ran.update({step.name for step in steps})
-    tally.reach.changed.update(set(changed))
-    return final
+    tally.reach.changed.update({step.name for step in changed})
+    return final, changed
+
+
+def _prove(tally: Tally, case: Case, rewrites: list[Step], plan: Plan) -> tuple[Case, Result] | None:
+    """Gives the case with an input on which it fails, if the solver comes upon one."""
+    from irtrial.equiv.rewrites import Standing, prove_rewrite
+
+    for step in [each for each in rewrites if plan.own_pass in (None, each.name)]:
+        standing, witness = prove_rewrite(case, step.before, step.after)
+        if witness:
+            shown = replace(case, inputs=witness.binding.inputs(), expect=Expect(error=witness.error))
+            result = _results([shown], replace(plan.options, verify_each=True))[0]
+            if result.status is Status.FAILED:
+                tally.reach.proofs[Standing.WRONG] += 1
+                return shown, result
+        tally.reach.proofs[Standing.TESTED if witness else standing] += 1
+    return None

@@ -92,11 +92,14 @@ class Reach:
     ran: Counter[str] = field(default_factory=Counter)
     changed: Counter[str] = field(default_factory=Counter)
     """Like `ran`, by pass, and among the programs that passed."""
+    proofs: Counter[str] = field(default_factory=Counter)
+    """Of rewrites and not programs: how those fared that were put to the prover."""
 
     def add(self, other: "Reach") -> None:
         self.traits += other.traits
         self.ran += other.ran
         self.changed += other.changed
+        self.proofs += other.proofs
 
     def missed(self) -> list[str]:
         return [name for group, names in everything().items() for name in names if not self.traits[group, name]]
@@ -105,5 +108,6 @@ class Reach:
         return {
             **{group: {name: self.traits[group, name] for name in names} for group, names in everything().items()},
             "passes": {name: {"ran": self.ran[name], "changed": self.changed[name]} for name in sorted(self.ran)},
+            "proofs": {"tried": self.proofs.total(), "proved": 0, **dict(sorted(self.proofs.items()))},
             "missed": self.missed(),
         }

@@ -45,6 +45,13 @@ def reach_lines(reach: Reach) -> Iterator[str]:
         yield from _listed("programs that a pass changed, of those it ran on", shares)
 
 
+def proof_lines(reach: Reach) -> Iterator[str]:
+    if tried := reach.proofs.total():
+        proved, others = reach.proofs["proved"], sorted(each for each in reach.proofs.items() if each[0] != "proved")
+        rest = "".join(f"; {count} {standing}" for standing, count in others)
+        yield f"proved {proved} of the {tried} rewrites tried ({proved / tried:.0%}) for all data and sizes{rest}"
+
+
 def _listed(title: str, items: Iterable[str]) -> Iterator[str]:
     lines = textwrap.wrap(", ".join(items), 100, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False)
     yield f"{title}:"

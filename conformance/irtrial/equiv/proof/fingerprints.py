@@ -148,7 +148,9 @@ class Fingerprints(Unknowns):
             if self._narrow_steps > _MOST_NARROW_STEPS:
                 raise Unprovable("a sum is too long")
             columns = np.broadcast_to(steps, (len(steps), *shape)).reshape(len(steps), -1).T.tolist()
-            return np.array([*map(field.chained, np.broadcast_to(held, shape).ravel().tolist(), columns)], Word).reshape(shape)
+            return np.array(
+                [*map(field.chained, np.broadcast_to(held, shape).ravel().tolist(), columns)], Word
+            ).reshape(shape)
         for step, words in enumerate(steps):
             held = mixed(held + words) if active is None else np.where(active[step], mixed(held + words), held)
         return held
