@@ -25,7 +25,7 @@ from bufir import ir
 class Doubling(ir.Mutator):
     def visit_expr(self, node):
         node = super().visit_expr(node)
-        if not (isinstance(node, ir.Mul) and isinstance(node.b, ir.IntImm) and node.b.value == 2 and node.dtype is ir.UINT32):
+        if not (isinstance(node, ir.Mul) and node.dtype is ir.UINT32 and getattr(node.b, "value", 0) == 2):
             return node
         twice = ir.Add(node.a, node.a)
         is_rare = ir.EQ(twice, ir.IntImm(RARE, dtype=node.dtype))

@@ -73,12 +73,17 @@ class Prover:
         return None
 
     def by_solver(
-        self, binding: Binding, fixed: Mapping[ir.Var, int], refute: Callable[[Model], object]
+        self,
+        binding: Binding,
+        fixed: Mapping[ir.Var, int],
+        refute: Callable[[Model], object],
+        *,
+        compares_results: bool = True,
     ) -> Proof | None:
         """For all data, and all sizes but the `fixed` ones. `refute` gets each input that may tell them apart."""
         pairs = zip(self.before.entry.params, binding.slots, strict=True)
         types = [(slot if isinstance(slot, Slot) else param).dtype.scalar for param, slot in pairs]
-        for question in self._questions(types, fixed):
+        for question in self._questions(types, fixed, self.effort._replace(compares_results=compares_results)):
             with suppress(Unprovable):
                 answer = question.answer()
                 if answer is True:
@@ -92,10 +97,10 @@ class Prover:
                     refute(answer)
         return None
 
-    def _questions(self, types: list[ir.DType], fixed: Mapping[ir.Var, int]) -> Iterator[Question]:
+    def _questions(self, types: list[ir.DType], fixed: Mapping[ir.Var, int], effort: Effort) -> Iterator[Question]:
         for unrolls in (False, True):
             try:
-                question = Question(self.before, self.after, types, fixed, self.effort, unrolls=unrolls)
+                question = Question(self.before, self.after, types, fixed, effort, unrolls=unrolls)
             except Unprovable as reason:
                 self.obstacles["the solver"] = str(reason)
                 continue

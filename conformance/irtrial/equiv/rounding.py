@@ -34,6 +34,10 @@ class Equality(NamedTuple):
     has_long_extreme: bool = False
     error: float = 0.0
     """What the roundings of both come to, in all, relative to the values."""
+    is_defined: bool = True
+    """Whether AFTER is known to be defined wherever BEFORE is."""
+    depends_on_data: bool = False
+    """Whether the data decides which accesses AFTER makes."""
     is_for_all_data: bool = True
     """If not, the integers among the inputs were those of one input."""
 
@@ -60,23 +64,21 @@ class Rounding:
         return self.equalities[key]
 
     def _compare(self, binding: Binding, like: ir.Function, is_known: Callable[[ir.DType], bool]) -> Equality:
-        def are_equal(old: Reals, new: Reals) -> bool:
-            pairs = zip(self.modules, (old, new), strict=True)
-            first, second = (runs.run(each, like, binding, d, self.max_steps, is_known).digest() for each, d in pairs)
-            return first == second
+        def run(*, keeps_casts: bool) -> tuple[bool, Reals, Reals, bool]:
+            old, new = (Reals(self.seed, keeps_casts=keeps_casts) for _ in self.modules)
+            wanted = runs.run(self.modules[0], like, binding, old, self.max_steps, is_known).digest()
+            got = runs.run(self.modules[1], like, binding, new, self.max_steps, is_known)
+            return got.digest() == wanted, old, new, got.machine.depends_on_data
 
-        old, new = Reals(self.seed), Reals(self.seed)
-        holds = are_equal(old, new)
-        # Where they convert at other places, every type of AFTER's must be as wide as every type of BEFORE's.
-        is_wider = all(a.format.holds(b.format) for _, a in new.roundings for _, b in old.roundings)
+        holds, old, new, depends_on_data = run(keeps_casts=True)
         if not holds and (old.has_casts or new.has_casts):
-            if not are_equal(Reals(self.seed, keeps_casts=False), Reals(self.seed, keeps_casts=False)):
-                return Equality(False)
-            if not is_wider:
+            holds, old, new, depends_on_data = run(keeps_casts=False)
+            # They convert at other places, so every type of AFTER's must be as wide as every type of BEFORE's.
+            if holds and not all(_is_as_wide(dtype, old) for _, dtype in new.roundings):
                 return Equality(False, _narrower(old, new))
-            holds = True
         error = sum(count * 2.0**-dtype.format.digits for d in (old, new) for (_, dtype), count in d.roundings.items())
-        return Equality(holds, None, old.has_long_extreme or new.has_long_extreme, error)
+        is_long = old.has_long_extreme or new.has_long_extreme
+        return Equality(holds, None, is_long, error, new.needs_no_more_than(old), depends_on_data)
 
     def lasting(
         self, binding: Binding, like: ir.Function, outputs: tuple[Outputs, Outputs] | None
@@ -130,18 +132,14 @@ def layouts_of(binding: Binding, like: ir.Function) -> object:
     return like, *[slot for param, slot in pairs if isinstance(slot, Slot) or param in in_layouts]
 
 
+def _is_as_wide(dtype: ir.DType, other: Reals) -> bool:
+    """As every type that `other` rounds to. If it never rounds, none is."""
+    return bool(other.roundings) and all(dtype.format.holds(each.format) for _, each in other.roundings)
+
+
 def _narrower(old: Reals, new: Reals) -> ir.DType | None:
-    coarse = [
-        dtype
-        for name, dtype in new.roundings
-        if not any(n == name and dtype.format.holds(t.format) for n, t in old.roundings)
-    ]
-    coarse = [
-        dtype
-        for dtype in coarse
-        if not all(dtype.format.holds(t.format) for _, t in old.roundings) or not old.roundings
-    ]
-    return min(coarse, key=lambda dtype: dtype.format.digits, default=None)
+    more = [key[1] for key, count in new.roundings.items() if count > old.roundings.get(key, 0)]
+    return min([each for each in more if not _is_as_wide(each, old)], key=lambda each: each.format.digits, default=None)
 
 
 def _as_float64(array: Array) -> Array:

@@ -65,8 +65,8 @@ class Trials:
         self.rounding = rounding.Rounding(before.module, after.module, options.seed, self.max_steps)
         self.counts: Counter[Outcome] = Counter()
         self.first: dict[Outcome, Example] = {}
-        self.stored: set[ir.Node] = set()
-        """By either program, on the inputs that were compared."""
+        self.stored: dict[bool, set[ir.Node]] = {False: set(), True: set()}
+        """On the inputs that were compared, by whether it was BEFORE that stored."""
         self.broken: dict[str, str] = {}
         """The promises that BEFORE breaks, and where. On such an input AFTER may break them too."""
         self.sometimes_kept: set[str] = set()
@@ -121,7 +121,8 @@ class Trials:
         self.counts[outcome] += 1
         self.first.setdefault(outcome, example if outcome is not Outcome.AGREE else example._replace(outputs=None))
         if got and outcome in COMPARED:
-            self.stored.update(wanted.stored, got.stored)
+            self.stored[True].update(wanted.stored)
+            self.stored[False].update(got.stored)
             if not self.is_long or not self.sized:
                 self.sized.setdefault(rounding.layouts_of(binding, like), example._replace(outputs=None))
         return got

@@ -19,7 +19,7 @@ from irtrial.oracle import Value
 from irtrial.oracle.arrays.integers import Unbatchable
 from irtrial.oracle.buffers import every, some
 
-_SMALL_SIZES = (8, 300)
+_SMALL_SIZES = (8, 300, 1 << 17)
 _LARGEST_HANDLE = 1 << 47
 
 
@@ -28,6 +28,8 @@ class Effort(NamedTuple):
     """Expressions evaluated in each program."""
     work: int = 4_000_000
     """For each question, in z3's own units. With 0, only terms that are the same are equal."""
+    compares_results: bool = True
+    """If not, it is only asked whether AFTER is defined wherever BEFORE is."""
 
 
 class Model(NamedTuple):
@@ -128,7 +130,7 @@ class Question:
                 raise Unprovable("it returns no number")
             lanes = zip(old.returned, new.returned, strict=True) if dtype.lanes > 1 else [(old.returned, new.returned)]
             results += [d.differ(dtype.scalar, a, b, any_nan=True) for a, b in lanes]
-        ways += [(old.failed ^ True) & each for each in results]
+        ways += [(old.failed ^ True) & each for each in results if self.effort.compares_results]
         return [each for each in ways if each is not False]
 
     def answer(self) -> Model | bool:
