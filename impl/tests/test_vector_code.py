@@ -41,7 +41,7 @@ def check(cases, target):
     for (module, arrays), code, compiled in zip(cases, programs, compile_programs(programs, target), strict=True):
         assert not isinstance(compiled, bufir.IRError), f"{compiled}\n{module}"
         ours, wanted = ([each.copy() for each in arrays] for _ in range(2))
-        interpret(module, wanted)
+        interpret(module, wanted, allow=[bufir.codes.DATA_RACE])  # a vectorized loop here may carry a dependence
         load(code, compiled)(*ours)
         for a, b in zip(ours, wanted, strict=True):
             is_same = a.view(f"u{a.itemsize}") == b.view(f"u{a.itemsize}")
