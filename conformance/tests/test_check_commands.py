@@ -129,3 +129,26 @@ def test_that_comparison_can_fail(monkeypatch):
     monkeypatch.setattr("irtrial.symbolic.Solver.refutes", lambda *_: True)
     stopped = next(run for index in range(9) for run in mutants(1, index) if run[1].error)
     assert "proves that this cannot happen" in disagreement(*stopped, is_given=True)
+
+
+MATMUL = """\
+@T.prim_func
+def main(A: T.Buffer((256, 256), "float32"), B: T.Buffer((256, 256), "float32"), C: T.Buffer((256, 256), "float32")):
+    for i, j in T.grid(256, 256):
+        C[i, j] = 0
+        for k in range(256):
+            C[i, j] += A[i, k] * B[k, j]
+"""
+
+
+def test_a_kernel_too_long_to_run_is_proved_and_a_sample_is_compared(monkeypatch):
+    options = Options(max_steps=400_000, blame=False)
+    shown = judge(Case("long", MATMUL), options).shown
+    assert (shown.safety, shown.compared[1]) == ("proved", 256 * 256)
+    assert 0 < shown.compared[0] < 256 * 256
+    assert "too long to run" in shown.sentences()[0]
+    late = judge(Case("late", MATMUL.replace("A[i, k]", "A[i + i // 255, k]")), options)
+    assert late.failure.code == "index-out-of-bounds"
+    translate, wrong = Bufir.translate, Case("", MATMUL.replace("+=", "-="))
+    monkeypatch.setattr(Bufir, "translate", lambda self, case, _, *rest: translate(self, case, wrong.parse(), *rest))
+    assert judge(Case("long", MATMUL), options).failure.code == "wrong-output"
