@@ -95,7 +95,12 @@ class Shown:
         if self.compared:
             at = f" at {tried}" if tried else ""
             return "; ".join(
-                [*parts, "too long to run{}, so {:,} of {:,} results were compared".format(at, *self.compared)]
+                [
+                    *parts,
+                    "too long to run with every check{}, so {:,} of {:,} results were compared".format(
+                        at, *self.compared
+                    ),
+                ]
             )
         if self.not_run:
             parts.append(f"only a run too long to make reaches {_stores(self.not_run)} ({on_lines(self.not_run)})")
