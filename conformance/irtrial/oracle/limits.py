@@ -25,6 +25,9 @@ LANES_PER_STEP = 64
 """What a load or a store costs in a batch of iterations, and for how many of them it costs one step more."""
 _GRACE_STEPS = 1_000_000
 
+IN_ORDER = ("in order", True)
+"""An expansion's annotation of a loop that is not worth trying in batches."""
+
 Progress = Callable[[ir.Node, float], object]
 """Is told of a loop, and the share of it that is done."""
 
@@ -97,6 +100,19 @@ def certain_steps(node: ir.Stmt) -> int | None:
         case ir.For(body=body) | ir.While(body=body):
             return _uncertain(body)
     return None
+
+
+def likely_iterations(body: ir.Stmt) -> int:
+    """Of the loops within `body`, if every branch is taken and a loop of unknown length goes round once."""
+    total = 0
+    for stmt in ir.as_seq(body).stmts:
+        within = sum([likely_iterations(each) for each in ir.bodies(stmt)])
+        match stmt:
+            case ir.For(_, ir.IntImm(start), ir.IntImm(stop)):
+                total += max(stop - start, 0) * max(within, 1)
+            case _:
+                total += within
+    return total
 
 
 def _uncertain(node: ir.Stmt) -> int | None:

@@ -20,6 +20,7 @@ from irtrial.oracle.limits import (
     Batches,
     Budget,
     certain_steps,
+    likely_iterations,
 )
 from irtrial.oracle.lookup import expansion_in, meaning_of
 from irtrial.oracle.machine import Action, Jump, Machine, located
@@ -58,7 +59,7 @@ class ScalarMachine(Machine):
         self._expressions: dict[ir.Expr, Action] = {}
         self._bodies: dict[ir.Stmt, tuple[Action, int]] = {}
         self._certain_steps: dict[ir.Stmt, int | None] = {}
-        self._nests: set[ir.Stmt] = set()
+        self._nests: dict[ir.Stmt, int] = {}
         """The bodies of loops that may hold further loops."""
         self._elements: dict[ir.Buffer, Elements] = {}
         self._constant_layouts: dict[ir.Buffer, Layout] = {}
@@ -155,7 +156,7 @@ class ScalarMachine(Machine):
         if body not in self._certain_steps:
             self._certain_steps[body] = certain_steps(body)
             if self.batches and any(isinstance(each, ir.For) or ir.is_extension(each) for each in statements(body)):
-                self._nests.add(body)
+                self._nests[body] = likely_iterations(body)
         within, has_loops, is_watched = self._certain_steps[body], body in self._nests, self.is_watched(node)
         if self.monitor and is_watched:
             self.monitor.start_loop(self, node, start, stop)
@@ -163,7 +164,7 @@ class ScalarMachine(Machine):
         if not self.batches or stop - start < (2 if has_loops else max(self.batches.fewest_lanes, 2)):
             self._one_by_one(var, body, is_watched, start, stop)
             return
-        steps += (within or 0) * _STEPS_PER_BODY // FOR_STEPS
+        steps += max((within or 0) // FOR_STEPS, self._nests.get(body, 0)) * _STEPS_PER_BODY
         count = 1
         while (stop - start) * steps < self.batches.fewest_steps:
             # The loops within may be longer than the text shows, and may grow.

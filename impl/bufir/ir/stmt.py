@@ -169,8 +169,8 @@ class Block(Stmt):
     init: Seq = EMPTY
     annotations: Annotations = ()
     states_both: bool = False
-    """One of `reads` and `writes` is empty and the other is not, and the empty one was written out, not left out."""
+    """Whether both `reads` and `writes` were written out, although one or both are empty."""
 
     def __post_init__(self) -> None:
-        if self.states_both and bool(self.reads) == bool(self.writes):
+        if self.states_both and self.reads and self.writes:
             object.__setattr__(self, "states_both", False)

@@ -5,7 +5,7 @@ from functools import reduce
 
 from bufir import ir
 from bufir.extensions.threads import kernels
-from bufir.extensions.threads.nodes import BLOCK_TAGS, THREAD_TAGS, ThreadLoop
+from bufir.extensions.threads.nodes import BLOCK_TAGS, THREAD_TAGS, VIRTUAL_TAGS, ThreadLoop
 from bufir.ir.build import add, cast, is_const, mul
 from bufir.ir.walk import statements
 
@@ -32,8 +32,9 @@ class Grid:
         """Of those that take more than one value."""
         self.blocks = [tag for tag in BLOCK_TAGS if tag in self.indices]
         self.threads = [tag for tag in THREAD_TAGS if tag in self.indices]
-        launched = dict.fromkeys([loop.tag for loop in kernels.thread_loops(kernel) if loop.tag in self.extents])
-        self.innermost = self.indices.get(next(reversed(launched), ""))
+        launched = kernels.tags(kernel)
+        self.virtual = [tag for tag in launched if tag in VIRTUAL_TAGS and tag in self.indices]
+        self.innermost = self.indices.get(next((tag for tag in reversed(launched) if tag not in VIRTUAL_TAGS), ""))
 
     def owners(self, scope: str) -> list[str]:
         """The thread indices for each value of which an allocation in the kernel has a copy [thread-memory]."""

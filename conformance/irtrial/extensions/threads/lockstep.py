@@ -14,6 +14,7 @@ from irtrial.extensions.threads.grid import Name, allocations, names, number, ow
 from irtrial.extensions.threads.ownership import Scopes
 from irtrial.extensions.threads.phases import Phases, closure, in_context, opened
 from irtrial.extensions.threads.steps import EVERY_THREAD, Epoch, Frame, Meeting, Portion, Require, Watch, bookkeeping
+from irtrial.oracle.limits import IN_ORDER
 from irtrial.oracle.promises.rules import Rules
 
 _DIVERGENT = "only some threads of the block reach {}: thread {{}} and thread 0 go different ways"
@@ -29,8 +30,11 @@ class _Lockstep(Phases):
         super().__init__(watch.grid, scopes)
         self.rules, self.watch = rules, watch
         self.indices = [self.grid.indices[tag] for tag in self.grid.threads]
+        self.crowded = {each.first for each in watch.rivals if each.first is each.second}
+        """Stores that several threads may make to one element. Batches cannot take them, so they go by themselves."""
         self.meets = cache(self._meets)
-        self.uniform_cells = set(self.counters(body)) if any(map(self.meets, body.stmts)) else set()
+        self.has_meetings = any(map(self.meets, body.stmts))
+        self.uniform_cells = set(self.counters(body)) if self.has_meetings else set()
         private = {each.data for each in allocations(body) if self.owners(each)} - self.uniform_cells
         self.varying = closure([*self.indices, *private], self.flows(body, set()))
         self.uniform_cells -= self.varying
@@ -122,6 +126,7 @@ class _Lockstep(Phases):
             self.done.append(stmt)
 
     def add_all(self, body: ir.Seq) -> None:
+        # What follows the last cut is one phase, which keeps its own definitions.
         last = max([at + 1 for at, stmt in enumerate(body.stmts) if self.needs_others(stmt)], default=0)
         for stmt in body.stmts[:last]:
             self.add(stmt)
@@ -130,7 +135,10 @@ class _Lockstep(Phases):
 
     def needs_others(self, stmt: ir.Stmt) -> bool:
         is_cell = type(stmt) is ir.AllocBuffer and stmt.buffer.data in self.uniform_cells
-        return is_cell or self.must_open(stmt)
+        return is_cell or self.must_open(stmt) or self.is_crowded(stmt)
+
+    def is_crowded(self, stmt: ir.Stmt) -> bool:
+        return self.has_meetings and not self.crowded.isdisjoint(statements(stmt))
 
     def add(self, stmt: ir.Stmt) -> None:
         is_definition = bool(ir.definitions(stmt)) and not ir.bodies(stmt)
@@ -146,12 +154,17 @@ class _Lockstep(Phases):
             if any(isinstance(each, ir.Break | ir.Continue) for each in _outside_loops(stmt)):
                 message = "a jump out of a loop whose threads meet is not supported"
                 raise IRError(codes.UNSUPPORTED_CONSTRUCT, message, stmt.span, "use a condition")
-            self.run(stmt)
+            self.run_alone(stmt) if self.is_crowded(stmt) else self.run(stmt)
         elif isinstance(stmt, ir.Store):
             self.once(stmt)
         else:
             self.cut()
             self.open(stmt)
+
+    def run_alone(self, stmt: ir.Stmt) -> None:
+        self.cut()
+        self.run(stmt)
+        self.cut()
 
     def once(self, stmt: ir.Stmt) -> None:
         if own_accesses(stmt):
@@ -174,7 +187,7 @@ class _Lockstep(Phases):
                 new = seq(self.cut_up(stmt.then, taken), self.cut_up(stmt.otherwise, ir.Not(taken)))
             case ir.For() | ir.While() if self.is_uniform(stmt):
                 new = replace(stmt, body=self.cut_up(stmt.body))
-                new = replace(new, kind=ir.LoopKind.SERIAL) if isinstance(new, ir.For) else new
+                new = replace(new, kind=ir.LoopKind.SERIAL, annotations=(IN_ORDER,)) if isinstance(new, ir.For) else new
             case ir.For():
                 new = self.uneven_for(stmt)
             case ir.While():

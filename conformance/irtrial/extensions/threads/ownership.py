@@ -60,9 +60,12 @@ class _Mover(ir.Mutator):
 
 
 def of_one_thread(kernel: ThreadLoop, grid: Grid) -> tuple[ir.Seq, Scopes]:
-    """What each thread runs: a loop over a real thread is only a name for its index [thread-indices]."""
+    """What each thread runs: a loop only names an index [thread-indices]. The virtual ones go around it all."""
     binder = _Binder(grid)
-    return ir.as_seq(binder.visit_stmt(kernel)), binder.scopes
+    body = ir.as_seq(binder.visit_stmt(kernel))
+    for tag in reversed(grid.virtual):
+        body = seq(ThreadLoop(grid.indices[tag], tag, grid.extents[tag], body, span=kernel.span))
+    return body, binder.scopes
 
 
 class _Binder(ir.Mutator):
@@ -94,13 +97,10 @@ class _Binder(ir.Mutator):
                 node = replace(node, allocs=(), reads=reads, writes=writes, body=seq(*allocs, node.body))
         if not isinstance(node, ThreadLoop):
             return super().visit_stmt(node)
-        earlier = [loop.var for loop in self.around if loop.tag == node.tag != "vthread"]
         self.around.append(node)
         body = self.visit_seq(node.body)
         self.around.pop()
-        if node.tag not in self.grid.extents and not earlier and not is_const(node.extent, 1):
-            return replace(node, body=body)
-        index = self.grid.indices.get(node.tag) or (earlier[0] if earlier else zero(node.var))
+        index = self.grid.indices.get(node.tag) or zero(node.var)
         return seq(ir.Bind(node.var, cast(index, node.var.dtype), span=node.span), body)
 
 

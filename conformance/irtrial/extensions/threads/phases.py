@@ -134,7 +134,7 @@ def opened(block: ir.Block) -> ir.Seq:
     """`block` in plain statements and a frame."""
     starts = [ir.EQ(cast(axis.var, ir.INT64), cast(axis.domain.start, ir.INT64)) for axis in reduce_axes(block)]
     body = seq(ir.If(all_of(starts), block.init, span=block.span) if block.init.stmts else ir.EMPTY, block.body)
-    if block.axes or block.reads or block.writes:
+    if block.axes or block.reads or block.writes or block.states_both:
         axes = tuple([replace(a, var=replace(a.var), kind=ir.AxisKind.OPAQUE, value=a.var) for a in block.axes])
         frame = Frame(block.name, body, axes, reads=block.reads, writes=block.writes, span=block.span)
         body = seq(replace(frame, own=Owned(allocations(block)), states_both=block.states_both))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from bufir import ir
 from bufir.extensions.threads import kernels
 from bufir.extensions.threads.kernels import Reduction
-from bufir.extensions.threads.nodes import VIRTUAL_TAGS, AllReduce, Element, ThreadLoop
+from bufir.extensions.threads.nodes import AllReduce, Element, ThreadLoop
 from bufir.ir.build import TRUE, all_of
 from bufir.ir.walk import accesses, variables
 from irtrial.extensions.threads.grid import seq, zero
@@ -89,7 +89,7 @@ class _Reducer(ir.Mutator):
             block.name, seq(*stores), axes, all_of(where) if where else None, writes=writes, span=block.span
         )
         singles = [ir.Bind(loop.var, loop.start) for loop in reduction.loops if isinstance(loop, ir.For)]
-        threads = [loop for loop in reduction.loops if isinstance(loop, ThreadLoop) and loop.tag not in VIRTUAL_TAGS]
+        threads = [loop for loop in reduction.loops if isinstance(loop, ThreadLoop)]
         unreduced = [
             each for each in singles if each.var not in reduction.reduced and isinstance(each.value, ir.IntImm)
         ]

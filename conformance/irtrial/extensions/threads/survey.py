@@ -102,9 +102,7 @@ class Indices:
                 case ir.For(var, start, stop) if is_const(start, 0) and is_const(stop, 1):
                     self._define(var, start)
                 case ir.For():
-                    self.forms.depth += 1
                     self.forms.define_counter(stmt)
-                    self.forms.depth -= 1
                     lanes += (stmt,) * (stmt.kind is ir.LoopKind.VECTORIZED)
                 case ThreadLoop():
                     self.forms.define_counter(ir.For(stmt.var, zero(stmt.var), stmt.extent, ir.EMPTY))

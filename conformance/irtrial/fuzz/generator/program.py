@@ -4,8 +4,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from bufir import codes, ir
+from bufir.passes import PASSES
+from bufir.script import parse
 from irtrial.cases import Case, Expect
 from irtrial.extensions import fuzz_assume, fuzz_views
+from irtrial.extensions.threads import fuzz as fuzz_threads
 from irtrial.fuzz.generator.constructs import expressions, statements
 from irtrial.fuzz.generator.constructs.results import closed
 from irtrial.fuzz.generator.promises import with_allowances, with_regions
@@ -30,6 +33,7 @@ from irtrial.fuzz.generator.treatment import passes_for, schedule_for
 
 SIZE = 8
 """About how many statements a section has at most."""
+_GPU_SHARE = 0.03
 
 
 class Generated(NamedTuple):
@@ -66,6 +70,8 @@ def generated(seed: int, index: int, size: int = SIZE) -> Generated:
     fuzz_views.EXTENSION.activate(built_in=True)
     fuzz_assume.EXTENSION.activate(built_in=True)
     dice = Dice(f"{seed}/{index}")
+    if size >= SIZE and Dice(f"{seed}/{index}/threads").chance(_GPU_SHARE):
+        return _gpu_kernel(f"fuzz/{seed}-{index}", dice)
     style, notes = Style(dice), Notes()
     signature = Signature(style)
     b = Builder(style, notes, signature, returns=style.dtype() if dice.chance(0.1) else None)
@@ -88,6 +94,14 @@ def generated(seed: int, index: int, size: int = SIZE) -> Generated:
         expect=Expect(error=codes.ASSERTION_FAILED if notes.fails else None),
     )
     return Generated(module, with_allowances(case, module))
+
+
+def _gpu_kernel(name: str, dice: Dice) -> Generated:
+    """Other passes leave threads alone, so they come after the lowering."""
+    text, inputs = fuzz_threads.kernel(dice)
+    module = parse(text, ENCODING)
+    passes = ("lower-extensions", *dice.sample(PASSES.standard(), dice.randint(0, 6)))
+    return Generated(module, Case(id=name, program=str(module), inputs=dict(inputs), passes=passes))
 
 
 def generate(seed: int, index: int) -> Case:

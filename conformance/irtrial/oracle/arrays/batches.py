@@ -128,6 +128,8 @@ class BatchRunner(Machine):
             elif (outcome := self._attempt(plan, var, at, size, body)) is None:
                 at += size
                 if at < stop and (within := certain_steps(body)) is not None:
+                    certain = sum([path.iterations for path in plan.paths if path.is_certain]) // (stop - start)
+                    within = max(within, certain * FOR_STEPS)
                     self.budget.extrapolate(before - self.budget.steps_left, size, stop - at, within + FOR_STEPS)
                 self.budget.advance(self.node, at - start, stop - start)
             elif isinstance(outcome, Replan):

@@ -9,7 +9,9 @@ from typing import NamedTuple
 from bufir import ir
 from bufir.errors import IRError
 from bufir.ir import walk
+from bufir.ir.fields import Role, held
 from irtrial.oracle.arrays.scratch import Scratch, scratch_in
+from irtrial.oracle.limits import IN_ORDER
 from irtrial.oracle.lookup import expansion_in
 from irtrial.oracle.machine import Machine
 
@@ -55,7 +57,8 @@ class Plan:
         self.is_used = False
         self._tried: set[ir.Buffer] = set()
         self._survey()
-        self.serial: set[ir.Var] = set()
+        loops = [each for each in (m.node, *walk.statements(body)) if isinstance(each, ir.For)]
+        self.serial = {loop.var for loop in loops if IN_ORDER in loop.annotations}
         self.lanes = lanes
         self.sizes: Mapping[ir.Var, int] = {}
         self.rank = 0
@@ -140,6 +143,12 @@ class Plan:
                 yield from self._paths(expansion, loops, is_certain)
                 continue
             inner, is_entered = loops, isinstance(stmt, ir.Attr) or (isinstance(stmt, ir.Block) and not stmt.where)
+            if isinstance(stmt, ir.AllocBuffer) and type(stmt) is not ir.AllocBuffer:
+                # It places its buffer within another, and so moves with what it names, not with every loop.
+                for pool in held(stmt, Role.BUFFER_USE):
+                    moved_by = self._sources_of(*held(stmt, Role.OPERAND)) | self._sources.get(pool, set())
+                    self._sources[stmt.buffer.data] = self._sources[stmt.buffer] = moved_by
+                continue
             self._sources |= {each: {loop.var for loop in loops} for each in ir.definitions(stmt)}
             match stmt:
                 case ir.Store():

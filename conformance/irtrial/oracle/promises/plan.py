@@ -49,6 +49,8 @@ class _Access(NamedTuple):
     node: ir.Load | ir.Store
     root: ir.Var
     indices: tuple[Form, ...]
+    is_hidden: bool = False
+    """Whether a block around it declares two empty lists, which keeps it out of those that TVM infers further out."""
 
 
 class _Inside(NamedTuple):
@@ -154,8 +156,11 @@ class _Survey(ir.Visitor):
         for match in node.matches:
             self.visit_region(match.source)
         repeater, self.repeater = self.repeater, None
+        first = len(self.accesses)
         inside = self.inside([node.init, node.body], node.allocs)
         self.repeater = repeater
+        if node.states_both and not node.reads and not node.writes:
+            self.accesses[first:] = [each._replace(is_hidden=True) for each in self.accesses[first:]]
 
         if codes.AXIS_OUT_OF_DOMAIN in checked and not all(self.keeps_domain(node, axis) for axis in node.axes):
             plan.domains.add(node)
@@ -237,6 +242,7 @@ class _Survey(ir.Visitor):
             access
             for access in inside.accesses
             if (regions := promised[isinstance(access.node, ir.Store)]) is not None
+            and not access.is_hidden
             and not any(self.covers(region, access) for region in regions)
         ]
         exempt = self.rules.accumulators(block) if strays else ()

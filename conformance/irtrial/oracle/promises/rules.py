@@ -29,6 +29,10 @@ def spatial_axes(block: ir.Block) -> list[ir.Axis]:
     return [axis for axis in block.axes if axis.kind is ir.AxisKind.SPATIAL]
 
 
+def _reduces(stmt: ir.Stmt) -> bool:
+    return isinstance(stmt, ir.Block) and any(axis.kind is ir.AxisKind.REDUCE for axis in stmt.axes)
+
+
 class Rules:
     """For one function. A piece of memory goes by its root: the handle of its allocation, or of its parameter."""
 
@@ -66,7 +70,10 @@ class Rules:
     def accumulators(self, block: ir.Block) -> set[ir.Var]:
         """The roots that `block` may read undeclared: those that it, or a block in it, writes and has an init for."""
         reductions = [each for each in statements(block) if isinstance(each, ir.Block) and each.init.stmts]
-        return self.written(stmt for each in reductions for stmt in statements(each))
+        # A reduction that has been decomposed keeps its init in a block beside it.
+        updates = {stmt for each in statements(block.body) if _reduces(each) for stmt in statements(each)}
+        decomposed = self.written(updates) & self.written(set(statements(block)) - updates)
+        return decomposed | self.written(stmt for each in reductions for stmt in statements(each))
 
     def is_fixed(self, block: ir.Block, bounds: ir.Range) -> bool:
         """Whether a range of a region means the same throughout the block. Any other stands for its whole axis."""

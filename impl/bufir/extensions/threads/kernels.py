@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bufir import codes, ir
 from bufir.errors import IRError
-from bufir.extensions.threads.nodes import THREAD_TAGS, VIRTUAL_TAGS, Operand, ThreadLoop
+from bufir.extensions.threads.nodes import THREAD_TAGS, Operand, ThreadLoop
 from bufir.ir.build import is_const
 from bufir.ir.walk import statements, subexpressions, variables
 
@@ -30,13 +30,13 @@ def is_device_kernel(function: ir.Function) -> bool:
 
 
 def extents(kernel: ThreadLoop) -> dict[str, ir.Expr]:
-    """Of each `blockIdx` and `threadIdx` that is bound: that of the loop which ends first [thread-indices]."""
+    """Of each tag that is bound: that of the loop which ends first [thread-indices]."""
     found: dict[str, ir.Expr] = {}
 
     def visit(stmt: ir.Stmt) -> None:
         for part in stmt.stmts if isinstance(stmt, ir.Seq) else ir.bodies(stmt):
             visit(part)
-        if isinstance(stmt, ThreadLoop) and stmt.tag not in VIRTUAL_TAGS:
+        if isinstance(stmt, ThreadLoop):
             found.setdefault(stmt.tag, stmt.extent)
 
     visit(kernel)
@@ -88,7 +88,7 @@ def _reduction(block: ir.Block, path: Sequence[ir.Stmt], reduced: frozenset[ir.V
         if isinstance(loop, ThreadLoop) and loop.var in reduced and loop.tag not in THREAD_TAGS:
             raise refuse(f"a reduce axis cannot be bound to `{loop.tag}`")
         is_one = isinstance(loop, ir.For) and is_const(loop.start, 0) and is_const(loop.stop, 1)
-        is_index = isinstance(loop, ThreadLoop) and loop.tag not in VIRTUAL_TAGS and loop.var not in reduced
+        is_index = isinstance(loop, ThreadLoop) and loop.var not in reduced
         if loop.var in spatial and not (is_one or is_index):
             raise refuse(f"a spatial axis depends on `{loop.var.name}`, which runs within the reduction")
         if any(ir.definitions(stmt) and not ir.bodies(stmt) for stmt in loop.body.stmts):
@@ -147,6 +147,11 @@ def _combiner(lets: Sequence[ir.Bind], stores: Sequence[ir.Store], firsts: Seque
 def is_closed(expr: ir.Expr) -> bool:
     """Whether it names no variable and no memory."""
     return not any(isinstance(part, ir.Var | ir.Load) for part in subexpressions(expr))
+
+
+def tags(kernel: ThreadLoop) -> list[str]:
+    """In the order in which they are first bound, which is how TVM nests them around the kernel."""
+    return list(dict.fromkeys([loop.tag for loop in thread_loops(kernel)]))
 
 
 def thread_loops(kernel: ir.Stmt) -> list[ThreadLoop]:

@@ -130,7 +130,7 @@ def _warp_operation(phrase: Phrase) -> ir.Node | None:
     def define(dtype: ir.DType) -> ir.Var:
         return ir.Var("lane_value", dtype=dtype) if phrase.form == "value" else phrase.define_var(dtype)
 
-    phrase.arguments.without_dtype()
+    phrase.evaluate_once().without_dtype()
     stmt: ActiveMask | WarpShuffle
     if phrase.path == "T.tvm_warp_activemask":
         phrase.take("")

@@ -58,6 +58,11 @@ class Phrase:
         given = [blocks.region_or_value(self.context, each) for each in self._call.args]
         return Arguments(self.context, self.path, self.span, given, keywords(self.context, self._call)).take(signature)
 
+    def evaluate_once(self) -> Arguments:
+        """For a phrase that goes `ahead`: its arguments are evaluated exactly once, and so may go ahead too."""
+        with self.context.without_calls(self._calls_barred):
+            return self.arguments
+
     def spells(self, text: str) -> bool:
         """Whether an argument is this very string. It evaluates nothing."""
         given = [*self._call.args, *[each.value for each in self._call.keywords]]

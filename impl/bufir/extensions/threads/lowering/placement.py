@@ -10,6 +10,7 @@ from bufir.analysis.integers.fact_mutator import FactMutator
 from bufir.analysis.integers.facts import Checkpoint
 from bufir.analysis.integers.linear import Linear
 from bufir.analysis.integers.spelling import express
+from bufir.extensions.threads import kernels
 from bufir.extensions.threads.lowering.grid import MEETING, Grid, Roots
 from bufir.extensions.threads.lowering.spreading import dependents
 from bufir.extensions.threads.nodes import BLOCK_TAGS, THREAD_TAGS, VIRTUAL_TAGS, ThreadLoop, WarpShuffle
@@ -66,9 +67,12 @@ class _Homes(ir.Visitor):
 
 
 def unify(kernel: ThreadLoop, grid: Grid) -> ir.Seq:
-    """What one thread runs. The thread-bound loops that are left are virtual."""
+    """What one thread runs. The thread-bound loops that are left are virtual, and go around all of it."""
     body = ir.as_seq(_Unifier(grid).visit_stmt(kernel))
     grid.starts_at_zero = any(isinstance(each, WarpShuffle) for each in statements(body))
+    for tag in reversed(kernels.tags(kernel)):
+        if tag in VIRTUAL_TAGS and not is_const(grid.extents[tag], 1):
+            body = ir.Seq((ThreadLoop(grid.indices[tag], tag, grid.extents[tag], body),))
     return body
 
 
@@ -76,12 +80,12 @@ class _Unifier(ir.Mutator):
     def __init__(self, grid: Grid) -> None:
         super().__init__()
         self.grid = grid
-        self.bound: dict[str, ir.Var] = {}
+        self.bound: set[str] = set()
 
     def visit_buffer_def(self, buffer: ir.Buffer, alloc_data: bool) -> ir.Buffer:
         """Global scratch belongs to whoever runs its allocation."""
         buffer = super().visit_buffer_def(buffer, alloc_data)
-        is_private = alloc_data and buffer.scope == "global" and not self.bound.keys().isdisjoint(THREAD_TAGS)
+        is_private = alloc_data and buffer.scope == "global" and not self.bound.isdisjoint(THREAD_TAGS)
         return replace(buffer, scope="local") if is_private else buffer
 
     def visit_stmt(self, node: ir.Stmt) -> ir.Stmt:
@@ -91,15 +95,11 @@ class _Unifier(ir.Mutator):
             return self.visit_seq(node.body)
         if not isinstance(node, ThreadLoop):
             return super().visit_stmt(node)
-        index = self.grid.indices.get(node.tag) or (None if node.tag == "vthread" else self.bound.get(node.tag))
-        outer, self.bound = self.bound, {**self.bound, node.tag: index or node.var}
-        if index is not None:
-            self.variables[node.var] = cast(index, node.var.dtype)
-        elif is_const(node.extent, 1):
-            self.variables[node.var] = ir.IntImm(0, dtype=node.var.dtype)
-            self.bound.pop(node.tag)
+        is_one = is_const(self.grid.extents[node.tag], 1) and node.tag in VIRTUAL_TAGS
+        self.variables[node.var] = cast(ir.IntImm(0) if is_one else self.grid.indices[node.tag], node.var.dtype)
+        outer, self.bound = self.bound, {*self.bound, node.tag}
         body, self.bound = self.visit_seq(node.body), outer
-        return body if node.var in self.variables else replace(node, body=body)
+        return body
 
 
 class _Use(NamedTuple):
@@ -161,11 +161,6 @@ class _Uses(FactMutator):
         for tag, var in grid.indices.items():
             self.facts.bind_loop(var, ir.IntImm(0, dtype=var.dtype), grid.extents[tag])
         self.visit_seq(body)
-
-    def visit_extension_stmt(self, node: ir.Stmt) -> ir.Stmt:
-        if isinstance(node, ThreadLoop):
-            self.facts.bind_loop(node.var, ir.IntImm(0, dtype=node.var.dtype), node.extent)
-        return super().visit_extension_stmt(node)
 
     def visit_load(self, node: ir.Load) -> ir.Expr:
         self.record(node)

@@ -87,9 +87,9 @@ class _Rewriter(ir.Mutator):
             place = tuple([ir.substitute(each, values) for each in target.indices])
             steps.append(ir.If(all_of(conditions), ir.Seq((store(target.buffer, place, load(partial, ())),))))
         starts = [store(each, (), first) for each, first in zip(partials, reduction.identities, strict=True)]
-        # A virtual thread among the loops has nothing to do with the result.
-        real = [loop for loop in threads.values() if not loop.tag.startswith("vthread")]
-        whole = ir.Seq((*map(ir.AllocBuffer, partials), *starts, loops, _bound(real, ir.Seq(tuple(steps)))))
+        whole = ir.Seq(
+            (*map(ir.AllocBuffer, partials), *starts, loops, _bound([*threads.values()], ir.Seq(tuple(steps))))
+        )
         return whole if self.bound else _bound([_again(across[0])], whole)
 
 
