@@ -111,7 +111,7 @@ class Fetch(ir.Load):
     predicate = property(lambda self: self.mask)
 
     def __post_init__(self) -> None:
-        self._set_dtype(ir.access_type(self.source, self.at))
+        self.set_dtype(ir.access_type(self.source, self.at))
 
     def relocated(self, buffer, indices, predicate):
         return Fetch(buffer, indices, predicate)

@@ -562,6 +562,20 @@ cases:
       ir: unchanged
       outputs: {B: [2, 1]}
 
+  - id: passes/vectorize/nested-guard
+    description: The inner condition is evaluated only in the lanes that the outer one lets through. Lane 3 would divide by 0.
+    clauses: [pass-vectorize]
+    program: |
+      @T.prim_func
+      def main(D: T.Buffer((4,), "int32"), B: T.Buffer((4,), "int32")):
+          for i in T.vectorized(4):
+              if D[i] != 0:
+                  if 6 // D[i] > 2:
+                      B[i] = 1
+    inputs: {D: [1, 2, 3, 0], B: 9}
+    passes: [vectorize]
+    expect: {outputs: {B: [1, 1, 9, 9]}}
+
   - id: passes/vectorize/nested-else
     description: An inner `else` runs only in the lanes that the outer branch chose.
     clauses: [pass-vectorize]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bufir import ir
+from bufir import ir, seams
 from bufir.errors import IRError
 from bufir.script import parse
 from irtrial.cases import Case, Expect
@@ -18,7 +18,10 @@ _SECONDS = 10.0
 
 def reads_back(module: ir.Module) -> bool:
     try:
-        return parse(str(module), module.encoding) == module
+        again = parse(str(module), module.encoding)
+        for _, represent in seams.REPRESENTATION.items():  # as the parser has done to the text
+            module = represent(module)
+        return again == module
     except IRError:
         return False
 

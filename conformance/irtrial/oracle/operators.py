@@ -24,7 +24,7 @@ _RELATIONS: dict[Any, Callable[[Any, Any], Any]] = {
 
 def fit(d: Domain, dtype: ir.DType, exact: Value, spelling: str, *shown: Value) -> Value:
     """The result of integer arithmetic whose exact value is `exact` [int-wrap, int-overflow]."""
-    if dtype.wraps:
+    if dtype.is_modular:
         return d.wrap(dtype, exact)
     if outcome := OUTCOMES.get(codes.INTEGER_OVERFLOW):
         return d.choose(dtype, d.fits(dtype, exact), exact, outcome(d, dtype, exact))

@@ -17,7 +17,7 @@ class BufferPointer(Expr):
     predicate: Expr | None = None
 
     def __post_init__(self) -> None:
-        self._set_dtype(HANDLE)
+        self.set_dtype(HANDLE)
 
     def visit_children(self, visitor: Visitor) -> None:
         visitor.visit_buffer_use(self.buffer)
@@ -55,7 +55,7 @@ class PointerLoad(_HoldsPointer, Load):
     pointer: BufferPointer
 
     def __post_init__(self) -> None:
-        self._set_dtype(access_type(self.buffer, self.indices))
+        self.set_dtype(access_type(self.buffer, self.indices))
 
     def relocated(self, buffer: Buffer, indices: tuple[Expr, ...], predicate: Expr | None) -> PointerLoad:
         return load(buffer, indices, predicate, span=self.span)

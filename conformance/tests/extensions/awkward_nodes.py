@@ -40,7 +40,7 @@ class Peek(ir.Expr):
     indices: tuple[ir.Expr, ...]
 
     def __post_init__(self):
-        self._set_dtype(self.buffer.dtype)
+        self.set_dtype(self.buffer.dtype)
 
 
 @ir.node

@@ -7,7 +7,7 @@ from string import Template, ascii_lowercase
 from bufir.codegen.conversions import conversion_body
 from bufir.codegen.headers import needed_by, section
 from bufir.codegen.syntax import memory_type
-from bufir.ir import INTRINSICS, Cast, DType, Intrinsic, Module
+from bufir.ir import INT32, INT64, INTRINSICS, Cast, DType, Intrinsic, Module
 from bufir.ir.walk import subexpressions
 
 _PREAMBLE = """\
@@ -22,7 +22,7 @@ class Support:
     def __init__(self, module: Module, vector_math: bool) -> None:
         self.module = module
         self.vector_math = vector_math
-        self.parts = {"": _PREAMBLE}
+        self.parts = {"": _PREAMBLE.replace(". */", " -fwrapv. */") if INT32.wraps or INT64.wraps else _PREAMBLE}
 
     @cached_property
     def casts_to_floats(self) -> bool:

@@ -14,7 +14,7 @@ class BufferLoad(Load):
     predicate: Expr | None = None
 
     def __post_init__(self) -> None:
-        self._set_dtype(access_type(self.buffer, self.indices))
+        self.set_dtype(access_type(self.buffer, self.indices))
 
     def relocated(self, buffer: Buffer, indices: tuple[Expr, ...], predicate: Expr | None) -> BufferLoad:
         return BufferLoad(buffer, indices, predicate, span=self.span)

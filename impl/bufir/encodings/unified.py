@@ -52,7 +52,7 @@ class AccessLoad(_HoldsAccess, Load):
     access: BufferAccess
 
     def __post_init__(self) -> None:
-        self._set_dtype(access_type(self.access.buffer, self.access.indices))
+        self.set_dtype(access_type(self.access.buffer, self.access.indices))
 
     def relocated(self, buffer: Buffer, indices: tuple[Expr, ...], predicate: Expr | None) -> AccessLoad:
         return _load(buffer, indices, predicate, span=self.span)

@@ -105,9 +105,14 @@ class DType:
         return _numpy_type(self.array)
 
     @property
-    def wraps(self) -> bool:
-        """Whether integer arithmetic wraps. In int32 and int64, overflow is undefined."""
+    def is_modular(self) -> bool:
+        """Whether the spec has integer arithmetic wrap. In int32 and int64, overflow is undefined."""
         return self.kind == "uint" or (self.kind == "int" and self.bits < 32)
+
+    @property
+    def wraps(self) -> bool:
+        """Whether the compiler must have integer arithmetic wrap. The oracle never asks this."""
+        return self.kind == "uint" or (self.kind == "int" and (self.bits < 32 or bool(WRAPPING.get(self.scalar))))
 
     @property
     def min_int(self) -> int:
@@ -170,6 +175,9 @@ def opaque_type(name: str, bits: int) -> DType:
 
 
 FLOAT16 = small_float("float16", FloatFormat(5, 10, bias=15), "numpy.float16")
+
+WRAPPING: Seam[DType, bool] = Seam("wrapping")
+"""True for `INT32` or `INT64` has every pass take its arithmetic to wrap, and `+`, `-` and `*` do so in C."""
 
 TYPES: Seam[str, DType] = Seam("types")
 """By name. A name other than the type's own is an alias."""

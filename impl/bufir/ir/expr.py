@@ -49,14 +49,14 @@ class Binary(Expr):
     b: Expr
 
     def __post_init__(self) -> None:
-        self._set_dtype(self.a.dtype)
+        self.set_dtype(self.a.dtype)
 
 
 class Compare(Binary):
     __slots__ = ()
 
     def __post_init__(self) -> None:
-        self._set_dtype(BOOL.with_lanes(self.a.dtype.lanes))
+        self.set_dtype(BOOL.with_lanes(self.a.dtype.lanes))
 
 
 class Logical(Binary):
@@ -170,7 +170,7 @@ class Not(Expr):
     value: Expr
 
     def __post_init__(self) -> None:
-        self._set_dtype(self.value.dtype)
+        self.set_dtype(self.value.dtype)
 
 
 @node
@@ -199,7 +199,7 @@ class Conditional(Expr):
     otherwise: Expr
 
     def __post_init__(self) -> None:
-        self._set_dtype(self.then.dtype)
+        self.set_dtype(self.then.dtype)
 
 
 class Select(Conditional):
@@ -231,7 +231,7 @@ class Let(Expr):
     body: Expr
 
     def __post_init__(self) -> None:
-        self._set_dtype(self.body.dtype)
+        self.set_dtype(self.body.dtype)
 
 
 @node
@@ -243,7 +243,7 @@ class Ramp(Expr):
     lanes: int
 
     def __post_init__(self) -> None:
-        self._set_dtype(self.base.dtype.with_lanes(self.lanes))
+        self.set_dtype(self.base.dtype.with_lanes(self.lanes))
 
 
 @node
@@ -252,7 +252,7 @@ class Broadcast(Expr):
     lanes: int
 
     def __post_init__(self) -> None:
-        self._set_dtype(self.value.dtype.with_lanes(self.lanes))
+        self.set_dtype(self.value.dtype.with_lanes(self.lanes))
 
 
 @node
@@ -263,4 +263,4 @@ class Shuffle(Expr):
     picks: tuple[int, ...]
 
     def __post_init__(self) -> None:
-        self._set_dtype(self.vectors[0].dtype.with_lanes(len(self.picks)))
+        self.set_dtype(self.vectors[0].dtype.with_lanes(len(self.picks)))

@@ -55,7 +55,7 @@ class Expr(Node):
 
     dtype: DType = field(init=False)
 
-    def _set_dtype(self, dtype: DType) -> None:
+    def set_dtype(self, dtype: DType) -> None:
         object.__setattr__(self, "dtype", dtype)
 
     def mutate_children(self, mutator: Mutator) -> Expr:

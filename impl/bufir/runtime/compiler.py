@@ -18,6 +18,7 @@ from pathlib import Path
 
 from bufir import codes
 from bufir.errors import IRError
+from bufir.ir import INT32, INT64
 from bufir.runtime.identity import fingerprint, subprograms
 from bufir.target import Target, processor
 
@@ -107,6 +108,7 @@ def _is_clang(version: str) -> bool:
 def _flags(target: Target, version: str) -> tuple[str, ...]:
     is_clang, is_x86 = _is_clang(version), os.uname().machine == "x86_64"
     defaults, required = ["-Wno-psabi"], [*_REQUIRED, *(["-masm=att"] if is_x86 else [])]
+    required += ["-fwrapv"] * (INT32.wraps or INT64.wraps)
     if is_clang:
         defaults += ["-fbracket-depth=8192", "-Wno-pass-failed"]
     else:

@@ -169,5 +169,5 @@ def _as_viewed(dtype: ir.DType, aliases: list[ir.Buffer]) -> Recipe | None:
     wider = [buffer.dtype.scalar for buffer in aliases if buffer.dtype.bits > dtype.bits]
     if not wider or not dtype.is_integer:
         return None
-    viewed = min(wider, key=lambda each: (each.wraps or each.is_float, each.bits))
+    viewed = min(wider, key=lambda each: (each.is_modular or each.is_float, each.bits))
     return Recipe(viewed, _FLOAT_RANGES[0] if viewed.is_float else (1, 20))

@@ -105,7 +105,7 @@ class ArrayNumbers(ArrayDomain):
     def _integer_sum(self, dtype: ir.DType, first: Value, operands: Integers, active: Array | None) -> Value | None:
         steps, (first_low, first_high) = len(operands.array), ends(first)
         low, high = min(operands.low, 0) * steps, max(operands.high, 0) * steps
-        if not (dtype.wraps or dtype.min_int <= first_low + low <= first_high + high <= dtype.max_int):
+        if not (dtype.is_modular or dtype.min_int <= first_low + low <= first_high + high <= dtype.max_int):
             for each in (first, operands):
                 if isinstance(each, Integers):
                     each.tighten()

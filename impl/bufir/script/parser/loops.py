@@ -191,7 +191,7 @@ def _unsigned_rounds(start: Expr, stop: Expr, step: Expr, span: Span | None) -> 
     if isinstance(step, ir.IntImm):
         return up if step.value > 0 else towards(stop, start, literal(-step.value, UINT64))
     down = towards(stop, start, ir.Sub(zero, _wrapped(step, UINT64)))
-    return up if step.dtype.wraps else ir.Select(ir.LT(step, literal(0, step.dtype)), down, up)
+    return up if step.dtype.is_modular else ir.Select(ir.LT(step, literal(0, step.dtype)), down, up)
 
 
 def _wrapped(value: Expr, dtype: ir.DType) -> Expr:

@@ -96,6 +96,12 @@ class Phrase:
             raise expected("an element of a buffer", value)
         return value.buffer, value.indices
 
+    def handle(self, value: Value) -> Var:
+        """The variable of `A.data`, or of another handle that has a name."""
+        if not isinstance(value, Var) or value.dtype is not ir.HANDLE:
+            raise expected("a handle, such as `A.data`", value)
+        return value
+
     def constant(self, value: Value) -> ir.Constant:
         return constant(self.context, value)
 
@@ -131,9 +137,10 @@ class Phrase:
         return var
 
     def define_buffer(self, shape: Value, dtype: Value = None, **options: Value) -> Buffer:
-        """Likewise a new buffer. The options are those of `T.alloc_buffer`."""
+        """Likewise a buffer. The options are those of `T.alloc_buffer`; with `data`, it is on that handle's memory."""
         call = Arguments(self.context, self.path, self.span, [], {})
-        buffer = buffers.described(call, self.next_name(), {"shape": shape, "dtype": dtype, **options})
+        handle = None if (data := options.pop("data", None)) is None else self.handle(data)
+        buffer = buffers.described(call, self.next_name(), {"shape": shape, "dtype": dtype, **options}, handle)
         self.context.scope.define(buffer.name, buffer)
         return buffer
 

@@ -66,6 +66,17 @@ class ExpressionPrinter:
         name = self.names[buffer]
         return name if buffer in self.scalars else f"{name}[{', '.join(self.each(indices)) or '()'}]"
 
+    def ends(self, start: Expr, stop: Expr) -> list[str]:
+        spell = self if start.dtype is stop.dtype is INT32 else self.typed
+        return [spell(start), spell(stop)]
+
+    def region(self, region: ir.Region) -> str:
+        parts = [
+            self(each.start) if each.stop is None else ":".join(self.ends(each.start, each.stop))
+            for each in region.ranges
+        ]
+        return f"{self.names[region.buffer]}[{', '.join(parts) or '()'}]"
+
     def spell(self, expr: Expr) -> Text:
         match expr:
             case ir.Var():

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from bufir import ir, seams
-from bufir.ir import FLOAT32, INT32, Buffer, Expr, LoopKind, Seq, Stmt, Var
+from bufir.ir import FLOAT32, Buffer, Expr, LoopKind, Seq, Stmt, Var
 from bufir.ir.build import is_const
 from bufir.ir.fields import added_values
 from bufir.script.printer.expressions import ExpressionPrinter, is_bare
@@ -207,7 +207,7 @@ class StatementPrinter:
         elif is_const(start, 0) and start.dtype is stop.dtype:
             domain = self.expr(stop)
         else:
-            domain = tupled(self._ends(start, stop))
+            domain = tupled(self.expr.ends(start, stop))
         arguments = [domain, self.expr(axis.value)]
         if (stop or start).dtype is not axis.var.dtype:
             arguments.append(f'dtype="{axis.var.dtype}"')
@@ -220,16 +220,8 @@ class StatementPrinter:
         scope = "global" if match.source.buffer.scope == "global" else None
         self.line(self.definition(match.buffer, "match_buffer", f"{source}, {self.layout(match.buffer, scope=scope)}"))
 
-    def _ends(self, start: Expr, stop: Expr) -> list[str]:
-        spell = self.expr if start.dtype is stop.dtype is INT32 else self.expr.typed
-        return [spell(start), spell(stop)]
-
     def region(self, region: ir.Region) -> str:
-        parts = [
-            self.expr(each.start) if each.stop is None else ":".join(self._ends(each.start, each.stop))
-            for each in region.ranges
-        ]
-        return f"{self.names[region.buffer]}[{', '.join(parts) or '()'}]"
+        return self.expr.region(region)
 
 
 def _grid(loop: ir.For) -> list[ir.For]:

@@ -26,7 +26,17 @@ def lanes_loop(b: Builder, budget: int) -> None:
     kind = LoopKind.VECTORIZED if dice.chance(0.85) else LoopKind.PARALLEL
     body = _decisions(inner, 2) if dice.chance(0.25) else scope(inner, min(budget, 4))
     b.emit(ir.For(var, constant(first, dtype).expr, constant(first + count, dtype).expr, body, kind))
+    if count <= 4:
+        b.emit(_guarded_condition(count))
     b.invite(*["vectorize"] * 12)
+
+
+def _guarded_condition(count: int) -> ir.For:
+    """A vectorized loop whose inner condition is undefined in the lane that the outer one keeps out."""
+    lane, zero = ir.Var("lane", dtype=ir.INT32), ir.IntImm(0)
+    inner = ir.If(ir.GT(ir.FloorDiv(ir.IntImm(2), lane), ir.IntImm(1)), ir.EMPTY)
+    body = ir.Seq((ir.If(ir.NE(lane, zero), ir.Seq((inner,))),))
+    return ir.For(lane, zero, ir.IntImm(count), body, LoopKind.VECTORIZED)
 
 
 def memory_traffic(b: Builder, budget: int) -> None:
