@@ -30,7 +30,7 @@ class Average(ir.Expr):
     b: ir.Expr
 
     def __post_init__(self):
-        self._set_dtype(self.a.dtype)
+        self.set_dtype(self.a.dtype)
 
 
 def program(body):

@@ -129,10 +129,19 @@ def test_the_shipped_verdicts_are_those_that_the_prose_argues_from():
     ]
     assert len(rows) > 25
     assert [row for row in rows if row[1] != "Supported"] == [
+        ("node-is-shorter", "Refuted"),
+        ("node-eases-change", "Not shown"),
+        ("strictly-better", "Not shown"),
+        ("t0", "Not shown"),
         ("t1", "Not shown"),
-        ("strictly-better", "Refuted"),
+        ("direction-helps", "Not shown"),
+        ("third-kind", "Not shown"),
         ("offset-is-as-general", "Refuted"),
         ("costs-no-optimisation", "Refuted"),
+        ("long-functions", "Refuted"),
+        ("passes-keep-working", "Refuted"),
+        ("shorter-passes", "Refuted"),
+        ("nothing-else-breaks", "Refuted"),
     ]
 
 

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 
 from irtrial import study
 from irtrial.cli import main
-from irtrial.evidence import text
+from irtrial.evidence.reports import text
 
 HOSTILE = (
     "</pre></code></details><img src=x onerror=alert(1)><script>alert(2)</script>\"'|[a](http://e.test) {{7*7}} @all"

@@ -20,6 +20,11 @@ claims:
       - pass: {files: [rfc.md, cases/*], targets: [c -O2, c -O3]}
       - fuzz: {programs: 10, seed: 6}
 
+  - id: no-race
+    claim: In a parallel loop, updates of one element do not race with each other, and do with an earlier load or an update of another kind.
+    evidence:
+      - pass: {cases: [rfc6/histogram, rfc6/races-with-*]}
+
   - id: breaks-nothing
     claim: No existing program changes, and no existing pass miscompiles one that holds an update.
     evidence:

@@ -55,6 +55,14 @@ def effects(node):
 @EXTENSION.provides(harness.MEANINGS, AtomicUpdate)
 def meaning(m, node):
     value, at = m.value(node.value), [m.value(each) for each in node.indices]
+    if m.monitor:
+        # Stores of one and the same value do not race, so neither do updates of one kind.
+        m.monitor.store(m, m.locate(node.buffer, at, 0, store=True), node.operator)
+    with m.unobserved():
+        update(m, node, at, value)
+
+
+def update(m, node, at, value):
     old, dtype = m.load(node.buffer, at), node.buffer.dtype
     new = (
         m.domain.wrap(dtype, old + value) if node.operator == "add" else m.domain.choose(dtype, old < value, value, old)

@@ -98,7 +98,7 @@ def _new_folder(name: str) -> Path:
 
 def _check(args: argparse.Namespace) -> int:
     from irtrial.evidence.claims import review
-    from irtrial.evidence.record import differences
+    from irtrial.evidence.reports.record import differences
 
     session, stale = _session(args), []
     for rfc in (rfcs := _read(args.paths, session)):
@@ -119,7 +119,7 @@ def _check(args: argparse.Namespace) -> int:
 
 def _update(args: argparse.Namespace) -> int:
     from irtrial.evidence.claims import review
-    from irtrial.evidence.record import differences
+    from irtrial.evidence.reports.record import differences
 
     rfcs = _read(args.paths, session := _session(args))
     reviews = [review(rfc, session) for rfc in rfcs]
@@ -135,7 +135,7 @@ def _update(args: argparse.Namespace) -> int:
 
 def _write_evidence(review: Review) -> None:
     from irtrial.evidence.folder import CHART
-    from irtrial.evidence.record import generated_files
+    from irtrial.evidence.reports.record import generated_files
     from irtrial.files import write_text
 
     folder = review.rfc.folder
@@ -146,11 +146,11 @@ def _write_evidence(review: Review) -> None:
 
 
 def _report(args: argparse.Namespace) -> int:
-    from irtrial.evidence import pages
     from irtrial.evidence.claims import review
-    from irtrial.evidence.markdown import pull_request
-    from irtrial.evidence.record import differences
-    from irtrial.evidence.report import full_report
+    from irtrial.evidence.reports import pages
+    from irtrial.evidence.reports.data import full_report
+    from irtrial.evidence.reports.markdown import pull_request
+    from irtrial.evidence.reports.record import differences
     from irtrial.files import write_json, write_text
     from irtrial.runner import Options
     from irtrial.runner.reports.formats import environment
@@ -220,7 +220,7 @@ def _session(args: argparse.Namespace) -> Session:
 
 
 def _print_review(review: Review, state: str, *, in_full: bool) -> None:
-    from irtrial.evidence.report import failures_of, outline, tally_of
+    from irtrial.evidence.reports.data import failures_of, outline, tally_of
 
     report = outline(review)
     _print(f"{report['name']}: {tally_of(report)}" + (state and f" ({state})"))

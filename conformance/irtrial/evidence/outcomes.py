@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 _NO_REASON = (Kind.MALFORMED, Kind.UNSUPPORTED, Kind.NOT_APPLICABLE, Kind.INTERNAL_ERROR, Kind.UNEXPECTED_PASS)
 KINDS = [kind.value for kind in Kind if kind not in _NO_REASON]
-_REFUSALS = (codes.UNSUPPORTED_CONSTRUCT, codes.UNSUPPORTED_DTYPE)
+_REFUSALS = (codes.UNSUPPORTED_CONSTRUCT, codes.UNSUPPORTED_DTYPE, codes.LIMIT_EXCEEDED)
 SLIPS = ("ImportError", "ModuleNotFoundError", "NameError", "SyntaxError")
 """These show that an alternative is badly written, and nothing about its design."""
 
@@ -70,7 +70,9 @@ def is_broken_by(before: Result, after: Result) -> bool:
 
 
 def is_cut_short(failure: Failure) -> bool:
-    return failure.code in (codes.LIMIT_EXCEEDED, Kind.TIMEOUT) and not _is_the_kernels(failure)
+    if failure.code == codes.LIMIT_EXCEEDED:  # past a limit of the compiler, a program is refused on any machine
+        return failure.stage in ("oracle", "inputs")
+    return failure.code == Kind.TIMEOUT and not _is_the_kernels(failure)
 
 
 def _is_the_kernels(failure: Failure) -> bool:
@@ -83,7 +85,7 @@ def _tells_of_the_design(failure: Failure) -> bool:
     if failure.kind in (Kind.CRASH, Kind.TIMEOUT):
         return _is_the_kernels(failure)
     if failure.kind is Kind.UNSUPPORTED:
-        return failure.code in _REFUSALS
+        return failure.code in _REFUSALS and not is_cut_short(failure)
     return failure.kind not in _NO_REASON and all(each.title != "innermost calls" for each in failure.listings)
 
 

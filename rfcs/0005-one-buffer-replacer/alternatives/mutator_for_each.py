@@ -1,6 +1,6 @@
 """Each step has a mutator of its own, with only the duties that the step needs."""
 
-from designs.planning import extension
+from designs.planning import extension, remapped
 
 from bufir import ir
 
@@ -48,7 +48,7 @@ class Separators(ir.Mutator):
         return self.rebuilt[node]
 
 
-class Layout(ir.Mutator):
+class Layout(ir.AccessMutator):
     """The step refuses a buffer that an alias or a match can see."""
 
     def __init__(self, plan, old, new):
@@ -58,11 +58,8 @@ class Layout(ir.Mutator):
     def visit_buffer_def(self, buffer, alloc_data):
         return self.buffers.get(buffer, buffer)
 
-    def visit_load(self, node):
-        return self.plan.remapped(super().visit_load(node))
-
-    def visit_store(self, node):
-        return self.plan.remapped(super().visit_store(node))
+    def visit_access(self, node):
+        return remapped(self.plan, super().visit_access(node))
 
     def visit_region(self, node):
         return self.plan.visit_region(super().visit_region(node))

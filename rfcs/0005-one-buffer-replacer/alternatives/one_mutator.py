@@ -1,6 +1,6 @@
 """The proposal, written out in the same way as `mutator_for_each.py`, so that the two can be measured."""
 
-from designs.planning import extension
+from designs.planning import extension, remapped
 
 from bufir import ir
 
@@ -28,12 +28,9 @@ class Replacer(ir.Mutator):
         return self.rebuilt[node]
 
 
-class Layout(Replacer):
-    def visit_load(self, node):
-        return self.plan.remapped(super().visit_load(node))
-
-    def visit_store(self, node):
-        return self.plan.remapped(super().visit_store(node))
+class Layout(Replacer, ir.AccessMutator):
+    def visit_access(self, node):
+        return remapped(self.plan, super().visit_access(node))
 
     def visit_region(self, node):
         return self.plan.visit_region(super().visit_region(node))

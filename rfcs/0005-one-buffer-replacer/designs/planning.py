@@ -1,6 +1,13 @@
 """What both designs leave to the built-in steps, and neither counts: legality, the new buffer, and new indices."""
 
-from bufir import Extension, seams
+from bufir import Extension, ir, seams
+
+
+def remapped(plan, access):
+    if access.buffer is not plan.new:
+        return access
+    dtype = plan.index_type if access.predicate is None else ir.INT64
+    return access.relocated(plan.new, plan.index_map.apply(access.indices, dtype), access.predicate)
 
 
 def extension(name, mutators):

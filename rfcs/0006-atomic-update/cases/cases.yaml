@@ -78,3 +78,23 @@ cases:
           T.atomic_add(A[i], 1)
     inputs: {i: 2}
     expect: {error: index-out-of-bounds}
+
+  - id: rfc6/races-with-a-load
+    program: |
+      @T.prim_func
+      def main(Count: T.Buffer((1,), "int32"), Seen: T.Buffer((2,), "int32")):
+          for i in T.parallel(2):
+              Seen[i] = Count[0]
+              T.atomic_add(Count[0], 1)
+    inputs: {Count: 0}
+    expect: {error: data-race}
+
+  - id: rfc6/races-with-another-kind
+    program: |
+      @T.prim_func
+      def main(Count: T.Buffer((1,), "int32")):
+          for i in T.parallel(2):
+              T.atomic_add(Count[0], 1)
+              T.atomic_max(Count[0], 5)
+    inputs: {Count: 0}
+    expect: {error: data-race}

@@ -32,6 +32,7 @@ _ANSWERING = (seams.STATEMENT_SYNTAX, seams.EXPRESSION_SYNTAX, seams.PROVERS, ha
 _BY_PRESENCE = (seams.STATEMENT_PRINTING, seams.EXPRESSION_PRINTING, seams.EFFECTS, harness.OPERATORS)
 _SETTLED_BY_PARSING = (seams.STATEMENT_SYNTAX, seams.EXPRESSION_SYNTAX, seams.REPRESENTATION, codes.PHASES, *FUZZER)
 """No built-in pass brings these into play, nor makes a new node."""
+_RING = (ir.Add, ir.Sub, ir.Mul)
 _SILENT = (codes.PHASES, seams.PIPELINE, *FUZZER)
 
 
@@ -75,6 +76,9 @@ class Spy:
             self._signs.append((lambda node: isinstance(node, ir.Call) and node.name == key, held))
         elif seam is ir.TYPES:
             self._signs.append((lambda node: getattr(getattr(node, "dtype", None), "scalar", None) is value, held))
+        elif seam is ir.WRAPPING:
+            use = f"held arithmetic in `{key}`"
+            self._signs.append((lambda node: isinstance(node, _RING) and node.dtype.scalar is key, use))
         elif seam is seams.FIELDS:
             use = f"set a new field of `{key_name(key)}`"
             self._signs.append((lambda node: isinstance(node, value) and added_values(node, key), use))

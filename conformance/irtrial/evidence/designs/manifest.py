@@ -104,7 +104,7 @@ def _manifest(design: Design) -> Manifest:
         ),
         tuple(key for seam, key, _ in entries if seam is seams.PASSES and key not in known_passes | scheduled),
         tuple(key for seam, key, _ in entries if seam is seams.ENCODINGS),
-        any(entry.seam in (*FUZZER, ir.TYPES, ir.INTRINSICS) for entry in entries),
+        any(entry.seam in (*FUZZER, ir.TYPES, ir.INTRINSICS, ir.WRAPPING) for entry in entries),
         is_opaque,
     )
 
@@ -129,6 +129,8 @@ def _change(entry: Entry) -> Change:
     name = key_name(key)
     if seam is harness.OUTCOMES:
         return Change("replaces", "oracle", f"the undefined behaviour `{name}`, which now has a value")
+    if seam is ir.WRAPPING:
+        return Change("replaces", "compiler", f"whether the passes and the C take `{name}` to wrap")
     if seam is seams.FIELDS:
         added = [f"`{each}`" for each in ir.field_names(value) if each not in ir.field_names(key)]
         return Change("adds", "node", f"{', '.join(added)} to the fields of `{name}`")

@@ -57,7 +57,10 @@ class ImpactBound:
         impact = survey(experiments, self.programs, self.alternative)
         rows = list(self._rows(impact))
         exercised = sum(map(bool, impact.uses))
-        verdicts = [row.verdict for row in rows] + [Verdict.SUPPORTED if exercised else Verdict.NOT_SHOWN]
+        # One that fails in the same way without the change may never have got as far as the change.
+        pairs = zip(impact.comparisons, impact.uses, strict=True)
+        told = any(uses and (each.after.ok or each.kind) for each, uses in pairs)
+        verdicts = [row.verdict for row in rows] + [Verdict.SUPPORTED if told else Verdict.NOT_SHOWN]
         found = [self._broken(impact)] * bool(self.breaks) + [self._named(impact, key) for key in self.passes]
         found.append(exercised_by(impact.uses, "it"))
         rejects = self.alternative.name if self.alternative and all(self.passes.values()) and not self.breaks else ""
@@ -87,7 +90,7 @@ class ImpactBound:
                     yield _row(impact.miscompiling[name], verdict, f"is miscompiled by `{name}`")
                 elif key == "holds_back" and name in impact.held_back:
                     case = min(impact.held_back[name], key=lambda each: len(each.program))
-                    yield Row(case.id, verdict, f"is left alone by `{name}`", case=case)
+                    yield Row(case.id, verdict, f"has `{name}` hold back", case=case)
                 else:
                     yield Row(name, Verdict.NOT_SHOWN, f"{verb} no program")
             if key == "holds_back" and not impact.swept:

@@ -13,7 +13,8 @@ from bufir import ir
 from bufir.codegen import Program, emit
 from bufir.passes import run_passes
 from bufir.passes.pipeline import lower
-from bufir.runtime import Cache, Compiled, compile_programs, load
+from bufir.runtime import Cache, Compiled, Kernel, compile_programs
+from bufir.runtime.repeats import repeater_source
 from bufir.schedule import apply_steps
 from bufir.target import Target
 from irtrial.cases import Case, bind
@@ -27,8 +28,8 @@ _MOST_PROGRAMS = 40
 _ROUNDS = 3
 """The two sides take turns, and each keeps its best, so that a busy machine slows neither for good."""
 _CALLS, _CALL_SECONDS = 200, 0.02
-_LEAST_KERNEL_SECONDS = 3e-6
-"""Below this, the time is that of the call."""
+_LEAST_KERNEL_SECONDS = 5e-6
+"""Below this, much of the time is that of the call."""
 
 
 class Ratio(NamedTuple):
@@ -70,13 +71,14 @@ def costs(impact: Impact) -> Costs:
     timed = {
         name: (a.kernel_seconds, b.kernel_seconds)
         for name, (a, b) in pairs.items()
-        if a.c_sha256 != b.c_sha256 and max(a.kernel_seconds, b.kernel_seconds) > _LEAST_KERNEL_SECONDS
+        if a.c_sha256 != b.c_sha256 and a.kernel_seconds and b.kernel_seconds
     }
+    long = {name: times for name, times in timed.items() if max(times) > _LEAST_KERNEL_SECONDS}
     measures: dict[str, dict[str, tuple[float, float]]] = {
         "compile time, from text to C": {name: (a.seconds, b.seconds) for name, (a, b) in pairs.items()},
         "IR size, as parsed": {name: (a.parsed_nodes, b.parsed_nodes) for name, (a, b) in pairs.items()},
         "IR size, as lowered": {name: (a.lowered_nodes, b.lowered_nodes) for name, (a, b) in pairs.items()},
-        f"kernel time on `{target.text}`": timed,
+        f"kernel time on `{target.text}`" + ", mostly that of the call" * (not long): long or timed,
     }
     ratios = [_ratio(measure, values) for measure, values in measures.items() if values]
     same_c = sum(a.c_sha256 == b.c_sha256 for a, b in pairs.values())
@@ -103,9 +105,11 @@ def _measured(design: Design, encoding: str, cases: Sequence[Case], target: Targ
     def run() -> list[_Built | None]:
         built = for_each(partial(_build, encoding, target), cases, 1)
         programs = [_translated(case, encoding, target)[2] for case, each in zip(cases, built, strict=True) if each]
-        compiled = iter(zip(programs, compile_programs(programs, target, cache=Cache.default()), strict=True))
+        # With the repeater a call is checked in C. Python's checks take longer than most of these kernels.
+        *objects, repeater = compile_programs([*programs, repeater_source()], target, cache=Cache.default())
+        compiled = iter(zip(programs, objects, strict=True))
         jobs = [(case, each, *next(compiled)) if each else None for case, each in zip(cases, built, strict=True)]
-        return for_each(lambda job: job and _timed(*job), jobs, 1)
+        return for_each(lambda job: job and _timed(*job, repeater), jobs, 1)
 
     return isolated(design, run)
 
@@ -125,11 +129,13 @@ def _build(encoding: str, target: Target, case: Case) -> _Built:
     return _Built(seconds, len(descendants(parsed)), len(descendants(lowered)), digest)
 
 
-def _timed(case: Case, built: _Built, program: Program, compiled: Compiled | Exception) -> _Built:
+def _timed(
+    case: Case, built: _Built, program: Program, compiled: Compiled | Exception, repeater: Compiled | Exception
+) -> _Built:
     """Each call starts from the case's own inputs, on which alone the kernel is known to be defined."""
-    if isinstance(compiled, Exception):
-        raise compiled
-    kernel, arguments = load(program, compiled), bind(case, case.parse()).arguments()
+    if isinstance(compiled, Exception) or isinstance(repeater, Exception):
+        return built
+    kernel, arguments = Kernel(program, compiled, repeater), bind(case, case.parse()).arguments()
     fresh = [(each, each.copy()) for each in arguments if isinstance(each, np.ndarray) and each.flags.writeable]
     best, deadline = np.inf, time.perf_counter() + _CALL_SECONDS
     for call in range(_CALLS):

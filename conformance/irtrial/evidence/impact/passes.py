@@ -27,9 +27,13 @@ class Sweep(NamedTuple):
     """Each program with each one pass that changes it, for the oracle to judge."""
 
 
+def optimisations() -> list[str]:
+    """A pass of the plain lowering has no choice: it is idle only where there is nothing to lower."""
+    return [name for name in PASSES.standard() if name not in pass_names("c -O2")]
+
+
 def sweep(session: Session, design: Design, cases: Sequence[Case]) -> Sweep:
-    # A pass of the plain lowering has no choice: it is idle only where there is nothing to lower.
-    existing = [name for name in PASSES.standard() if name not in pass_names("c -O2")]
+    existing = optimisations()
 
     def firings(under: Design, work: partial[Firing]) -> list[Firing | None]:
         def run(new: list[Case]) -> list[Firing | None]:

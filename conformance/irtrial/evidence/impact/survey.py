@@ -15,8 +15,8 @@ from irtrial.evidence.designs.manifest import Manifest
 from irtrial.evidence.experiments import Experiments
 from irtrial.evidence.findings import NotShown
 from irtrial.evidence.fuzzing import read_count, read_seed
-from irtrial.evidence.impact.differences import Comparison, Group, grouped
-from irtrial.evidence.impact.passes import by_outputs, sweep
+from irtrial.evidence.impact.differences import Comparison, Effect, Group, grouped
+from irtrial.evidence.impact.passes import by_outputs, optimisations, sweep
 from irtrial.evidence.proposal import Alternative
 from irtrial.evidence.scope import Scope
 from irtrial.evidence.selection import one_or_more
@@ -118,9 +118,17 @@ class _Survey:
                 for each, its_uses in self.with_pass(source, cases, name):
                     comparisons.append(each)
                     uses.append(its_uses)
-        chosen = self.to_sweep([each for each, its_uses in zip(comparisons, uses, strict=True) if its_uses])
+        # Under a changed meaning a pass may bring in what the program lacks, as `vectorize` makes an `and` of two ifs.
+        always = (OWN, CORPUS) if any(each.part == "oracle" for each in self.manifest.changes) else ()
+        pairs = zip(comparisons, uses, strict=True)
+        chosen = self.to_sweep([each for each, its_uses in pairs if its_uses or each.source in always])
         held_back, trials = sweep(self.session, self.design, chosen)
         groups = grouped([*comparisons, *self.failed(trials)], self.experiments.proposal.supersedes)
+        for group in [each for each in groups if each.kind == Kind.WRONG_IR and each.effect is Effect.SURPRISE]:
+            name = group.clause.removeprefix("pass-")
+            if name in optimisations():  # it may still fire, but does less
+                known = held_back.setdefault(name, [])
+                known += [each.case for each in group.members if each.case not in known]
         setting = self.design, self.manifest, self.programs, self.options
         return Impact(*setting, comparisons, uses, groups, held_back, len(chosen), len(trials))
 

@@ -18,7 +18,7 @@ from irtrial.evidence.impact.summary import summary
 from irtrial.evidence.impact.survey import Impact
 from irtrial.evidence.proposal import FORMAT, Alternative
 from irtrial.evidence.prose import title_of
-from irtrial.evidence.tables import Json
+from irtrial.evidence.reports.tables import Json
 from irtrial.runner import Status
 from irtrial.runner.reports.result_files import ResultFile
 

@@ -4,8 +4,8 @@ import difflib
 
 from irtrial.evidence.claims import Review
 from irtrial.evidence.folder import CHART, EVIDENCE
-from irtrial.evidence.markdown import evidence_file
-from irtrial.evidence.report import outline
+from irtrial.evidence.reports.data import outline
+from irtrial.evidence.reports.markdown import evidence_file
 
 
 def generated_files(review: Review) -> dict[str, str]:

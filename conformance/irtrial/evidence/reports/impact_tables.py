@@ -1,7 +1,7 @@
 """The tables of a change's impact."""
 
 from irtrial.evidence.findings import listed
-from irtrial.evidence.tables import Json, Table
+from irtrial.evidence.reports.tables import Json, Table
 
 ORACLE_WARNING = "It changes the oracle: under it, existing programs are judged by another meaning."
 HEADINGS = {
@@ -9,6 +9,14 @@ HEADINGS = {
     "intended": "Intended breaks",
     "not judged": "Not judged",
     "gain": "Programs that now pass",
+}
+_GLOSSES = {
+    "wrong-ir": "the passes give other IR than the case expects",
+    "wrong-c": "the C is not what the case expects",
+    "wrong-output": "the compiler disagrees with the oracle",
+    "wrong-expectation": "the program computes something else",
+    "other-outputs": "the program computes something else",
+    "missing-error": "an error that the case expects is gone",
 }
 
 
@@ -40,7 +48,7 @@ def source_table(impact: Json) -> Table:
 
 def group_label(group: Json) -> str:
     where = f" after `{group['pass']}`" * bool(group["pass"]) + f" under `{group['clause']}`" * bool(group["clause"])
-    return f"`{group['kind']}`{where}"
+    return f"`{group['kind']}`{where}" + (f": {gloss}" if (gloss := _GLOSSES.get(group["kind"])) else "")
 
 
 def group_tables(impact: Json) -> list[Table]:
@@ -73,7 +81,8 @@ def cost_tables(impact: Json) -> list[Table]:
     rows = [[form.format(**each) for form in forms] for each in costs["ratios"]]
     note = (
         f"Over {costs['programs']} programs that run either way, of which {costs['exercising']} exercise the proposal "
-        f"and {costs['same_c']} give the same C. Kernels are timed only where the C differs and a call takes over 3 µs."
+        f"and {costs['same_c']} give the same C. Kernels are timed where the C differs. "
+        "Those under 5 µs count only if all are."
     )
     return [
         Table("Cost, with the proposal over without", ["", "Median", "Middle 80%", "Worst", "Programs"], rows, note)

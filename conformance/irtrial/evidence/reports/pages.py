@@ -9,10 +9,10 @@ from pygments import highlight
 from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
-from irtrial.evidence import markdown, report, tables, text
-from irtrial.evidence.impact import tables as impact_tables
 from irtrial.evidence.prose import sections
-from irtrial.evidence.tables import Json
+from irtrial.evidence.reports import impact_tables, markdown, tables, text
+from irtrial.evidence.reports.data import counter_examples_of, failures_of, setting_of
+from irtrial.evidence.reports.tables import Json
 from irtrial.runner.reports.render import printable
 
 
@@ -26,15 +26,13 @@ def page(data: Json, prose: str) -> str:
             report=data,
             impact_view=impact_tables,
             sections=[(title, Markup(html)) for title, html in parts],
-            failures=report.failures_of(data),
-            counter_examples={
-                each["name"]: report.counter_examples_of(data, each["name"]) for each in data["alternatives"]
-            },
+            failures=failures_of(data),
+            counter_examples={each["name"]: counter_examples_of(data, each["name"]) for each in data["alternatives"]},
             matrix=tables.matrix_tables(data),
             coverage=tables.clause_table(data),
             study_tables=study and tables.study_tables(study),
             chart=study and _chart(study),
-            setting=report.setting_of(data),
+            setting=setting_of(data),
             stale=markdown.STALE,
             no_evidence=markdown.NO_EVIDENCE,
         )
@@ -70,7 +68,7 @@ def _without_imports(source: str) -> str:
 @cache
 def _environment() -> Environment:
     environment = Environment(
-        loader=PackageLoader("irtrial.evidence"),
+        loader=PackageLoader("irtrial.evidence.reports"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

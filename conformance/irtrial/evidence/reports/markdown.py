@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from irtrial.evidence.findings import Verdict, counted
 from irtrial.evidence.folder import CHART
-from irtrial.evidence.impact import tables as impact_tables
-from irtrial.evidence.report import counter_examples_of, failures_of, setting_of, tally_of
-from irtrial.evidence.tables import Json, Table, clause_table, matrix_tables, study_tables
-from irtrial.evidence.text import code, fenced, markdown
+from irtrial.evidence.reports import impact_tables
+from irtrial.evidence.reports.data import counter_examples_of, failures_of, setting_of, tally_of
+from irtrial.evidence.reports.tables import Json, Table, clause_table, matrix_tables, study_tables
+from irtrial.evidence.reports.text import code, fenced, markdown
 
 NO_EVIDENCE = "No evidence is given yet."
 STALE = "These results differ from the committed `evidence.md`. `irtrial rfc check` shows how."

@@ -1,0 +1,1 @@
+"""evidence.md, and the reports for reviewers."""

@@ -1,0 +1,3 @@
+from bufir.ir import Bind, Mutator, Store, Visitor
+
+__all__ = ["Bind", "Mutator", "Store", "Visitor"]

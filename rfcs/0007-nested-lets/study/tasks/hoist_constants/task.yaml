@@ -1,0 +1,2 @@
+kind: move
+returns: program

@@ -1,0 +1,2 @@
+kind: remove
+returns: program

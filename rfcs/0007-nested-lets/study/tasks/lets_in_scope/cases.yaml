@@ -1,0 +1,16 @@
+cases:
+  - id: mixed
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((4,), "int32")):
+          a: T.let = 2
+          A[0] = a
+          unused: T.let = A[0] + 1
+          A[1] = 5
+          for i in range(2):
+              b: T.let = 3
+              c: T.let = 4
+              d: T.let = b * c + i
+              A[2] = A[2] + d
+          A[3] = a + 1
+    expect: {answer: [1, 2, 5, 2]}

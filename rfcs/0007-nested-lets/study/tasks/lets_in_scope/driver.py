@@ -1,0 +1,2 @@
+def arguments(program, given):
+    return (program.body,)

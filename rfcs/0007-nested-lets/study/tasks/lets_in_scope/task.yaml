@@ -1,0 +1,2 @@
+kind: scope
+returns: answer

@@ -1,0 +1,2 @@
+kind: neighbours
+returns: answer

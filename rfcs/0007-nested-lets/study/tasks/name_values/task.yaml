@@ -1,0 +1,2 @@
+kind: insert
+returns: program
