@@ -78,7 +78,7 @@ def test_the_list_of_nodes_is_complete():
         own = [each for each in cls.__subclasses__() if getattr(ir, each.__name__, None) is each]
         return [name for each in own for name in leaves(each)] or [cls.__name__]
 
-    assert {*leaves(ir.Expr), *leaves(ir.Stmt)} - {"Seq"} == set(everything()["nodes"])
+    assert {*leaves(ir.Expr), *leaves(ir.Stmt), "Assume"} - {"Seq"} == set(everything()["nodes"])
 
 
 def test_every_pass_changes_some_program(programs):
