@@ -28,8 +28,8 @@ no-wrapping:
 path-off-by-one:
   mistake: A guard is taken to imply a bound one tighter.
   place: symbolic.traversal:follows
-  right: terms.bounds(claim.args[0] - each.args[0])[0] >= 0
-  wrong: terms.bounds(claim.args[0] - each.args[0])[0] >= -1
+  right: terms.bounds(claim.args[0] - bound)[0] >= 0
+  wrong: terms.bounds(claim.args[0] - bound)[0] >= -1
 guess-unproved:
   mistake: A guess about a carried integer is used without proof.
   place: symbolic.solver:Solver._proved

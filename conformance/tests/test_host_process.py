@@ -72,7 +72,8 @@ def test_each_entry_point_takes_a_deep_program_and_puts_the_limit_back(shape, tm
     monkeypatch.setenv("IRTRIAL_CACHE", str(tmp_path))
     limit = sys.getrecursionlimit()
     assert limit < FRAMES
-    case = Case("deep", SHAPES[shape](WITHIN))
+    # A check would need an input for each arm of the `elif`.
+    case = Case("deep", SHAPES[shape](WITHIN), inputs={"A": list(range(8))} if shape == "elif" else {})
     module = bufir.parse(case.program)
     body = module.entry.body
     bufir.verify(module)

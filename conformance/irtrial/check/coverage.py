@@ -17,6 +17,10 @@ from irtrial.symbolic import Trace
 from irtrial.symbolic.terms import any_of
 from irtrial.symbolic.traversal import is_closed, is_exact, sources
 
+_MOST_SOUGHT = 500
+"""Stores that chance does not reach. Each is a question as long as its path, so more are not checked."""
+_MOST_INPUTS = 200
+
 
 def defined_input(subject: Subject) -> Trial:
     """The seeded one if it will do. It may be too long to run, if even the smallest is."""
@@ -71,12 +75,18 @@ class Coverage:
         self.trials = [defined_input(subject)]
         self.is_too_long = self.trials[0].is_too_long
         self.missing = not_among(self.stores, () if self.is_too_long else self.trials[0].stored)
+        self._questions_left = _MOST_SOUGHT
         self.unreachable = [store for store in self.missing if self._is_unreachable(store)]
-        self.missing = [store for store in self.missing if store not in self.unreachable]
+        dead = set(self.unreachable)
+        self.missing = [store for store in self.missing if store not in dead]
         self.out_of_reach: list[ir.Store] = []
         """Those that only a run too long to make would reach."""
         for store in list(self.missing):
-            if store in self.missing:
+            if (
+                store in self.missing
+                and len(self.trials) <= _MOST_INPUTS
+                and (self.is_too_long or self._questions_left >= 0)
+            ):
                 self._reach(store)
         if not self.is_too_long:
             self._run_until(None, subject.varied(), SAMPLE_STEPS)
@@ -87,9 +97,10 @@ class Coverage:
         is_cut_off = reached is False and any(each.obligation.holds is False for each in self.subject.suspects)
         if self.subject.trace.gaps or is_cut_off:
             return False
-        return (not self.is_too_long and is_closed(reached)) or (
-            reached is not True and self.subject.solver.refutes(reached)
-        )
+        if reached is True or reached is False or (not self.is_too_long and is_closed(reached)):
+            return reached is not True
+        self._questions_left -= 1
+        return self._questions_left >= 0 and self.subject.solver.refutes(reached)
 
     def _reach(self, store: ir.Store) -> None:
         subject, goal = self.subject, self._reached[store]

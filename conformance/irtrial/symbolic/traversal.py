@@ -7,6 +7,8 @@ from irtrial.oracle import Value
 from irtrial.symbolic import terms
 from irtrial.symbolic.terms import Role, Symbol, Term
 
+_NEAREST_CONDITIONS = 24
+
 
 def subterms(*roots: Value, parts: Callable[[Term], Sequence[Value]] = lambda term: term.args) -> list[Term]:
     """Each once, after its own parts."""
@@ -117,9 +119,13 @@ def follows(path: Sequence[Term], claim: Value) -> bool:
     """Whether one condition of `path` plainly implies `claim`."""
     if type(claim) is not Term:
         return bool(claim)
-    for each in path:
-        if each is claim:
-            return True
-        if each.op == claim.op == "not_negative" and terms.bounds(claim.args[0] - each.args[0])[0] >= 0:
-            return True
-    return False
+    if any(each is claim for each in path):
+        return True
+    if claim.op != "not_negative":
+        return False
+    atoms = {atom for _, atom in terms.summands(claim.args[0])[1]}
+    return any(
+        not atoms.isdisjoint(bound.args if bound.op == "sum" else [bound])
+        and terms.bounds(claim.args[0] - bound)[0] >= 0
+        for bound in [each.args[0] for each in path[-_NEAREST_CONDITIONS:] if each.op == "not_negative"]
+    )
