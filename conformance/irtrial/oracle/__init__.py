@@ -103,9 +103,11 @@ def interpret(
         return _run(m, args)
 
     arrays = [arg for arg in args if isinstance(arg, np.ndarray)]
-    module, overlapping = expanded(module), any(starmap(np.may_share_memory, combinations(arrays, 2)))
+    written, module = module, expanded(module)
+    overlapping = any(starmap(np.may_share_memory, combinations(arrays, 2)))
     plan = promises.Plan(module, allow, overlapping=overlapping)
     is_large = batches is WHEREVER_POSSIBLE or sum([array.size for array in arrays]) > _SCREENED_ELEMENTS
+    is_large |= module is not written  # hundreds of threads may work on a few elements
     arguments, returned = promises.monitored(run, plan, line_of, bool(batches and is_large and not monitor))
     arguments.copy_back()
     returns = module.entry.returns

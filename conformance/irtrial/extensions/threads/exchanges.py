@@ -7,8 +7,8 @@ from bufir.extensions.threads.nodes import WARP_SIZE, ActiveMask, AllReduce, Ope
 from bufir.ir.build import FALSE, TRUE, add, cast, const, mul
 from bufir.ir.walk import statements
 from irtrial.extensions.threads.grid import Grid, number, seq
+from irtrial.extensions.threads.lanes import Flags
 from irtrial.extensions.threads.steps import Meeting, bookkeeping
-from irtrial.extensions.threads.unwritten import Flags
 
 _WARP = number(WARP_SIZE)
 
@@ -99,9 +99,7 @@ class _Expander(ir.Mutator):
         )
 
     def shuffle(self, node: WarpShuffle) -> ir.Stmt:
-        is_real, result_is_real = self.flags[node]
         values, set_values = self.table(node.value.dtype, const(0, node.value.dtype))
-        reals, set_reals = self.table(ir.BOOL, FALSE)
         lane, width, by = self.lane, number(node.width), ir.FloorMod(cast(node.lane, ir.INT64), _WARP)
         first = mul(ir.FloorDiv(lane, width), width)
         wanted = {
@@ -113,13 +111,14 @@ class _Expander(ir.Mutator):
         is_within = ir.GE(wanted, first) if node.mode is ShuffleMode.UP else ir.LT(wanted, ir.Add(first, width))
         source, here = ir.Var("source", dtype=ir.INT64), (self.thread,)
         there = (ir.Add(self.warp_start, source),)
-        is_named = ir.NE(ir.BitAnd(node.mask, _bit(source)), const(0, ir.UINT32))
-        return seq(
-            *(set_values, set_reals, self.store(values, here, node.value), self.store(reals, here, is_real), Meeting()),
-            ir.Bind(source, ir.Select(is_within, wanted, lane)),
-            ir.Bind(node.result, self.load(values, there)),
-            ir.Bind(result_is_real, ir.And(is_named, self.load(reals, there))),
-        )
+        before = [set_values, ir.Evaluate(node.mask), self.store(values, here, node.value)]
+        after: list[ir.Stmt] = [ir.Bind(node.result, self.load(values, there))]
+        if node in self.flags:
+            (is_real, result_is_real), (reals, set_reals) = self.flags[node], self.table(ir.BOOL, FALSE)
+            is_named = ir.NE(ir.BitAnd(node.mask, _bit(source)), const(0, ir.UINT32))
+            before = [set_reals, *before, self.store(reals, here, is_real)]
+            after.append(ir.Bind(result_is_real, ir.And(is_named, self.load(reals, there))))
+        return seq(*before, Meeting(), ir.Bind(source, ir.Select(is_within, wanted, lane)), *after)
 
     def active_mask(self, node: ActiveMask) -> ir.Stmt:
         present, set_up = self.table(ir.BOOL, FALSE)

@@ -8,14 +8,12 @@ from dataclasses import replace
 from bufir import codes, ir
 from bufir.extensions.threads.nodes import WarpShuffle
 from bufir.ir.build import FALSE, all_of, const, is_const
-from bufir.ir.walk import statements, subexpressions
+from bufir.ir.walk import accesses, statements, subexpressions
 from irtrial.extensions.threads.grid import Grid, names, own_names, seq
+from irtrial.extensions.threads.lanes import Flags, always_dropped
 from irtrial.extensions.threads.ownership import Scopes
 from irtrial.extensions.threads.steps import Portion, Require, bookkeeping
 from irtrial.oracle.promises.rules import Rules
-
-Flags = dict[WarpShuffle, tuple[ir.Expr, ir.Var]]
-"""For each shuffle, whether its value is real, and the variable that is to say so of its result."""
 
 _MESSAGE = "`{name}` holds no value here: it was never written, or comes from a lane that had none or took no part"
 _HINT = "such a value may be shuffled and computed with, but must not reach other memory, an index or a branch"
@@ -25,7 +23,29 @@ def with_unwritten_values(body: ir.Seq, scopes: Scopes, grid: Grid, rules: Rules
     if not any(isinstance(stmt, WarpShuffle) for stmt in statements(body)):
         return body, {}
     flagger = _Flagger(body, scopes, grid, rules)
-    return flagger.visit_seq(body), flagger.shuffles
+    flagged, cells = flagger.visit_seq(body), flagger.cells.values()
+    flags = {*flagger.lets.values(), *[cell.data for cell in cells]}
+    named = {each.buffer: rules.root(each.buffer) for each in accesses(body)}
+    scalars = {buffer: root for buffer, root in named.items() if root in flagger.scalars} | {c: c.data for c in cells}
+    by_address = any(isinstance(each, ir.Invoke) for each in statements(body))
+    is_plain = all(buffer.dtype is flagger.scalars.get(root, ir.BOOL) for buffer, root in scalars.items())
+    if is_plain and not by_address and always_dropped(flagged, grid, flagger.shuffles, flags, scalars):
+        return _Clearer(set(flagger.cells), grid).visit_seq(body), {}
+    return flagged, flagger.shuffles
+
+
+class _Clearer(ir.Mutator):
+    """Gives the doubtful scalars a value, which is never seen."""
+
+    def __init__(self, roots: set[ir.Var], grid: Grid) -> None:
+        super().__init__()
+        self.roots, self.grid = roots, grid
+
+    def visit_stmt(self, node: ir.Stmt) -> ir.Stmt:
+        if isinstance(node, ir.AllocBuffer) and node.buffer.data in self.roots:
+            corner = tuple([const(0, each.dtype) for each in node.buffer.shape])
+            return seq(node, self.grid.store(node.buffer, corner, const(0, node.buffer.dtype)))
+        return super().visit_stmt(node)
 
 
 class _Flagger(ir.Mutator):
@@ -34,12 +54,13 @@ class _Flagger(ir.Mutator):
         self.grid, self.root = grid, rules.root
         self.shuffles: Flags = {}
         stmts = list(statements(body))
-        scalars = {
-            stmt.buffer.data
+        self.scalars = {
+            stmt.buffer.data: stmt.buffer.dtype
             for stmt in stmts
             if isinstance(stmt, ir.AllocBuffer) and not isinstance(stmt, Portion)
             if scopes.get(stmt.buffer.data) == "local" and all(is_const(extent, 1) for extent in stmt.buffer.shape)
         }
+        scalars = set(self.scalars)
         doubtful = {stmt.result for stmt in stmts if isinstance(stmt, WarpShuffle)}
         for shuffle in [stmt for stmt in stmts if isinstance(stmt, WarpShuffle)]:
             doubtful |= scalars & self.sources(shuffle.value)
@@ -81,10 +102,8 @@ class _Flagger(ir.Mutator):
         store = self.grid.store
         match node:
             case ir.AllocBuffer(buffer) if buffer.data in self.cells:
-                cell, corner = self.cells[buffer.data], tuple([const(0, each.dtype) for each in buffer.shape])
-                return seq(
-                    node, store(buffer, corner, const(0, buffer.dtype)), ir.AllocBuffer(cell), store(cell, (), FALSE)
-                )
+                cell, cleared = self.cells[buffer.data], _Clearer({buffer.data}, self.grid).visit_stmt(node)
+                return seq(cleared, ir.AllocBuffer(cell), store(cell, (), FALSE))
             case ir.Store(buffer, indices, value) if self.root(buffer) in self.cells:
                 checks = self.checks(node, *indices, *_indices_in(value))
                 real = ir.Var("real", dtype=ir.BOOL)
