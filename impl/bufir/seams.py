@@ -36,6 +36,9 @@ VERIFIER_RULES: Seam[type[Node], Callable[[Any, Surroundings], None]] = Seam("ve
 EFFECTS: Seam[type[Node], Callable[[Any], NodeEffects]] = Seam("effects")
 """A node that declares none may do anything."""
 
+CONCURRENCY: Seam[type[Stmt], str] = Seam("concurrency")
+"""Statements that start threads. Passes reason about one thread, so they leave alone a function that holds any."""
+
 LOWERING: Seam[type[Node], Callable[[Any, Encoding], Node]] = Seam("lowering")
 """The node in other nodes, with its children already lowered. One for a built-in node changes how that is compiled."""
 

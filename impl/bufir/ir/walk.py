@@ -2,16 +2,13 @@
 
 from collections.abc import Iterator, KeysView
 
-from bufir.extension import Seam
+from bufir import seams
 from bufir.ir.access import Load, Store
 from bufir.ir.expr import Var
 from bufir.ir.fields import bodies, is_extension
 from bufir.ir.node import Expr, Stmt
 from bufir.ir.stmt import Seq
 from bufir.ir.visitor import Visitor
-
-CONCURRENCY: Seam[type[Stmt], str] = Seam("concurrency")
-"""Statements that start threads. Passes reason about one thread, so they leave alone a function that holds any."""
 
 
 def statements(root: Stmt) -> Iterator[Stmt]:
@@ -28,7 +25,7 @@ def statements(root: Stmt) -> Iterator[Stmt]:
 
 def is_concurrent(root: Stmt) -> bool:
     """Whether anything in `root` starts threads."""
-    kinds = tuple(CONCURRENCY)
+    kinds = tuple(seams.CONCURRENCY)
     return bool(kinds) and any(isinstance(stmt, kinds) for stmt in statements(root))
 
 

@@ -22,9 +22,15 @@ Known = dict[ir.Var, Any]
 """For variables and for `local` scalars, what each thread holds. A flag is true only where it is sure to be."""
 
 _OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
-    ir.Add: operator.add, ir.Sub: operator.sub, ir.Mul: operator.mul, ir.And: operator.and_, ir.Or: operator.or_,
-    ir.EQ: operator.eq, ir.NE: operator.ne, ir.LT: operator.lt, ir.LE: operator.le, ir.GT: operator.gt,
-    ir.GE: operator.ge, ir.FloorDiv: operator.floordiv, ir.FloorMod: operator.mod, ir.BitAnd: operator.and_,
+    ir.Add: operator.add,
+    ir.Sub: operator.sub,
+    ir.Mul: operator.mul,
+    ir.FloorDiv: operator.floordiv,
+    ir.FloorMod: operator.mod,
+    ir.BitAnd: operator.and_,
+    ir.And: operator.and_,
+    ir.Or: operator.or_,
+    **{kind: getattr(operator, kind.__name__.lower()) for kind in (ir.EQ, ir.NE, ir.LT, ir.LE, ir.GT, ir.GE)},
 }
 
 

@@ -23,7 +23,7 @@ from bufir.extensions.threads.nodes import (
     WarpShuffle,
 )
 from bufir.ir.access import access_type
-from bufir.ir.walk import CONCURRENCY, statements, subexpressions
+from bufir.ir.walk import statements, subexpressions
 
 if TYPE_CHECKING:
     from bufir.analysis.verifying.rules import Surroundings
@@ -36,7 +36,7 @@ _MEETINGS = (ir.Barrier, *COLLECTIVES)
 for _class in (ThreadLoop, Launch, *COLLECTIVES):
     EXTENSION.provide(seams.EFFECTS, _class, lambda node: ORDERS_MEMORY)
 EXTENSION.provide(seams.EFFECTS, Operand, lambda node: ir.NodeEffects())
-EXTENSION.provides(CONCURRENCY, ThreadLoop, Launch)("GPU threads")
+EXTENSION.provides(seams.CONCURRENCY, ThreadLoop, Launch)("GPU threads")
 
 
 def _invalid(message: str, node: ir.Node, hint: str = "") -> IRError:
