@@ -27,7 +27,7 @@ Uses = frozenset[str]
 """Each completes "the program ...", as in "held `Atomic`"."""
 
 _ORACLE_STEPS = 500_000
-_ANSWERING = (seams.STATEMENT_SYNTAX, seams.EXPRESSION_SYNTAX, seams.PROVERS, harness.EXPANSIONS)
+_ANSWERING = (seams.STATEMENT_SYNTAX, seams.EXPRESSION_SYNTAX, seams.PROVERS, harness.EXPANSIONS, harness.MONITORS)
 """An entry of these may decline, and has then done nothing."""
 _BY_PRESENCE = (seams.STATEMENT_PRINTING, seams.EXPRESSION_PRINTING, seams.EFFECTS, harness.OPERATORS)
 _SETTLED_BY_PARSING = (seams.STATEMENT_SYNTAX, seams.EXPRESSION_SYNTAX, seams.REPRESENTATION, codes.PHASES, *FUZZER)
@@ -86,7 +86,7 @@ class Spy:
             use = f"held an access in `{key}`"
             self._signs.append((partial(_holds_access_in, value), use))
         elif callable(value):
-            self.needs_oracle |= seam in ORACLE
+            self.needs_oracle |= seam in (*ORACLE, harness.MONITORS)
             self._extension.provide(seam, key, partial(self._call, entry))
 
     def _call(self, entry: Entry, *args: Any, **keywords: Any) -> Any:

@@ -26,6 +26,7 @@ _DUTIES: dict[str, tuple[Seam[Any, Any], ...]] = {
     "It declares no effects, so passes hold back around it.": (seams.EFFECTS,),
     "The fuzzer cannot make it.": FUZZER,
 }
+_NOUNS: dict[Seam[Any, Any], str] = {ir.TYPES: "type", ir.INTRINSICS: "intrinsic"}
 _NAMED_IN_CASES: tuple[Seam[Any, Any], ...] = (codes.PHASES, seams.PASSES, seams.ENCODINGS, seams.ANALYSES)
 
 
@@ -129,6 +130,8 @@ def _change(entry: Entry) -> Change:
     name = key_name(key)
     if seam is harness.OUTCOMES:
         return Change("replaces", "oracle", f"the undefined behaviour `{name}`, which now has a value")
+    if seam is harness.MONITORS:
+        return Change("adds", "oracle", f"the monitor `{name}`, which may stop any run")
     if seam is ir.WRAPPING:
         return Change("replaces", "compiler", f"whether the passes and the C take `{name}` to wrap")
     if seam is seams.FIELDS:
@@ -149,7 +152,7 @@ def _change(entry: Entry) -> Change:
     }
     exists = isinstance(key, type) or key in registries.get(seam, seam)
     means = exists and seam in (*ORACLE, ir.TYPES, ir.INTRINSICS)
-    noun = "meaning" if seam in ORACLE else seam.name.partition(" of ")[0]
+    noun = "meaning" if seam in ORACLE else _NOUNS.get(seam, seam.name.partition(" of ")[0])
     text = f"the {noun} {'of ' * (isinstance(key, type) or seam in ORACLE)}`{name}`"
     return Change("replaces" if exists else "adds", "oracle" if means else "compiler", text)
 
