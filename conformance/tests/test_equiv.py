@@ -120,6 +120,47 @@ def test_overlap_and_tolerance(equiv):
     assert [equiv(divided, multiplied, *more)[0] for more in ([], ["--rtol", "1e-6", "--atol", "1e-30"])] == [1, 0]
 
 
+def test_the_order_of_a_sum_is_rounding_and_a_lost_term_is_not(equiv):
+    def total(index, count=64):
+        return kernel(f"C[0] = C[0] + A[{index}] * A[{index}]", "bfloat16", "64", f"range({count})")
+
+    assert equiv(total("i"), total("i // 8 * 8 + i % 8"))[1].startswith("main: proved")
+    assert [equiv(total("i"), total("63 - i"), *more)[0] for more in ([], ["--allow-rounding"], ["--rtol=1e-9"])] == [
+        1,
+        0,
+        0,
+    ]
+    for more in ("--allow-rounding", "--rtol=0.1"):
+        status, output = equiv(total("i"), total("i", 63), more)
+        assert (status, output.startswith("main: different")) == (1, True)
+
+
+def test_all_sizes_are_proved_only_by_induction(equiv):
+    plain = kernel("C[i] = A[i] + A[i]", size="n")
+    assert equiv(plain, kernel("C[i] = A[i] * 2", size="n"))[1].startswith("main: proved: by induction")
+    status, output = equiv(plain, kernel("C[n - 1 - i] = A[n - 1 - i] + A[n - 1 - i]", size="n"))
+    assert (status, output.startswith("main: agree"), "proved for all data at n = " in output) == (0, True, True)
+
+
+def test_a_before_that_is_undefined_wherever_it_works(equiv):
+    status, output = equiv(kernel("if A[i] == 77:\n    C[i + 4] = 1"), kernel("if A[i] == 77:\n    C[i] = 2"))
+    assert (status, output.startswith("main: undecided"), "before.py:6:" in output) == (1, True, True)
+
+
+def test_a_lowered_init_may_leave_the_accumulator_undeclared(equiv):
+    block = 'with T.sblock("b"):\n    v = T.axis.reduce(4, i)\n    T.reads({}[v])\n    T.writes(C[0])\n    {}:\n'
+    block += "        C[0] = 0\n    C[0] = C[0] + A[v]"
+    before = kernel(block.format("A", "with T.init()"))
+    assert equiv(before, kernel(block.format("A", "if v == 0")))[1].startswith("main: proved")
+    assert "AFTER breaks a promise" in equiv(before, kernel(block.format("B", "if v == 0")))[1]
+
+
+def test_a_gpu_schedule(equiv):
+    plain, threads = kernel("C[i] = A[i] + B[i]", "float32"), 'T.thread_binding(4, thread="threadIdx.x")'
+    assert equiv(plain, kernel("C[i] = B[i] + A[i]", "float32", loop=threads))[1].startswith("main: proved")
+    assert "data-race" in equiv(kernel("C[0] = A[i]"), kernel("C[0] = A[i]", loop=threads))[1]
+
+
 def test_a_malformed_file(equiv):
     status, output = equiv(kernel("C[i] = 0"), kernel("C[i] = D[i]"))
     assert (status, "after.py:5:" in output) == (2, True)

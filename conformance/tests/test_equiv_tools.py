@@ -87,6 +87,9 @@ def test_a_module_with_relax_and_a_kernel_that_cannot_be_read(irtrial):
     functions = json.loads(Path("m.json").read_text())["functions"]
     assert [(each["name"], each["verdict"]) for each in functions] == [("good", "proved"), ("odd", "undecided")]
     assert (status, "Relax functions, which are not compared: main" in output) == (1, True)
+    Path("m.py").write_text(Path("m.py").read_text().replace("T.nonsense(A)", "A"))
+    status, output = irtrial("opt", "m.py")
+    assert (status, "def odd" in output, "Relax functions are left out: Module.main" in output) == (0, True, True)
 
 
 def test_the_helper():

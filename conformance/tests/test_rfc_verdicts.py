@@ -233,6 +233,20 @@ def test_an_own_encoding(folder):
     )
 
 
+def test_proofs(folder):
+    write(folder / "passes/my_pass.py", "def my_pass(module): return module")
+    bodies = {"drop_all": "()", "padded": "(*f.body.stmts, ir.Evaluate(ir.IntImm(1, dtype=ir.INT32)))"}
+    for name, body in bodies.items():
+        rewrite = f"{name} = function_pass(lambda f: ir.updated(f, body=ir.Seq({body})))"
+        write(folder / f"passes/{name}.py", f"from bufir import ir\nfrom bufir.passes import function_pass\n{rewrite}")
+    expected = {
+        "proved: {tags: [good], pass: drop-all}": "refuted",
+        "proved: {tags: [good], pass: padded}": "supported",
+        "proved: {tags: [good], pass: my-pass}": "not shown",  # it changes no program
+    }
+    assert_verdicts(folder, expected)
+
+
 def test_fuzzing(folder):
     assert_verdicts(folder, {"fuzz: {programs: 3, seed: 5}": "supported"})
     write(folder / "passes/my_pass.py", "def my_pass(module): return module")

@@ -14,6 +14,11 @@ claims:
       - pass: {cases: ["*"], targets: [c -O2, c -O3]}
       - fuzz: {programs: 100, seed: 42}
 
+  - id: lowering-is-proved
+    claim: In each encoding, the lowering is proved right for all data on most programs, and not only tested on one input.
+    evidence:
+      - proved: {cases: [kernels/*, buffers/*, blocks/*, views/*, layout/*, statements/*, functions/*], at_least: 0.5}
+
   - id: separate-passes
     claim: Passes that are written separately against each encoding agree too.
     evidence:

@@ -83,7 +83,19 @@ def _programs(file: str, definition: str | None) -> list[Case]:
         raise common.UsageError(f"{file} does not define `{definition}`; choose from {', '.join(found)}")
     origin = Origin(Place("<stdin>" if file == "-" else file), {})
     chosen: list[str | None] = [definition] if definition or not found else [*found]
-    return [Case(name or origin.place.path, text, definition=name, origin=origin) for name in chosen]
+    cases = [Case(name or origin.place.path, text, definition=name, origin=origin) for name in chosen]
+    return [each for case in cases for each in _without_relax(case)] or cases
+
+
+def _without_relax(case: Case) -> list[Case]:
+    """A module that has Relax functions cannot be read whole, so each of its kernels is taken by itself."""
+    from irtrial.cases.entries import each_entry
+
+    parts = each_entry([case])
+    if not (relax := [each.kernel for each in parts if each.is_relax]):
+        return [case]
+    print(f"note: Relax functions are left out: {', '.join(relax)}", file=sys.stderr)
+    return [each for each in parts if not each.is_relax]
 
 
 def _optimised(case: Case, names: list[str], cursor: Cursor, args: argparse.Namespace) -> str:

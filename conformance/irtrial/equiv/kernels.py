@@ -9,7 +9,7 @@ from irtrial.check import Trial
 from irtrial.check.kinds import lines_of
 from irtrial.check.shown import on_lines, sizes_text
 from irtrial.equiv import proofs, safety, witnesses
-from irtrial.equiv.pair import Side, signature_difference
+from irtrial.equiv.pair import Side, reading_what_it_writes, signature_difference
 from irtrial.equiv.proof.solver import Effort
 from irtrial.equiv.search import Search
 from irtrial.equiv.trials import COMPARED, Differs, Example, Outcome, Trials
@@ -29,7 +29,7 @@ def compare_kernels(name: str, before: Side, after: Side, options: Options) -> C
     if mismatch := signature_difference(before.module.entry, after.module.entry):
         return Comparison(name, Verdict.DIFFERENT, mismatch)
     try:
-        comparer = _Comparer(name, Trials(before, after, options))
+        comparer = _Comparer(name, Trials(reading_what_it_writes(before), reading_what_it_writes(after), options))
         try:
             return comparer.verdict()
         except Differs as found:

@@ -11,6 +11,7 @@ from irtrial.cases import Binding, CaseError, bind
 from irtrial.cases.inputs.samples import Samples
 from irtrial.check import Finding, Trial
 from irtrial.check.coverage import Coverage
+from irtrial.check.faults import doubts_of
 from irtrial.check.subject import Subject
 from irtrial.check.trials import not_among, stores_of
 from irtrial.equiv import proofs, rounding, witnesses
@@ -74,7 +75,12 @@ class Search:
         # A fault of this side's own ends its search. If it is not BEFORE's too, the run has raised `Differs`.
         with suppress(Finding, CaseError):
             first = first or t.run(side, bind(side.case, side.module, seed=t.options.seed), t.sample_steps)
-            unreachable.update(Coverage(Subject(side.case, side.module, partial(t.run, side), first)).unreachable)
+            subject = Subject(side.case, side.module, partial(t.run, side), first)
+            coverage = Coverage(subject)
+            # A store that does not run may be cut off by what is undefined, and is then no dead code.
+            if coverage.missing or any(each.holds is False for each in subject.trace.obligations):
+                doubts_of(subject)
+            unreachable.update(coverage.unreachable)
         if t.sized and not self.is_open and (missing := self.missing(side)):
             stored = self.prover.may_store(side.module, self.samples.ordinary)
             unreachable.update(() if stored is None else not_among(missing, stored, stores_of(side.module)))

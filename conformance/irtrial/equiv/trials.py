@@ -19,6 +19,7 @@ from irtrial.runner.judging.compare import Difference, exact_difference, expecte
 
 _SHORT_RUNS = (50_000, 2_000_000)
 _SLACK = 20
+_PADDING = 16
 _ONLY_ZEROS = "only signs of zeros differ here, which --atol allows, as does a case that expects 0.0"
 _FAILURES = {codes.ASSERTION_FAILED: "stops", codes.BAD_ARGUMENT: "refuses the input"}
 
@@ -61,6 +62,7 @@ class Trials:
         self.before, self.after, self.options = before, after, options
         self.max_steps = self.sample_steps = options.max_steps or oracle.MAX_STEPS
         """The latter is some way above what an ordinary input needs, so that no extreme one can use up the time."""
+        self.after_steps = self.max_steps
         self.tolerance = Tolerance(options.rtol, options.atol) if options.rtol or options.atol else None
         self.rounding = rounding.Rounding(before.module, after.module, options.seed, self.max_steps)
         self.counts: Counter[Outcome] = Counter()
@@ -109,7 +111,9 @@ class Trials:
             example = example._replace(message=self.before.explain(wanted.error))
         else:
             broken = {str(each.code): self.before.explain(each) for each in wanted.broken}
-            got = self.after.run(binding, like, self.max_steps, broken)
+            got = self.after.run(binding, like, self.after_steps, broken)
+            if is_ordinary and got.code == codes.LIMIT_EXCEEDED and self._allow_after_more():
+                got = self.after.run(binding, like, self.after_steps, broken)
             outcome, example = self._outcome(example, wanted, got, is_ordinary)
             if outcome is Outcome.DIFFER and codes.DATA_RACE in broken:  # so BEFORE has no one result
                 outcome, example = Outcome.UNDEFINED, example._replace(message=broken[codes.DATA_RACE])
@@ -126,6 +130,15 @@ class Trials:
             if not self.is_long or not self.sized:
                 self.sized.setdefault(rounding.layouts_of(binding, like), example._replace(outputs=None))
         return got
+
+    def _allow_after_more(self) -> bool:
+        """A schedule may pad, copy and recompute. Without a `while` it ends, so it is worth waiting for."""
+        stmts = [each for function in self.after.module.functions for each in ir.walk.statements(function.body)]
+        if self.options.max_steps or self.after_steps > self.max_steps or any(isinstance(x, ir.While) for x in stmts):
+            return False
+        self.after_steps = self.rounding.max_steps = _PADDING * self.max_steps
+        self.sample_steps = self.max_steps
+        return True
 
     def _outcome(self, example: Example, wanted: Result, got: Result, is_ordinary: bool) -> tuple[Outcome, Example]:
         if wanted.error:

@@ -84,7 +84,7 @@ class Proved:
                 f"{counted(counts.total(), 'program')} that it changes{others}."
             )
         exercised = None
-        if changed := experiments.proposal.changed_by(self.alternative):
+        if not self.own_pass and (changed := experiments.proposal.changed_by(self.alternative)):
             uses = session.uses(design, cases, self.options)
             exercised = sum(map(bool, uses))
             sentences.append(exercised_by(uses, changed))

@@ -10,6 +10,7 @@ from irtrial.equiv.proof.unknowns import SATURATED, Kind
 
 _ARGUMENT_BITS = 68
 """Holds any value of an integer type, and any address that is in bounds."""
+_FLOAT_OVERHEAD = 100
 _MODULAR = {"add": "bvadd", "sub": "bvsub", "mul": "bvmul", "and": "bvand", "or": "bvor", "xor": "bvxor"}
 _ROUNDED = {"fadd": "fp.add", "fsub": "fp.sub", "fmul": "fp.mul", "fdiv": "fp.div"}
 _RELATIONS = {"feq": "fp.eq", "flt": "fp.lt", "fle": "fp.leq"}
@@ -48,7 +49,8 @@ class Script:
 
     def __init__(self, nodes: Sequence[Node], roots: Iterable[int], *, rounds: bool) -> None:
         self.nodes, self.rounds = nodes, rounds
-        self.has_skipped_rounding = False
+        self.skipped_bits = 0
+        """A measure of the circuits that the arithmetic left out would take."""
         self._functions: dict[Any, str] = {}
         self.lines: list[str] = []
         needed = set(roots)
@@ -138,7 +140,7 @@ class Script:
         if name == "finite":
             return f"(not (or (fp.isNaN {numbers[0]}) (fp.isInfinite {numbers[0]})))"
         if not self.rounds:
-            self.has_skipped_rounding = True
+            self.skipped_bits += dtype.format.digits ** (2 if name in ("fmul", "fdiv") else 1) + _FLOAT_OVERHEAD
             return None
         if name == "truncate":
             bits = width(node.kind)

@@ -21,6 +21,10 @@ from irtrial.oracle.buffers import every, some
 
 _SMALL_SIZES = (8, 300, 1 << 17)
 _LARGEST_HANDLE = 1 << 47
+_MOST_FLOAT_BITS = 4000
+"""z3 does not count the building of circuits as work. This allows some five products in float32."""
+_LONGEST_MS = 60_000
+"""For whatever else it does not count."""
 
 
 class Effort(NamedTuple):
@@ -143,7 +147,7 @@ class Question:
         if isinstance(goal, bool):
             return not goal
         script = Script(self.domain.nodes, [goal.term], rounds=False)
-        rounds, answer = script.has_skipped_rounding, self._check(script, goal)
+        rounds, answer = 0 < script.skipped_bits <= _MOST_FLOAT_BITS, self._check(script, goal)
         if rounds and answer is not True:
             answer = self._check(Script(self.domain.nodes, [goal.term], rounds=True), goal) or answer
         for most in _SMALL_SIZES:
@@ -161,7 +165,7 @@ class Question:
         context = z3.Context()
         steps = ("simplify", "propagate-values", "solve-eqs", "fpa2bv", "simplify", "ackermannize_bv", "qfufbv")
         solver = z3.Then(*steps, ctx=context).solver()
-        solver.set(rlimit=self.effort.work, ctrl_c=False)
+        solver.set(rlimit=self.effort.work, timeout=_LONGEST_MS, ctrl_c=False)
         solver.from_string("\n".join([*script.lines, f"(assert t{goal.term})"]))
         if (answer := solver.check()) != z3.sat:
             return bool(answer == z3.unsat)
