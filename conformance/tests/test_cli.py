@@ -139,12 +139,12 @@ def test_inputs_that_do_not_fit_the_program_exit_2_even_if_listed_as_known(irtri
 
 def test_a_kernel_file_passes(irtrial):
     status, output = irtrial("run", "kernel.py", "--no-cache")
-    assert (status, output[:8]) == (0, "1 passed")
+    assert (status, output.splitlines()[-1][:8]) == (0, "1 passed")
 
 
 def test_paths_may_follow_options(irtrial):
     words = ["cases.yaml", "-k", "b/one", "-k", "main", "--encoding", "explicit", "unified", "kernel.py"]
-    assert irtrial("run", *words)[1].startswith("2 passed")
+    assert irtrial("run", *words)[1].splitlines()[-1].startswith("2 passed")
     assert irtrial("list", "cases.yaml", "-k", "main", "kernel.py") == (0, "kernel.py:main\n")
 
 

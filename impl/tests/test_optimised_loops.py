@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import bufir
+from bufir import codes
 from bufir.codegen import emit
 from bufir.passes import trace_passes
 from bufir.passes.pipeline import pass_names
@@ -76,7 +77,7 @@ def check_random_reductions(seeds):
         for n in (3, 13):
             wanted = np.random.default_rng(seed).uniform(-9, 9, (4, 144, 144)).astype(dtype)
             ours = wanted.copy()
-            interpret(module, [*wanted, n])
+            interpret(module, [*wanted, n], allow=[codes.DATA_RACE])  # some twists race on purpose
             load(code, compiled)(*ours, n)
             assert ours.tobytes() == wanted.tobytes(), f"seed {seed}, n = {n}:\n{module}"
     return fired
