@@ -46,6 +46,7 @@ class CheckPasses:
         old, new = readable(_read(before, f"<before {name}>"), _read(after, f"<after {name}>"))
         old = Program({key: kernel for key, kernel in old.kernels.items() if _is_changed(kernel, new.kernels.get(key))})
         if old.kernels:
+            new = Program({key: new.kernels[key] for key in old.kernels})
             self.steps.append(compare_step((f"before {name}", name), old, new, self.options))
 
     def report(self) -> str:

@@ -41,7 +41,7 @@ def compare_step(names: tuple[str, str], old: Program, new: Program, options: Op
     comparisons = list(compare_programs(old, new, options, workers))
     lines: list[str] = []
     for each in comparisons:
-        before, after = old.kernels[each.name], new.kernels.get(each.name, next(iter(new.kernels.values()), None))
+        before, after = old.kernels.get(each.name), new.kernels.get(each.name, next(iter(new.kernels.values()), None))
         is_paired = each.name in new.kernels or len(old.kernels) == len(new.kernels) == 1
         if not options.accepts(each.verdict) and is_paired and isinstance(before, Side) and isinstance(after, Side):
             was, now = (str(side.module).splitlines() for side in (before, after))

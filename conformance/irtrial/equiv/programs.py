@@ -65,24 +65,26 @@ def load_program(source: Any, label: str = "<text>") -> Program:
 def compare_programs(
     before: Program, after: Program, options: Options, workers: int | None = 1
 ) -> Iterator[Comparison]:
-    """One for each kernel of BEFORE, in order. If each has just one, their names need not match."""
+    """One for each kernel of BEFORE, and each that AFTER leaves unread. If each has just one, any names will do."""
     partners = after.kernels
     if len(before.kernels) == len(partners) == 1:
         partners = dict(zip(before.kernels, partners.values(), strict=True))
 
     def compare_one(name: str) -> Comparison:
-        old, new = before.kernels[name], partners.get(name)
+        old, new = before.kernels.get(name), partners.get(name)
+        for label, kernel in (("BEFORE", old), ("AFTER", new)):
+            if isinstance(kernel, CaseError):
+                return Comparison(name, Verdict.UNDECIDED, f"{label} cannot be read\n{kernel}")
         if new is None:
             return Comparison(name, Verdict.DIFFERENT, f"AFTER has only {', '.join(partners) or 'Relax functions'}")
-        if isinstance(old, CaseError) or isinstance(new, CaseError):
-            label, error = ("BEFORE", old) if isinstance(old, CaseError) else ("AFTER", new)
-            return Comparison(name, Verdict.UNDECIDED, f"{label} cannot be read\n{error}")
+        assert isinstance(old, Side) and isinstance(new, Side)
         try:
             return compare_kernels(name, old, new, options)
         except IRError as error:
             return Comparison(name, Verdict.UNDECIDED, f"error[{error.code}]: {error.message}")
 
-    names = list(before.kernels)
+    unread = [name for name, kernel in partners.items() if isinstance(kernel, CaseError)]
+    names = list(dict.fromkeys([*before.kernels, *unread]))
     if workers == 1 or len(names) == 1:
         yield from map(compare_one, names)
         return
@@ -96,11 +98,8 @@ def compare_programs(
 def not_compared(before: Program, after: Program) -> list[str]:
     """Lines that name what has no verdict."""
     is_single = len(before.kernels) == len(after.kernels) == 1
-    lines = [
-        f"{name}: only in AFTER, so not compared"
-        for name in after.kernels
-        if name not in before.kernels and not is_single
-    ]
+    added = [name for name, kernel in after.kernels.items() if isinstance(kernel, Side) and name not in before.kernels]
+    lines = [f"{name}: only in AFTER, so not compared" for name in added if not is_single]
     if relax := list(dict.fromkeys([*before.relax, *after.relax])):
         lines.append(f"Relax functions, which are not compared: {', '.join(relax)}")
     return lines

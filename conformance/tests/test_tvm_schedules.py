@@ -1,0 +1,56 @@
+"""Schedule steps that TVM 0.27 gets wrong. If one is mended, take it out of docs/tvm.md."""
+
+import numpy as np
+import pytest
+
+from irtrial.equiv import Verdict, compare
+
+tvm = pytest.importorskip("tvm")
+te = tvm.te
+
+A = np.array([[0, 0], [2, 3]], np.float32)
+B = np.array([[-3, -2], [2, 3]], np.float32)
+BIAS = np.array([[-2, -1], [3, -1]], np.float32)
+
+
+def dense():
+    (a, b, bias), k = (te.placeholder((2, 2)) for _ in range(3)), te.reduce_axis((0, 2))
+    product = te.compute((2, 2), lambda i, j: te.sum(a[i, k] * b[k, j], k), "product")
+    relu = te.compute((2, 2), lambda i, j: te.max(product[i, j] + bias[i, j], 0.0), "relu")
+    return tvm.s_tir.Schedule(te.create_prim_func([a, b, bias, relu]))
+
+
+def run(module, *inputs):
+    tensors = [tvm.runtime.tensor(each) for each in (*inputs, np.zeros((2, 2), np.float32))]
+    tvm.compile(module, target="llvm")(*tensors)
+    return tensors[-1].numpy()
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        lambda s: s.fuse_reduction_epilogue("product", "relu"),
+        lambda s: s.loop_partition(s.get_loops("product")[2], [1, None]),
+    ],
+    ids=["fuse_reduction_epilogue", "loop_partition"],
+)
+def test_a_step_changes_the_result(step):
+    s = dense()
+    before = s.mod
+    step(s)
+    assert [each.verdict for each in compare(before, s.mod)] == [Verdict.DIFFERENT]
+    assert not np.array_equal(run(s.mod, A, B, BIAS), np.maximum(A @ B + BIAS, 0))
+
+
+def test_a_consumer_is_moved_ahead_of_a_partitioned_producer():
+    a = te.placeholder((4,))
+    first, second = te.compute((4,), lambda i: a[i] + 1, "first"), te.compute((4,), lambda i: a[i] * 2, "second")
+    s = tvm.s_tir.Schedule(te.create_prim_func([a, te.compute((4,), lambda i: first[i] + second[i], "third")]))
+    s.loop_partition(s.get_loops("second")[0], [2, None])
+    before = s.mod
+    s.reverse_compute_at("third", s.get_loops("first")[0])
+    (found,) = compare(before, s.mod)
+    assert (found.verdict, "error[uninitialised-read]: load from `second[0]`" in found.reason) == (
+        Verdict.DIFFERENT,
+        True,
+    )
