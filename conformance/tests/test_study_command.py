@@ -81,6 +81,8 @@ def test_the_shipped_study_is_sound(result):
     assert result["slips"]["tried"] >= 100
     assert result["slips"]["case_catch_rate"] >= 0.95
     assert all(result["trial"]["arms"][arm]["authors"] >= 5 for arm in CORE)
+    assert [(each["tickets"], each["attempts"]) for each in result["tickets"]["rounds"]] == [(12, 48)] * 3
+    assert result["tickets"]["next_step"] == "stop"
     assert (result["history"]["lines_saved"], result["history"]["cpp_net"]) == (115, 46)
 
 
