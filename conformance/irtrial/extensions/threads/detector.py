@@ -16,7 +16,7 @@ import numpy as np
 from bufir import codes, ir
 from bufir.ir.walk import accesses, statements
 from irtrial.extensions.threads import EXTENSION
-from irtrial.extensions.threads.steps import EVERY_THREAD, RUNNING, Kernel, Watch
+from irtrial.extensions.threads.steps import EVERY_THREAD, MEMORIES, RUNNING, Kernel, Watch
 from irtrial.oracle import Machine, Monitor, Place, Value, floats
 from irtrial.oracle.arrays.integers import Unbatchable, array_of, of_array
 from irtrial.oracle.arrays.selection import Selection
@@ -67,7 +67,7 @@ class RaceDetector(Monitor):
         storage = self._latest[buffer] = m.window(buffer).pointer.storage
         if m.variables.get(RUNNING):
             scope = buffer.scope.removesuffix(".dyn")
-            self._memories[storage] = None if scope == "local" else scope
+            self._memories[storage] = scope if scope in MEMORIES else None
 
     def load(self, m: Machine, place: Place, value: Value) -> None:
         self._access(m, place, _LOADS, None)
