@@ -17,28 +17,44 @@ from irtrial.symbolic.terms import any_of, negation
 from irtrial.symbolic.traversal import is_exact
 
 _MOST_PURSUED = 6
+_MOST_PER_SITE = 2
 _MOST_POINTS = 1 << 18
 
 
 def doubts_of(subject: Subject) -> list[Obligation]:
     """Raises the first fault that a run bears out, or else the first that is certain but too large to run."""
-    first, doubts, certain = subject.first, [], None
+    first, doubts, unrun = subject.first, list[Suspect](), list[Finding]()
     if not subject.trace.sizes and subject.shows_fault(first):
         raise subject.finding(first)
-    for suspect in sorted(subject.suspects, key=partial(_priority, subject)):
+
+    def settle(suspect: Suspect) -> None:
         exactly = suspect.obligation.exactly() if suspect.obligation.exactly else []
         known = [*exactly, *_met_before(subject, suspect)]
         if not (known and subject.solver.refutes(suspect.fails, always=known)):
-            unrun = _witness(subject, suspect, exactly)
-            certain = certain or unrun
+            unrun.extend(filter(None, [_witness(subject, suspect, exactly)]))
             doubts.append(suspect)
+
+    by_site: dict[object, list[Suspect]] = {}
+    for suspect in subject.suspects:
+        by_site.setdefault((suspect.obligation.point.node, suspect.obligation.code), []).append(suspect)
+    searched = [suspect for alike in by_site.values() for suspect in alike[:_MOST_PER_SITE]]
+    for suspect in sorted(searched, key=partial(_priority, subject)):
+        settle(suspect)
+    # The further ways for one node to fail are searched only if none of the first is left in doubt.
+    unsettled = []
+    for alike in by_site.values():
+        for suspect in alike[_MOST_PER_SITE:]:
+            if any(each.obligation.point.node is suspect.obligation.point.node for each in doubts):
+                unsettled.append(suspect)
+            else:
+                settle(suspect)
     if subject.shows_fault(first):
         raise subject.finding(first)
-    if certain:
-        raise certain
+    if unrun:
+        raise unrun[0]
     for suspect in doubts[:_MOST_PURSUED]:
         _pursue(subject, suspect)
-    return [each.obligation for each in doubts]
+    return [each.obligation for each in (*doubts, *unsettled)]
 
 
 def _priority(subject: Subject, suspect: Suspect) -> tuple[int, bool]:

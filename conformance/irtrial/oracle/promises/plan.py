@@ -238,11 +238,14 @@ class _Survey(ir.Visitor):
         promised = [self.rules.promised_regions(block, store=store) for store in (False, True)]
         if promised == [None, None]:
             return False
+        # When TVM takes a reduction apart, the pieces that update a thread's accumulator declare only its store.
+        updated = [region for region in block.writes if region.buffer.scope == "local"]
         strays = [
             access
             for access in inside.accesses
             if (regions := promised[isinstance(access.node, ir.Store)]) is not None
             and not access.is_hidden
+            and not any(self.covers(region, access) for region in updated if isinstance(access.node, ir.Load))
             and not any(self.covers(region, access) for region in regions)
         ]
         exempt = self.rules.accumulators(block) if strays else ()

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from bufir import ir
-from bufir.ir.build import is_const
 from bufir.ir.node_effects import base_handle
 from bufir.ir.walk import statements, subexpressions, variables
 
@@ -74,9 +73,6 @@ class Rules:
         # A reduction that has been decomposed keeps its init in a block beside it.
         updates = {stmt for each in statements(block.body) if _reduces(each) for stmt in statements(each)}
         decomposed = self.written(updates) & self.written(set(statements(block)) - updates)
-        # So does a thread's share of a reduction across threads, which TVM keeps in a `local` scalar.
-        scalars = [each.buffer for each in block.writes if all(is_const(extent, 1) for extent in each.buffer.shape)]
-        decomposed |= {self.root(buffer) for buffer in scalars if buffer.scope == "local"}
         return decomposed | self.written(stmt for each in reductions for stmt in statements(each))
 
     def is_fixed(self, block: ir.Block, bounds: ir.Range) -> bool:
