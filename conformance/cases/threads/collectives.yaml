@@ -94,6 +94,24 @@ cases:
     inputs: {A: [[1, 2, 3], [10, 20, 30]], R: [100, 100]}
     expect: {outputs: {R: [106, 160]}}
 
+  - id: threads/reduction-over-a-loop-of-the-host
+    tags: [threads]
+    clauses: [thread-reductions]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((2, 3), "int32"), R: T.Buffer((2,), "int32")):
+          for i, j in T.grid(2, 2):
+              for k in T.thread_binding(2, thread="threadIdx.x"):
+                  with T.sblock("sum"):
+                      vi = T.axis.spatial(2, i)
+                      vk = T.axis.reduce(3, j * 2 + k)
+                      T.where(j * 2 + k < 3)
+                      with T.init():
+                          R[vi] = 0
+                      R[vi] = R[vi] + A[vi, vk]
+    inputs: {A: [[1, 2, 3], [10, 20, 30]], R: [100, 100]}
+    expect: {outputs: {R: [6, 60]}}
+
   - id: threads/reduction-across-blocks
     tags: [threads]
     clauses: [thread-reductions]

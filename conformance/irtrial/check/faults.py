@@ -52,9 +52,17 @@ def doubts_of(subject: Subject) -> list[Obligation]:
         raise subject.finding(first)
     if unrun:
         raise unrun[0]
-    for suspect in doubts[:_MOST_PURSUED]:
+    # Where two stores are sure to meet, only their values are in doubt, and no larger size tells more of those.
+    pursued = [each for each in doubts if not _surely_meet(each.obligation)]
+    for suspect in pursued[:_MOST_PURSUED]:
         _pursue(subject, suspect)
     return [each.obligation for each in (*doubts, *unsettled)]
+
+
+def _surely_meet(obligation: Obligation) -> bool:
+    if obligation.partner is None:
+        return False
+    return is_exact(obligation.point.reached, obligation.partner.reached, *(obligation.operands or ()))
 
 
 def _priority(subject: Subject, suspect: Suspect) -> tuple[int, bool]:

@@ -74,7 +74,14 @@ class Subject:
         if obligation.code != codes.INTEGER_OVERFLOW:
             self.inputs.meet(obligation)
         elif is_exact(obligation.holds):
-            ways = blame.overflows_within_buffer(obligation)
+            # It is no fault of the kernel's if the caller's numbers have overflowed already, on the way here.
+            before = [
+                negation(each.fails)
+                for each in self.conditions[:-1]
+                if each.code == codes.INTEGER_OVERFLOW and is_exact(each.fails)
+                if each.point.shared_depth(obligation.point) == len(each.point.loops)
+            ]
+            ways = [all_of([way, *before]) for way in blame.overflows_within_buffer(obligation)]
             self.suspects += [Suspect(obligation, way) for way in ways if not self.solver.refutes(way)]
 
     def admits(self, binding: Binding) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from bufir import codes, ir
@@ -60,9 +61,9 @@ class Reduction(NamedTuple):
         return [loop for loop in self.loops if isinstance(loop, ThreadLoop) and loop.var in self.reduced]
 
 
-def reductions(root: ir.Stmt) -> list[Reduction]:
-    """It refuses those that TVM cannot compile."""
-    return [each for kernel in kernels_in(root) for each in _reductions(kernel, ())]
+def reductions(root: ir.Stmt, around: tuple[ir.Stmt, ...] = ()) -> list[Reduction]:
+    """It refuses those that TVM cannot compile. One may also go over loops of the host, which then join its kernel."""
+    return [each for stmt in ir.as_seq(root).stmts for each in _reductions(stmt, around)]
 
 
 def _reductions(root: ir.Stmt, path: tuple[ir.Stmt, ...]) -> Iterator[Reduction]:
@@ -83,6 +84,9 @@ def _reduction(block: ir.Block, path: Sequence[ir.Stmt], reduced: frozenset[ir.V
     loops = tuple([each for each in path[first:] if isinstance(each, ir.For | ThreadLoop)])
     if len(loops) < len(path) - first or block.matches:
         raise refuse("more than loops stand between it and the outermost loop that it reduces over")
+    on_host = takewhile(lambda each: not isinstance(each, ThreadLoop), path)
+    if any(each in loops and len(ir.bodies(each)[0].stmts) > 1 for each in on_host):
+        raise refuse("it also reduces over a loop outside its kernel, which holds more than that")
     spatial = variables(*[axis.value for axis in block.axes if axis.kind is not ir.AxisKind.REDUCE])
     for loop in loops:
         if isinstance(loop, ThreadLoop) and loop.var in reduced and loop.tag not in THREAD_TAGS:

@@ -71,7 +71,8 @@ def _thread_loop(loop: ThreadLoop, around: Surroundings) -> None:
         _check_extents(loop)
         _check_statements(loop, around)
         _check_jumps(loop.body, None)
-        for reduction in kernels.reductions(loop):
+        host = [each for each in around.ancestors[:-1] if isinstance(each, ir.Stmt) and not isinstance(each, ir.Seq)]
+        for reduction in kernels.reductions(loop, tuple(host)):
             _check_reduced(loop, [each.tag for each in reduction.threads], reduction.block)
 
 
