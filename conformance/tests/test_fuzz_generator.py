@@ -73,12 +73,13 @@ def test_everything_is_reached(programs):
     assert Reach(Counter(trait for each in programs for trait in traits_of(*each))).missed() == []
 
 
-def test_the_list_of_nodes_is_complete():
+def test_the_list_of_nodes_is_complete(programs):
     def leaves(cls):
         own = [each for each in cls.__subclasses__() if getattr(ir, each.__name__, None) is each]
         return [name for each in own for name in leaves(each)] or [cls.__name__]
 
-    assert {*leaves(ir.Expr), *leaves(ir.Stmt), "Assume"} - {"Seq"} == set(everything()["nodes"])
+    of_extensions = {"Assume", "ThreadLoop", "Launch", "AllReduce", "Operand", "WarpShuffle", "ActiveMask"}
+    assert {*leaves(ir.Expr), *leaves(ir.Stmt), *of_extensions} - {"Seq"} == set(everything()["nodes"])
 
 
 def test_every_pass_changes_some_program(programs):

@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -73,7 +74,8 @@ TEMPTATIONS = {
 def test_no_pass_is_tempted(name, awkward):
     lines, expected = TEMPTATIONS[name]
     inputs, expect = {"A": [1, 2, 3, 4], "n": 2}, Expect(outputs={"A": expected})
-    cases = [Case(each, program(*lines), inputs=inputs, expect=expect, passes=(each,)) for each in PASSES.standard()]
+    case = Case(name, program(*lines), inputs=inputs, expect=expect, allow=("data-race",) * (name == "vectorized"))
+    cases = [replace(case, id=each, passes=(each,)) for each in PASSES.standard()]
     assert [(result.id, result.message) for result in judge(cases, QUICK) if not result.ok] == []
 
 

@@ -58,6 +58,8 @@ class Expr(Node):
     def set_dtype(self, dtype: DType) -> None:
         object.__setattr__(self, "dtype", dtype)
 
+    _set_dtype = set_dtype  # its name in 0.1.0's example encoding, which the manual has users copy
+
     def mutate_children(self, mutator: Mutator) -> Expr:
         return mutator.visit_fields(self)
 
