@@ -21,6 +21,7 @@ class Program:
     kernels: dict[str, Side | CaseError] = field(default_factory=dict)
     """Every function that a caller could run, by name, or why it cannot be read."""
     relax: list[str] = field(default_factory=list)
+    has_read_any: bool = False
 
     @classmethod
     def of(cls, definitions: list[Case]) -> "Program":
@@ -35,14 +36,18 @@ class Program:
             except CaseError as error:
                 program.kernels[f"{prefix}{case.entry}" if case.entry else case.kernel] = error
                 continue
-            roots = uncalled(module)
+            roots, program.has_read_any = uncalled(module), True
             for function in [each for each in module.functions if not each.private or each.name in roots]:
                 name = function.name if case.definition == function.name else prefix + function.name
                 program.kernels.setdefault(name, Side(case, with_entry(module, function.name)))
+        for name, kernel in list(program.kernels.items()):
+            # What is not read may be a second definition, and the one that counts.
+            if isinstance(kernel, CaseError) and (namesake := name.rpartition("-line-")[0]) in program.kernels:
+                program.kernels[namesake] = program.kernels.pop(name)
         return program
 
     def require_a_kernel(self, place: str) -> "Program":
-        if not any(isinstance(each, Side) for each in self.kernels.values()):
+        if not self.has_read_any:
             errors = [each for each in self.kernels.values() if isinstance(each, CaseError)]
             raise errors[0] if errors else CaseError(f"{place} has only Relax functions, which are not checked")
         return self

@@ -148,7 +148,7 @@ class Question:
             return not goal
         script = Script(self.domain.nodes, [goal.term], rounds=False)
         rounds, answer = 0 < script.skipped_bits <= _MOST_FLOAT_BITS, self._check(script, goal)
-        if rounds and answer is not True:
+        if rounds and isinstance(answer, Model):
             answer = self._check(Script(self.domain.nodes, [goal.term], rounds=True), goal) or answer
         for most in _SMALL_SIZES:
             if isinstance(answer, Model) and max(answer.sizes.values(), default=0) > most:
