@@ -6,6 +6,7 @@ from typing import Any
 
 from bufir import ir
 from bufir.extension import active_extensions
+from bufir.extensions import threads  # noqa: F401  (its nodes count whether or not a program has named one yet)
 from bufir.ir.build import is_const
 from irtrial.cases import Case
 from irtrial.fuzz.fields import descendants
@@ -24,6 +25,7 @@ def everything() -> dict[str, list[str]]:
     exported = {each for name in ir.__all__ if _is_node_class(each := getattr(ir, name))}
     abstract = {base for each in exported for base in each.__mro__[1:]}
     added = {entry.key for extension in active_extensions() for entry in extension.entries if _is_node_class(entry.key)}
+    added = {each for each in added if not each.__module__.startswith("irtrial.")}  # those only occur in expansions
     return {
         "nodes": sorted({_name_of(each) for each in (exported | added) - abstract - {ir.Seq}}),
         "dtypes": [each.name for each in ir.scalar_types()],

@@ -16,10 +16,11 @@ _PRIME = 1009
 """Every value is kept below it, so nothing overflows."""
 
 
-def kernel(dice: Dice) -> tuple[str, dict[str, list[int]]]:
+def kernel(dice: Dice, *, may_launch: bool = False) -> tuple[str, dict[str, list[int]]]:
     """Its text, and its inputs."""
     maker = _Tiled(dice) if dice.chance(0.25) else _Steps(dice)
-    text = "\n".join(maker.lines()) + "\n"
+    is_launched = may_launch and isinstance(maker, _Steps) and not maker.may_leave_barriers and dice.chance(0.5)
+    text = "\n".join(maker.launched() if is_launched and isinstance(maker, _Steps) else maker.lines()) + "\n"
     return text, {name: [dice.randint(0, 99) for _ in range(size)] for name, size in maker.sizes.items()}
 
 
@@ -66,6 +67,15 @@ class _Steps:
             return _function(self.sizes, [*_bound("bx", self.blocks, "blockIdx.x", above + body)])
         launches = [f'{name} = T.launch_thread("{tag}", {extent})' for name, extent, tag in indices]
         return _function(self.sizes, [f'bx = T.launch_thread("blockIdx.x", {self.blocks})', *above, *launches, *body])
+
+    def launched(self) -> Lines:
+        """As a device kernel, to which TVM adds no barrier, and its host."""
+        decorator, signature, *body = self.lines()
+        device = [decorator, signature.replace("main", "kernel"), '    T.func_attr({"calling_conv": 2})', *body]
+        grid = f'{self.blocks}, {self.rows}, {self.width}, launch_params=["blockIdx.x", "threadIdx.y", "threadIdx.x"]'
+        host = _function(self.sizes, [f'T.call_ffi_kernel("kernel", A.data, Out.data, {grid})'])
+        yield "@I.ir_module"
+        yield from _under("class Module:", [*device, *host])
 
     def steps(self, how_many: int, depth: int) -> Lines:
         simple: list[Callable[[], Lines]] = [self.exchange, self.exchange, self.alone, self.tree, self.all_reduce]

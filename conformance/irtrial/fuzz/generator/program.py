@@ -98,7 +98,7 @@ def generated(seed: int, index: int, size: int = SIZE) -> Generated:
 
 def _gpu_kernel(name: str, dice: Dice) -> Generated:
     """Other passes leave threads alone, so they come after the lowering."""
-    text, inputs = fuzz_threads.kernel(dice)
+    text, inputs = fuzz_threads.kernel(dice, may_launch=True)
     module = parse(text, ENCODING)
     passes = ("lower-extensions", *dice.sample(PASSES.standard(), dice.randint(0, 6)))
     return Generated(module, Case(id=name, program=str(module), inputs=dict(inputs), passes=passes))
