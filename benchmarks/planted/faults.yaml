@@ -14,7 +14,7 @@ pass:
     wrong: narrow.bits <= wide.bits
   cse-loop-writes:
     mistake: A load is reused in a loop that overwrites it later in the body.
-    place: passes.scalar.cse:_Sharer.visit_for
+    place: passes.optional.cse:_Sharer.visit_for
     right: self.numbering.written(self.effects[node.body].writes)
     wrong: None
   inline-into-loop:
@@ -24,12 +24,12 @@ pass:
     wrong: "True"
   forward-past-call:
     mistake: A store is forwarded past a call that overwrites it.
-    place: passes.memory.forward_stores:_Forwarder.visit_invoke
+    place: passes.optional.forward_stores:_Forwarder.visit_invoke
     right: self.known.forget_aliases(handles_passed(node))
     wrong: None
   hoist-from-empty-loop:
     mistake: A loop that may have no iterations is taken to run.
-    place: passes.scalar.hoist_invariants:_Hoister.visit_for
+    place: passes.optional.hoist_invariants:_Hoister.visit_for
     right: self.facts.linear(node.stop) - self.facts.linear(node.start) - 1
     wrong: self.facts.linear(node.stop) - self.facts.linear(node.start)
   interchange-direction:
@@ -39,17 +39,17 @@ pass:
     wrong: "True"
   unroll-continue:
     mistake: A loop that holds `continue` is unrolled.
-    place: passes.loops.unroll:_Unroller.visit_for
+    place: passes.optional.unroll:_Unroller.visit_for
     right: effects(node.body).continues
     wrong: "False"
   vectorize-backward:
     mistake: A dependence of any known distance is allowed.
-    place: passes.loops.vectorize:_keeps_its_order
+    place: passes.optional.vectorize:_keeps_its_order
     right: distances.get(loop.var, -1) > 0
     wrong: loop.var in distances
   vectorize-else-mask:
     mistake: A nested `else` forgets the outer mask.
-    place: passes.loops.widening:Widener.visit_if
+    place: passes.optional.widening:Widener.visit_if
     right: outer is None
     wrong: "True"
   partition-break:
@@ -64,7 +64,7 @@ pass:
     wrong: "True"
   dead-store-jump:
     mistake: A store is dead if overwritten later, even past a jump.
-    place: passes.memory.remove_dead_stores:_DeadStores.visit_stmt
+    place: passes.optional.remove_dead_stores:_DeadStores.visit_stmt
     right: self.doomed.forget_all()
     wrong: None
   no-op-masked-copy:
@@ -74,7 +74,7 @@ pass:
     wrong: "False"
   reuse-lifetime:
     mistake: A lifetime ends one statement early.
-    place: passes.memory.reuse_storage:_Planner.lifetimes
+    place: passes.optional.reuse_storage:_Planner.lifetimes
     right: time + 1
     wrong: time
   fuse-dependent:

@@ -14,7 +14,7 @@ from bufir.passes import PASSES, function_pass
 from bufir.script.printer import expressions as expression_printer
 from irtrial.cases import Case, Expect, dumps, load_file
 from irtrial.cli import main
-from irtrial.cli.loading import load_pass
+from irtrial.cli.shared.loading import load_pass
 from irtrial.fuzz import Plan, jobs, reduce_case, run_campaign
 from irtrial.runner import Kind, Options, run_cases
 

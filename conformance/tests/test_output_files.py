@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from irtrial.cases.yaml.editing import with_changes
-from irtrial.cli import COMMANDS, main, outputs
+from irtrial.cli import COMMANDS, main
+from irtrial.cli.shared import outputs
 
 KERNEL = """\
 @T.prim_func

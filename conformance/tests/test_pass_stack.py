@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from bufir.passes import PASSES
+from bufir.passes.pipeline import optional_passes
 from irtrial import shipped
 from irtrial.cases import load
 from irtrial.runner import Options, judge, run_cases
@@ -33,6 +34,10 @@ def test_the_regressions_pass_after_any_five_passes():
     results = run_cases(cases, QUICK)
     assert len(results) >= 200
     assert [(result.id, result.message) for result in results if not result.ok] == []
+
+
+def test_the_passes_that_no_pipeline_runs_are_the_optional_ones():
+    assert optional_passes() == [name for name, home in PASSES.built_in.items() if ".optional." in home]
 
 
 @pytest.mark.parametrize("name", PASSES.standard())

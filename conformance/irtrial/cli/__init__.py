@@ -10,8 +10,8 @@ from contextlib import ExitStack
 
 import bufir
 from bufir.recursion import deep_recursion
-from irtrial.cli import outputs, proposals
-from irtrial.cli.common import FAILED, INTERRUPTED, MISUSED, UsageError
+from irtrial.cli.shared import outputs, proposals
+from irtrial.cli.shared.common import FAILED, INTERRUPTED, MISUSED, UsageError
 
 COMMANDS = {
     "run": "judge cases: every encoding, compiled, against the oracle",

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from bufir.collector import collector_paused
-from irtrial.cli import common, findings
+from irtrial.cli.shared import common, findings
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,7 +25,7 @@ def execute(args: argparse.Namespace) -> int:
     began = time.perf_counter()
     with collector_paused():
         from irtrial.cases import load
-        from irtrial.cli.loading import load_pass
+        from irtrial.cli.shared.loading import load_pass
         from irtrial.fuzz import Plan, Tally, report
         from irtrial.fuzz.faults import SECONDS, without_expectations
         from irtrial.runner import IMPLEMENTATIONS

@@ -6,7 +6,7 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from irtrial.cli import common
+from irtrial.cli.shared import common
 
 if TYPE_CHECKING:
     from irtrial.runner.reports.result_files import SavedResult

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from bufir.collector import collector_paused
-from irtrial.cli import common, outputs
+from irtrial.cli.shared import common, outputs
 from irtrial.equiv import Comparison, Options, Verdict
 
 _FORMAT = 1

@@ -4,7 +4,7 @@ import argparse
 import time
 
 from bufir.collector import collector_paused
-from irtrial.cli import common, findings
+from irtrial.cli.shared import common, findings
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

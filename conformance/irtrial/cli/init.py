@@ -4,7 +4,7 @@ import argparse
 import shlex
 from pathlib import Path
 
-from irtrial.cli import common
+from irtrial.cli.shared import common
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

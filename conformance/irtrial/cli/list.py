@@ -2,7 +2,7 @@
 
 import argparse
 
-from irtrial.cli import common
+from irtrial.cli.shared import common
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -11,7 +11,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from irtrial.cli.selection import selected_cases
+    from irtrial.cli.shared.selection import selected_cases
     from irtrial.runner.reports.render import printable
 
     for case in selected_cases(args):

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from irtrial.cli import common, outputs, printing
+from irtrial.cli.shared import common, outputs, printing
 
 if TYPE_CHECKING:
     from irtrial.cases import Case
@@ -36,7 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     from bufir.passes import PASSES
-    from irtrial.cli.loading import load_pass
+    from irtrial.cli.shared.loading import load_pass
     from irtrial.files import write_text
     from irtrial.runner.judging.stages import Cursor
 

@@ -9,8 +9,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from irtrial.cli import common
-from irtrial.cli.progress import progress
+from irtrial.cli.shared import common
+from irtrial.cli.shared.progress import progress
 from irtrial.files import require_writable, write_text
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def execute(args: argparse.Namespace) -> int:
     from irtrial.cases import CaseError
     from irtrial.cases.yaml.document import read_bytes
-    from irtrial.cli.selection import selected_cases
+    from irtrial.cli.shared.selection import selected_cases
     from irtrial.runner.reports.render import printable
     from irtrial.runner.workers.pool import Lost, map_jobs
 

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bufir.collector import collector_paused
-from irtrial.cli import outputs
-from irtrial.cli.common import FAILED, PASSED, UsageError, add_jobs
+from irtrial.cli.shared import outputs
+from irtrial.cli.shared.common import FAILED, PASSED, UsageError, add_jobs
 
 if TYPE_CHECKING:
     from irtrial.evidence.claims import Review, Rfc

@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING, Any
 
 from bufir.collector import collector_paused
 from irtrial.check import narrowing
-from irtrial.cli import common, outputs, proposals
-from irtrial.cli.progress import progress
-from irtrial.cli.rerun import rerun_command
+from irtrial.cli.shared import common, outputs, proposals
+from irtrial.cli.shared.progress import progress
+from irtrial.cli.shared.rerun import rerun_command
 
 if TYPE_CHECKING:
     from irtrial.cases import Case
@@ -81,7 +81,7 @@ def execute(args: argparse.Namespace) -> int:
         raise common.UsageError("Dask workers cannot see the file of `--load-pass`; install the pass on them instead")
     with collector_paused():
         from bufir.errors import IRError
-        from irtrial.cli.selection import loaded_cases, select
+        from irtrial.cli.shared.selection import loaded_cases, select
         from irtrial.errors import SetupError
         from irtrial.runner import Kind, Status, stream_cases
         from irtrial.runner.reports import history

@@ -3,7 +3,7 @@
 import argparse
 import json
 
-from irtrial.cli import common, outputs
+from irtrial.cli.shared import common, outputs
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

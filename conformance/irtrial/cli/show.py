@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from typing import TYPE_CHECKING
 
-from irtrial.cli import common, printing
+from irtrial.cli.shared import common, printing
 
 if TYPE_CHECKING:
     from bufir.ir import Module
@@ -27,8 +27,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from irtrial.cli.loading import load_pass
-    from irtrial.cli.selection import selected_cases
+    from irtrial.cli.shared.loading import load_pass
+    from irtrial.cli.shared.selection import selected_cases
     from irtrial.runner.judging.stages import Cursor
     from irtrial.runner.reports.render import printable
 

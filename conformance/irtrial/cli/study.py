@@ -7,8 +7,8 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from irtrial.cli import outputs
-from irtrial.cli.common import FAILED, PASSED, UsageError, add_jobs
+from irtrial.cli.shared import outputs
+from irtrial.cli.shared.common import FAILED, PASSED, UsageError, add_jobs
 from irtrial.cli.study_tickets import check_tickets, one_of, simulate, take_ticket
 
 if TYPE_CHECKING:

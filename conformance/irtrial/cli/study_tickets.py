@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from irtrial.cli.common import FAILED, PASSED, UsageError
+from irtrial.cli.shared.common import FAILED, PASSED, UsageError
 
 if TYPE_CHECKING:
     from irtrial.study.model import Study

@@ -19,11 +19,10 @@ Pass: TypeAlias = Callable[[Module], Module]
 
 _BUILT_IN = {
     "lowering": "lower-init lower-match-buffer lower-extensions lower-blocks flatten",
-    "scalar": "simplify inline-lets remove-no-op cse hoist-invariants",
-    "memory": "compact-buffers specialise-disjoint pack-operands promote-accumulators forward-stores "
-    "remove-dead-stores reuse-storage",
-    "loops": "partition-loops interchange split-fused-loops join-split-loops fuse-loops sink-reductions jam-loops "
-    "vectorize unroll",
+    "scalar": "simplify inline-lets remove-no-op",
+    "memory": "compact-buffers specialise-disjoint pack-operands promote-accumulators",
+    "loops": "partition-loops interchange split-fused-loops join-split-loops fuse-loops sink-reductions jam-loops",
+    "optional": "cse hoist-invariants forward-stores remove-dead-stores reuse-storage vectorize unroll",
 }
 
 PASSES: Registry[Pass] = Registry(

@@ -7,15 +7,15 @@ from bufir import codes, ir
 from bufir.errors import IRError, Span
 from bufir.ir import HANDLE, Buffer, DType, Expr, Var
 from bufir.ir.build import new_buffer
-from bufir.script.parser import accesses, blocks, buffers
 from bufir.script.parser.arguments import Arguments
+from bufir.script.parser.calls import accesses, blocks, buffers
+from bufir.script.parser.calls.python import define_all
 from bufir.script.parser.context import MISSING, Context
-from bufir.script.parser.dialect import Dialect
 from bufir.script.parser.expressions import arguments, evaluate, evaluate_all, invoke, keywords, operate, reference
 from bufir.script.parser.names import inlined
 from bufir.script.parser.promotion import as_expr, convert
-from bufir.script.parser.python import define_all
-from bufir.script.parser.source import span_of
+from bufir.script.parser.text.dialect import Dialect
+from bufir.script.parser.text.source import span_of
 from bufir.script.parser.values import (
     Callee,
     Method,

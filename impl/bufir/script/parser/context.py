@@ -13,8 +13,8 @@ from bufir import codes, ir
 from bufir.analysis.size import size
 from bufir.errors import IRError, Span
 from bufir.ir import DType, Expr, Stmt, Var
-from bufir.script.parser.dialect import Dialect, dialect_of, used_as_memory
-from bufir.script.parser.source import Source
+from bufir.script.parser.text.dialect import Dialect, dialect_of, used_as_memory
+from bufir.script.parser.text.source import Source
 from bufir.script.parser.values import Callee, Value, Wording, Wordings
 
 MAX_EXPANSION = 200_000

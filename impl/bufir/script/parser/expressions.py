@@ -10,13 +10,14 @@ from bufir.errors import IRError, Span, suggestion
 from bufir.ir import HANDLE, Buffer, Expr, Var
 from bufir.ir.build import is_const
 from bufir.limits import MAX_DEPTH, too_deep
-from bufir.script.parser import accesses, literals, python
+from bufir.script.parser import literals
 from bufir.script.parser.arguments import Arguments
+from bufir.script.parser.calls import accesses, python
+from bufir.script.parser.calls.functions import FUNCTIONS, function, intrinsic, typed
 from bufir.script.parser.context import Context
-from bufir.script.parser.functions import FUNCTIONS, function, intrinsic, typed
 from bufir.script.parser.names import attribute, lookup
 from bufir.script.parser.promotion import as_condition, as_expr, binary, choose, convert, holds, literal, type_of
-from bufir.script.parser.source import span_of
+from bufir.script.parser.text.source import span_of
 from bufir.script.parser.values import (
     Callee,
     Macro,

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from bufir import codes
 from bufir.errors import IRError
 from bufir.script.parser.context import Context, Scope
-from bufir.script.parser.dialect import assigned_again
 from bufir.script.parser.expressions import arguments, evaluate
 from bufir.script.parser.names import inlined
-from bufir.script.parser.source import Source, span_of
+from bufir.script.parser.text.dialect import assigned_again
+from bufir.script.parser.text.source import Source, span_of
 from bufir.script.parser.values import Macro, Scalar, Value, unsupported
 
 

@@ -12,14 +12,14 @@ from bufir.encodings import ENCODINGS
 from bufir.errors import IRError, Span, suggestion
 from bufir.limits import too_deep
 from bufir.recursion import deep_recursion
-from bufir.script.parser import python
+from bufir.script.parser.calls import python
 from bufir.script.parser.context import MISSING, Context
 from bufir.script.parser.expressions import evaluate
 from bufir.script.parser.macros import macro
 from bufir.script.parser.names import inlined, symbol
-from bufir.script.parser.outline import Unread, outline
 from bufir.script.parser.prim_func import read_function
-from bufir.script.parser.source import Definition, Source, read, span_of
+from bufir.script.parser.text.outline import Unread, outline
+from bufir.script.parser.text.source import Definition, Source, read, span_of
 from bufir.script.parser.values import Callee, Namespace, Value, Wordings, unsupported
 
 _MODULES = ("T", "I", "tir", "tirx", "tvm", "math", "np")

@@ -7,7 +7,7 @@ from bufir import codes, ir
 from bufir.errors import IRError, suggestion
 from bufir.ir import INT32, INT64, Buffer, Expr
 from bufir.script.parser.context import MISSING, Context
-from bufir.script.parser.source import short_path, span_of
+from bufir.script.parser.text.source import short_path, span_of
 from bufir.script.parser.values import Inlined, Method, Namespace, Symbol, TypeVariable, Value, describe, unsupported
 
 _CONSTANTS = {f"math.{name}": getattr(math, name) for name in ("pi", "e", "tau", "inf", "nan")}

@@ -9,13 +9,13 @@ from typing import TypeVar
 from bufir import codes, ir, seams
 from bufir.errors import IRError, Span
 from bufir.ir import Buffer, DType, Expr, Seq, Stmt, Var
-from bufir.script.parser import blocks, buffers
 from bufir.script.parser.annotations import annotations, constant
 from bufir.script.parser.arguments import Arguments
+from bufir.script.parser.calls import blocks, buffers
 from bufir.script.parser.context import Context
 from bufir.script.parser.expressions import arguments, evaluate, keywords
 from bufir.script.parser.promotion import as_condition, as_expr, convert
-from bufir.script.parser.source import span_of
+from bufir.script.parser.text.source import span_of
 from bufir.script.parser.values import Callee, Scalar, Value, as_buffer, as_dtype, as_int, as_str, expected, unsupported
 
 _Node = TypeVar("_Node", Stmt, Expr)

@@ -7,12 +7,13 @@ from bufir.errors import IRError, Span
 from bufir.ir import Var
 from bufir.ir.walk import accesses, subexpressions
 from bufir.limits import too_deep
-from bufir.script.parser import buffers, statements
+from bufir.script.parser import statements
 from bufir.script.parser.arguments import Arguments
+from bufir.script.parser.calls import buffers
 from bufir.script.parser.context import Context, Unit
-from bufir.script.parser.dialect import assigned_again
 from bufir.script.parser.expressions import arguments, evaluate
-from bufir.script.parser.source import span_of
+from bufir.script.parser.text.dialect import assigned_again
+from bufir.script.parser.text.source import span_of
 from bufir.script.parser.values import Callee, Symbol, Value, as_dtype, as_items, unsupported
 
 _BUFFER_TYPES = (Symbol("T.Buffer"), Symbol("T.buffer"), Symbol("T.Tensor"))

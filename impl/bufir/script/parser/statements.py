@@ -9,15 +9,16 @@ from bufir import codes, ir, seams
 from bufir.errors import IRError, Span
 from bufir.ir import Seq, Stmt
 from bufir.limits import MAX_DEPTH, too_deep
-from bufir.script.parser import accesses, assignments, blocks, loops, macros
+from bufir.script.parser import assignments, loops, macros
 from bufir.script.parser.added_fields import added_fields
 from bufir.script.parser.annotations import annotations, constant, entries
 from bufir.script.parser.arguments import Arguments
+from bufir.script.parser.calls import accesses, blocks
 from bufir.script.parser.context import Context, OpenBlock
 from bufir.script.parser.expressions import arguments, evaluate, invoke
 from bufir.script.parser.phrases import Phrase
 from bufir.script.parser.promotion import as_condition, as_expr, convert, type_of
-from bufir.script.parser.source import span_of
+from bufir.script.parser.text.source import span_of
 from bufir.script.parser.values import Callee, Macro, Method, Symbol, Value, as_buffer, as_str, describe, unsupported
 
 _DEVICE_ATTRS = ("thread_extent", "virtual_thread", "device_scope", "async_scope", "async_commit_queue_scope")

@@ -6,7 +6,7 @@ import argparse
 import sys
 from typing import TYPE_CHECKING
 
-from irtrial.cli import common
+from irtrial.cli.shared import common
 
 if TYPE_CHECKING:
     from bufir.ir import Module

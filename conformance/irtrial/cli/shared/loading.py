@@ -7,7 +7,7 @@ from bufir.errors import suggestion
 from bufir.ir import Module
 from bufir.passes import PASSES, Pass
 from bufir.plugins import executed
-from irtrial.cli.common import UsageError
+from irtrial.cli.shared.common import UsageError
 
 
 def load_pass(reference: str) -> str:

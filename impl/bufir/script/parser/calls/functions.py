@@ -8,8 +8,8 @@ from functools import reduce
 from bufir import codes, ir
 from bufir.errors import IRError
 from bufir.ir import FLOAT32, FLOAT64, HANDLE, INT32, INT64, INTRINSICS, DType, Expr
-from bufir.script.parser import accesses, python, vectors
 from bufir.script.parser.arguments import Arguments
+from bufir.script.parser.calls import accesses, python, vectors
 from bufir.script.parser.promotion import (
     as_condition,
     as_expr,

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path, PosixPath
 
-from irtrial.cli.common import UsageError
+from irtrial.cli.shared.common import UsageError
 from irtrial.files import OWN_STREAMS, require_writable
 
 _SEAL = " Written by `irtrial {}`, which replaces this file until it is edited: "

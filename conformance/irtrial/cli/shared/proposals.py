@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from irtrial.cli.common import UsageError
+from irtrial.cli.shared.common import UsageError
 
 if TYPE_CHECKING:
     from irtrial.cases import Case

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
 from functools import lru_cache
 
-from bufir.script.parser.source import Source
+from bufir.script.parser.text.source import Source
 
 
 class Dialect(Enum):

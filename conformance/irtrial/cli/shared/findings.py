@@ -9,9 +9,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from irtrial.cli import common, outputs
-from irtrial.cli.progress import progress
-from irtrial.cli.rerun import rerun_command
+from irtrial.cli.shared import common, outputs
+from irtrial.cli.shared.progress import progress
+from irtrial.cli.shared.rerun import rerun_command
 
 if TYPE_CHECKING:
     from irtrial.cases import Case

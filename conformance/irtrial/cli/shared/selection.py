@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 
 from bufir.errors import suggestion
 from irtrial.cases import Case, load
-from irtrial.cli import proposals
-from irtrial.cli.common import UsageError
+from irtrial.cli.shared import proposals
+from irtrial.cli.shared.common import UsageError
 
 
 def selected_cases(args: argparse.Namespace) -> list[Case]:
@@ -15,7 +15,7 @@ def selected_cases(args: argparse.Namespace) -> list[Case]:
 
 def loaded_cases(args: argparse.Namespace) -> list[Case]:
     for reference in args.own_passes:
-        from irtrial.cli.loading import load_pass
+        from irtrial.cli.shared.loading import load_pass
 
         load_pass(reference)
     args.paths += args.paths_after_encodings

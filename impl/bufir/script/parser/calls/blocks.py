@@ -8,13 +8,13 @@ from bufir import codes, ir
 from bufir.errors import IRError
 from bufir.ir import AxisKind, Expr, Var
 from bufir.ir.walk import subexpressions
-from bufir.script.parser import accesses
 from bufir.script.parser.annotations import entries
 from bufir.script.parser.arguments import Arguments
+from bufir.script.parser.calls import accesses
 from bufir.script.parser.context import Context, OpenBlock
 from bufir.script.parser.expressions import evaluate, reference
 from bufir.script.parser.promotion import as_condition, as_expr, common_type, convert, holds, type_of
-from bufir.script.parser.source import span_of
+from bufir.script.parser.text.source import span_of
 from bufir.script.parser.values import Value, as_buffer, as_dtype, as_items, as_str, expected, unsupported
 
 _LETTERS = {"S": AxisKind.SPATIAL, "R": AxisKind.REDUCE}

@@ -11,8 +11,8 @@ from bufir.ir import Expr, For, Function, LoopKind, Stmt
 from bufir.ir.layout import fits_layout
 from bufir.ir.walk import statements
 from bufir.limits import MAX_LANES
-from bufir.passes.loops.widening import CannotWiden, Widener
 from bufir.passes.manager import function_pass
+from bufir.passes.optional.widening import CannotWiden, Widener
 
 
 @function_pass

@@ -11,14 +11,14 @@ from bufir.ir import FLOAT32, HANDLE, INT32, Buffer, DType, Expr, Var
 from bufir.ir.build import is_const, new_buffer
 from bufir.ir.layout import fits_layout
 from bufir.ir.walk import subexpressions
-from bufir.script.parser import accesses
 from bufir.script.parser.added_fields import added_fields
 from bufir.script.parser.arguments import Arguments
+from bufir.script.parser.calls import accesses
 from bufir.script.parser.context import MISSING, Context
-from bufir.script.parser.dialect import Dialect
 from bufir.script.parser.expressions import evaluate, operate
 from bufir.script.parser.promotion import as_expr, convert
-from bufir.script.parser.source import syntax_tree
+from bufir.script.parser.text.dialect import Dialect
+from bufir.script.parser.text.source import syntax_tree
 from bufir.script.parser.values import (
     Scalar,
     TypeVariable,

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from bufir import codes
 from bufir.errors import IRError, Span, suggestion
-from bufir.script.parser.source import Definition, Source, span_of
+from bufir.script.parser.text.source import Definition, Source, span_of
 
 _MODULE_NOTES = ("I.module_attrs", "I.module_global_infos")
 _BUFFER_TYPES = ("T.Buffer", "T.buffer", "T.Tensor")

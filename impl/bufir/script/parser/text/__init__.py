@@ -1,0 +1,1 @@
+"""What a text holds, before any kernel in it is read."""
