@@ -24,7 +24,7 @@ pass:
     wrong: "True"
   forward-past-call:
     mistake: A store is forwarded past a call that overwrites it.
-    place: passes.optional.forward_stores:_Forwarder.visit_invoke
+    place: passes.memory.forward_stores:_Forwarder.visit_invoke
     right: self.known.forget_aliases(handles_passed(node))
     wrong: None
   hoist-from-empty-loop:
@@ -210,7 +210,7 @@ schedule:
     wrong: "False"
   layout-drops-predicate:
     mistake: "`transform_layout` drops an access's predicate."
-    place: schedule.primitives:TransformLayout.remapped
+    place: schedule.primitives:TransformLayout.visit_access
     right: access.relocated(self.new, self.index_map.apply(access.indices, dtype), access.predicate)
     wrong: access.relocated(self.new, self.index_map.apply(access.indices, dtype), None)
   scope-of-parameter:

@@ -20,9 +20,9 @@ Pass: TypeAlias = Callable[[Module], Module]
 _BUILT_IN = {
     "lowering": "lower-init lower-match-buffer lower-extensions lower-blocks flatten",
     "scalar": "simplify inline-lets remove-no-op",
-    "memory": "compact-buffers specialise-disjoint pack-operands promote-accumulators",
+    "memory": "compact-buffers specialise-disjoint pack-operands promote-accumulators forward-stores",
     "loops": "partition-loops interchange split-fused-loops join-split-loops fuse-loops sink-reductions jam-loops",
-    "optional": "cse hoist-invariants forward-stores remove-dead-stores reuse-storage vectorize unroll",
+    "optional": "cse hoist-invariants remove-dead-stores reuse-storage vectorize unroll",
 }
 
 PASSES: Registry[Pass] = Registry(
