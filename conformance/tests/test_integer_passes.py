@@ -7,6 +7,7 @@ import pytest
 
 from bufir.analysis.size import depth, size
 from bufir.analysis.verifying.verifier import verify
+from bufir.codes import PROMISES
 from bufir.errors import IRError
 from bufir.limits import MAX_DEPTH
 from bufir.passes import PASSES, run_passes
@@ -131,7 +132,7 @@ class Writer:
 def outputs(module, n, overlap):
     a = np.arange(16, dtype=np.int32) * 7 % 11 - 3
     b = a if overlap else np.zeros(16, np.int32)
-    interpret(module, [a, b, n])
+    interpret(module, [a, b, n], allow=PROMISES)  # the writer marks loops and blocks at random
     return a.tolist(), b.tolist()
 
 

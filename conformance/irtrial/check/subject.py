@@ -73,7 +73,7 @@ class Subject:
         self.conditions.append(obligation)
         if obligation.code != codes.INTEGER_OVERFLOW:
             self.inputs.meet(obligation)
-        elif is_exact(obligation.holds):
+        elif (within := list(blame.overflows_within_buffer(obligation))) and is_exact(obligation.holds):
             # It is no fault of the kernel's if the caller's numbers have overflowed already, on the way here.
             before = [
                 negation(each.fails)
@@ -81,7 +81,7 @@ class Subject:
                 if each.code == codes.INTEGER_OVERFLOW and is_exact(each.fails)
                 if each.point.shared_depth(obligation.point) == len(each.point.loops)
             ]
-            ways = [all_of([way, *before]) for way in blame.overflows_within_buffer(obligation)]
+            ways = [all_of([way, *before]) for way in within]
             self.suspects += [Suspect(obligation, way) for way in ways if not self.solver.refutes(way)]
 
     def admits(self, binding: Binding) -> bool:
