@@ -7,7 +7,7 @@ entries, or stand in for them.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -20,8 +20,9 @@ _Value = TypeVar("_Value")
 class Seam(Generic[_Key, _Value]):
     """The entries for a key stack up: the built-in one first, then those of extensions as they were activated."""
 
-    def __init__(self, name: str) -> None:
-        self.name = name
+    def __init__(self, name: str, shipped: Mapping[str, str] | None = None) -> None:
+        """`shipped` has the references of extensions that come with the seam's package. They yield to all others."""
+        self.name, self._shipped = name, shipped or {}
         self._built_in: dict[_Key, list[_Value]] = {}
         self._table: dict[_Key, list[_Value]] | None = None
         self._by_class: dict[type, list[_Value]] = {}
@@ -81,7 +82,7 @@ class Seam(Generic[_Key, _Value]):
 
     def _entries(self) -> dict[_Key, list[_Value]]:
         if self._table is None:
-            extensions = active_extensions()
+            extensions = [*_standing(self._shipped), *active_extensions()]
             table = {key: list(stack) for key, stack in self._built_in.items()}
             for extension in extensions:
                 for entry in extension.entries:
@@ -113,7 +114,7 @@ class Extension:
 
     def provide(self, seam: Seam[_Key, _Value], key: _Key, value: _Value) -> _Value:
         self.entries.append(Entry(seam, key, value))
-        if self in _ACTIVE:
+        if self in _ACTIVE or self in _STANDING:
             _changed()
         return value
 
@@ -127,11 +128,10 @@ class Extension:
 
         return decorate
 
-    def activate(self, *, built_in: bool = False) -> None:
-        """Put the entries in force, in this process and its forks. Those that are `built_in` yield to all others."""
+    def activate(self) -> None:
+        """Put the entries in force, in this process and its forks."""
         if self not in active_extensions():
-            _STANDING.update([self] * built_in)
-            _ACTIVE.insert(0 if built_in else len(_ACTIVE), self)
+            _ACTIVE.append(self)
             _changed()
 
     @contextmanager
@@ -165,19 +165,26 @@ def active_extensions() -> list[Extension]:
     """
     global _is_loaded
     if not _is_loaded:
-        from bufir.plugins import installed, resolved
+        from bufir.plugins import installed
 
         _is_loaded = True  # a module may consult a seam as it is imported
         try:
-            for name, reference in (BUILT_IN | installed("bufir.extensions")).items():
-                extension: Extension = resolved(reference, f"the extension `{name}`", Extension)
+            for extension in _standing(BUILT_IN | installed("bufir.extensions")):
                 extension.activate()
-                _STANDING.add(extension)
         except BaseException:
             _is_loaded = False
             _changed()
             raise
     return _ACTIVE
+
+
+def _standing(references: Mapping[str, str]) -> Iterator[Extension]:
+    from bufir.plugins import resolved
+
+    for name, reference in references.items():
+        extension: Extension = resolved(reference, f"the extension `{name}`", Extension)
+        _STANDING.add(extension)
+        yield extension
 
 
 def added_extensions() -> list[Extension]:

@@ -1,15 +1,16 @@
-"""What `T.assume` means [assume]."""
+"""What `T.assume` means [assume], and how the fuzzer makes one that is true."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from bufir import codes
+from bufir import codes, ir
 from bufir.extension import Extension
 from bufir.extensions.assume import Assume
-from irtrial.seams import MEANINGS
+from irtrial.seams import FUZZ_STATEMENTS, MEANINGS
 
 if TYPE_CHECKING:
+    from irtrial.fuzz import Draft
     from irtrial.oracle import Machine
 
 EXTENSION = Extension("assume")
@@ -23,3 +24,9 @@ def assume(m: Machine, node: Assume) -> None:
         with m.unobserved():
             holds = m.value(node.condition)
         m.require(holds, codes.FALSE_ASSUMPTION, "the condition of `T.assume` is false", hint=_HINT)
+
+
+@EXTENSION.provides(FUZZ_STATEMENTS, Assume)
+def make_assumption(g: Draft) -> ir.Stmt:
+    most = g.dice.randint(0, 8)
+    return Assume(ir.LE(g.integer(0, most, ir.INT32), ir.IntImm(most)))

@@ -1,4 +1,4 @@
-"""What a view means."""
+"""What a view means, and how the fuzzer makes one."""
 
 from __future__ import annotations
 
@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 from bufir import codes, ir
 from bufir.extension import Extension
-from irtrial.seams import MEANINGS
+from irtrial.seams import FUZZ_ALIASES, MEANINGS
 
 if TYPE_CHECKING:
+    from irtrial.fuzz import Draft
     from irtrial.oracle import Machine
 
 EXTENSION = Extension("views")
@@ -33,3 +34,12 @@ def view(m: Machine, node: ir.View) -> None:
         *(buffer.name, shift, buffer.dtype, buffer.dtype.size),
     )
     m.define_buffer(buffer, source.pointer.moved(source.layout.offset + shift), layout)
+
+
+@EXTENSION.provides(FUZZ_ALIASES, ir.View)
+def make_view(g: Draft, source: ir.Buffer) -> ir.Stmt | None:
+    if source.dtype not in (ir.INT8, ir.UINT8) or len(source.shape) != 1:
+        return None
+    g.invite("lower-views")
+    buffer, byte_shift = g.alias(source)
+    return ir.View(buffer, source, byte_shift)

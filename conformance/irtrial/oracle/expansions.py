@@ -7,7 +7,6 @@ from typing import NamedTuple
 from bufir import ir
 from bufir.extension import on_change
 from bufir.recursion import deep_recursion
-from irtrial.extensions import threads
 from irtrial.oracle.promises.watcher import LineOf
 from irtrial.seams import EXPANSIONS
 
@@ -28,7 +27,6 @@ def expanded(module: ir.Module) -> ir.Module:
 
     Its functions have the same parameters, but it is not a valid program, since it may define a variable many times.
     """
-    threads.EXTENSION.activate(built_in=True)
     return _expanded(module.functions) or module
 
 

@@ -8,7 +8,6 @@ from typing import Any, NoReturn, TypeVar
 
 from bufir import codes, ir
 from bufir.errors import IRError
-from irtrial.extensions import assume, views
 from irtrial.oracle import buffers
 from irtrial.oracle.buffers import Ban, Layout, Place, Pointer, Window
 from irtrial.oracle.domain import Domain, Value
@@ -40,8 +39,6 @@ class Machine(ABC):
     """
 
     def __init__(self, module: ir.Module, domain: Domain, monitor: Monitor | None = None) -> None:
-        views.EXTENSION.activate(built_in=True)
-        assume.EXTENSION.activate(built_in=True)
         self.module, self.domain, self.monitor = module, domain, monitor
         self.require = domain.require
         self.node: ir.Node = module

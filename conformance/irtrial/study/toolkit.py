@@ -7,6 +7,7 @@ from bufir import ir
 from bufir.ir import Buffer, Expr, For, IntImm, build
 from bufir.ir.build import const
 from bufir.ir.substitute import instantiate
+from irtrial.oracle import ranges
 
 __all__ = ["Interval", "add", "allocation", "const", "extents", "floormod", "fresh_copy", "interval", "mul"]
 
@@ -63,7 +64,7 @@ def _interval(expr: Expr, loops: dict[ir.Var, For]) -> Interval | None:
             return inner if inner and dtype.min_int <= inner[0] and inner[1] <= dtype.max_int else None
         case ir.Ramp(base, stride, lanes):
             first, last = _interval(base, loops), _interval(add(base, mul(stride, lanes - 1)), loops)
-            return first and last and (min(first[0], last[0]), max(first[1], last[1]))
+            return first and last and ranges.hull(first, last)
         case ir.Binary(a, b):
             left, right = _interval(a, loops), _interval(b, loops)
             return left and right and _combined(expr, left, right)
@@ -71,25 +72,14 @@ def _interval(expr: Expr, loops: dict[ir.Var, For]) -> Interval | None:
 
 
 def _combined(operator: ir.Binary, a: Interval, b: Interval) -> Interval | None:
-    pairs = [(x, y) for x in a for y in b]
     match operator:
-        case ir.Add():
-            corners = [x + y for x, y in pairs]
-        case ir.Sub():
-            corners = [x - y for x, y in pairs]
-        case ir.Mul():
-            corners = [x * y for x, y in pairs]
-        case ir.Min():
-            corners = [min(pair) for pair in pairs]
-        case ir.Max():
-            corners = [max(pair) for pair in pairs]
-        case ir.FloorDiv() if b[0] > 0:
-            corners = [x // y for x, y in pairs]
-        case ir.FloorMod() if b[0] > 0:
-            return 0, b[1] - 1
-        case _:
+        case ir.FloorDiv() | ir.FloorMod() if b[0] <= 0:
             return None
-    return min(corners), max(corners)
+        case ir.FloorMod():
+            return 0, b[1] - 1
+        case ir.Add() | ir.Sub() | ir.Mul() | ir.Min() | ir.Max() | ir.FloorDiv():
+            return ranges.OF_OPERATOR[type(operator)](a, b)
+    return None
 
 
 def _in_one_type(a: Expr | int, b: Expr | int) -> tuple[Expr, Expr]:

@@ -14,7 +14,7 @@ from itertools import count
 from operator import attrgetter
 from typing import Any
 
-from irtrial.oracle import Value
+from irtrial.oracle import Value, ranges
 
 Number = int | Fraction
 _MOST_EXPANDED_BITS = 8
@@ -221,13 +221,10 @@ def combination(*parts: tuple[Any, Value]) -> Value:
         return constant
     if len(atoms) == 1 and not constant and weights[atoms[0]] == 1:
         return atoms[0]
-    low = high = constant
+    low, high = ranges.weighted_sum(constant, weights.items())
     is_real = isinstance(constant, Fraction)
     for atom in atoms:
-        weight = weights[atom]
-        low += weight * (atom.low if weight > 0 else atom.high)
-        high += weight * (atom.high if weight > 0 else atom.low)
-        is_real = is_real or atom.sort is Sort.REAL or isinstance(weight, Fraction)
+        is_real = is_real or atom.sort is Sort.REAL or isinstance(weights[atom], Fraction)
     data = constant, tuple([weights[atom] for atom in atoms]), is_real
     return _make("sum", data, atoms, Sort.REAL if is_real else Sort.INT, low, high)
 
@@ -238,10 +235,9 @@ def product(a: Value, b: Value) -> Value:
     for one, other in ((a, b), (b, a)):
         if one.op == "sum" and len(one.args) == 1 and not one.data[0]:
             return one.data[1][0] * product(one.args[0], other)
-    corners = [x * y for x in bounds(a) for y in bounds(b)]
-    low = max(min(corners), 0) if a is b else min(corners)
+    low, high = ranges.product(bounds(a), bounds(b))
     sort = Sort.REAL if Sort.REAL in (a.sort, b.sort) else Sort.INT
-    return _make("product", None, sorted((a, b), key=_serial), sort, low, max(corners))
+    return _make("product", None, sorted((a, b), key=_serial), sort, max(low, 0) if a is b else low, high)
 
 
 def _multiples(a: Value, divisor: int) -> tuple[Value, Value]:
@@ -261,9 +257,8 @@ def quotient(a: Value, b: Value) -> Value:
         whole, rest = _multiples(a, b)
         low, high = bounds(rest)
         return whole + _make("quotient", None, (rest, b), Sort.INT, low // b, high // b)
-    divisors = [each for each in (b.low, b.high, -1, 1) if each and b.low <= each <= b.high]
-    corners = [x // y for x in bounds(a) for y in divisors] + [0] * (b.low <= 0 <= b.high)
-    return _make("quotient", None, (a, b), Sort.INT, min(corners), max(corners))
+    ends = ranges.quotient(bounds(a), bounds(b))
+    return _make("quotient", None, (a, b), Sort.INT, *(ranges.hull(ends, (0, 0)) if b.low <= 0 <= b.high else ends))
 
 
 def remainder(a: Value, b: Value) -> Value:
@@ -275,7 +270,7 @@ def remainder(a: Value, b: Value) -> Value:
         rest = _multiples(a, b)[1]
         low, high = bounds(rest)
         return rest - low // b * b if low // b == high // b else _make("remainder", None, (rest, b), Sort.INT, 0, b - 1)
-    return _make("remainder", None, (a, b), Sort.INT, min(b.low + 1, 0), max(b.high - 1, 0))
+    return _make("remainder", None, (a, b), Sort.INT, *ranges.remainder(bounds(a), bounds(b)))
 
 
 def wrapped(value: Value, low: int, high: int) -> Value:
@@ -291,7 +286,7 @@ def magnitude(value: Value) -> Value:
         return abs(value)
     if value.low >= 0 or value.high <= 0:
         return value if value.low >= 0 else -value
-    return _make("magnitude", None, (value,), value.sort, 0, max(-value.low, value.high))
+    return _make("magnitude", None, (value,), value.sort, *ranges.magnitude(bounds(value)))
 
 
 def floor(value: Value) -> Value:
@@ -326,9 +321,7 @@ def common_bits(a: Value, b: Value) -> Value:
     if a.low >= 0 and a.high < 1 << _MOST_EXPANDED_BITS:
         places = [1 << bit for bit in range(int(a.high).bit_length())]
         return sum([choice((a // place % 2 >= 1) & (b // place % 2 >= 1), place, 0) for place in places])
-    highs = [each.high for each in (a, b) if each.low >= 0]
-    low = 0 if highs else -(1 << int(-min(a.low, b.low)).bit_length())
-    return _make("common_bits", None, (a, b), Sort.INT, low, min(highs) if highs else max(a.high, b.high, 0))
+    return _make("common_bits", None, (a, b), Sort.INT, *ranges.common_bits(bounds(a), bounds(b)))
 
 
 # Truths

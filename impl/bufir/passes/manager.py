@@ -37,11 +37,11 @@ PASSES: Registry[Pass] = Registry(
 )
 
 
-def function_pass(rewrite: Callable[[Function], Function], *, knows_threads: bool = False) -> Pass:
+def function_pass(rewrite: Callable[[Function], Function]) -> Pass:
     """Make a pass that rewrites each function of a module on its own, but for those that start threads."""
 
     def visit(function: Function) -> Function:
-        return rewrite(function) if knows_threads or not is_concurrent(function.body) else function
+        return function if is_concurrent(function.body) else rewrite(function)
 
     @wraps(rewrite)
     @deep_recursion

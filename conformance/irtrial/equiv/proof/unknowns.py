@@ -15,7 +15,7 @@ from typing import Any, NoReturn, TypeAlias
 
 from bufir import codes, ir
 from bufir.codes import ErrorCode
-from irtrial.oracle import Operation, Value
+from irtrial.oracle import Operation, Value, ranges
 from irtrial.oracle.arrays.integers import Array, Integers, ends
 from irtrial.oracle.arrays.numbers import ArrayNumbers
 
@@ -24,7 +24,18 @@ Kind: TypeAlias = "ir.DType | tuple[int, int]"
 
 SATURATED = 1 << 65
 """Stands for the whole part of any float that fits no integer type."""
-_LONGEST_SHIFT = 63
+_NODES: dict[str, type[ir.Binary]] = {
+    "add": ir.Add,
+    "sub": ir.Sub,
+    "mul": ir.Mul,
+    "floordiv": ir.FloorDiv,
+    "mod": ir.FloorMod,
+    "lshift": ir.ShiftLeft,
+    "rshift": ir.ShiftRight,
+    "and": ir.BitAnd,
+    "or": ir.BitOr,
+    "xor": ir.BitXor,
+}
 _MOST_BITS = 4096
 
 
@@ -179,7 +190,7 @@ class Unknowns(ArrayNumbers):
                 condition, then, otherwise = condition ^ True, otherwise, then
             return condition | otherwise if then else (condition ^ True) & otherwise
         a, b = self.lifted(dtype, then), self.lifted(dtype, otherwise)
-        kind = (min(a.low, b.low), max(a.high, b.high)) if isinstance(a, UnknownInteger) else dtype
+        kind = ranges.hull(ends(a), ends(b)) if isinstance(a, UnknownInteger) else dtype
         return self.apply("choose", kind, self.lifted(ir.BOOL, condition), a, b)
 
     def on_integers(self, key: Any, kind: Kind, *operands: Value) -> Value:
@@ -193,7 +204,7 @@ class Unknowns(ArrayNumbers):
                 return a * (1 << b) if name == "lshift" else a // (1 << b)
             if b == {"add": 0, "sub": 0, "mul": 1, "floordiv": 1}.get(name):
                 return a
-        return self.on_integers(name, _range_of(name, ends(a), ends(b)), a, b)
+        return self.on_integers(name, ranges.OF_OPERATOR[_NODES[name]](ends(a), ends(b)), a, b)
 
     def less(self, a: Value, b: Value) -> Value:
         truth = settled_order(a, b)
@@ -292,20 +303,3 @@ def settled_order(a: Value, b: Value) -> bool | None:
 
 def _is_inside(dtype: ir.DType, value: Integers) -> bool:
     return dtype.min_int <= value.low and value.high <= dtype.max_int
-
-
-def _range_of(name: str, a: tuple[int, int], b: tuple[int, int]) -> tuple[int, int]:
-    """A divisor of zero or a shift that is out of range has stopped the run, so it need not be allowed for."""
-    if name in ("and", "or", "xor"):
-        size = 1 << max((end if end >= 0 else ~end).bit_length() for end in (*a, *b))
-        masks = [high for low, high in (a, b) if low >= 0]
-        return (0, min(masks)) if name == "and" and masks else (0 if len(masks) == 2 else -size, size - 1)
-    if name == "mod":
-        return min(b[0] + 1, 0), max(b[1] - 1, 0)
-    seconds = list(b)
-    if name == "floordiv":
-        seconds = [each for each in (*b, -1, 1) if each and b[0] <= each <= b[1]] or [1]
-    elif name in ("lshift", "rshift"):
-        seconds = [min(max(end, 0), _LONGEST_SHIFT) for end in b]
-    corners = [getattr(operator, name)(x, y) for x in a for y in seconds]
-    return min(corners), max(corners)

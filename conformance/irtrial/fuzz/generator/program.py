@@ -7,7 +7,6 @@ from bufir import codes, ir
 from bufir.passes import PASSES
 from bufir.script import parse
 from irtrial.cases import Case, Expect
-from irtrial.extensions import fuzz_assume, fuzz_views
 from irtrial.extensions.threads import fuzz as fuzz_threads
 from irtrial.fuzz.generator.constructs import expressions, statements
 from irtrial.fuzz.generator.constructs.results import closed
@@ -67,8 +66,6 @@ _SECTIONS: dict[Callable[[Builder, int], None], float] = {
 
 
 def generated(seed: int, index: int, size: int = SIZE) -> Generated:
-    fuzz_views.EXTENSION.activate(built_in=True)
-    fuzz_assume.EXTENSION.activate(built_in=True)
     dice = Dice(f"{seed}/{index}")
     if size >= SIZE and Dice(f"{seed}/{index}/threads").chance(_GPU_SHARE):
         return _gpu_kernel(f"fuzz/{seed}-{index}", dice)

@@ -9,6 +9,7 @@ import numpy as np
 from bufir import ir
 from bufir.codes import ErrorCode
 from bufir.errors import IRError
+from irtrial.oracle import ranges
 from irtrial.oracle.arrays.integers import Array, Integers, array_of, carrier, ends, multiplied_out, of_array
 from irtrial.oracle.domain import Domain, Operation, Value
 
@@ -37,8 +38,7 @@ class ArrayDomain(Domain):
             return self.choose_float(dtype, condition, then, otherwise)
         if dtype.is_bool:
             return np.where(condition, then, otherwise)
-        every_end = (*ends(then), *ends(otherwise))
-        low, high = min(every_end), max(every_end)
+        low, high = ranges.hull(ends(then), ends(otherwise))
         held_in = carrier(low, high)
         return of_array(np.where(condition, array_of(then, held_in), array_of(otherwise, held_in)), low, high)
 

@@ -14,6 +14,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from bufir import ir
+from irtrial.oracle import ranges
+
 Array: TypeAlias = NDArray[Any]
 Integer: TypeAlias = "Integers | int"
 Terms: TypeAlias = "dict[Atom, int]"
@@ -88,8 +91,8 @@ class Integers:
         return self * -1
 
     def __abs__(self) -> Integer:
-        most = max(-self.low, self.high)
-        return of_array(np.abs(self.array.astype(carrier(-most, most), copy=False)), 0, most)
+        least, most = ranges.magnitude(ends(self))
+        return of_array(np.abs(self.array.astype(carrier(-most, most), copy=False)), least, most)
 
     def __mul__(self, other: Integer) -> Integer:
         if isinstance(other, Integers):
@@ -125,13 +128,13 @@ class Integers:
         return _shift(operator.rshift, other, self)
 
     def __and__(self, other: Integer) -> Integer:
-        return _bitwise(operator.and_, self, other)
+        return _bitwise(operator.and_, ir.BitAnd, self, other)
 
     def __or__(self, other: Integer) -> Integer:
-        return _bitwise(operator.or_, self, other)
+        return _bitwise(operator.or_, ir.BitOr, self, other)
 
     def __xor__(self, other: Integer) -> Integer:
-        return _bitwise(operator.xor, self, other)
+        return _bitwise(operator.xor, ir.BitXor, self, other)
 
     __radd__, __rmul__, __rand__, __ror__, __rxor__ = __add__, __mul__, __and__, __or__, __xor__
 
@@ -185,11 +188,7 @@ def ends(value: Integer) -> tuple[int, int]:
 
 
 def bounds(constant: int, terms: Terms) -> tuple[int, int]:
-    low = high = constant
-    for atom, factor in terms.items():
-        low += factor * (atom.low if factor > 0 else atom.high)
-        high += factor * (atom.high if factor > 0 else atom.low)
-    return low, high
+    return ranges.weighted_sum(constant, terms.items())
 
 
 def multiplied_out(constant: int, terms: Terms, dtype: Any) -> Array:
@@ -222,13 +221,11 @@ def _apply(function: Callable[[Any, Any], Any], a: Integer, b: Integer, low: int
 
 def _at_corners(function: Callable[[Any, Any], Any], a: Integer, b: Integer) -> Integer:
     """Apply a function that takes its extremes where its operands do."""
-    corners = [function(x, y) for x in ends(a) for y in ends(b)]
-    if carrier(min(corners), max(corners)) is object:
+    if carrier(*ranges.at_corners(function, ends(a), ends(b))) is object:
         for each in (a, b):
             if isinstance(each, Integers):
                 each.tighten()
-        corners = [function(x, y) for x in ends(a) for y in ends(b)]
-    return _apply(function, a, b, min(corners), max(corners))
+    return _apply(function, a, b, *ranges.at_corners(function, ends(a), ends(b)))
 
 
 def _less(a: Integer, b: Integer) -> Any:
@@ -253,7 +250,7 @@ def _floor_divide(a: Integer, b: Integer) -> Integer:
         if not isinstance(total, Integers):
             return total
         return _linear(total.constant, total.terms, max(low, total.low), min(high, total.high))
-    most = max(map(abs, ends(a)))
+    most = ranges.magnitude(ends(a))[1]
     # A lane that divides by zero is inactive.
     return _apply(lambda x, y: x // np.where(y == 0, 1, y).astype(y.dtype), a, b, -most, most)
 
@@ -285,9 +282,5 @@ def _shift(function: Callable[[Any, Any], Any], a: Integer, count: Integers) -> 
     return _at_corners(function, a, counts)
 
 
-def _bitwise(function: Callable[[Any, Any], Any], a: Integer, b: Integer) -> Integer:
-    size = 1 << max((end if end >= 0 else ~end).bit_length() for end in (*ends(a), *ends(b)))
-    masks = [high for low, high in (ends(a), ends(b)) if low >= 0]
-    if function is operator.and_ and masks:
-        return _apply(function, a, b, 0, min(masks))
-    return _apply(function, a, b, 0 if len(masks) == 2 else -size, size - 1)
+def _bitwise(function: Callable[[Any, Any], Any], kind: type[ir.Binary], a: Integer, b: Integer) -> Integer:
+    return _apply(function, a, b, *ranges.OF_OPERATOR[kind](ends(a), ends(b)))

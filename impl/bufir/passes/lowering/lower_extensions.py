@@ -1,7 +1,6 @@
 """Replace the nodes of extensions by what their lowerings give [pass-lower-extensions]."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import TypeVar, cast
 
 from bufir import codes, ir, seams
@@ -9,6 +8,7 @@ from bufir.errors import IRError
 from bufir.ir import Expr, Function, Module, Stmt
 from bufir.ir.fields import is_extension_class
 from bufir.passes.manager import function_pass
+from bufir.recursion import deep_recursion
 
 _Node = TypeVar("_Node", Expr, Stmt)
 
@@ -21,8 +21,12 @@ def lower_nodes(module: Module, *classes: type[ir.Node]) -> Module:
     return function_pass(lambda function: _Lowerer(function, lambda node: isinstance(node, classes)).run())(module)
 
 
-@partial(function_pass, knows_threads=True)
-def lower_extensions(function: Function) -> Function:
+@deep_recursion
+def lower_extensions(module: Module) -> Module:
+    return ir.updated(module, functions=tuple(map(_lower_function, module.functions)))
+
+
+def _lower_function(function: Function) -> Function:
     for lower in seams.LOWERING.all_for_class(Function):
         function = cast(Function, lower(function, function.encoding))
     changed = tuple([cls for cls in seams.LOWERING if cls is not Function and not is_extension_class(cls)])

@@ -3,14 +3,13 @@
 It shares nothing with the compiler's analyses, whose faults it has to find.
 """
 
-import operator
-from collections.abc import Callable
 from enum import IntEnum
 from typing import NamedTuple
 
 from bufir import ir
 from bufir.ir import DType, Expr, build
 from irtrial.fuzz.generator.state.dice import Dice
+from irtrial.oracle import ranges
 
 
 class Grade(IntEnum):
@@ -76,21 +75,6 @@ def cast(term: Term, dtype: DType) -> Term:
     return Term(expr, term.low, term.high) if keeps else anything(expr)
 
 
-def _truncated(a: int, b: int) -> int:
-    return abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1)
-
-
-_AT_CORNERS: dict[type[ir.Binary], Callable[[int, int], int]] = {
-    ir.Add: operator.add,
-    ir.Sub: operator.sub,
-    ir.Mul: operator.mul,
-    ir.Div: _truncated,
-    ir.FloorDiv: operator.floordiv,
-    ir.Min: min,
-    ir.Max: max,
-    ir.ShiftLeft: operator.lshift,
-    ir.ShiftRight: operator.rshift,
-}
 DIVISIONS = (ir.FloorDiv, ir.FloorMod, ir.Div, ir.Mod)
 SHIFTS = (ir.ShiftLeft, ir.ShiftRight)
 
@@ -104,7 +88,7 @@ def attempt(kind: type[ir.Binary], a: Term, b: Term) -> Term | None:
         return Term(expr, grade=max(a.grade, b.grade, Grade.BITS if kind in (ir.Min, ir.Max) else Grade.NUMBER))
     if (kind in DIVISIONS and b.low <= 0 <= b.high) or (kind in SHIFTS and not b.within(0, dtype.bits - 1)):
         return None
-    term = Term(expr, *_range(kind, a, b))
+    term = Term(expr, *ranges.OF_OPERATOR[kind]((a.low, a.high), (b.low, b.high)))
     if term.within(dtype.min_int, dtype.max_int):
         return term
     return anything(expr) if dtype.wraps or kind is ir.ShiftLeft else None
@@ -119,21 +103,6 @@ def apply(kind: type[ir.Binary], a: Term, b: Term | int) -> Term:
 
 def plus(term: Term, amount: int) -> Term:
     return apply(ir.Add if amount > 0 else ir.Sub, term, abs(amount)) if amount else term
-
-
-def _range(kind: type[ir.Binary], a: Term, b: Term) -> tuple[int, int]:
-    if kind in _AT_CORNERS:
-        corners = [_AT_CORNERS[kind](x, y) for x in (a.low, a.high) for y in (b.low, b.high)]
-        return min(corners), max(corners)
-    most = max(-b.low, b.high) - 1
-    if kind is ir.FloorMod:
-        return (-most, 0) if b.low < 0 else (0, min(most, a.high) if a.low >= 0 else most)
-    if kind is ir.Mod:
-        return max(min(a.low, 0), -most), min(max(a.high, 0), most)
-    if kind is ir.BitAnd and max(a.low, b.low) >= 0:
-        return 0, min(each.high for each in (a, b) if each.low >= 0)
-    limit = 1 << max(a.high, b.high, ~a.low, ~b.low).bit_length()
-    return -limit if min(a.low, b.low) < 0 else 0, limit - 1
 
 
 def fit(dice: Dice, term: Term, low: int, high: int) -> Term:
