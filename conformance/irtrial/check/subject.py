@@ -78,11 +78,11 @@ class Subject:
             before = [
                 negation(each.fails)
                 for each in self.conditions[:-1]
-                if each.code == codes.INTEGER_OVERFLOW and is_exact(each.fails)
+                if each.code == codes.INTEGER_OVERFLOW
                 if each.point.shared_depth(obligation.point) == len(each.point.loops)
             ]
-            ways = [all_of([way, *before]) for way in within]
-            self.suspects += [Suspect(obligation, way) for way in ways if not self.solver.refutes(way)]
+            ways = [way for way in within if not self.solver.refutes(way, *before)]
+            self.suspects += [Suspect(obligation, all_of([way, *filter(is_exact, before)])) for way in ways]
 
     def admits(self, binding: Binding) -> bool:
         """Whether its sizes and scalars are among those that the check is about."""

@@ -1,6 +1,7 @@
 """What each promise covers and what it exempts, as far as the text of a program decides that [promises]."""
 
 from collections.abc import Iterable
+from functools import cached_property
 
 from bufir import ir
 from bufir.ir.node_effects import base_handle
@@ -73,7 +74,21 @@ class Rules:
         # A reduction that has been decomposed keeps its init in a block beside it.
         updates = {stmt for each in statements(block.body) if _reduces(each) for stmt in statements(each)}
         decomposed = self.written(updates) & self.written(set(statements(block)) - updates)
-        return decomposed | self.written(stmt for each in reductions for stmt in statements(each))
+        within = self.written(stmt for each in reductions for stmt in statements(each))
+        return decomposed | within | self._declared_by_update(block)
+
+    def _declared_by_update(self, init: ir.Block) -> set[ir.Var]:
+        """`decompose_reduction` makes a block of the init, but leaves what that reads in the list of the update."""
+        targets = {region.buffer for region in init.writes}
+        if init.reads or not targets or _reduces(init):
+            return set()
+        updates = [each for each in self._updates if {region.buffer for region in each.writes} == targets]
+        return {self.root(region.buffer) for each in updates for region in each.reads}
+
+    @cached_property
+    def _updates(self) -> list[ir.Block]:
+        blocks = [each for each in statements(self.function.body) if isinstance(each, ir.Block)]
+        return [each for each in blocks if _reduces(each) and not each.init.stmts]
 
     def is_fixed(self, block: ir.Block, bounds: ir.Range) -> bool:
         """Whether a range of a region means the same throughout the block. Any other stands for its whole axis."""
