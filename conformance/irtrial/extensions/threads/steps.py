@@ -176,10 +176,8 @@ def _epoch(m: Machine, node: Epoch) -> None:
 
 
 EXTENSION.provide(MEANINGS, Match, lambda m, node: m.follow(nodes.match, node.match, 0))
-EXTENSION.provide(compiler_seams.EFFECTS, Require, lambda node: ir.NodeEffects(may_stop=True))
-EXTENSION.provide(
-    compiler_seams.EFFECTS,
-    Match,
-    lambda node: ir.NodeEffects(handles={node.match.buffer.data: node.match.source.buffer.data}),
+compiler_seams.EFFECTS.define(Require, lambda node: ir.NodeEffects(may_stop=True))
+compiler_seams.EFFECTS.define(
+    Match, lambda node: ir.NodeEffects(handles={node.match.buffer.data: node.match.source.buffer.data})
 )
-EXTENSION.provide(compiler_seams.EFFECTS, Meeting, lambda node: ir.NodeEffects())
+compiler_seams.EFFECTS.define(Meeting, lambda node: ir.NodeEffects())
