@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from dataclasses import KW_ONLY, dataclass, replace
-from functools import cache
+from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import cache, partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -51,29 +51,36 @@ class DType:
     element: DType | None = None
     """Of a vector, the type of a lane."""
 
-    @property
-    def scalar(self) -> DType:
-        return self.element or self
+    # These follow from the above. They are stored, since every walk asks for them at every node.
+    scalar: DType = field(init=False)
+    computed_in: DType = field(init=False)
+    """The scalar type in which an operation is done, before its result is rounded to this one."""
+    size: int = field(init=False)
+    """Bytes in one value, all lanes together. A lane takes whole bytes."""
+    is_bool: bool = field(init=False)
+    is_integer: bool = field(init=False)
+    is_float: bool = field(init=False)
+    is_packed: bool = field(init=False)
+    is_modular: bool = field(init=False)
+    """Whether the spec has integer arithmetic wrap. In int32 and int64, overflow is undefined."""
+    min_int: int = field(init=False)
+    max_int: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        derive, kind, bits = partial(object.__setattr__, self), self.kind, self.bits
+        derive("scalar", self.element or self)
+        derive("computed_in", self.held_in or self.scalar)
+        derive("size", (bits + 7) // 8 * self.lanes)
+        derive("is_bool", kind == "bool")
+        derive("is_integer", kind in INTEGER_KINDS)
+        derive("is_float", kind == "float")
+        derive("is_packed", self.held_in is not None)
+        derive("is_modular", kind == "uint" or (kind == "int" and bits < 32))
+        derive("min_int", -(1 << bits - 1) if kind == "int" else 0)
+        derive("max_int", 1 if kind == "bool" else self.min_int + (1 << bits) - 1)
 
     def with_lanes(self, lanes: int) -> DType:
         return self if lanes == self.lanes else _vector_of(self.scalar, lanes)
-
-    @property
-    def size(self) -> int:
-        """Bytes in one value, all lanes together. A lane takes whole bytes."""
-        return (self.bits + 7) // 8 * self.lanes
-
-    @property
-    def is_bool(self) -> bool:
-        return self.kind == "bool"
-
-    @property
-    def is_integer(self) -> bool:
-        return self.kind in INTEGER_KINDS
-
-    @property
-    def is_float(self) -> bool:
-        return self.kind == "float"
 
     @property
     def is_opaque(self) -> bool:
@@ -86,15 +93,6 @@ class DType:
         return self.bits % 8 == 0 and self.kind not in ("bool", "handle")
 
     @property
-    def is_packed(self) -> bool:
-        return self.held_in is not None
-
-    @property
-    def computed_in(self) -> DType:
-        """The scalar type in which an operation is done, before its result is rounded to this one."""
-        return self.held_in or self.scalar
-
-    @property
     def format(self) -> FloatFormat:
         assert self.float_format, f"{self} is not a float"
         return self.float_format
@@ -105,22 +103,9 @@ class DType:
         return _numpy_type(self.array)
 
     @property
-    def is_modular(self) -> bool:
-        """Whether the spec has integer arithmetic wrap. In int32 and int64, overflow is undefined."""
-        return self.kind == "uint" or (self.kind == "int" and self.bits < 32)
-
-    @property
     def wraps(self) -> bool:
         """Whether the compiler must have integer arithmetic wrap. The oracle never asks this."""
-        return self.kind == "uint" or (self.kind == "int" and (self.bits < 32 or bool(WRAPPING.get(self.scalar))))
-
-    @property
-    def min_int(self) -> int:
-        return -(1 << self.bits - 1) if self.kind == "int" else 0
-
-    @property
-    def max_int(self) -> int:
-        return 1 if self.kind == "bool" else self.min_int + (1 << self.bits) - 1
+        return self.is_modular or (self.kind == "int" and bool(WRAPPING.get(self.scalar)))
 
     def nearest_float(self, value: float) -> float:
         """`value` rounded to this float type, ties to even."""

@@ -87,7 +87,9 @@ def held(node: Node, *roles: Role) -> Iterator[Any]:
 
 def bodies(node: Stmt) -> list[stmt.Seq]:
     names = _body_fields(type(node))
-    return list(held(node, Role.BODY)) if names is None else [getattr(node, name) for name in names]
+    if names is None:
+        return list(held(node, Role.BODY))
+    return [getattr(node, name) for name in names] if names else []
 
 
 @per_class

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any, TypeVar
 
 from bufir import codes
@@ -12,9 +11,11 @@ from bufir.ir import expr as e
 from bufir.ir import stmt as s
 from bufir.ir.access import Access, Load, Store
 from bufir.ir.buffer import Buffer, MatchBuffer, Range, Region
+from bufir.ir.expr import Binary, FloatImm, IntImm, Var
 from bufir.ir.fields import Role, children, is_extension_class
 from bufir.ir.module import Function
-from bufir.ir.node import Expr, Node, Stmt, per_class
+from bufir.ir.node import Expr, Node, Stmt, field_names, per_class
+from bufir.ir.visitor import HOOKS
 from bufir.recursion import deep_recursion, deep_threads
 
 _Node = TypeVar("_Node", bound=Node)
@@ -24,13 +25,24 @@ def updated(node: _Node, **fields: Any) -> _Node:
     """`node` with these fields, or `node` itself if it has them already."""
     for name, value in fields.items():
         if getattr(node, name) != value:
-            return replace(node, **fields)
+            return _rebuilt(node, fields)
     return node
 
 
+def _rebuilt(node: _Node, changes: dict[str, Any]) -> _Node:
+    """`dataclasses.replace`, in half its time."""
+    fields = {"span": node.span}
+    for name in field_names(type(node)):
+        fields[name] = getattr(node, name)
+    return type(node)(**fields | changes)
+
+
 def _each(rewrite: Callable[[_Node], _Node], nodes: tuple[_Node, ...]) -> tuple[_Node, ...]:
-    # A list, because feeding `tuple` from a generator would recurse through C, whose stack is short.
-    return tuple([rewrite(node) for node in nodes]) if nodes else ()
+    # A plain loop, because `map` or a generator would recurse through C, whose stack is short.
+    rewritten = []
+    for node in nodes:
+        rewritten.append(rewrite(node))
+    return tuple(rewritten)
 
 
 class Mutator:
@@ -57,13 +69,22 @@ class Mutator:
     def visit_fields(self, node: _Node) -> _Node:
         """`node` with each child as the hook for its role gives it back."""
         changes: dict[str, Any] = {}
-        for name, rewrite in _steps(type(node)):
+        for name, hook in _steps(type(node)):
             old = getattr(node, name)
             if old:
-                new = tuple([rewrite(self, each) for each in old]) if type(old) is tuple else rewrite(self, old)
+                new = _each(getattr(self, hook), old) if type(old) is tuple else getattr(self, hook)(old)
                 if new != old:
                     changes[name] = new
-        return replace(node, **changes) if changes else node
+        return _rebuilt(node, changes) if changes else node
+
+    def _visit_part(self, node: Node) -> Node:
+        return node.mutate_children(self)
+
+    def _visit_new_buffer(self, buffer: Buffer) -> Buffer:
+        return self.define_buffer(buffer, alloc_data=True)
+
+    def _visit_declared_buffer(self, buffer: Buffer) -> Buffer:
+        return self.define_buffer(buffer, alloc_data=False)
 
     # Definitions and uses
 
@@ -106,14 +127,14 @@ class Mutator:
     # Expressions
 
     def visit_expr(self, node: Expr) -> Expr:
+        if type(node) is Var:
+            return self.visit_var(node)
+        if type(node) is IntImm or type(node) is FloatImm:
+            return node
         if not deep_threads:
             return deep_recursion(Mutator.visit_expr)(self, node)
-        if isinstance(node, e.Var):
-            return self.visit_var(node)
-        if isinstance(node, e.Binary):
+        if isinstance(node, Binary):
             return self.visit_binary(node)
-        if isinstance(node, (e.IntImm, e.FloatImm)):
-            return node
         if isinstance(node, Load):
             return self.visit_load(node)
         if isinstance(node, e.Call):
@@ -159,10 +180,10 @@ class Mutator:
     def visit_stmt(self, node: Stmt) -> Stmt:
         if not deep_threads:
             return deep_recursion(Mutator.visit_stmt)(self, node)
-        if isinstance(node, Store):
-            return self.visit_store(node)
         if isinstance(node, s.For):
             return self.visit_for(node)
+        if isinstance(node, Store):
+            return self.visit_store(node)
         if isinstance(node, s.Bind):
             return self.visit_bind(node)
         if isinstance(node, s.Block):
@@ -239,21 +260,6 @@ class AccessMutator(Mutator):
         return store
 
 
-_REWRITES: dict[Role, Callable[[Mutator, Any], Node]] = {
-    Role.OPERAND: lambda mutator, node: mutator.visit_expr(node),
-    Role.BUFFER_USE: lambda mutator, buffer: mutator.visit_buffer_use(buffer),
-    Role.RANGE: lambda mutator, node: mutator.visit_range(node),
-    Role.REGION: lambda mutator, node: mutator.visit_region(node),
-    Role.AXIS: lambda mutator, node: mutator.visit_axis(node),
-    Role.MATCH: lambda mutator, node: mutator.visit_match_buffer(node),
-    Role.PART: lambda mutator, node: node.mutate_children(mutator),
-    Role.VAR_DEF: lambda mutator, var: mutator.define_var(var),
-    Role.NEW_BUFFER: lambda mutator, buffer: mutator.define_buffer(buffer, alloc_data=True),
-    Role.DECLARED_BUFFER: lambda mutator, buffer: mutator.define_buffer(buffer, alloc_data=False),
-    Role.BODY: lambda mutator, body: mutator.visit_seq(body),
-}
-
-
 @per_class
-def _steps(cls: type[Node]) -> list[tuple[str, Callable[[Mutator, Any], Node]]]:
-    return [(name, _REWRITES[role]) for name, role in children(cls)]
+def _steps(cls: type[Node]) -> list[tuple[str, str]]:
+    return [(name, "define_var" if role is Role.VAR_DEF else HOOKS[role]) for name, role in children(cls)]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, fields
+from dataclasses import MISSING, FrozenInstanceError, dataclass, field, fields
 from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias, TypeVar, dataclass_transform
 
@@ -26,7 +26,30 @@ Annotations: TypeAlias = "tuple[tuple[str, Constant], ...]"
 @dataclass_transform(frozen_default=True, eq_default=False, field_specifiers=(field,))
 def node(cls: type[_Node]) -> type[_Node]:
     """Declare a node class. Constructors check nothing: that is the verifier's job."""
-    return dataclass(frozen=True, slots=True, eq=False, repr=False)(cls)
+    made: Any = dataclass(init=False, slots=True, eq=False, repr=False)(cls)
+    made.__init__ = _constructor(made)
+    return made  # type: ignore[no-any-return]
+
+
+def _constructor(cls: Any) -> Callable[..., None]:
+    """It fills the slots directly. A frozen dataclass takes three times as long to declare, and longer to build."""
+    scope: dict[str, Any] = {"_MISSING": MISSING}
+    positional, keywords, lines = list[str](), list[str](), list[str]()
+    for each in fields(cls):
+        name, has_factory = each.name, each.default_factory is not MISSING
+        is_optional, value = has_factory or each.default is not MISSING, name if each.init else f"_default_{name}"
+        scope |= {f"_set_{name}": getattr(cls, name).__set__, f"_default_{name}": each.default}
+        if has_factory:
+            scope[f"_make_{name}"] = each.default_factory
+            value = f"_make_{name}() if {value} is _MISSING else {value}"
+        if each.init:
+            (keywords if each.kw_only else positional).append(f"{name}=_default_{name}" if is_optional else name)
+        if each.init or is_optional:
+            lines.append(f"_set_{name}(_node, {value})")
+    lines += ["_node.__post_init__()"] * hasattr(cls, "__post_init__")
+    exec(f"def __init__({', '.join(['_node', *positional, '*', *keywords])}): {'; '.join(lines)}", scope)
+    scope["__init__"].__qualname__ = f"{cls.__qualname__}.__init__"
+    return scope["__init__"]  # type: ignore[no-any-return]
 
 
 @node
@@ -35,6 +58,17 @@ class Node:
     """The fields that hold nodes, in the order of evaluation, where that is not uses, definitions, bodies."""
 
     span: Span | None = field(default=None, kw_only=True)
+
+    if not TYPE_CHECKING:
+
+        def __setattr__(self, name, value=None):
+            raise FrozenInstanceError(f"cannot change `{name}`: a node is immutable")
+
+        __delattr__ = __setattr__
+
+    def __setstate__(self, state: tuple[dict[str, Any] | None, dict[str, Any]]) -> None:
+        for name, value in ((state[0] or {}) | state[1]).items():
+            object.__setattr__(self, name, value)
 
     def visit_children(self, visitor: Visitor) -> None:
         visitor.visit_fields(self)
@@ -56,12 +90,15 @@ class Expr(Node):
     dtype: DType = field(init=False)
 
     def set_dtype(self, dtype: DType) -> None:
-        object.__setattr__(self, "dtype", dtype)
+        _fill_dtype(self, dtype)
 
     _set_dtype = set_dtype  # its name in 0.1.0's example encoding, which the manual has users copy
 
     def mutate_children(self, mutator: Mutator) -> Expr:
         return mutator.visit_fields(self)
+
+
+_fill_dtype = vars(Expr)["dtype"].__set__
 
 
 class Stmt(Node):

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any
-
 from bufir.ir import expr as e
 from bufir.ir import stmt as s
 from bufir.ir.access import Load, Store
 from bufir.ir.buffer import Buffer, MatchBuffer, Range, Region
+from bufir.ir.expr import Binary, FloatImm, IntImm, Var
 from bufir.ir.fields import Role, children, is_extension_class
 from bufir.ir.module import Function
 from bufir.ir.node import Expr, Node, Stmt, per_class
@@ -32,13 +30,24 @@ class Visitor:
 
     def visit_fields(self, node: Node) -> None:
         """Hand each child of `node` to the hook for its role."""
-        for name, visit in _steps(type(node)):
+        for name, hook in _steps(type(node)):
             value = getattr(node, name)
             if type(value) is tuple:
-                for each in value:
-                    visit(self, each)
+                if value:
+                    visit = getattr(self, hook)
+                    for each in value:
+                        visit(each)
             elif value is not None:
-                visit(self, value)
+                getattr(self, hook)(value)
+
+    def _visit_part(self, node: Node) -> None:
+        node.visit_children(self)
+
+    def _visit_new_buffer(self, buffer: Buffer) -> None:
+        self.visit_buffer_def(buffer, alloc_data=True)
+
+    def _visit_declared_buffer(self, buffer: Buffer) -> None:
+        self.visit_buffer_def(buffer, alloc_data=False)
 
     # Definitions and uses
 
@@ -56,14 +65,14 @@ class Visitor:
     # Expressions
 
     def visit_expr(self, node: Expr) -> None:
-        if not deep_threads:
-            deep_recursion(Visitor.visit_expr)(self, node)
-        elif isinstance(node, e.Var):
+        if type(node) is Var:
             self.visit_var(node)
-        elif isinstance(node, e.Binary):
-            self.visit_binary(node)
-        elif isinstance(node, (e.IntImm, e.FloatImm)):
+        elif type(node) is IntImm or type(node) is FloatImm:
             pass
+        elif not deep_threads:
+            deep_recursion(Visitor.visit_expr)(self, node)
+        elif isinstance(node, Binary):
+            self.visit_binary(node)
         elif isinstance(node, Load):
             self.visit_load(node)
         elif isinstance(node, e.Call):
@@ -112,10 +121,10 @@ class Visitor:
     def visit_stmt(self, node: Stmt) -> None:
         if not deep_threads:
             deep_recursion(Visitor.visit_stmt)(self, node)
-        elif isinstance(node, Store):
-            self.visit_store(node)
         elif isinstance(node, s.For):
             self.visit_for(node)
+        elif isinstance(node, Store):
+            self.visit_store(node)
         elif isinstance(node, s.Bind):
             self.visit_bind(node)
         elif isinstance(node, s.Block):
@@ -176,21 +185,22 @@ class Visitor:
         self.visit_fields(node)
 
 
-_VISITS: dict[Role, Callable[[Visitor, Any], None]] = {
-    Role.OPERAND: lambda visitor, node: visitor.visit_expr(node),
-    Role.BUFFER_USE: lambda visitor, buffer: visitor.visit_buffer_use(buffer),
-    Role.RANGE: lambda visitor, node: visitor.visit_range(node),
-    Role.REGION: lambda visitor, node: visitor.visit_region(node),
-    Role.AXIS: lambda visitor, node: visitor.visit_axis(node),
-    Role.MATCH: lambda visitor, node: visitor.visit_match_buffer(node),
-    Role.PART: lambda visitor, node: node.visit_children(visitor),
-    Role.VAR_DEF: lambda visitor, var: visitor.visit_var_def(var),
-    Role.NEW_BUFFER: lambda visitor, buffer: visitor.visit_buffer_def(buffer, alloc_data=True),
-    Role.DECLARED_BUFFER: lambda visitor, buffer: visitor.visit_buffer_def(buffer, alloc_data=False),
-    Role.BODY: lambda visitor, body: visitor.visit_seq(body),
+HOOKS = {
+    Role.OPERAND: "visit_expr",
+    Role.BUFFER_USE: "visit_buffer_use",
+    Role.RANGE: "visit_range",
+    Role.REGION: "visit_region",
+    Role.AXIS: "visit_axis",
+    Role.MATCH: "visit_match_buffer",
+    Role.PART: "_visit_part",
+    Role.VAR_DEF: "visit_var_def",
+    Role.NEW_BUFFER: "_visit_new_buffer",
+    Role.DECLARED_BUFFER: "_visit_declared_buffer",
+    Role.BODY: "visit_seq",
 }
+"""The method that takes a child in each role."""
 
 
 @per_class
-def _steps(cls: type[Node]) -> list[tuple[str, Callable[[Visitor, Any], None]]]:
-    return [(name, _VISITS[role]) for name, role in children(cls)]
+def _steps(cls: type[Node]) -> list[tuple[str, str]]:
+    return [(name, HOOKS[role]) for name, role in children(cls)]

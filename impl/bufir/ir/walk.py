@@ -1,32 +1,51 @@
 """Flat listings of a tree, for questions too small for a visitor."""
 
-from collections.abc import Iterator, KeysView
+from collections.abc import KeysView, Sequence
+from functools import lru_cache
 
 from bufir import seams
 from bufir.ir.access import Load, Store
-from bufir.ir.expr import Var
-from bufir.ir.fields import bodies, is_extension
+from bufir.ir.expr import Binary, IntImm, Var
+from bufir.ir.fields import bodies, is_extension, is_extension_class
 from bufir.ir.node import Expr, Stmt
 from bufir.ir.stmt import Seq
 from bufir.ir.visitor import Visitor
+from bufir.recursion import deep_recursion, deep_threads
+
+_KEPT = 32
+"""Trees whose listings are remembered. One pass after another asks about the same body, and nodes never change."""
 
 
-def statements(root: Stmt) -> Iterator[Stmt]:
+@lru_cache(maxsize=_KEPT)
+def statements(root: Stmt) -> Sequence[Stmt]:
     """Every statement in `root` but the `Seq`s, in source order. It skips expressions, so it is quick."""
-    pending = [root]
+    found, pending = [], [root]
     while pending:
         stmt = pending.pop()
-        if isinstance(stmt, Seq):
-            pending += reversed(stmt.stmts)
-            continue
-        yield stmt
-        pending += reversed(bodies(stmt))
+        if type(stmt) is Seq:
+            pending += stmt.stmts[::-1]
+        else:
+            found.append(stmt)
+            pending += bodies(stmt)[::-1]
+    return tuple(found)
+
+
+@lru_cache(maxsize=_KEPT)
+def statement_classes(root: Stmt) -> frozenset[type[Stmt]]:
+    return frozenset(map(type, statements(root)))
+
+
+def holds(root: Stmt, *classes: type) -> bool:
+    """Whether any statement or expression in `root` is of one of these classes."""
+    present: set[type] = {*statement_classes(root)}
+    if not all([issubclass(each, Stmt) for each in classes]):
+        present.update(map(type, subexpressions(root)))
+    return any([issubclass(each, classes) for each in present])
 
 
 def is_concurrent(root: Stmt) -> bool:
     """Whether anything in `root` starts threads."""
-    kinds = tuple(seams.CONCURRENCY)
-    return bool(kinds) and any(isinstance(stmt, kinds) for stmt in statements(root))
+    return holds(root, *seams.CONCURRENCY)
 
 
 class _Lister(Visitor):
@@ -35,17 +54,31 @@ class _Lister(Visitor):
 
     def visit_expr(self, node: Expr) -> None:
         self.found.append(node)
-        super().visit_expr(node)
+        if type(node) is Var or type(node) is IntImm:
+            pass
+        elif isinstance(node, Binary):
+            self.visit_expr(node.a)
+            self.visit_expr(node.b)
+        else:
+            Visitor.visit_expr(self, node)
 
 
-def subexpressions(root: Expr | Stmt) -> list[Expr]:
+def subexpressions(root: Expr | Stmt) -> Sequence[Expr]:
     """Every expression in `root`, each ahead of its operands."""
+    if not deep_threads:
+        return deep_recursion(subexpressions)(root)
+    if not isinstance(root, Expr):
+        return _expressions_in(root)
     lister = _Lister()
-    if isinstance(root, Expr):
-        lister.visit_expr(root)
-    else:
-        lister.visit_stmt(root)
+    lister.visit_expr(root)
     return lister.found
+
+
+@lru_cache(maxsize=_KEPT)
+def _expressions_in(root: Stmt) -> Sequence[Expr]:
+    lister = _Lister()
+    lister.visit_stmt(root)
+    return tuple(lister.found)
 
 
 def accesses(root: Stmt) -> list[Load | Store]:
@@ -59,4 +92,7 @@ def variables(*roots: Expr | Stmt) -> KeysView[Var]:
 
 
 def extension_nodes(root: Stmt) -> list[Expr | Stmt]:
-    return [*filter(is_extension, subexpressions(root)), *filter(is_extension, statements(root))]
+    """It looks at expressions only if an extension has declared a class of them."""
+    exprs = subexpressions(root) if any(map(is_extension_class, Expr.__subclasses__())) else ()
+    stmts = statements(root) if any(map(is_extension_class, statement_classes(root))) else ()
+    return [*filter(is_extension, exprs), *filter(is_extension, stmts)]

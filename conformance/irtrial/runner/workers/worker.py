@@ -153,7 +153,7 @@ def _isolate(parent: int, native_stderr: int) -> None:
     if "faulthandler" in sys.modules:
         sys.modules["faulthandler"].disable()  # pytest's would print a traceback for each crash
     gc.freeze()  # so that collections do not copy the parent's pages
-    gc.set_threshold(50_000)  # most of what a job allocates is freed by reference count
+    gc.set_threshold(300_000)  # most of what a job allocates is freed by reference count
     gc.enable()
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     with contextlib.suppress(OSError):  # there is no limit without /proc

@@ -133,8 +133,9 @@ def _axis(node: ir.Axis, around: Surroundings) -> None:
 
 @rule(ir.Range)
 def _range(node: ir.Range, around: Surroundings) -> None:
-    for end in filter(None, (node.start, node.stop)):
-        expect_scalar_integer(end, "the end of a range")
+    expect_scalar_integer(node.start, "the end of a range")
+    if node.stop is not None:
+        expect_scalar_integer(node.stop, "the end of a range")
 
 
 @rule(Buffer)

@@ -1,18 +1,21 @@
 """The verifier: it checks scopes, depth and recursion itself, and runs the rules of each node."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bufir import codes, ir, seams
 from bufir.analysis.paths import PathVisitor
 from bufir.analysis.verifying import rules  # noqa: F401  (it fills the seam)
 from bufir.analysis.verifying.typing_rules import mismatch
 from bufir.errors import IRError, Span
-from bufir.ir import HANDLE, Buffer, Expr, Function, Module, Stmt, Var, Visitor
+from bufir.ir import HANDLE, Buffer, Expr, Function, IntImm, Module, Stmt, Var, Visitor
 from bufir.ir.access import ENCODING_NODES
 from bufir.limits import MAX_DEPTH, too_deep
 from bufir.recursion import deep_recursion
+
+
+_Rules = Sequence[Callable[[Any, Any], None]]
 
 
 @deep_recursion
@@ -69,7 +72,12 @@ class _Verifier(PathVisitor):
         self.match_targets: set[Buffer] = set()
         self.calls: dict[str, _Call] = {}
         self.depth = 0
-        self.has_var_rules = len(seams.VERIFIER_RULES.all_for_class(Var)) > 1
+        self.has_leaf_rules = any(len(seams.VERIFIER_RULES.all_for_class(cls)) > 1 for cls in (Var, IntImm))
+        self.valid_constants: set[Expr] = set()
+        """The parser shares a constant among all its uses, and the built-in rule does not look at where it stands."""
+        self.expr_rules: dict[type, _Rules] = {}
+        self.stmt_rules: dict[type, _Rules] = {}
+        """Of the classes that have been found fit to stand in this function."""
 
     def run(self) -> _Outline:
         try:
@@ -116,30 +124,50 @@ class _Verifier(PathVisitor):
     # Each node is checked after its children, and while it is still on the path.
 
     def visit_expr(self, node: Expr) -> None:
-        if len(self.ancestors) > self.depth:
+        ancestors, cls = self.ancestors, type(node)
+        if len(ancestors) > self.depth:
             self.go_deeper()
-        if type(node) is Var and node in self.in_scope and not self.has_var_rules:
-            return
-        self.ancestors.append(node)
-        if not isinstance(node, Expr):
-            raise IRError(codes.NOT_AN_EXPRESSION, f"a {type(node).__name__} is not an expression")
-        if type(node).__module__ != Var.__module__:
-            self.check_native(node)
+        if cls is Var:
+            if node in self.in_scope and not self.has_leaf_rules:
+                return
+        elif cls is IntImm:
+            if node in self.valid_constants and not self.has_leaf_rules:
+                return
+            self.valid_constants.add(node)
+        ancestors.append(node)
+        rules = self.expr_rules.get(cls)
+        if rules is None:
+            if not isinstance(node, Expr):
+                raise IRError(codes.NOT_AN_EXPRESSION, f"a {cls.__name__} is not an expression")
+            rules = self.admit(node, self.expr_rules)
         Visitor.visit_expr(self, node)
-        self.check(node)
-        self.ancestors.pop()
+        for rule in rules:
+            rule(node, self)
+        ancestors.pop()
 
     def visit_stmt(self, node: Stmt) -> None:
-        if len(self.ancestors) > self.depth:
+        ancestors = self.ancestors
+        if len(ancestors) > self.depth:
             self.go_deeper()
-        self.ancestors.append(node)
-        if not isinstance(node, Stmt):
-            raise mismatch(f"a {type(node).__name__} is not a statement")
-        if type(node).__module__ != ir.Seq.__module__:
-            self.check_native(node)
+        ancestors.append(node)
+        rules = self.stmt_rules.get(type(node))
+        if rules is None:
+            if not isinstance(node, Stmt):
+                raise mismatch(f"a {type(node).__name__} is not a statement")
+            rules = self.admit(node, self.stmt_rules)
         Visitor.visit_stmt(self, node)
-        self.check(node)
-        self.ancestors.pop()
+        for rule in rules:
+            rule(node, self)
+        ancestors.pop()
+
+    def admit(self, node: Expr | Stmt, admitted: dict[type, _Rules]) -> _Rules:
+        cls = type(node)
+        if cls.__module__ not in (Var.__module__, ir.Seq.__module__):
+            self.check_native(node)
+        rules = seams.VERIFIER_RULES.all_for_class(cls)
+        if not ir.is_extension(node):  # whether one of those may stand depends on more than its class
+            admitted[cls] = rules
+        return rules
 
     def visit_seq(self, node: ir.Seq) -> None:
         if not isinstance(node, ir.Seq):
@@ -154,6 +182,11 @@ class _Verifier(PathVisitor):
     def visit_match_buffer(self, node: ir.MatchBuffer) -> None:
         self.match_targets.add(node.buffer)
         super().visit_match_buffer(node)
+
+    def visit_range(self, node: ir.Range) -> None:
+        self.visit_expr(node.start)
+        self.visit_optional(node.stop)
+        self.check(node)
 
     def visit_fields(self, node: ir.Node) -> None:
         super().visit_fields(node)

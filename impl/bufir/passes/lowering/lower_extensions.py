@@ -7,6 +7,7 @@ from bufir import codes, ir, seams
 from bufir.errors import IRError
 from bufir.ir import Expr, Function, Module, Stmt
 from bufir.ir.fields import is_extension_class
+from bufir.ir.walk import extension_nodes, holds
 from bufir.passes.manager import function_pass
 from bufir.recursion import deep_recursion
 
@@ -18,7 +19,12 @@ MAX_ROUNDS = 16
 
 def lower_nodes(module: Module, *classes: type[ir.Node]) -> Module:
     """Lower only the nodes of these classes, for an extension that has a pass of its own."""
-    return function_pass(lambda function: _Lowerer(function, lambda node: isinstance(node, classes)).run())(module)
+
+    def lower(function: Function) -> Function:
+        is_due = holds(function.body, *classes)
+        return _Lowerer(function, lambda node: isinstance(node, classes)).run() if is_due else function
+
+    return function_pass(lower)(module)
 
 
 @deep_recursion
@@ -30,6 +36,8 @@ def _lower_function(function: Function) -> Function:
     for lower in seams.LOWERING.all_for_class(Function):
         function = cast(Function, lower(function, function.encoding))
     changed = tuple([cls for cls in seams.LOWERING if cls is not Function and not is_extension_class(cls)])
+    if not (holds(function.body, *changed) or extension_nodes(function.body)):
+        return function
     # A built-in node is lowered once, since its lowering may hold another of its kind.
     lowered = _Lowerer(function, lambda node: isinstance(node, changed) or ir.is_extension(node)).run()
     return function if lowered is function else lower_until_done(lowered, ir.is_extension)

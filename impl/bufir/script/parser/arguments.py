@@ -1,7 +1,7 @@
 """One call of a name in `T`, with its arguments evaluated."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from bufir import codes
 from bufir.errors import IRError, Span, suggestion
@@ -9,7 +9,7 @@ from bufir.script.parser.context import Context
 from bufir.script.parser.values import Value
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Arguments:
     context: Context
     path: str
@@ -53,10 +53,15 @@ class Arguments:
 
     def take_all(self, at_least: int = 0) -> list[Value]:
         """Any number of arguments, none of them by keyword."""
-        return self.take(" ".join(f"arg{index}" for index in range(max(at_least, len(self.positional)))))
+        return self.take(_numbered(max(at_least, len(self.positional))))
 
     def misused(self, how: str) -> IRError:
         return IRError(codes.CALL_SIGNATURE, f"`{self.path}` {how}", self.span)
+
+
+@lru_cache(maxsize=16)
+def _numbered(count: int) -> str:
+    return " ".join([f"arg{index}" for index in range(count)])
 
 
 @cache

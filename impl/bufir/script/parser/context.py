@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Protocol
@@ -61,7 +60,7 @@ class Scope:
                 self.names[name] = value
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class OpenBlock:
     """The parts of a block, which its body may give in any order. A function has one too: its root."""
 
@@ -175,11 +174,17 @@ class Context:
         if self.unit.expansion > limit:
             raise IRError(codes.LIMIT_EXCEEDED, f"the program expands past the limit of {limit} nodes")
 
-    @contextmanager
-    def without_calls(self, place: str) -> Iterator[None]:
-        """For an expression that is not evaluated exactly once, just ahead of its statement."""
-        outer, self.calls_barred = self.calls_barred, place
-        try:
-            yield
-        finally:
-            self.calls_barred = outer
+    def without_calls(self, place: str) -> _CallsBarred:
+        """Opens a `with`, for an expression that is not evaluated exactly once, just ahead of its statement."""
+        return _CallsBarred(self, place)
+
+
+class _CallsBarred:
+    def __init__(self, context: Context, place: str) -> None:
+        self._context, self._place = context, place
+
+    def __enter__(self) -> None:
+        self._outer, self._context.calls_barred = self._context.calls_barred, self._place
+
+    def __exit__(self, *_: object) -> None:
+        self._context.calls_barred = self._outer

@@ -7,13 +7,13 @@ from typing import Any
 
 from bufir import codes, ir, seams
 from bufir.errors import IRError, Span, suggestion
-from bufir.ir import HANDLE, Buffer, Expr, Var
+from bufir.ir import HANDLE, Buffer, Expr, Node, Var
 from bufir.ir.build import is_const
 from bufir.limits import MAX_DEPTH, too_deep
 from bufir.script.parser import literals
 from bufir.script.parser.arguments import Arguments
 from bufir.script.parser.calls import accesses, python
-from bufir.script.parser.calls.functions import FUNCTIONS, function, intrinsic, typed
+from bufir.script.parser.calls.functions import FUNCTIONS, builder, intrinsic
 from bufir.script.parser.context import Context
 from bufir.script.parser.names import attribute, lookup
 from bufir.script.parser.promotion import as_condition, as_expr, binary, choose, convert, holds, literal, type_of
@@ -29,7 +29,6 @@ from bufir.script.parser.values import (
     as_int,
     describe,
     expected,
-    type_name,
     unsupported,
 )
 
@@ -53,14 +52,22 @@ _OPERATORS: dict[type[ast.AST], type[ir.Binary]] = {
     ast.GtE: ir.GE,
 }
 _TESTS = (ast.In, ast.NotIn, ast.Is, ast.IsNot)
+_SMALL = 1 << 30
+_MAX_NESTING = 2 * MAX_DEPTH
 _LAZY = "an operand that may not be evaluated"
 
 
 def evaluate(context: Context, node: ast.expr) -> Value:
     """The value of `node`. A mutable scalar is read."""
+    if type(node) is ast.Name:  # most phrases are a variable, a buffer or a small integer
+        value = context.scope.names.get(node.id)
+        if type(value) is Var or type(value) is Buffer:
+            return value
+    elif type(node) is ast.Constant and type(node.value) is int and node.value < _SMALL:
+        return node.value
     context.depth += 1
     try:
-        if context.depth > 2 * MAX_DEPTH:
+        if context.depth > _MAX_NESTING:
             raise too_deep()
         value = _EVALUATORS.get(type(node), _refuse)(context, node)
         if type(value) is Scalar:
@@ -75,14 +82,14 @@ def evaluate(context: Context, node: ast.expr) -> Value:
 
 def reference(context: Context, node: ast.expr) -> Value:
     """Like `evaluate`, but a mutable scalar stands for its buffer."""
-    scalar = context.scope.names.get(node.id) if isinstance(node, ast.Name) else None
-    return scalar.buffer if isinstance(scalar, Scalar) else evaluate(context, node)
+    known = context.scope.names.get(node.id) if type(node) is ast.Name else None
+    return known if type(known) is Buffer else known.buffer if type(known) is Scalar else evaluate(context, node)
 
 
 def evaluate_all(context: Context, nodes: Sequence[ast.expr]) -> list[Value]:
     values: list[Value] = []
     for node in nodes:
-        if isinstance(node, ast.Starred):
+        if type(node) is ast.Starred:
             items = evaluate(context, node.value)
             if type(items) is not tuple:
                 raise expected("a tuple after `*`", items)
@@ -94,7 +101,8 @@ def evaluate_all(context: Context, nodes: Sequence[ast.expr]) -> list[Value]:
 
 
 def arguments(context: Context, path: str, node: ast.Call) -> Arguments:
-    return Arguments(context, path, span_of(node), evaluate_all(context, node.args), keywords(context, node))
+    given = evaluate_all(context, node.args)
+    return Arguments(context, path, span_of(node), given, keywords(context, node) if node.keywords else {})
 
 
 def keywords(context: Context, node: ast.Call) -> dict[str, Value]:
@@ -110,11 +118,12 @@ def keywords(context: Context, node: ast.Call) -> dict[str, Value]:
 
 def operate(context: Context, operator: ast.AST, a: Value, b: Value, span: Span) -> Value:
     kind = type(operator)
-    if kind in _TESTS:
-        return literals.tested(kind, a, b)
-    if kind not in _OPERATORS and kind is not ast.Pow:
-        raise unsupported(f"the operator `{kind.__name__}`")
-    if not isinstance(a, ir.Node) and not isinstance(b, ir.Node):
+    if kind not in _OPERATORS:
+        if kind in _TESTS:
+            return literals.tested(kind, a, b)
+        if kind is not ast.Pow:
+            raise unsupported(f"the operator `{kind.__name__}`")
+    if not isinstance(a, Node) and not isinstance(b, Node):
         return literals.fold(kind, a, b)
     if kind is ast.Pow:
         return intrinsic("pow", [a, b], Arguments(context, "**", span, [], {}))
@@ -122,7 +131,7 @@ def operate(context: Context, operator: ast.AST, a: Value, b: Value, span: Span)
     if kind is ast.Div and type_of(a).kind == type_of(b).kind == "int":
         hint = "write `//` to round down, or `T.truncdiv` to round towards zero"
         raise IRError(codes.TYPE_MISMATCH, "`/` does not take two signed integers", span, hint)
-    return context.record(result, _OPERATORS[kind].symbol, (a, b))
+    return result if context.unit.wordings is None else context.record(result, _OPERATORS[kind].symbol, (a, b))
 
 
 def _unary(context: Context, node: ast.UnaryOp) -> Value:
@@ -267,8 +276,19 @@ def _argument(call: Arguments, value: Value, dtype: ir.DType) -> Expr:
     return convert(value, dtype)
 
 
+def _attribute(context: Context, node: ast.Attribute) -> Value:
+    owner = node.value
+    if type(owner) is ast.Name and owner.id not in context.scope.names:  # such as `T`
+        known = context.unit.global_value(owner.id, context.position)
+        if type(known) is Symbol:
+            return attribute(known, node.attr)
+    return attribute(reference(context, owner), node.attr)
+
+
 def _call(context: Context, node: ast.Call) -> Value:
     callee = evaluate(context, node.func)
+    if type(callee) is Symbol:
+        return _call_symbol(context, callee.path, node)
     if isinstance(callee, Callee):
         return invoke(context, callee, node, f"{callee.definition.name}_result")
     if isinstance(callee, Method):
@@ -277,9 +297,10 @@ def _call(context: Context, node: ast.Call) -> Value:
         from bufir.script.parser.macros import macro_value
 
         return macro_value(context, callee, node)
-    if not isinstance(callee, Symbol):
-        raise unsupported(f"calling {describe(callee)}")
-    path = callee.path
+    raise unsupported(f"calling {describe(callee)}")
+
+
+def _call_symbol(context: Context, path: str, node: ast.Call) -> Value:
     if path in seams.EXPRESSION_SYNTAX:
         from bufir.script.parser.phrases import Phrase
 
@@ -292,21 +313,17 @@ def _call(context: Context, node: ast.Call) -> Value:
         with context.without_calls(_LAZY):
             rest, named = evaluate_all(context, node.args[1:]), keywords(context, node)
         return _built(FUNCTIONS[path], Arguments(context, path, span_of(node), first + rest, named))
-    if build := function(path):
+    if build := builder(path):
         return _built(build, arguments(context, path, node))
-    if name := type_name(path):
-        return _built(partial(typed, ir.dtype(name)), arguments(context, path, node))
     known = [*FUNCTIONS, *(f"T.{name}" for name in ir.INTRINSICS)]
     raise unsupported(f"`{path}`", suggestion(path, known, cutoff=0.8))  # the `T.` alone makes names look alike
 
 
 def _built(build: Callable[[Arguments], Value], call: Arguments) -> Value:
     made = build(call)
-    return (
-        made
-        if call.keywords or not call.path.startswith("T.")
-        else call.context.record(made, call.path, call.positional)
-    )
+    if call.context.unit.wordings is None or call.keywords or not call.path.startswith("T."):
+        return made
+    return call.context.record(made, call.path, call.positional)
 
 
 def _text(context: Context, node: ast.JoinedStr) -> Value:
@@ -344,7 +361,7 @@ def _refuse(context: Context, node: ast.expr) -> Value:
 _EVALUATORS: dict[type[ast.expr], Callable[[Context, Any], Value]] = {
     ast.Constant: lambda context, node: literals.checked(node.value),
     ast.Name: lookup,
-    ast.Attribute: lambda context, node: attribute(reference(context, node.value), node.attr),
+    ast.Attribute: _attribute,
     ast.Tuple: lambda context, node: tuple(evaluate_all(context, node.elts)),
     ast.List: lambda context, node: tuple(evaluate_all(context, node.elts)),
     **dict.fromkeys((ast.ListComp, ast.GeneratorExp), partial(python.comprehension, evaluate=evaluate)),

@@ -199,9 +199,10 @@ class _ModuleReader:
         return function
 
     def global_value(self, name: str, position: int) -> Value:
-        if (name, position) not in self._globals:
-            self._globals[name, position] = self._find_global(name, position)
-        return self._globals[name, position]
+        key = name, position
+        if key not in self._globals:
+            self._globals[key] = self._find_global(name, position)
+        return self._globals[key]
 
     def _find_global(self, name: str, position: int) -> Value:
         if self._class and name == self._class.name:

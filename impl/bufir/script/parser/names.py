@@ -2,6 +2,7 @@
 
 import ast
 import math
+from functools import lru_cache
 
 from bufir import codes, ir
 from bufir.errors import IRError, suggestion
@@ -25,7 +26,7 @@ def lookup(context: Context, node: ast.Name) -> Value:
             if name not in context.size_vars:
                 context.size_vars[name] = context.declare(name, INT64, span_of(node))
             return context.size_vars[name]
-    return _uninlined(context, value) if type(value) in (Inlined, tuple) else value
+    return _uninlined(context, value) if type(value) is Inlined or type(value) is tuple else value
 
 
 def _uninlined(context: Context, value: Value) -> Value:
@@ -47,13 +48,14 @@ def inlined(value: Value) -> Value:
     return Inlined(value) if isinstance(value, Expr) and not is_atom else value
 
 
+@lru_cache(maxsize=1024)
 def symbol(path: str) -> Value:
     short = short_path(path)
     return _CONSTANTS[short] if short in _CONSTANTS else Symbol(short)
 
 
 def attribute(owner: Value, name: str) -> Value:
-    if isinstance(owner, Symbol):
+    if type(owner) is Symbol:
         return symbol(f"{owner.path}.{name}")
     match owner, name:
         case Buffer(data=data), "data":

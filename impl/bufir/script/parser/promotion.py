@@ -10,6 +10,8 @@ from bufir.ir.build import broadcast, const
 from bufir.script.parser.values import Number, Value, describe
 
 FLOAT32_MAX = FLOAT32.format.largest
+_PLAIN = {ir.Add, ir.Sub, ir.Mul, ir.Div, ir.FloorDiv, ir.FloorMod, ir.Min, ir.Max, ir.LT, ir.LE, ir.GT, ir.GE, ir.EQ}
+"""Common operators that leave operands of one type as they are."""
 
 
 def as_expr(value: Value) -> Expr:
@@ -39,12 +41,14 @@ def largest_literal(dtype: DType) -> float:
 
 def literal(value: Number, dtype: DType) -> Expr:
     """`value` in every lane of `dtype`, which has to hold it. A fraction is cut off, as TVM does."""
+    if type(value) is int and dtype.is_integer and dtype.lanes == 1 and dtype.min_int <= value <= dtype.max_int:
+        return _integer(value, dtype)
     scalar = dtype.scalar
     lane: Expr
     if scalar is HANDLE:
         raise IRError(codes.TYPE_MISMATCH, f"{value} is not a handle")
     if scalar.is_float:
-        if not scalar.format.fits(float(value)) and abs(value) > largest_literal(scalar):
+        if abs(value) > largest_literal(scalar) and not scalar.format.fits(float(value)):
             raise IRError(codes.LITERAL_OUT_OF_RANGE, f"{scalar} cannot hold {value}")
         lane = ir.FloatImm(float(value), dtype=scalar)
     elif scalar is BOOL:
@@ -70,9 +74,12 @@ def holds(dtype: DType, value: Value) -> bool:
 
 def convert(value: Value, dtype: DType, span: Span | None = None) -> Expr:
     """`value` as `dtype`, cast and broadcast as needed."""
-    if isinstance(value, (int, float)):
+    if isinstance(value, Expr):
+        expr = value
+    elif isinstance(value, (int, float)):
         return literal(value, dtype)
-    expr = as_expr(value)
+    else:
+        expr = as_expr(value)
     given = expr.dtype
     if given is dtype:
         return expr
@@ -124,6 +131,11 @@ def as_condition(value: Value) -> Expr:
 
 
 def binary(operator: type[ir.Binary], a: Value, b: Value, span: Span | None) -> Expr:
+    if operator in _PLAIN and isinstance(a, Expr):
+        if type(b) is int and a.dtype is INT32 and INT32.min_int <= b <= INT32.max_int:
+            return operator(a, _integer(b, INT32), span=span)
+        if isinstance(b, Expr) and b.dtype is a.dtype:
+            return operator(a, b, span=span)
     if issubclass(operator, ir.Logical):
         a, b = as_condition(a), as_condition(b)
     if issubclass(operator, ir.Bitwise):

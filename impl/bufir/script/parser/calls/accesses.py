@@ -95,9 +95,9 @@ def region(buffer: Buffer, index: Value, span: Span) -> ir.Region:
 
 
 def _region_range(index: Value, extent: Expr) -> ir.Range:
-    if isinstance(index, ir.Ramp) and is_const(index.stride, 1):
+    if type(index) is ir.Ramp and is_const(index.stride, 1):
         return ir.Range(index.base, add(ir.substitute(index.base, {}), literal(index.lanes, index.base.dtype)))
-    if not isinstance(index, Slice):
+    if type(index) is not Slice:
         return ir.Range(as_expr(index))
     if index.step is not None and as_int(index.step) != 1:
         raise unsupported("a region with a step")

@@ -3,10 +3,11 @@
 import math
 import struct
 from collections.abc import Callable
-from functools import reduce
+from functools import lru_cache, partial, reduce
 
 from bufir import codes, ir
 from bufir.errors import IRError
+from bufir.extension import on_change
 from bufir.ir import FLOAT32, FLOAT64, HANDLE, INT32, INT64, INTRINSICS, DType, Expr
 from bufir.script.parser.arguments import Arguments
 from bufir.script.parser.calls import accesses, python, vectors
@@ -22,7 +23,7 @@ from bufir.script.parser.promotion import (
     promote,
     type_of,
 )
-from bufir.script.parser.values import TypeVariable, Value, as_dtype, as_items, as_str, expected, unsupported
+from bufir.script.parser.values import TypeVariable, Value, as_dtype, as_items, as_str, expected, type_name, unsupported
 
 _NODES = "Add Sub Mul Div Mod FloorDiv FloorMod Min Max EQ NE LT LE GT GE And Or"
 _BINARY: dict[str, type[ir.Binary]] = {name: getattr(ir, name) for name in _NODES.split()}
@@ -83,6 +84,17 @@ def function(path: str) -> Callable[[Arguments], Value] | None:
     """What builds a call of `path`."""
     is_intrinsic = path.startswith("T.") and path[2:] in INTRINSICS
     return FUNCTIONS.get(path) or (_math if is_intrinsic else None)
+
+
+@lru_cache(maxsize=1024)
+def builder(path: str) -> Callable[[Arguments], Value] | None:
+    """Like `function`, but the name of a type builds a value too."""
+    if build := function(path):
+        return build
+    return partial(typed, ir.dtype(name)) if (name := type_name(path)) else None
+
+
+on_change(builder.cache_clear)
 
 
 def _extern(call: Arguments) -> Value:

@@ -26,6 +26,7 @@ _KEYWORDS = {"s_tir": Dialect.NEW, "step": Dialect.NEW, "is_size_var": Dialect.O
 _MODULES = {"tirx": Dialect.NEW, "tir": Dialect.OLD}
 
 
+@lru_cache(maxsize=4)
 def dialect_of(source: Source, function: ast.FunctionDef) -> Dialect | None:
     """What the strongest evidence shows. None if there is none, or if it shows both."""
     if len(imported := _imported(source)) == 1:
@@ -72,6 +73,7 @@ def _hints(text: str) -> Iterator[Dialect]:
     return (_MODULES[module] for module in modules)
 
 
+@lru_cache(maxsize=4)
 def used_as_memory(function: ast.FunctionDef) -> set[str]:
     """The names that are used as only a buffer can be. TVM 0.27 prints a local buffer of one element as a scalar."""
     names = set()

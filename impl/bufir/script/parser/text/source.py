@@ -43,7 +43,8 @@ class _TypeParameter(ast.expr):
 
 
 def span_of(node: ast.expr | ast.stmt | ast.arg | ast.keyword) -> Span:
-    return Span(node.lineno, node.col_offset, node.end_lineno or node.lineno, node.end_col_offset or 0)
+    ends = node.lineno, node.col_offset, node.end_lineno or node.lineno, node.end_col_offset or 0
+    return tuple.__new__(Span, ends)  # in half the time of `Span(...)`, and nearly every node has one
 
 
 @lru_cache(maxsize=1024)
