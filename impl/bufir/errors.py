@@ -1,6 +1,5 @@
 """The one kind of error that a user's program can cause."""
 
-import difflib
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -34,5 +33,7 @@ class IRError(Exception):
 
 def suggestion(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
     """A hint that names the closest of `known`, or nothing if none is close."""
+    import difflib
+
     close = difflib.get_close_matches(word, list(known), n=1, cutoff=cutoff)
     return f"did you mean `{close[0]}`?" if close else ""

@@ -1,10 +1,12 @@
 """Finding and importing what other packages, and users' own files, add."""
 
+import os
 import sys
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
+from importlib.machinery import PathFinder
 from pathlib import Path
 from pkgutil import resolve_name
 from types import ModuleType
@@ -24,9 +26,26 @@ _EXECUTED: set[str] = set()
 @cache
 def installed(group: str) -> dict[str, str]:
     """The reference of each entry point in `group`, in order of name."""
+    if not _may_be_declared(group):
+        return {}
     from importlib.metadata import entry_points
 
     return dict(sorted((point.name, point.value) for point in entry_points(group=group)))
+
+
+def _may_be_declared(group: str) -> bool:
+    """A quick look, since importing `importlib.metadata` and asking it takes a tenth of a short run."""
+    if any(hasattr(finder, "find_distributions") and finder is not PathFinder for finder in sys.meta_path):
+        return True
+    for place in [each or "." for each in sys.path if os.path.exists(each or ".")]:
+        try:
+            names = [name for name in os.listdir(place) if name.lower().endswith(("dist-info", "egg-info"))]
+            files = [os.path.join(place, name, "entry_points.txt") for name in names]
+            if any(group.encode() in Path(file).read_bytes() for file in files if os.path.exists(file)):
+                return True
+        except OSError:  # an archive, for one
+            return True
+    return False
 
 
 def resolved(reference: str, what: str, kind: type = object) -> Any:

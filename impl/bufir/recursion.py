@@ -41,6 +41,18 @@ def deep_recursion(function: Callable[_Arguments, _Value]) -> Callable[_Argument
     return call
 
 
+def in_one_piece(function: Callable[[], _Value]) -> _Value:
+    """Call `function` with half a megabyte for its frames.
+
+    CPython keeps frames in pieces of 16 KiB. It maps one whenever a call crosses an edge and unmaps it on the way
+    back, which a walk does thousands of times. A larger frame gets a piece of the next power of two.
+    """
+    return function()
+
+
+in_one_piece.__code__ = in_one_piece.__code__.replace(co_stacksize=1 << 16)
+
+
 def _enter(thread: int) -> None:
     global _hosts_limit
     with _lock:

@@ -1,8 +1,9 @@
 """Why a check does not pass."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
-from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -13,8 +14,9 @@ from irtrial.check.shown import sizes_text
 from irtrial.check.trials import Trial
 from irtrial.errors import NOT_CHECKED
 from irtrial.oracle import Place
-from irtrial.symbolic import Model, Obligation, Term
-from irtrial.symbolic.floats import as_float
+
+if TYPE_CHECKING:
+    from irtrial.symbolic import Model, Obligation
 
 _MOST_WRITTEN_VALUES = 100_000
 
@@ -73,6 +75,12 @@ def _count(value: Any) -> int:
 
 
 def _shown(case: Case, value: Any, model: Model) -> Any:
+    # Every run imports this module, and only a check needs these.
+    from fractions import Fraction
+
+    from irtrial.symbolic import Term
+    from irtrial.symbolic.floats import as_float
+
     match value:
         case Term():
             number = model(value)

@@ -1,6 +1,8 @@
 """The `irtrial` command. Each subcommand is a module here with `configure(parser)` and `execute(args)`."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import os
 import signal
@@ -9,7 +11,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 
 import bufir
-from bufir.recursion import deep_recursion
+from bufir.recursion import deep_recursion, in_one_piece
 from irtrial.cli.shared import outputs, proposals
 from irtrial.cli.shared.common import FAILED, INTERRUPTED, MISUSED, UsageError
 
@@ -37,9 +39,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if argv is None:
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a cancelled CI job cleans up too
+        atexit.register(gc.freeze)  # a last collection would only walk what the system is about to free
     words = sys.argv[1:] if argv is None else argv
     try:
-        status = _execute(words)
+        status = in_one_piece(lambda: _execute(words))
         sys.stdout.flush()
     except KeyboardInterrupt:
         print("interrupted", file=sys.stderr)

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -83,13 +84,15 @@ def execute(args: argparse.Namespace) -> int:
         from bufir.errors import IRError
         from irtrial.cli.shared.selection import loaded_cases, select
         from irtrial.errors import SetupError
-        from irtrial.runner import Kind, Status, stream_cases
+        from irtrial.runner import Kind, Status
         from irtrial.runner.reports import history
         from irtrial.runner.reports.known_failures import KnownFailures
 
         narrowed = narrowing.Narrowing(tuple(args.sizes), tuple(args.assumptions))
         options = replace(common.options_from(args), narrowing=narrowed, witnesses=bool(args.witnesses))
-        loaded = loaded_cases(args)
+        loaded = loaded_cases(args, _read_while_importing if args.jobs != 1 else None)
+        from irtrial.runner import stream_cases
+
         cases = select(loaded, args)
         if unused := narrowed.unused(cases):
             raise common.UsageError(unused)
@@ -123,6 +126,21 @@ def execute(args: argparse.Namespace) -> int:
         return common.MISUSED
     ran = any(result.status is not Status.SKIPPED for result in results)
     return common.PASSED if ran and all(result.ok for result in results) else common.FAILED
+
+
+def _read_while_importing(paths: Sequence[Path]) -> list[Case]:
+    """Importing NumPy and the judges takes about as long as reading a few hundred cases, so another core reads."""
+    from irtrial.cli.shared.selection import read_cases
+    from irtrial.runner.workers.pool import in_background, usable_cores
+
+    # Workers inherit the syntax tree of a TVMScript file, and a pipe can be read only once.
+    is_stored_yaml = all(path.is_dir() or (path.is_file() and path.suffix != ".py") for path in paths)
+    if "numpy" in sys.modules or not is_stored_yaml or usable_cores() == 1:
+        return read_cases(paths)
+    with in_background(partial(read_cases, paths)) as cases:
+        for module in ("irtrial.runner.workers.dispatch", "bufir.script"):
+            import_module(module)
+        return cases()
 
 
 def _setting(options: Options, args: argparse.Namespace) -> dict[str, Any]:

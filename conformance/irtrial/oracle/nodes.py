@@ -119,6 +119,11 @@ def conditional(m: Machine, node: ir.If) -> None:
     m.when(m.value(node.condition), partial(m.run, node.then), partial(m.run, node.otherwise))
 
 
+@MEANINGS.defines(ir.For)
+def loop(m: Machine, node: ir.For) -> None:
+    m.loop(node.var, m.value(node.start), m.value(node.stop), node.body)
+
+
 @MEANINGS.defines(ir.Bind)
 def bind(m: Machine, node: ir.Bind) -> None:
     m.define(node.var, m.whole(node.value))
@@ -143,7 +148,6 @@ def declaration(m: Machine, node: ir.DeclBuffer) -> None:
 
 MEANINGS.define(ir.AllocBuffer, lambda m, node: m.allocate(node.buffer))
 MEANINGS.define(ir.Evaluate, lambda m, node: m.whole(node.value))
-MEANINGS.define(ir.For, lambda m, node: m.loop(node.var, m.value(node.start), m.value(node.stop), node.body))
 MEANINGS.define(ir.While, lambda m, node: m.repeat(node.condition, node.body))
 MEANINGS.define(ir.Break, lambda m, node: m.jump(ir.Break))
 MEANINGS.define(ir.Continue, lambda m, node: m.jump(ir.Continue))

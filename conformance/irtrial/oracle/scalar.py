@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -16,6 +17,7 @@ from irtrial.oracle.limits import (
     DEFINITION_STEPS,
     FOR_STEPS,
     LANES_PER_STEP,
+    WHERE_QUICKER,
     WHILE_STEPS,
     Batches,
     Budget,
@@ -32,6 +34,8 @@ if TYPE_CHECKING:
     from irtrial.oracle.arrays.memory import NumberArrays
 
 _OFTEN = 1000
+_SIMPLE = (ir.Store, ir.AllocBuffer, ir.DeclBuffer, ir.Bind, ir.Assert, ir.Evaluate)
+"""Statements that run no others."""
 _STEPS_PER_BODY = 20
 """A guess at an inner loop's, of which only the number of iterations is known beforehand."""
 
@@ -56,6 +60,9 @@ class ScalarMachine(Machine):
         self.repeats = 1
         """A guess at how often what is being staged will run."""
         self._steps = 0
+        self._most_steps: dict[ir.Stmt, float] = {}
+        """For a staged body, an upper bound on the steps of one run, with its loops."""
+        self._loop_steps = 0.0
         self._expressions: dict[ir.Expr, Action] = {}
         self._bodies: dict[ir.Stmt, tuple[Action, int]] = {}
         self._certain_steps: dict[ir.Stmt, int | None] = {}
@@ -80,6 +87,8 @@ class ScalarMachine(Machine):
         shortcut = SHORTCUTS.get(rule)
         if shortcut and (action := shortcut(self, node)):
             return action
+        if isinstance(node, ir.Stmt) and not isinstance(node, _SIMPLE):
+            self._loop_steps = math.inf
         # Its parts are staged now, so that one with no meaning is refused even if it never runs.
         outer, self.repeats = self.repeats, self.repeats * _repeats_within(node)
         for part in _parts([expansion] if (expansion := expansion_in(rule)) else _fields(node), self.module.encoding):
@@ -95,7 +104,7 @@ class ScalarMachine(Machine):
     def is_watched(self, node: ir.Node) -> bool:
         if self.monitor is None:
             return False
-        return not isinstance(node, ir.Load | ir.Store | ir.For | ir.Block) or self.monitor.watches(node)
+        return not isinstance(node, (ir.Load, ir.Store, ir.For, ir.Block)) or self.monitor.watches(node)
 
     def elements(self, buffer: ir.Buffer) -> Elements:
         if buffer not in self._elements:
@@ -107,10 +116,26 @@ class ScalarMachine(Machine):
     def _body(self, node: ir.Stmt) -> tuple[Action, int]:
         """A closure and its steps. Whoever runs it pays for those, so what holds it does not."""
         if node not in self._bodies:
-            outer, self._steps = self._steps, 0
+            outer, self._steps, self._loop_steps = (self._steps, self._loop_steps), 0, 0
             self._bodies[node] = self.stage(node), self._steps
-            self._steps = outer
+            self._most_steps[node] = self._steps + self._loop_steps
+            self._steps, self._loop_steps = outer
         return self._bodies[node]
+
+    def stage_loop(self, node: ir.For) -> Action | None:
+        """A loop that its text shows to be too short for batches needs none of the forecasts that `loop` makes."""
+        if type(node.start) is not ir.IntImm or type(node.stop) is not ir.IntImm or self.is_watched(node):
+            return None
+        start, stop = node.start.value, node.stop.value
+        outer, self.repeats = self.repeats, self.repeats * _repeats_within(node)
+        action, steps = self._body(node.body)
+        self.repeats = outer
+        most = max(stop - start, 1) * (self._most_steps[node.body] + FOR_STEPS)
+        if most >= (self.batches or WHERE_QUICKER).fewest_steps:
+            return None
+        self._steps += 2
+        self._loop_steps += most
+        return partial(self._iterate, node, node.var, action, steps + FOR_STEPS, start, stop)
 
     def value(self, node: ir.Expr) -> Value:
         return (self._expressions.get(node) or self._expressions.setdefault(node, self.stage(node)))()
@@ -182,7 +207,7 @@ class ScalarMachine(Machine):
     def _one_by_one(self, var: ir.Var, body: ir.Stmt, is_watched: bool, start: int, stop: int) -> bool:
         """Whether the loop goes on."""
         node: Any = self.node
-        (action, steps), budget, variables = self._body(body), self.budget, self.variables
+        (action, steps), budget = self._body(body), self.budget
         steps += FOR_STEPS
         if (within := self._certain_steps[body]) is not None:
             budget.foresee((stop - start) * (steps + (0 if self.batches else within)))
@@ -195,6 +220,10 @@ class ScalarMachine(Machine):
             budget.extrapolate(before - budget.steps_left, 1, stop - start, within)
         if is_watched:
             action = partial(self.inside, node, action)
+        return self._iterate(node, var, action, steps, start, stop)
+
+    def _iterate(self, node: ir.Stmt, var: ir.Var, action: Action, steps: int, start: int, stop: int) -> bool:
+        budget, variables = self.budget, self.variables
         try:
             for variables[var] in range(start, stop):
                 budget.steps_left -= steps
@@ -205,9 +234,9 @@ class ScalarMachine(Machine):
                 except Jump as jump:
                     if jump.ends_loop():
                         return False
-        except IRError:
+        except IRError as error:
             self.loop_values.append(f"{var.name} = {variables[var]}")
-            raise
+            raise located(error, node) from None
         return True
 
     def _lend(self) -> NumberArrays:
@@ -250,7 +279,7 @@ class ScalarMachine(Machine):
 def _repeats_within(node: ir.Expr | ir.Stmt) -> int:
     if isinstance(node, ir.For) and isinstance(node.start, ir.IntImm) and isinstance(node.stop, ir.IntImm):
         return max(node.stop.value - node.start.value, 1)
-    return _OFTEN if isinstance(node, ir.For | ir.While) or ir.is_extension(node) else 1
+    return _OFTEN if isinstance(node, (ir.For, ir.While)) or ir.is_extension(node) else 1
 
 
 def _fields(node: ir.Node) -> list[Any]:
@@ -260,10 +289,10 @@ def _fields(node: ir.Node) -> list[Any]:
 def _parts(fields: Sequence[Any], encoding: ir.Encoding) -> Iterator[ir.Expr | ir.Stmt]:
     """The expressions and statements among `fields`, but for those that only describe a buffer or a location."""
     for field in fields:
-        is_location = type(field) in encoding.nodes and not isinstance(field, ir.Load | ir.Store)
-        if isinstance(field, ir.Expr | ir.Stmt) and not is_location:
+        is_location = type(field) in encoding.nodes and not isinstance(field, (ir.Load, ir.Store))
+        if isinstance(field, (ir.Expr, ir.Stmt)) and not is_location:
             yield field
         elif isinstance(field, tuple):
             yield from _parts(field, encoding)
-        elif isinstance(field, ir.Node) and not isinstance(field, ir.Buffer | ir.Region):
+        elif isinstance(field, ir.Node) and not isinstance(field, (ir.Buffer, ir.Region)):
             yield from _parts(_fields(field), encoding)

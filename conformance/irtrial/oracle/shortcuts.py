@@ -197,4 +197,5 @@ SHORTCUTS: dict[lookup.Rule, Callable[[ScalarMachine, Any], Action | None]] = {
     nodes.conditional: _conditional,
     nodes.bind: _bind,
     nodes.block: _block,
+    nodes.loop: lambda m, node: m.stage_loop(node),
 }

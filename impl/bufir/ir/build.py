@@ -33,10 +33,10 @@ def cast(value: Expr, dtype: DType) -> Expr:
 
 def add(a: Expr, b: Expr) -> Expr:
     """The sum of two integers of one type."""
-    if isinstance(b, IntImm):
+    if type(b) is IntImm:
         if b.value == 0:
             return a
-        if isinstance(a, IntImm) and _fits(a.value + b.value, a.dtype):
+        if type(a) is IntImm and _fits(a.value + b.value, a.dtype):
             return IntImm(a.value + b.value, dtype=a.dtype)
     return b if is_const(a, 0) else Add(a, b)
 
@@ -50,12 +50,12 @@ def sub(a: Expr, b: Expr) -> Expr:
 
 def mul(a: Expr, b: Expr) -> Expr:
     """The product of two integers of one type."""
-    if isinstance(b, IntImm):
+    if type(b) is IntImm:
         if b.value == 1:
             return a
-        if isinstance(a, IntImm) and _fits(a.value * b.value, a.dtype):
+        if type(a) is IntImm and _fits(a.value * b.value, a.dtype):
             return IntImm(a.value * b.value, dtype=a.dtype)
-    return a if is_const(a, 0) else b if is_const(a, 1) else Mul(a, b)
+    return Mul(a, b) if type(a) is not IntImm or a.value not in (0, 1) else b if a.value else a
 
 
 def all_of(conditions: Iterable[Expr]) -> Expr:
@@ -64,7 +64,7 @@ def all_of(conditions: Iterable[Expr]) -> Expr:
 
 
 def is_const(expr: Expr, value: int) -> bool:
-    return isinstance(expr, IntImm) and expr.value == value
+    return type(expr) is IntImm and expr.value == value
 
 
 def new_buffer(name: str, dtype: DType, shape: tuple[Expr, ...], scope: str = "global") -> Buffer:

@@ -26,13 +26,13 @@ class Function(Node):
 
     @property
     def buffer_params(self) -> tuple[Buffer, ...]:
-        return tuple(param for param in self.params if isinstance(param, Buffer))
+        return tuple([param for param in self.params if isinstance(param, Buffer)])
 
     @property
     def size_vars(self) -> tuple[Var, ...]:
         """The variables that the arguments' layouts define: `n` in a shape is one, `n + 1` is not."""
-        layouts = (each for buffer in self.buffer_params for each in buffer.layout)
-        return tuple(dict.fromkeys(v for v in layouts if isinstance(v, Var) and v not in self.params))
+        found = [each for buffer in self.buffer_params for each in buffer.layout if type(each) is Var]
+        return tuple(dict.fromkeys([var for var in found if var not in self.params])) if found else ()
 
 
 @node
@@ -48,9 +48,10 @@ class Module(Node):
     @property
     def entry(self) -> Function:
         """The function that a caller runs: `main`, or else the only one, or else the only public one."""
+        if len(self.functions) == 1:
+            return self.functions[0]
         for candidates in (
             [function for function in self.functions if function.name == "main"],
-            self.functions,
             [function for function in self.functions if not function.private],
         ):
             if len(candidates) == 1:

@@ -54,6 +54,8 @@ def _constructor(cls: Any) -> Callable[..., None]:
 
 @node
 class Node:
+    """An immutable part of a program."""
+
     order: ClassVar[tuple[str, ...]] = ()
     """The fields that hold nodes, in the order of evaluation, where that is not uses, definitions, bodies."""
 

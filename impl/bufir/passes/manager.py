@@ -65,8 +65,7 @@ def trace_passes(module: Module, names: Iterable[str], *, verify_each: bool = Fa
     for name in names:
         rewrite = PASSES[name]
         start = time.perf_counter()
-        with collector_paused():
-            after = deep_recursion(rewrite)(module)
+        after = _applied(rewrite, module)
         step = Step(name, module, after, time.perf_counter() - start)
         if not isinstance(after, Module):
             raise IRError(codes.BROKEN_PASS, f"pass `{name}` returned {type(after).__name__}, not a Module")
@@ -74,6 +73,12 @@ def trace_passes(module: Module, names: Iterable[str], *, verify_each: bool = Fa
             _verify_step(step)
         yield step
         module = after
+
+
+@collector_paused()
+@deep_recursion
+def _applied(rewrite: Pass, module: Module) -> Module:
+    return rewrite(module)
 
 
 def run_passes(module: Module, names: Iterable[str], *, verify_each: bool = False) -> Module:

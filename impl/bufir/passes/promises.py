@@ -4,7 +4,6 @@ from collections import Counter
 from dataclasses import replace
 
 from bufir import ir
-from bufir.analysis.memory.dependence import Dependences
 from bufir.ir import Block, Buffer, For, Function, LoopKind, Region, Stmt, Var
 from bufir.ir.walk import accesses, statements
 
@@ -58,9 +57,13 @@ def confined_allocs(function: Function) -> dict[Var, set[Var]]:
 
 def shared_among_iterations(function: Function, confined: dict[Var, set[Var]]) -> dict[Var, set[Var]]:
     """That part of `confined` where the iterations of the loop may meet in the buffer."""
+    if not confined:
+        return {}
+    from bufir.analysis.memory.dependence import Dependences
+
     shared: dict[Var, set[Var]] = {}
     dependences = Dependences(function)
-    for loop in [each for each in statements(function.body) if isinstance(each, For)] if confined else ():
+    for loop in [each for each in statements(function.body) if isinstance(each, For)]:
         for handle, counters in confined.items():
             if loop.var in counters and next(dependences.carried(loop, handle), None):
                 shared.setdefault(handle, set()).add(loop.var)

@@ -13,7 +13,7 @@ from irtrial.cases.inputs.values import Written
 
 def value_of(expr: ir.Expr, known: Mapping[ir.Var, int]) -> int | None:
     """The value of an integer expression that reads no memory, if `known` settles it and it is defined."""
-    if isinstance(expr, ir.IntImm | ir.Var):
+    if isinstance(expr, (ir.IntImm, ir.Var)):
         return expr.value if isinstance(expr, ir.IntImm) else known.get(expr)
     from irtrial.symbolic.entry import evaluated
 
@@ -21,7 +21,7 @@ def value_of(expr: ir.Expr, known: Mapping[ir.Var, int]) -> int | None:
 
 
 def layout_variables(*buffers: ir.Buffer) -> list[ir.Var]:
-    return list(variables(*[each for buffer in buffers for each in buffer.layout]))
+    return list(variables(*[each for buffer in buffers for each in buffer.layout if type(each) is not ir.IntImm]))
 
 
 class _Equation(NamedTuple):

@@ -27,6 +27,7 @@ LARGEST_COUNT = 16
 """Of a seeded integer scalar."""
 _PERIOD = 1_000_003
 """Larger buffers repeat their values. It is prime, so that no two rows are alike."""
+_PARTIAL_IN_B = (ir.Div, ir.Mod, ir.FloorDiv, ir.FloorMod, ir.ShiftLeft, ir.ShiftRight)
 _USES = {
     codes.DIVISION_BY_ZERO: "divisor",
     codes.MISALIGNED_ACCESS: "shift",
@@ -52,7 +53,7 @@ class Recipe(NamedTuple):
     multiple: int = 1
 
     def draw(self, seed: str, count: int) -> Array:
-        return np.resize(self._distinct(seed, min(count, _PERIOD)), count)
+        return self._distinct(seed, count) if count <= _PERIOD else np.resize(self._distinct(seed, _PERIOD), count)
 
     def _distinct(self, seed: str, count: int) -> Array:
         low, high = self.range
@@ -131,13 +132,40 @@ def _can_matter(module: ir.Module, wanted: Mapping[Param, ir.DType]) -> bool:
     """A quick look, which spares most programs a trace: floats matter only to an intrinsic, or as integers."""
     entry = module.entry
     nodes = [each for function in module.functions for each in subexpressions(function.body)]
-    loaded = {each.buffer for each in nodes if isinstance(each, ir.Load)}
-    has_aliases = len(module.functions) > 1 or any(
-        isinstance(each, ir.DeclBuffer) or ir.is_extension(each) or (isinstance(each, ir.Block) and each.matches)
-        for each in statements(entry.body)
-    )
-    read = [dtype for param, dtype in wanted.items() if has_aliases or param in loaded or isinstance(param, ir.Var)]
-    return any(not dtype.is_float for dtype in read) or (bool(read) and any(map(_is_partial_on_floats, nodes)))
+    loaded = {each.buffer.data for each in nodes if isinstance(each, ir.Load)}
+    has_aliases = len(module.functions) > 1 or any([_may_rename(each, entry) for each in statements(entry.body)])
+    read = [each for param, each in wanted.items() if has_aliases or isinstance(param, ir.Var) or param.data in loaded]
+    if not any(not dtype.is_float for dtype in read) and not (read and any(map(_is_partial_on_floats, nodes))):
+        return False
+    return has_aliases or any(isinstance(param, ir.Var) for param in wanted) or not _only_stores_loads(entry.body)
+
+
+def _only_stores_loads(body: ir.Seq) -> bool:
+    """Whether each load leads to the value of a store, and only through operands that may be anything."""
+    loads = sum([isinstance(each, ir.Load) for each in subexpressions(body)])
+    pending = [stmt.value for stmt in statements(body) if isinstance(stmt, ir.Store)]
+    for node in pending:
+        if isinstance(node, ir.Load):
+            loads -= 1
+        elif isinstance(node, ir.Binary):
+            pending += [node.a] if isinstance(node, _PARTIAL_IN_B) else [node.a, node.b]
+        elif isinstance(node, (ir.Cast, ir.Not, ir.Broadcast)) and not _is_partial_on_floats(node):
+            pending.append(node.value)
+        elif isinstance(node, ir.Select):
+            pending += node.condition, node.then, node.otherwise
+        elif isinstance(node, ir.IfThenElse):
+            pending += node.then, node.otherwise
+    return not loads
+
+
+def _may_rename(stmt: ir.Stmt, function: ir.Function) -> bool:
+    """Whether it may give memory another handle, or a parameter's memory another type."""
+    if isinstance(stmt, ir.DeclBuffer):
+        owners = [param for param in function.buffer_params if param.data is stmt.buffer.data]
+        return any(owner.dtype.scalar is not stmt.buffer.dtype.scalar for owner in owners)
+    if isinstance(stmt, ir.Bind):
+        return stmt.var.dtype is ir.HANDLE
+    return bool(stmt.matches) if isinstance(stmt, ir.Block) else ir.is_extension(stmt)
 
 
 def _is_partial_on_floats(node: ir.Expr) -> bool:

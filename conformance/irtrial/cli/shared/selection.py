@@ -2,9 +2,10 @@
 
 import argparse
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 
 from bufir.errors import suggestion
-from irtrial.cases import Case, load
+from irtrial.cases import Case
 from irtrial.cli.shared import proposals
 from irtrial.cli.shared.common import UsageError
 
@@ -13,13 +14,19 @@ def selected_cases(args: argparse.Namespace) -> list[Case]:
     return select(loaded_cases(args), args)
 
 
-def loaded_cases(args: argparse.Namespace) -> list[Case]:
+def loaded_cases(args: argparse.Namespace, read: Callable[[Sequence[Path]], list[Case]] | None = None) -> list[Case]:
     for reference in args.own_passes:
         from irtrial.cli.shared.loading import load_pass
 
         load_pass(reference)
     args.paths += args.paths_after_encodings
-    return proposals.cases_under(args) if args.rfc else load(args.paths)
+    return proposals.cases_under(args) if args.rfc else (read or read_cases)(args.paths)
+
+
+def read_cases(paths: Sequence[Path]) -> list[Case]:
+    from irtrial.cases import load
+
+    return load(paths)
 
 
 def select(cases: Sequence[Case], args: argparse.Namespace) -> list[Case]:

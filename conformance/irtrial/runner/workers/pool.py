@@ -9,11 +9,11 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 from select import POLLIN, poll
-from typing import Generic, Self, TypeVar
+from typing import Generic, Self, TypeVar, cast
 
 from irtrial.runner.workers.worker import TICK, Finished, Lost, Worker, checkpoint
 
-__all__ = ["Lost", "Pool", "checkpoint", "map_jobs", "usable_cores"]
+__all__ = ["Lost", "Pool", "checkpoint", "in_background", "map_jobs", "usable_cores"]
 
 _Job = TypeVar("_Job")
 _Item = TypeVar("_Item")
@@ -49,6 +49,22 @@ def map_jobs(
             yield from cluster.run(jobs)
 
 
+@contextlib.contextmanager
+def in_background(function: Callable[[], _Item]) -> Iterator[Callable[[], _Item]]:
+    """Start `function` on a worker, and give what waits for its value. If it fails there, it is called again here."""
+    worker = Worker(lambda _: [function()])
+
+    def value() -> _Item:
+        message = worker.receive()
+        return function() if isinstance(message, (Lost, Finished)) else cast(_Item, message[0])
+
+    try:
+        worker.start(None)
+        yield value
+    finally:
+        worker.close()
+
+
 def _isolated(function: Callable[[_Job], _Item], timeout: float | None, job: _Job) -> list[_Item | Lost]:
     return [value for _, value in map_jobs(function, [job], workers=1, timeout=timeout)]
 
@@ -70,6 +86,8 @@ class Pool(Generic[_Job, _Item]):
         return self
 
     def __exit__(self, *_: object) -> None:
+        for worker in (*self._idle, *self._busy):
+            worker.stop()
         for worker in (*self._idle, *self._busy):
             worker.close()
 

@@ -19,7 +19,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
-from bufir.recursion import deep_recursion
+from bufir.recursion import deep_recursion, in_one_piece
 
 MAX_MEMORY = 4 << 30
 """Bytes that a worker, or a compiler that it starts, may allocate."""
@@ -76,7 +76,7 @@ class Worker:
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
             self._pid = os.fork()  # warns if there are threads, as under pytest-xdist; we share no lock with them
         if self._pid == 0:
-            self._serve(function, far_end, parent)
+            in_one_piece(lambda: self._serve(function, far_end, parent))
         far_end.close()
         with contextlib.suppress(OSError):  # both sides do this, since either may run first
             os.setpgid(self._pid, self._pid)
@@ -106,10 +106,15 @@ class Worker:
         self.channel.close()
         self._stderr.close()
 
-    def _kill(self) -> int:
+    def stop(self) -> None:
+        """Without waiting for the end, so that workers give back their memory side by side."""
         if self._status is None:
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._pid, signal.SIGKILL)
+
+    def _kill(self) -> int:
+        self.stop()
+        if self._status is None:
             self._status = os.waitstatus_to_exitcode(os.waitpid(self._pid, 0)[1])
         return self._status
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from bufir import ir
-from bufir.ir import INT64, UINT64, Buffer, DType, Function, IntImm, Region, Stmt
+from bufir.ir import INT64, UINT64, Buffer, DType, Expr, Function, IntImm, Region, Stmt
 from bufir.ir.build import cast, is_const
 from bufir.ir.fields import Role, held
 from bufir.ir.layout import axis_groups, group_strides, index_type, offset_of, physical_shape
@@ -50,6 +50,7 @@ class _Flattener(ir.AccessMutator):
         self.body = function.body
         self.pinned = _pinned(function.body)
         self.index_types: dict[Buffer, DType] = {}
+        self.strides: dict[tuple[Buffer, DType], list[tuple[range, list[Expr]]]] = {}
 
     @cached_property
     def vector_indexed(self) -> set[Buffer]:
@@ -83,15 +84,18 @@ class _Flattener(ir.AccessMutator):
         if access.buffer is logical:
             return access
         indices, dtype = access.indices, self.index_types[logical]
-        has_wide_index = any(index.dtype.max_int > ir.INT32.max_int for index in indices)
+        has_wide_index = any([index.dtype.max_int > ir.INT32.max_int for index in indices])
         if access.predicate is not None:
             # An index that is masked off can be anything, and its offset must not overflow.
             dtype = UINT64 if has_wide_index else INT64
         elif has_wide_index:
             dtype = INT64
         origin = cast(logical.elem_offset, dtype)
+        if (logical, dtype) not in self.strides:
+            groups = [(group, group_strides(logical, group, dtype)) for group in axis_groups(logical)]
+            self.strides[logical, dtype] = groups
         offsets = [
-            offset_of(indices[group.start : group.stop], group_strides(logical, group, dtype), origin)
-            for group in axis_groups(logical)
+            offset_of(indices[group.start : group.stop], strides, origin)
+            for group, strides in self.strides[logical, dtype]
         ]
         return access.relocated(access.buffer, tuple(offsets[: len(access.buffer.shape)]), access.predicate)

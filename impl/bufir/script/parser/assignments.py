@@ -12,7 +12,7 @@ from bufir.script.parser.calls import accesses, blocks, buffers
 from bufir.script.parser.calls.python import define_all
 from bufir.script.parser.context import MISSING, Context
 from bufir.script.parser.expressions import arguments, evaluate, evaluate_all, invoke, keywords, operate, reference
-from bufir.script.parser.names import inlined
+from bufir.script.parser.names import dotted, inlined
 from bufir.script.parser.promotion import as_expr, convert
 from bufir.script.parser.text.dialect import Dialect
 from bufir.script.parser.text.source import span_of
@@ -95,6 +95,8 @@ def _call_result(context: Context, node: ast.expr, name: str) -> Var | None:
 
 def called(context: Context, node: ast.Call) -> Value:
     """What is called, if a dotted name says so: that can be evaluated twice."""
+    if known := dotted(context, node.func):
+        return known
     owner = node.func
     while isinstance(owner, ast.Attribute):
         owner = owner.value

@@ -14,7 +14,7 @@ from bufir.errors import IRError, Span
 from bufir.ir import DType, Expr, Stmt, Var
 from bufir.script.parser.text.dialect import Dialect, dialect_of, used_as_memory
 from bufir.script.parser.text.source import Source
-from bufir.script.parser.values import Callee, Value, Wording, Wordings
+from bufir.script.parser.values import Callee, Symbol, Value, Wording, Wordings
 
 MAX_EXPANSION = 200_000
 """Nodes that macros and inlined values may add to a module, besides one for each character of its text."""
@@ -101,6 +101,8 @@ class Context:
         """Of the top-level statement being read, which decides what a global name means."""
         self.definition = definition
         self.scope = Scope()
+        self.symbols: dict[tuple[str, int], Symbol | None] = {}
+        """By dotted name and position."""
         self.statements: list[Stmt] = []
         self.block = self.root = OpenBlock(self.statements)
         self.open_scopes: list[tuple[int, Callable[[ir.Seq], Stmt]]] = []

@@ -15,7 +15,7 @@ from bufir.script.parser.arguments import Arguments
 from bufir.script.parser.calls import accesses, python
 from bufir.script.parser.calls.functions import FUNCTIONS, builder, intrinsic
 from bufir.script.parser.context import Context
-from bufir.script.parser.names import attribute, lookup
+from bufir.script.parser.names import attribute, dotted, lookup
 from bufir.script.parser.promotion import as_condition, as_expr, binary, choose, convert, holds, literal, type_of
 from bufir.script.parser.text.source import span_of
 from bufir.script.parser.values import (
@@ -277,16 +277,11 @@ def _argument(call: Arguments, value: Value, dtype: ir.DType) -> Expr:
 
 
 def _attribute(context: Context, node: ast.Attribute) -> Value:
-    owner = node.value
-    if type(owner) is ast.Name and owner.id not in context.scope.names:  # such as `T`
-        known = context.unit.global_value(owner.id, context.position)
-        if type(known) is Symbol:
-            return attribute(known, node.attr)
-    return attribute(reference(context, owner), node.attr)
+    return dotted(context, node) or attribute(reference(context, node.value), node.attr)
 
 
 def _call(context: Context, node: ast.Call) -> Value:
-    callee = evaluate(context, node.func)
+    callee = dotted(context, node.func) or evaluate(context, node.func)
     if type(callee) is Symbol:
         return _call_symbol(context, callee.path, node)
     if isinstance(callee, Callee):

@@ -7,7 +7,7 @@ from itertools import islice
 
 from bufir import codes, ir
 from bufir.errors import IRError, Span
-from bufir.ir import INT64, UINT64, Expr, LoopKind, Var
+from bufir.ir import INT32, INT64, UINT64, Expr, LoopKind, Var
 from bufir.ir.build import add, cast, mul, sub
 from bufir.script.parser.added_fields import added_fields
 from bufir.script.parser.annotations import annotations
@@ -18,10 +18,13 @@ from bufir.script.parser.promotion import adapt, as_expr, common_type, convert, 
 from bufir.script.parser.values import Symbol, Value, as_dtype, describe, unsupported
 
 _KINDS = {"range": LoopKind.SERIAL} | {f"T.{kind.value}": kind for kind in LoopKind}
+_OPENERS = {*_KINDS, "T.grid"}
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Header:
+    """One loop, less its body."""
+
     var: Var
     start: Expr
     stop: Expr
@@ -34,7 +37,7 @@ class Header:
 def headers(context: Context, node: ast.For) -> tuple[list[Header], Callable[[ir.For], ir.For]]:
     """One for each name of the loop, outermost first, and what adds an extension's fields. The names are defined."""
     callee = evaluate(context, node.iter.func) if isinstance(node.iter, ast.Call) else None
-    if not isinstance(node.iter, ast.Call) or not isinstance(callee, Symbol) or callee.path not in (*_KINDS, "T.grid"):
+    if not isinstance(node.iter, ast.Call) or not isinstance(callee, Symbol) or callee.path not in _OPENERS:
         what = describe(callee) if callee else "anything but a range"
         raise unsupported(f"a loop over {what}", "use `range`, `T.grid`, `T.parallel`, `T.vectorized` or `T.unroll`")
     is_unpacked = isinstance(node.target, (ast.Tuple, ast.List))
@@ -92,6 +95,8 @@ def _bounds(start: Value, stop: Value, stated: Value) -> tuple[Expr, Expr]:
 
 
 def _grid_loop(call: Arguments, name: str, extent: Value, stated: Value) -> Header:
+    if type(extent) is int and stated is None and holds(INT32, extent):
+        return _counting(call, name, literal(0, INT32), literal(extent, INT32))
     if type(extent) is not tuple:
         return _counting(call, name, *_bounds(*adapt(0, extent), stated))
     if len(extent) != 2:

@@ -29,6 +29,22 @@ def lookup(context: Context, node: ast.Name) -> Value:
     return _uninlined(context, value) if type(value) is Inlined or type(value) is tuple else value
 
 
+def dotted(context: Context, node: ast.expr) -> Symbol | None:
+    """A short cut for the likes of `T.axis.remap`, which nearly every statement spells."""
+    path = ""
+    while type(node) is ast.Attribute:
+        path, node = f".{node.attr}{path}", node.value
+    if type(node) is not ast.Name or node.id in context.scope.names:
+        return None
+    key = node.id + path, context.position
+    if key not in context.symbols:
+        value = context.unit.global_value(node.id, context.position)
+        for name in path.split(".")[1:]:
+            value = attribute(value, name) if type(value) is Symbol else None
+        context.symbols[key] = value if type(value) is Symbol else None
+    return context.symbols[key]
+
+
 def _uninlined(context: Context, value: Value) -> Value:
     if isinstance(value, Inlined):
         context.has_loaded = True

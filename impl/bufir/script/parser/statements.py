@@ -56,15 +56,22 @@ def body(context: Context, nodes: Sequence[ast.stmt], statements: list[Stmt] | N
 
 def _extension(context: Context, node: ast.stmt) -> bool:
     """Read `node` if the syntax of an extension claims it, and say whether one did."""
-    match node:
-        case ast.Expr(ast.Call(ast.Attribute(_, "evaluate"), [ast.Call() as call], []) | (ast.Call() as call)):
-            target = None
-        case ast.Assign([ast.Name() | ast.Tuple() as target], ast.Call() as call):
-            pass
-        case ast.For(target, ast.Call() as call, _, []) | ast.With([ast.withitem(ast.Call() as call, target)]):
-            pass
-        case _:
-            return False
+    call: ast.expr
+    target: ast.expr | None = None
+    if type(node) is ast.Expr:
+        call = node.value
+        if type(call) is ast.Call and type(call.func) is ast.Attribute and call.func.attr == "evaluate":
+            call = call.args[0] if [*map(type, call.args)] == [ast.Call] and not call.keywords else call
+    elif type(node) is ast.Assign and len(node.targets) == 1 and type(node.targets[0]) in (ast.Name, ast.Tuple):
+        call, target = node.value, node.targets[0]
+    elif type(node) is ast.For and not node.orelse:
+        call, target = node.iter, node.target
+    elif type(node) is ast.With and len(node.items) == 1:
+        call, target = node.items[0].context_expr, node.items[0].optional_vars
+    else:
+        return False
+    if type(call) is not ast.Call:
+        return False
     callee = assignments.called(context, call)
     if not isinstance(callee, Symbol) or callee.path not in seams.STATEMENT_SYNTAX:
         return False
@@ -75,7 +82,7 @@ def _extension(context: Context, node: ast.stmt) -> bool:
 
 def _header_span(node: ast.stmt, last: ast.expr) -> Span:
     """From the keyword to the end of `last`, so that a message does not quote the whole body."""
-    return span_of(last)._replace(line=node.lineno, column=node.col_offset)
+    return Span(node.lineno, node.col_offset, last.end_lineno or last.lineno, last.end_col_offset or 0)
 
 
 def _for(context: Context, node: ast.For) -> None:
@@ -106,7 +113,7 @@ def _while(context: Context, node: ast.While) -> None:
 
 def _if(context: Context, node: ast.If) -> None:
     condition = as_condition(evaluate(context, node.test))
-    then, otherwise = body(context, node.body), body(context, node.orelse)
+    then, otherwise = body(context, node.body), body(context, node.orelse) if node.orelse else ir.EMPTY
     context.statements.append(ir.If(condition, then, otherwise, span=_header_span(node, node.test)))
 
 

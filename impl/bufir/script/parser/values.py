@@ -22,20 +22,20 @@ class Symbol:
     path: str
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Scalar:
     """A mutable scalar: its name reads it, and assigning to its name writes it."""
 
     buffer: ir.Buffer
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Method:
     owner: Value
     name: str
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Inlined:
     """An expression that is copied to each use of its name."""
 
@@ -43,7 +43,7 @@ class Inlined:
     is_used: bool = False
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Macro:
     definition: ast.FunctionDef
     position: int
@@ -51,13 +51,13 @@ class Macro:
     """The local names it sees. With None, it sees its caller's."""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Callee:
     definition: ast.FunctionDef
     position: int
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Namespace:
     """The members of an `@I.ir_module` class."""
 

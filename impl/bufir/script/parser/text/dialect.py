@@ -77,7 +77,7 @@ def _hints(text: str) -> Iterator[Dialect]:
 def used_as_memory(function: ast.FunctionDef) -> set[str]:
     """The names that are used as only a buffer can be. TVM 0.27 prints a local buffer of one element as a scalar."""
     names = set()
-    for node in ast.walk(function):
+    for node in [each for each in ast.walk(function) if type(each) in (ast.Attribute, ast.Call)]:
         match node:
             case ast.Attribute(ast.Name(name), "view" | "data" | "elem_offset"):
                 names.add(name)
