@@ -38,9 +38,9 @@ def statement_classes(root: Stmt) -> frozenset[type[Stmt]]:
 def holds(root: Stmt, *classes: type) -> bool:
     """Whether any statement or expression in `root` is of one of these classes."""
     present: set[type] = {*statement_classes(root)}
-    if not all([issubclass(each, Stmt) for each in classes]):
+    if not all(issubclass(each, Stmt) for each in classes):
         present.update(map(type, subexpressions(root)))
-    return any([issubclass(each, classes) for each in present])
+    return any(issubclass(each, classes) for each in present)
 
 
 def is_concurrent(root: Stmt) -> bool:

@@ -133,7 +133,7 @@ def _can_matter(module: ir.Module, wanted: Mapping[Param, ir.DType]) -> bool:
     entry = module.entry
     nodes = [each for function in module.functions for each in subexpressions(function.body)]
     loaded = {each.buffer.data for each in nodes if isinstance(each, ir.Load)}
-    has_aliases = len(module.functions) > 1 or any([_may_rename(each, entry) for each in statements(entry.body)])
+    has_aliases = len(module.functions) > 1 or any(_may_rename(each, entry) for each in statements(entry.body))
     read = [each for param, each in wanted.items() if has_aliases or isinstance(param, ir.Var) or param.data in loaded]
     if not any(not dtype.is_float for dtype in read) and not (read and any(map(_is_partial_on_floats, nodes))):
         return False

@@ -84,7 +84,11 @@ class Written(NamedTuple):
             flat = flat.tolist()
         if dtype.is_float and set(map(type, flat)) <= {float} and np.isfinite(array := array_of(flat, dtype)).all():
             return array
-        if dtype.is_integer and set(map(type, flat)) == {int} and dtype.min_int <= min(flat) <= max(flat) <= dtype.max_int:
+        if (
+            dtype.is_integer
+            and set(map(type, flat)) == {int}
+            and dtype.min_int <= min(flat) <= max(flat) <= dtype.max_int
+        ):
             return array_of(flat, dtype)
         for index, value in enumerate(flat):
             if reason := _objection(value, dtype.scalar):

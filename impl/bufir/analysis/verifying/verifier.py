@@ -14,7 +14,6 @@ from bufir.ir.access import ENCODING_NODES
 from bufir.limits import MAX_DEPTH, too_deep
 from bufir.recursion import deep_recursion
 
-
 _Rules = Sequence[Callable[[Any, Any], None]]
 
 

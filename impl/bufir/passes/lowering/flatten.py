@@ -84,7 +84,7 @@ class _Flattener(ir.AccessMutator):
         if access.buffer is logical:
             return access
         indices, dtype = access.indices, self.index_types[logical]
-        has_wide_index = any([index.dtype.max_int > ir.INT32.max_int for index in indices])
+        has_wide_index = any(index.dtype.max_int > ir.INT32.max_int for index in indices)
         if access.predicate is not None:
             # An index that is masked off can be anything, and its offset must not overflow.
             dtype = UINT64 if has_wide_index else INT64
