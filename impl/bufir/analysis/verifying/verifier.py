@@ -134,13 +134,13 @@ class _Verifier(PathVisitor):
                 return
             self.valid_constants.add(node)
         ancestors.append(node)
-        rules = self.expr_rules.get(cls)
-        if rules is None:
+        checks = self.expr_rules.get(cls)
+        if checks is None:
             if not isinstance(node, Expr):
                 raise IRError(codes.NOT_AN_EXPRESSION, f"a {cls.__name__} is not an expression")
-            rules = self.admit(node, self.expr_rules)
+            checks = self.admit(node, self.expr_rules)
         Visitor.visit_expr(self, node)
-        for rule in rules:
+        for rule in checks:
             rule(node, self)
         ancestors.pop()
 
@@ -149,13 +149,13 @@ class _Verifier(PathVisitor):
         if len(ancestors) > self.depth:
             self.go_deeper()
         ancestors.append(node)
-        rules = self.stmt_rules.get(type(node))
-        if rules is None:
+        checks = self.stmt_rules.get(type(node))
+        if checks is None:
             if not isinstance(node, Stmt):
                 raise mismatch(f"a {type(node).__name__} is not a statement")
-            rules = self.admit(node, self.stmt_rules)
+            checks = self.admit(node, self.stmt_rules)
         Visitor.visit_stmt(self, node)
-        for rule in rules:
+        for rule in checks:
             rule(node, self)
         ancestors.pop()
 
@@ -163,10 +163,10 @@ class _Verifier(PathVisitor):
         cls = type(node)
         if cls.__module__ not in (Var.__module__, ir.Seq.__module__):
             self.check_native(node)
-        rules = seams.VERIFIER_RULES.all_for_class(cls)
+        checks = seams.VERIFIER_RULES.all_for_class(cls)
         if not ir.is_extension(node):  # whether one of those may stand depends on more than its class
-            admitted[cls] = rules
-        return rules
+            admitted[cls] = checks
+        return checks
 
     def visit_seq(self, node: ir.Seq) -> None:
         if not isinstance(node, ir.Seq):
