@@ -23,6 +23,8 @@ BYTES_PER_STEP = 256
 ACCESS_STEPS = 400
 LANES_PER_STEP = 64
 """What a load or a store costs in a batch of iterations, and for how many of them it costs one step more."""
+_ROUNDING_COST = 3
+"""How many times slower a small float is, which is rounded after each operation."""
 _GRACE_STEPS = 1_000_000
 
 IN_ORDER = ("in order", True)
@@ -79,6 +81,11 @@ class Budget:
             message = f"`{buffer.name}`, of {size:,} bytes, takes the program past the limit of {MAX_MEMORY:,} bytes"
             raise IRError(codes.LIMIT_EXCEEDED, message, buffer.span, "use smaller sizes")
         self.spend(size // BYTES_PER_STEP, buffer)
+
+
+def lane_cost(buffer: ir.Buffer) -> int:
+    """How many lanes each lane of an access in a batch counts for."""
+    return _ROUNDING_COST if buffer.dtype.is_packed else 1
 
 
 def certain_steps(node: ir.Stmt) -> int | None:

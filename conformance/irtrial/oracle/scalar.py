@@ -16,7 +16,6 @@ from irtrial.oracle.domain import Domain, Value
 from irtrial.oracle.limits import (
     DEFINITION_STEPS,
     FOR_STEPS,
-    LANES_PER_STEP,
     WHERE_QUICKER,
     WHILE_STEPS,
     Batches,
@@ -200,7 +199,7 @@ class ScalarMachine(Machine):
         arrays = self._lend()
         plan = arrays.plan_for(var, stop - start, body)
         if within is not None and not plan.is_used:  # by its next use, the bounds within may have changed
-            self.budget.foresee(sum([path.iterations for path in plan.paths if path.is_certain]) / LANES_PER_STEP)
+            self.budget.foresee(sum([path.least_steps for path in plan.paths if path.is_certain]))
         plan.is_used = True
         arrays.run_batches(var, start, stop, body, partial(self._take_back, var, body, is_watched))
 

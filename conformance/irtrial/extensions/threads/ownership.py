@@ -8,10 +8,11 @@ from bufir import ir
 from bufir.extensions.threads.nodes import THREAD_TAGS, ThreadLoop
 from bufir.ir.build import add, cast, is_const, mul
 from bufir.ir.walk import is_concurrent, statements, subexpressions
-from irtrial.extensions.threads.grid import Grid, allocations, number, own_names, seq, zero
+from irtrial.extensions.threads.grid import Grid, number, seq, zero
 from irtrial.extensions.threads.steps import Portion, bookkeeping
 from irtrial.extensions.threads.survey import BLOCK_DEPTH, THREAD_DEPTH, Indices, Touch
 from irtrial.oracle.promises.forms import Form
+from irtrial.oracle.uses import allocations, own_names
 
 Scopes = dict[ir.Var, str]
 """For the `data` of each allocation in a kernel, the scope that decides its owner. All other memory is global."""

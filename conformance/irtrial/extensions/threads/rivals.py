@@ -6,11 +6,11 @@ from typing import NamedTuple
 from bufir import ir
 from bufir.ir.build import is_const
 from bufir.ir.walk import statements
-from irtrial.extensions.threads.grid import allocations
 from irtrial.extensions.threads.steps import Meeting, Rivals, Watch
 from irtrial.extensions.threads.survey import THREAD_DEPTH, Survey, Touch
 from irtrial.oracle.promises.injectivity import determine
 from irtrial.oracle.promises.rules import Bookkeeping
+from irtrial.oracle.uses import allocations
 
 _MOST_PAIRS = 4000
 """Beyond this many, the rest are left to the detector untried."""

@@ -7,9 +7,10 @@ from bufir import ir
 from bufir.extensions.threads.nodes import ThreadLoop
 from bufir.ir.build import is_const
 from bufir.ir.walk import statements, subexpressions, variables
-from irtrial.extensions.threads.grid import Grid, own_accesses, zero
+from irtrial.extensions.threads.grid import Grid, zero
 from irtrial.oracle.promises.forms import Atom, Form, Forms
 from irtrial.oracle.promises.rules import Rules
+from irtrial.oracle.uses import own_accesses
 
 BLOCK_DEPTH, THREAD_DEPTH, INNER_DEPTH = 1, 2, 3
 _LONGEST_SPELLING = 200

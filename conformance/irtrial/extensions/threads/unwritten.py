@@ -9,11 +9,12 @@ from bufir import codes, ir
 from bufir.extensions.threads.nodes import WarpShuffle
 from bufir.ir.build import FALSE, all_of, const, is_const
 from bufir.ir.walk import accesses, statements, subexpressions
-from irtrial.extensions.threads.grid import Grid, names, own_names, seq
+from irtrial.extensions.threads.grid import Grid, seq
 from irtrial.extensions.threads.lanes import Flags, always_dropped
 from irtrial.extensions.threads.ownership import Scopes
 from irtrial.extensions.threads.steps import Portion, Require, bookkeeping
 from irtrial.oracle.promises.rules import Rules
+from irtrial.oracle.uses import names, own_names
 
 _MESSAGE = "`{name}` holds no value here: it was never written, or comes from a lane that had none or took no part"
 _HINT = "such a value may be shuffled and computed with, but must not reach other memory, an index or a branch"

@@ -19,7 +19,7 @@ from irtrial.oracle.arrays.order import Touch
 from irtrial.oracle.arrays.selection import Selection
 from irtrial.oracle.buffers import Place, Pointer, Window
 from irtrial.oracle.domain import Value
-from irtrial.oracle.limits import ACCESS_STEPS, LANES_PER_STEP
+from irtrial.oracle.limits import ACCESS_STEPS, LANES_PER_STEP, lane_cost
 from irtrial.oracle.lookup import Rule
 from irtrial.oracle.machine import Jump
 
@@ -28,8 +28,6 @@ __all__ = ["ArrayMachine", "Axis", "Replan"]
 _MAX_PRIVATE_BYTES = 64 << 20
 _MAX_TOUCHES = 4096
 _ALIGNMENT = 8
-_ROUNDING_COST = 3
-"""How many times slower a small float is, which is rounded after each operation."""
 _OPERATORS_PER_STORE = 12
 """About. So a step of a fold is worth its while with that many times fewer lanes than a whole store is."""
 
@@ -155,7 +153,7 @@ class ArrayMachine(BatchRunner):
 
     def _select(self, place: Place) -> Selection:
         lanes = math.prod([axis.extent for axis in self.axes])
-        self.spend_on(lanes * _ROUNDING_COST if place.buffer.dtype.is_packed else lanes)
+        self.spend_on(lanes * lane_cost(place.buffer))
         return Selection(place.address // place.buffer.dtype.scalar.size, self.domain.active, self.rank)
 
     def _note(self, place: Place, selection: Selection, is_store: bool, only_at: dict[int, int]) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 from bufir import ir
 from irtrial.oracle.arrays.floats import Floats
 from irtrial.oracle.arrays.integers import Array, Integers, Unbatchable, counter, of_array
+from irtrial.oracle.arrays.invariants import Invariants
 from irtrial.oracle.arrays.machine import ArrayMachine
 from irtrial.oracle.arrays.selection import Selection
 from irtrial.oracle.buffers import Place
@@ -25,6 +26,10 @@ class NumberArrays(ArrayMachine):
         super().__init__(*args)
         self._all_known: set[Storage] = set()
         self._marks_seen: Counter[Storage] = Counter()
+        self._invariants = Invariants()
+
+    def value(self, node: ir.Expr) -> Value:
+        return self._invariants.value(self, node, self.domain.active)
 
     def forget(self) -> None:
         """Memory may have changed behind this machine's back."""
@@ -37,6 +42,7 @@ class NumberArrays(ArrayMachine):
 
     def release(self) -> None:
         super().release()
+        self._invariants.clear()
         self.forget()
 
     def new_storage(self, buffer: ir.Buffer, size: int) -> Storage:

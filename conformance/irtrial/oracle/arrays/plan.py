@@ -11,7 +11,7 @@ from bufir.errors import IRError
 from bufir.ir import walk
 from bufir.ir.fields import Role, held
 from irtrial.oracle.arrays.scratch import Scratch, scratch_in
-from irtrial.oracle.limits import IN_ORDER
+from irtrial.oracle.limits import IN_ORDER, LANES_PER_STEP, lane_cost
 from irtrial.oracle.lookup import expansion_in
 from irtrial.oracle.machine import Machine
 
@@ -47,6 +47,15 @@ class Path(NamedTuple):
     def iterations(self) -> int:
         return math.prod([loop.extent for loop in self.loops])
 
+    @property
+    def least_steps(self) -> float:
+        """What its accesses take in batches. An update reads its element for nothing, and a lazy load may not run."""
+        parts = walk.subexpressions(self.store.value)
+        lazy = {each for part in parts if isinstance(part, ir.IfThenElse) for each in walk.subexpressions(part)}
+        loads = [each for each in parts if isinstance(each, ir.Load) and each not in lazy]
+        buffers = [self.store.buffer, *[each.buffer for each in loads if each.buffer is not self.store.buffer]]
+        return self.iterations * sum(map(lane_cost, buffers)) / LANES_PER_STEP
+
 
 class Plan:
     """For the loop `top`, which `m` is about to run."""
@@ -71,6 +80,8 @@ class Plan:
     def _survey(self) -> None:
         self._sources: dict[ir.Var | ir.Buffer, set[ir.Var]] = {self._top.var: {self._top.var}}
         self._sources |= {each.buffer: set(each.loops) for each in self.scratch}
+        self._idle: list[tuple[Loop, ...]] = []
+        """The nests that store nothing."""
         self.paths = sorted(self._paths(self._body, (self._top,)), key=lambda path: -path.iterations)
         self.reductions = {var for path in self.paths for var in path.reductions}
 
@@ -101,13 +112,16 @@ class Plan:
         self.serial.update(serial)
         sizes = dict.fromkeys(self.serial, 1)
         for path in self.paths:
-            sizes |= self._share_out(path, sizes)
+            sizes |= self._share_out(path.loops, path.reductions, sizes)
+        for loops in self._idle:
+            sizes |= self._share_out(loops, frozenset(), sizes)
+        nests = [*[path.loops for path in self.paths], *self._idle]
         self.sizes, self.rank, self.axes = sizes, 0, {}
         # Each step of a fold is then contiguous, and NumPy's innermost loop is a long one.
         batched = {var for var, size in sizes.items() if size > 1}
         short = {var for var in batched - self.reductions if sizes[var] < _SHORT}
         for group in (batched & self.reductions, short, batched - self.reductions - short):
-            deepest = max([sum([loop.var in group for loop in path.loops]) for path in self.paths], default=0)
+            deepest = max([sum([loop.var in group for loop in loops]) for loops in nests], default=0)
             self.axes |= dict.fromkeys(group, range(self.rank, self.rank + deepest))
             self.rank += deepest
         batches = [math.prod([-(-loop.extent // sizes[loop.var]) for loop in path.loops]) for path in self.paths]
@@ -115,9 +129,11 @@ class Plan:
         if self.rank > MAX_RANK:
             self.revise(batched & self.reductions or short)
 
-    def _share_out(self, path: Path, settled: Mapping[ir.Var, int]) -> dict[ir.Var, int]:
-        sizes = {loop.var: settled.get(loop.var, 1) for loop in path.loops}
-        inner_first = [loop for loop in reversed(path.loops) if loop.var not in settled]
+    def _share_out(
+        self, loops: tuple[Loop, ...], reductions: frozenset[ir.Var], settled: Mapping[ir.Var, int]
+    ) -> dict[ir.Var, int]:
+        sizes = {loop.var: settled.get(loop.var, 1) for loop in loops}
+        inner_first = [loop for loop in reversed(loops) if loop.var not in settled]
 
         def grow(loop: Loop, lanes: int, most: int = self.lanes) -> None:
             room = sizes[loop.var] * min(lanes, self.lanes) // math.prod(sizes.values())
@@ -128,10 +144,10 @@ class Plan:
         for most in (_TILE, self.lanes):
             for loop in spatial:
                 grow(loop, _FOLD_WIDTH if folded else self.lanes, most)
-        for loop in reversed(path.loops):
+        for loop in reversed(loops):
             if loop in folded:
                 grow(loop, self.lanes)
-            if loop.var in path.reductions and sizes[loop.var] < loop.extent:
+            if loop.var in reductions and sizes[loop.var] < loop.extent:
                 break  # the steps of a fold go in order, so a loop further out has to wait for this one
         for loop in spatial:
             grow(loop, self.lanes)
@@ -160,6 +176,8 @@ class Plan:
                     self._sources[stmt.var] = {stmt.var}
                     extent = self._extent(stmt)
                     inner, is_entered = (*loops, Loop(stmt.var, extent or _UNKNOWN_EXTENT)), bool(extent)
+                    if all(isinstance(each, ir.Bind | ir.AllocBuffer) for each in stmt.body.stmts):
+                        self._idle.append(inner)
                 case ir.Bind():
                     self._sources[stmt.var] = self._sources_of(stmt.value)
                 case ir.Block():

@@ -1,11 +1,12 @@
 """Computing some of the outputs of a kernel that is too long to run whole.
 
-Of a long loop only the first, the middle and the last iterations are run. The rest are skimmed: their stores evaluate
-no value and only mark their elements as unknown, which takes no longer for a long reduction than for a short one.
+Of a long loop only the first, the middle and the last iterations are run. The rest are skimmed: their footprint
+marks the elements that they may write as unknown, which takes no longer for a long reduction than for a short one.
 Whatever is then computed from an unknown element is unknown too. What is left is exactly what a whole run would give.
 """
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -16,6 +17,7 @@ from bufir.errors import IRError
 from bufir.ir import walk
 from irtrial.oracle import lookup, nodes
 from irtrial.oracle.arguments import Arguments
+from irtrial.oracle.arrays.footprint import Footprint
 from irtrial.oracle.arrays.integers import Array, Unbatchable
 from irtrial.oracle.arrays.memory import NumberArrays, plane_of
 from irtrial.oracle.arrays.numbers import ArrayNumbers
@@ -25,11 +27,18 @@ from irtrial.oracle.buffers import Place
 from irtrial.oracle.domain import Value
 from irtrial.oracle.limits import Budget
 from irtrial.oracle.lookup import Rule
-from irtrial.oracle.memory import UNKNOWN
+from irtrial.oracle.memory import UNKNOWN, Storage
+from irtrial.oracle.uses import names
 
-_STEPS_PER_ITERATION = 2
-"""Of the budget, for each iteration of a nest that is run. That leaves room for a dozen nests."""
-_SKIMMED_LANES = 1 << 24
+_STEPS_PER_ITERATION = 6
+"""Of the budget, for each iteration of a nest that is run. That leaves room for dozens of nests."""
+_LONGEST_WINDOW = 8
+"""How many times its allowance one iteration may take, before the loops within it are sampled in turn."""
+_SKIMMED_LANES = 1 << 20
+_DENSEST_FOOTPRINT = 4
+"""Stores for each element. Past this, a footprint that is long as well is taken to cover its whole buffer."""
+
+OneByOne = Callable[[int, int], bool]
 
 
 class NeedsUnknown(Exception):
@@ -61,59 +70,56 @@ def sample(module: ir.Module, args: Sequence[Any], budget: Budget) -> dict[str, 
 class _Sampler(NumberArrays):
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
-        self._allowance = self.budget.max_steps // _STEPS_PER_ITERATION
-        self._is_skimming = False
+        self._allowance: float = self.budget.max_steps // _STEPS_PER_ITERATION
         self._unknown: Any = None
         """Within a store to a place that depends on no memory: the lanes whose value is unknown."""
 
-    def run_batches(self, var: ir.Var, start: int, stop: int, body: ir.Stmt, one_by_one: Any) -> bool:
-        if self._is_skimming:
-            return super().run_batches(var, start, stop, body, one_by_one)
+    def run_batches(self, var: ir.Var, start: int, stop: int, body: ir.Stmt, one_by_one: OneByOne) -> bool:
         allowance, extent = self._allowance, stop - start
-        iterations = sum([path.iterations for path in self.plan_for(var, extent, body).paths])
-        width = max(allowance * extent // max(iterations, 1) // 3, 1)
+        paths = self.plan_for(var, extent, body).paths
+        iterations = sum([path.iterations for path in paths])
+        # A part of a reduction gives no result.
+        if iterations <= allowance or var in paths[0].reductions:
+            return self._window(partial(super().run_batches, var, start, stop, body, one_by_one), math.inf)
+        width = max(int(allowance * extent // iterations // 3), 1)
         starts = [start, (start + stop - width) // 2, stop - width]
-        windows = [(at, at + width) for at in starts] if 3 * width < extent else [(start, stop)]
-        # Where one iteration is too long already, the loops within it are sampled in turn.
-        self._allowance = allowance if iterations <= allowance else allowance // min(extent, 3)
-        at = start
-        for first, end in windows:
-            self._skim(var, at, first, body, one_by_one)
+        at, is_long = start, iterations / extent > _LONGEST_WINDOW * allowance
+        for first, end in [(each, each + width) for each in starts] if 3 * width < extent else [(start, stop)]:
+            self._skim(var, at, first, body)
+            run = one_by_one if is_long else partial(super().run_batches, var, body=body, one_by_one=one_by_one)
             try:
-                if iterations > allowance and width == 1:
-                    goes_on = one_by_one(first, end)
-                else:
-                    goes_on = super().run_batches(var, first, end, body, one_by_one)
+                if not self._window(partial(run, first, end), allowance / min(extent, 3) if is_long else math.inf):
+                    return False
             except NeedsUnknown:
-                self._skim(var, first, end, body, one_by_one)
-                goes_on = True
-            if not goes_on:
-                break
+                self._skim(var, first, end, body)
             at = end
-        self._allowance = allowance
-        return bool(goes_on)
+        return True
 
-    def _skim(self, var: ir.Var, start: int, stop: int, body: ir.Stmt, one_by_one: Any) -> None:
+    def _window(self, run: Callable[[], bool], allowance: float) -> bool:
+        outer, self._allowance = self._allowance, allowance
+        try:
+            return run()
+        finally:
+            self._allowance = outer
+
+    def _skim(self, var: ir.Var, start: int, stop: int, body: ir.Stmt) -> None:
         if start == stop:
             return
-        if any(isinstance(each, ir.Break | ir.Return) for each in walk.statements(body)):
+        footprint = Footprint(body, self.module.entry)
+        if _may_end_loop(body) or not all(root in self.variables for root in footprint.written):
             raise NeedsUnknown
-        self._is_skimming = True
-        try:
-            super().run_batches(var, start, stop, body, one_by_one)
-        finally:
-            self._is_skimming = False
-
-    def plan_for(self, var: ir.Var, extent: int, body: ir.Stmt) -> Plan:
-        if self._is_skimming:
-            return Plan(Loop(var, extent), body, self, _SKIMMED_LANES)
-        return super().plan_for(var, extent, body)
+        storages = {root: self.variables[root].storage for root in footprint.written}
+        for root, storage in storages.items():
+            skimmer, program = _Skimmer(self, set(storages.values())), footprint.program(root)
+            if program is None or not skimmer.marks(Loop(var, stop - start), start, program, storage, self._allowance):
+                np.frombuffer(storage.marks, np.uint8)[:] = UNKNOWN
+            skimmer.release()
+        self.forget()
 
     def rule_for(self, node: ir.Node) -> Rule:
         rule = super().rule_for(node)
-        if isinstance(node, ir.Store) and lookup.meaning_of(node) is nodes.store:
-            return _skimmed_store if self._is_skimming else partial(_store, rule)
-        return rule
+        is_store = isinstance(node, ir.Store) and lookup.meaning_of(node) is nodes.store
+        return partial(_store, rule) if is_store else rule
 
     def store_by(self, rule: Rule, node: ir.Store) -> None:
         location = (*node.indices, *filter(None, [node.predicate]))
@@ -128,44 +134,71 @@ class _Sampler(NumberArrays):
         finally:
             self._unknown = None
 
-    def fetch(self, place: Place, selection: Selection) -> Value:
-        if self._is_skimming:
-            raise NeedsUnknown
-        return super().fetch(place, selection)
-
     def unreadable(self, marks: Array, lanes: Array) -> None:
-        if not np.all(marks[lanes] == np.frombuffer(bytes([UNKNOWN]) * marks.itemsize, marks.dtype)):
+        if not np.all(marks[lanes] == _unknown_mark(marks)):
             raise Unbatchable
         if self._unknown is None:
             raise NeedsUnknown
         self._unknown = self._unknown | lanes
 
-    def write(self, place: Place, value: Value) -> None:
-        if self._is_skimming:
-            self._mark(place, Selection(place.address // place.buffer.dtype.scalar.size, self.domain.active, self.rank))
-        else:
-            super().write(place, value)
-
     def deposit(self, place: Place, selection: Selection, value: Value) -> None:
         super().deposit(place, selection, value)
         if self._unknown is not None and np.any(self._unknown):
             active = self._unknown & (True if selection.active is None else selection.active)
-            self._mark(place, Selection(selection.position, active, self.rank))
+            marks = plane_of(place.storage.marks, place.buffer.dtype.scalar)
+            unknown = Selection(selection.position, active, self.rank)
+            self.forget()
+            self.overwrite(place.storage, "marks", marks, unknown, _unknown_mark(marks))
 
-    def _mark(self, place: Place, selection: Selection) -> None:
+
+class _Skimmer(NumberArrays):
+    """Runs a footprint on a sampler's memory. A mark too many does no harm, so it keeps no order and undoes nothing."""
+
+    def __init__(self, sampler: _Sampler, changing: set[Storage]) -> None:
+        super().__init__(sampler.module, ArrayNumbers(), sampler.budget)
+        self.variables, self.windows, self.node = dict(sampler.variables), dict(sampler.windows), sampler.node
+        self._changing = changing
+
+    def marks(self, loop: Loop, start: int, program: ir.Seq, storage: Storage, allowance: float) -> bool:
+        """False if that would take long, or fails, as an arm that would not have been taken may."""
+        stores = sum([path.iterations for path in self.plan_for(*loop, program).paths])
+        size = next(each.buffer.dtype.size for each in walk.statements(program) if isinstance(each, ir.Store))
+        if stores > max(allowance / 3, _DENSEST_FOOTPRINT * len(storage.marks) // size):
+            return False
+        try:
+            self.loop(loop.var, start, start + (loop.extent if loop.var in names(program) else 1), program)
+        except (NeedsUnknown, Unbatchable, IRError):
+            return False
+        return True
+
+    def plan_for(self, var: ir.Var, extent: int, body: ir.Stmt) -> Plan:
+        return Plan(Loop(var, extent), body, self, _SKIMMED_LANES)
+
+    def fetch(self, place: Place, selection: Selection) -> Value:
+        if place.storage in self._changing:  # by another name
+            raise NeedsUnknown
+        return super().fetch(place, selection)
+
+    def unreadable(self, marks: Array, lanes: Array) -> None:
+        raise NeedsUnknown
+
+    def write(self, place: Place, value: Value) -> None:
         marks = plane_of(place.storage.marks, place.buffer.dtype.scalar)
-        self.spend_on(int(np.prod(selection.shape)))
-        self.forget()
-        unknown = np.frombuffer(bytes([UNKNOWN]) * marks.itemsize, marks.dtype)[0]
-        self.overwrite(place.storage, "marks", marks, selection, unknown)
+        self._select(place).put(marks, _unknown_mark(marks))
+
+
+def _unknown_mark(marks: Array) -> Any:
+    return np.frombuffer(bytes([UNKNOWN]) * marks.itemsize, marks.dtype)[0]
+
+
+def _may_end_loop(body: ir.Stmt, is_nested: bool = False) -> bool:
+    return any(
+        isinstance(stmt, ir.Return)
+        or (isinstance(stmt, ir.Break) and not is_nested)
+        or any(_may_end_loop(each, is_nested or isinstance(stmt, ir.For | ir.While)) for each in ir.bodies(stmt))
+        for stmt in ir.as_seq(body).stmts
+    )
 
 
 def _store(rule: Rule, m: Any, node: ir.Store) -> None:
     m.store_by(rule, node)
-
-
-def _skimmed_store(m: Any, node: ir.Store) -> None:
-    for indices, part, enabled in m.each_lane(node.value.dtype.lanes, partial(nodes.location, m, node)):
-        m.when(
-            enabled, lambda indices=indices, part=part: m.write(m.locate(node.buffer, indices, part, store=True), None)
-        )

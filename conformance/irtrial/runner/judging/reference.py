@@ -100,7 +100,7 @@ class Reference:
             return
         raise Stop(cursor.failure(Kind.INTERNAL_ERROR, f"when the oracle runs iterations in batches, {message}"))
 
-    def take_sample(self, max_steps: int | None = None) -> tuple[int, int]:
+    def take_sample(self) -> tuple[int, int]:
         """For a program that is too long to run and is known to be defined: answer with some of its results.
 
         Other answers are then compared in those alone. Gives how many elements of the written arrays that is, and of
@@ -108,9 +108,7 @@ class Reference:
         """
         memory = Memory(self.binding)
         with oracle_progress(self.case.id) as progress:
-            known = oracle.sample(
-                self.module, memory.arguments, max_steps=max_steps or self._max_steps, progress=progress
-            )
+            known = oracle.sample(self.module, memory.arguments, max_steps=self._max_steps, progress=progress)
         outputs, names = self.binding.outputs(memory.arguments), written_names(self.module)
         before = self.binding.outputs(self.binding.arguments())
         if not any((known[name] & ~identical(outputs[name], before[name])).any() for name in names):

@@ -54,7 +54,7 @@ def _chosen(case: Case, module: Module, options: Options, cursor: Cursor, most_s
         trials, shown = examine(case, module, run, first, options.narrowing.assumptions)
         if trials[0].is_too_long:
             cursor.enter("oracle")
-            shown = replace(shown, compared=trials[0].kept.take_sample(most_steps and 2 * most_steps))
+            shown = replace(shown, compared=trials[0].kept.take_sample())
         return References([trial.kept for trial in trials], shown)
     if first.error and first.is_too_long and most_steps:
         raise first.error
