@@ -3,9 +3,11 @@
 It shares only the nodes with the compiler, so a mistake that both encodings make still shows.
 """
 
+import math
 from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from itertools import combinations, starmap
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +26,7 @@ from irtrial.oracle.limits import MAX_MEMORY, MAX_STEPS, WHERE_QUICKER, WHEREVER
 from irtrial.oracle.machine import Jump, Machine
 from irtrial.oracle.monitor import Monitor, combined
 from irtrial.oracle.numbers import NUMBERS
+from irtrial.oracle.rewrites.nodes import Portion  # noqa: F401  (it fills a seam)
 from irtrial.oracle.scalar import ScalarMachine
 from irtrial.seams import MONITORS
 
@@ -70,8 +73,10 @@ UNDEFINED_CODES = frozenset(
     }
 )
 
+_Result = TypeVar("_Result")
 _SCREENED_ELEMENTS = 512
 """With arguments past this, conflicts are first looked for a batch at a time."""
+_PRIVATISED_ELEMENTS = 1 << 13
 
 
 @deep_recursion
@@ -93,22 +98,33 @@ def interpret(
     checks every promise but those in `allow`. `line_of` gives the line that a message names for a span.
     """
 
-    def run(checks: list[Monitor]) -> tuple[Arguments, Any]:
-        added = [make(Run(module, allow, overlapping, line_of)) for _, make in MONITORS.items()]
-        monitors = combined([*checks, *filter(None, [*added, monitor])])
-        m = ScalarMachine(module, NUMBERS, Budget(max_steps, progress), monitors, batches)
+    def extra_monitors(program: ir.Module) -> list[Monitor]:
+        added = [make(Run(program, allow, overlapping, line_of)) for _, make in MONITORS.items()]
+        return list(filter(None, [*added, monitor]))
+
+    def run(program: ir.Module, checks: list[Monitor]) -> tuple[Arguments, Any]:
+        monitors = combined([*checks, *extra_monitors(program)])
+        m = ScalarMachine(program, NUMBERS, Budget(max_steps, progress), monitors, batches)
         m.allowed = allow
         if stored is not None:
             m.stored = stored
         return _run(m, args)
 
+    def checked(program: ir.Module) -> tuple[Arguments, Any]:
+        open_promises = plan if program is module else promises.Plan(program, allow, overlapping=overlapping)
+        return promises.monitored(partial(run, program), open_promises, line_of, is_screened)
+
     arrays = [arg for arg in args if isinstance(arg, np.ndarray)]
     written, module = module, expanded(module)
     overlapping = any(starmap(np.may_share_memory, combinations(arrays, 2)))
     plan = promises.Plan(module, allow, overlapping=overlapping)
-    is_large = batches is WHEREVER_POSSIBLE or sum([array.size for array in arrays]) > _SCREENED_ELEMENTS
-    is_large |= module is not written  # hundreds of threads may work on a few elements
-    arguments, returned = promises.monitored(run, plan, line_of, bool(batches and is_large and not monitor))
+    elements = math.inf if batches is WHEREVER_POSSIBLE else sum([array.size for array in arrays])
+    # Hundreds of threads may work on a few elements.
+    is_screened = bool(batches and not monitor and (elements > _SCREENED_ELEMENTS or module is not written))
+    if is_screened and elements > _PRIVATISED_ELEMENTS:
+        arguments, returned = _privatised_first(checked, module, plan, extra_monitors(module))
+    else:
+        arguments, returned = checked(module)
     arguments.copy_back()
     returns = module.entry.returns
     if returns is None:
@@ -147,7 +163,11 @@ def sample(
     """
     from irtrial.oracle.arrays import sampling
 
-    return sampling.sample(expanded(module), args, Budget(max_steps, progress))
+    def run(program: ir.Module) -> dict[str, NDArray[np.bool_]]:
+        return sampling.sample(program, args, Budget(max_steps, progress))
+
+    module = expanded(module)
+    return _privatised_first(run, module, promises.Plan(module, codes.PROMISES), ())
 
 
 @deep_recursion
@@ -165,6 +185,21 @@ def math_bounds(module: ir.Module, args: Sequence[Any], *, max_steps: int = MAX_
         pairs = np.array(ends(returned) if returns.lanes == 1 else [ends(lane) for lane in returned], returns.numpy)
         bounds["return"] = Bounds(pairs[..., 0], pairs[..., 1])
     return bounds
+
+
+def _privatised_first(
+    run: Callable[[ir.Module], _Result], module: ir.Module, plan: promises.Plan, monitors: Sequence[Monitor]
+) -> _Result:
+    """A fault is always found and worded in the program as written."""
+    from irtrial.oracle.rewrites.privatisation import privatised
+
+    if quicker := privatised(module, plan, lambda access: any(each.watches(access) for each in monitors)):
+        try:
+            return run(quicker)
+        except IRError as error:
+            if error.code == codes.LIMIT_EXCEEDED:
+                raise
+    return run(module)
 
 
 @collector_paused()

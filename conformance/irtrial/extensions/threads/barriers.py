@@ -8,8 +8,9 @@ from bufir.extensions.threads import kernels
 from bufir.ir.build import is_const
 from irtrial.extensions.threads.grid import seq
 from irtrial.extensions.threads.steps import MEMORIES, Meeting
-from irtrial.extensions.threads.survey import Survey, Touch
+from irtrial.extensions.threads.survey import Survey
 from irtrial.oracle.promises.forms import Form
+from irtrial.oracle.rewrites.indices import Touch
 
 _WRITTEN, _ADDED = "this barrier", "the barrier that TVM adds ahead of this statement"
 
@@ -113,7 +114,7 @@ class _Planner:
 
     def divides(self, condition: ir.Expr) -> bool:
         grid = self.survey.grid
-        return not self.survey.indices_in(condition).isdisjoint([grid.indices[tag] for tag in grid.threads])
+        return not self.survey.counters_in(condition).isdisjoint([grid.indices[tag] for tag in grid.threads])
 
     def access(self, root: ir.Var, touch: Touch) -> _Access:
         survey, indices = self.survey, touch.indices
@@ -121,7 +122,7 @@ class _Planner:
             if isinstance(loop.stop, ir.IntImm):
                 lane, counter = survey.forms.lane(loop.stop.value), survey.forms.of(loop.var)
                 indices = tuple([_replaced(index, counter, lane) for index in indices])
-        is_own = survey.grid.innermost in survey.indices_in(*touch.node.indices)
+        is_own = survey.grid.innermost in survey.counters_in(*touch.node.indices)
         return _Access(root, touch.is_store, indices if is_own else None)
 
 

@@ -6,9 +6,10 @@ from bufir import ir
 from bufir.extensions.threads.nodes import WARP_SIZE, ActiveMask, AllReduce, Operand, ShuffleMode, WarpShuffle
 from bufir.ir.build import FALSE, TRUE, add, cast, const, mul
 from bufir.ir.walk import statements
-from irtrial.extensions.threads.grid import Grid, number, seq
+from irtrial.extensions.threads.grid import Grid, seq
 from irtrial.extensions.threads.lanes import Flags
-from irtrial.extensions.threads.steps import Meeting, bookkeeping
+from irtrial.extensions.threads.steps import Meeting
+from irtrial.oracle.rewrites.nodes import bookkeeping, number
 
 _WARP = number(WARP_SIZE)
 

@@ -9,7 +9,7 @@ from bufir.ir.build import all_of, cast
 from irtrial.extensions.threads import detector  # noqa: F401  (it fills a seam)
 from irtrial.extensions.threads.barriers import with_barriers
 from irtrial.extensions.threads.exchanges import with_exchanges
-from irtrial.extensions.threads.grid import Grid, number, seq, zero
+from irtrial.extensions.threads.grid import Grid, seq, zero
 from irtrial.extensions.threads.lockstep import in_lockstep
 from irtrial.extensions.threads.ownership import in_tiles, of_one_thread, with_buffers_moved_in
 from irtrial.extensions.threads.reductions import with_all_reduces
@@ -19,6 +19,7 @@ from irtrial.extensions.threads.survey import Survey
 from irtrial.extensions.threads.unwritten import with_unwritten_values
 from irtrial.extensions.threads.virtual import without_virtual_threads
 from irtrial.oracle.promises.rules import Rules
+from irtrial.oracle.rewrites.nodes import number
 
 
 def without_threads(module: ir.Module) -> ir.Module:

@@ -7,10 +7,7 @@ from bufir import ir
 from bufir.extensions.threads import kernels
 from bufir.extensions.threads.nodes import BLOCK_TAGS, THREAD_TAGS, VIRTUAL_TAGS, ThreadLoop
 from bufir.ir.build import add, cast, is_const, mul
-
-
-def number(value: int) -> ir.Expr:
-    return ir.IntImm(value, dtype=ir.INT64)
+from irtrial.oracle.rewrites.nodes import number
 
 
 def zero(like: ir.Expr) -> ir.Expr:

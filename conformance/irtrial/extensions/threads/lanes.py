@@ -15,7 +15,7 @@ from bufir.extensions.threads.nodes import WARP_SIZE, ActiveMask, ShuffleMode, W
 from bufir.ir.walk import statements
 from irtrial.extensions.threads.grid import Grid
 from irtrial.extensions.threads.steps import Require
-from irtrial.oracle.uses import Name, own_names
+from irtrial.oracle.rewrites.uses import Name, own_names
 
 Flags = dict[WarpShuffle, tuple[ir.Expr, ir.Var]]
 """For each shuffle, whether its value is real, and the variable that is to say so of its result."""

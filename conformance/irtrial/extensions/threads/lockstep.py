@@ -10,13 +10,14 @@ from bufir import codes, ir
 from bufir.errors import IRError
 from bufir.ir.build import FALSE, TRUE, cast, is_const
 from bufir.ir.walk import statements
-from irtrial.extensions.threads.grid import number, seq, zero
+from irtrial.extensions.threads.grid import seq, zero
 from irtrial.extensions.threads.ownership import Scopes
 from irtrial.extensions.threads.phases import Phases, closure, in_context, opened
-from irtrial.extensions.threads.steps import EVERY_THREAD, Epoch, Frame, Meeting, Portion, Require, Watch, bookkeeping
+from irtrial.extensions.threads.steps import EVERY_THREAD, Epoch, Frame, Meeting, Require, Watch
 from irtrial.oracle.limits import IN_ORDER
 from irtrial.oracle.promises.rules import Rules
-from irtrial.oracle.uses import Name, allocations, names, own_accesses, own_names
+from irtrial.oracle.rewrites.nodes import Portion, bookkeeping, number
+from irtrial.oracle.rewrites.uses import Name, allocations, names, own_accesses, own_names
 
 _DIVERGENT = "only some threads of the block reach {}: thread {{}} and thread 0 go different ways"
 _DIVERGENT_HINT = "move it out of the branch or the loop that depends on the thread"

@@ -1,23 +1,18 @@
 """Whose each buffer is [thread-memory], and the tile of it that an owner uses."""
 
-from collections import defaultdict
 from dataclasses import replace
-from functools import reduce
 
 from bufir import ir
 from bufir.extensions.threads.nodes import THREAD_TAGS, ThreadLoop
-from bufir.ir.build import add, cast, is_const, mul
-from bufir.ir.walk import is_concurrent, statements, subexpressions
-from irtrial.extensions.threads.grid import Grid, number, seq, zero
-from irtrial.extensions.threads.steps import Portion, bookkeeping
-from irtrial.extensions.threads.survey import BLOCK_DEPTH, THREAD_DEPTH, Indices, Touch
-from irtrial.oracle.promises.forms import Form
-from irtrial.oracle.uses import allocations, own_names
+from bufir.ir.build import cast
+from bufir.ir.walk import is_concurrent
+from irtrial.extensions.threads.grid import Grid, seq, zero
+from irtrial.extensions.threads.survey import BLOCK_DEPTH, THREAD_DEPTH, KernelIndices
+from irtrial.oracle.rewrites.tiles import aliased, tile_of
+from irtrial.oracle.rewrites.uses import allocations, own_names
 
 Scopes = dict[ir.Var, str]
 """For the `data` of each allocation in a kernel, the scope that decides its owner. All other memory is global."""
-
-_LARGEST_TILE = 1 << 16
 
 
 def with_buffers_moved_in(function: ir.Function) -> ir.Function:
@@ -107,51 +102,16 @@ class _Binder(ir.Mutator):
 
 def in_tiles(body: ir.Seq, scopes: Scopes, grid: Grid) -> ir.Seq:
     """A scheduled buffer has the shape of the whole problem. Give each copy only the room that its owner can reach."""
-    indices, touches = Indices(body, grid), defaultdict[ir.Buffer, list[Touch]](list)
-    for touch in indices.touches.values():
-        touches[touch.node.buffer].append(touch)
-    aliased = {*subexpressions(body)}
-    for stmt in statements(body):
-        if not isinstance(stmt, ir.Store):
-            aliased |= {each.data for each in _named_whole(stmt)}
-    portions = {}
+    indices, others, portions = KernelIndices(body, grid), aliased(body), {}
     for buffer in allocations(body):
-        if touches[buffer] and buffer.data not in aliased and not buffer.strides and is_const(buffer.elem_offset, 0):
-            depth = THREAD_DEPTH if scopes[buffer.data] == "local" else BLOCK_DEPTH
-            axes = [_tile(indices, touches[buffer], axis, depth) for axis in range(len(buffer.shape))]
-            if any(axes):
-                whole = [(number(0), cast(extent, ir.INT64)) for extent in buffer.shape]
-                origin, tile = zip(*[ours or full for ours, full in zip(axes, whole, strict=True)], strict=True)
-                pool = bookkeeping(buffer.name, buffer.dtype, scopes[buffer.data], number(1), reduce(mul, tile))
-                scopes[pool.data] = pool.scope
-                portions[buffer] = seq(ir.AllocBuffer(pool), Portion(buffer, pool, (), origin, tile, span=buffer.span))
+        scope = scopes[buffer.data]
+        tile = tile_of(buffer, indices, THREAD_DEPTH if scope == "local" else BLOCK_DEPTH)
+        if tile and tile.is_part and buffer.data not in others:
+            portions[buffer] = tile.allocation(buffer, scope)
+            scopes |= {each.data: scope for each in allocations(portions[buffer])}
 
     class Tiler(ir.Mutator):
         def visit_stmt(self, node: ir.Stmt) -> ir.Stmt:
             return portions.get(node.buffer, node) if isinstance(node, ir.AllocBuffer) else super().visit_stmt(node)
 
     return Tiler().visit_seq(body) if portions else body
-
-
-def _named_whole(stmt: ir.Stmt) -> list[ir.Buffer]:
-    """The buffers that `stmt` reaches other than by a load or a store."""
-    if isinstance(stmt, ir.Block):
-        return [each.source.buffer for each in stmt.matches]
-    if isinstance(stmt, ir.DeclBuffer):
-        return [stmt.buffer]
-    return [each for each in own_names(stmt) if isinstance(each, ir.Buffer)] if ir.is_extension(stmt) else []
-
-
-def _tile(indices: Indices, touches: list[Touch], axis: int, depth: int) -> tuple[ir.Expr, ir.Expr] | None:
-    """The first index that an owner uses on this axis, and how many."""
-    forms, whole = [touch.indices[axis] for touch in touches], touches[0].node.buffer.shape[axis]
-    common = frozenset.intersection(*[form.terms for form in forms])
-    steady = {(atom, factor) for atom, factor in common if atom.depth <= depth and indices.spelling(atom, depth)}
-    rests = [Form(form.terms - steady, form.constant) for form in forms]
-    least, most = min([rest.least() for rest in rests]), max([rest.most() for rest in rests])
-    if not steady or not 0 <= most - least < (whole.value - 1 if isinstance(whole, ir.IntImm) else _LARGEST_TILE):
-        return None
-    origin = number(int(least))
-    for atom, factor in sorted(steady, key=lambda term: term[0].serial):
-        origin = add(origin, mul(cast(indices.spelling(atom, depth) or origin, ir.INT64), number(factor)))
-    return origin, number(int(most - least) + 1)

@@ -13,11 +13,12 @@ from bufir import codes, ir
 from bufir.errors import IRError
 from bufir.ir.build import all_of, cast, mul
 from bufir.ir.layout import physical_shape
-from irtrial.extensions.threads.grid import Grid, number, seq
+from irtrial.extensions.threads.grid import Grid, seq
 from irtrial.extensions.threads.ownership import Scopes
-from irtrial.extensions.threads.steps import Frame, Match, Owned, Portion, bookkeeping
+from irtrial.extensions.threads.steps import Frame, Match, Owned
 from irtrial.oracle.nodes import reduce_axes
-from irtrial.oracle.uses import Name, allocations, names, own_accesses
+from irtrial.oracle.rewrites.nodes import Portion, bookkeeping, number
+from irtrial.oracle.rewrites.uses import Name, allocations, names, own_accesses
 
 Context = ir.Stmt | ir.Expr
 """A definition, a frame, or a condition under which a thread takes part."""

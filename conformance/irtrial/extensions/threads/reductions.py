@@ -9,7 +9,7 @@ from bufir.extensions.threads.nodes import AllReduce, Element, ThreadLoop
 from bufir.ir.build import TRUE, all_of
 from bufir.ir.walk import accesses, variables
 from irtrial.extensions.threads.grid import seq, zero
-from irtrial.extensions.threads.steps import bookkeeping
+from irtrial.oracle.rewrites.nodes import bookkeeping
 
 
 def with_all_reduces(function: ir.Function) -> ir.Function:

@@ -7,10 +7,11 @@ from bufir import ir
 from bufir.ir.build import is_const
 from bufir.ir.walk import statements
 from irtrial.extensions.threads.steps import Meeting, Rivals, Watch
-from irtrial.extensions.threads.survey import THREAD_DEPTH, Survey, Touch
+from irtrial.extensions.threads.survey import THREAD_DEPTH, Survey
 from irtrial.oracle.promises.injectivity import determine
 from irtrial.oracle.promises.rules import Bookkeeping
-from irtrial.oracle.uses import allocations
+from irtrial.oracle.rewrites.indices import Touch
+from irtrial.oracle.rewrites.uses import allocations
 
 _MOST_PAIRS = 4000
 """Beyond this many, the rest are left to the detector untried."""

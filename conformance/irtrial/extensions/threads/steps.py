@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from dataclasses import dataclass, field
 from itertools import count
 from typing import TYPE_CHECKING, NamedTuple
@@ -10,11 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from bufir import codes, ir
 from bufir import seams as compiler_seams
 from bufir.errors import IRError
-from bufir.ir.build import new_buffer
 from irtrial.extensions.threads import EXTENSION
 from irtrial.oracle import nodes
-from irtrial.oracle.buffers import Layout, Pointer, row_major
-from irtrial.oracle.promises.rules import Bookkeeping
 from irtrial.seams import MEANINGS
 
 if TYPE_CHECKING:
@@ -31,10 +27,6 @@ WATCHED = ir.Var("watched", dtype=ir.BOOL)
 """And here, whether the race detector has anything to do in it."""
 _OWNERS = "each thread has its own `local` buffers and each block its own `shared` ones, and sees no other's"
 _EPOCHS = count(1)
-
-
-def bookkeeping(name: str, dtype: ir.DType, scope: str, *shape: ir.Expr) -> ir.Buffer:
-    return Bookkeeping(name, new_buffer(name, dtype, shape).data, dtype, shape, scope=scope)
 
 
 class Rivals(NamedTuple):
@@ -79,36 +71,6 @@ def _kernel(m: Machine, node: Kernel) -> None:
         raise
     finally:
         m.define(RUNNING, None)
-
-
-@ir.node
-class Portion(ir.AllocBuffer):
-    """Places `buffer` on row `copy` of `pool`. With no pool, it only marks `buffer` as the enclosing block's own.
-
-    With a `tile`, the row holds only the elements from `origin` on, in that shape. No access names any other, so the
-    program keeps its own indices and bounds.
-    """
-
-    pool: ir.Buffer | None = None
-    copy: tuple[ir.Expr, ...] = ()
-    origin: tuple[ir.Expr, ...] = ()
-    tile: tuple[ir.Expr, ...] = ()
-
-
-@EXTENSION.provides(MEANINGS, Portion)
-def _portion(m: Machine, node: Portion) -> None:
-    if node.pool is None:
-        return
-    buffer, (pool, rows), layout = node.buffer, m.window(node.pool), m.layout(node.buffer)
-    size = buffer.dtype.size
-    which = tuple([m.value(each) for each in node.copy])
-    start = address = pool.address + sum(map(operator.mul, which, rows.strides)) * size
-    room = rows.strides[-2] * size
-    if node.tile:
-        layout = Layout(layout.shape, row_major([m.value(each) for each in node.tile]), 0)
-        address = start - layout.position([m.value(each) for each in node.origin]) * size
-    copy = None if buffer.strides else (buffer, (*(pool.copy[1] if pool.copy else ()), *which))
-    m.define_buffer(buffer, Pointer(pool.storage, address, start, start + room, buffer.name, copy=copy), layout)
 
 
 class Owned(tuple[ir.Buffer, ...]):

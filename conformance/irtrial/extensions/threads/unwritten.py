@@ -12,9 +12,10 @@ from bufir.ir.walk import accesses, statements, subexpressions
 from irtrial.extensions.threads.grid import Grid, seq
 from irtrial.extensions.threads.lanes import Flags, always_dropped
 from irtrial.extensions.threads.ownership import Scopes
-from irtrial.extensions.threads.steps import Portion, Require, bookkeeping
+from irtrial.extensions.threads.steps import Require
 from irtrial.oracle.promises.rules import Rules
-from irtrial.oracle.uses import names, own_names
+from irtrial.oracle.rewrites.nodes import Portion, bookkeeping
+from irtrial.oracle.rewrites.uses import names, own_names
 
 _MESSAGE = "`{name}` holds no value here: it was never written, or comes from a lane that had none or took no part"
 _HINT = "such a value may be shuffled and computed with, but must not reach other memory, an index or a branch"

@@ -7,12 +7,13 @@ from bufir.extensions.threads.nodes import AllReduce, ThreadLoop
 from bufir.ir.build import cast
 from bufir.ir.node_effects import handles_passed
 from bufir.ir.walk import statements
-from irtrial.extensions.threads.grid import Grid, number, seq, zero
+from irtrial.extensions.threads.grid import Grid, seq, zero
 from irtrial.extensions.threads.ownership import Scopes
 from irtrial.extensions.threads.phases import Phases, closure, opened
-from irtrial.extensions.threads.steps import Frame, Portion
+from irtrial.extensions.threads.steps import Frame
 from irtrial.oracle.promises.rules import Rules
-from irtrial.oracle.uses import Name, names, own_names
+from irtrial.oracle.rewrites.nodes import Portion, number
+from irtrial.oracle.rewrites.uses import Name, names, own_names
 
 
 def without_virtual_threads(body: ir.Seq, scopes: Scopes, grid: Grid, rules: Rules) -> ir.Seq:

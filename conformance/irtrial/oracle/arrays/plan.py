@@ -9,11 +9,11 @@ from typing import NamedTuple
 from bufir import ir
 from bufir.errors import IRError
 from bufir.ir import walk
-from bufir.ir.fields import Role, held
 from irtrial.oracle.arrays.scratch import Scratch, scratch_in
 from irtrial.oracle.limits import IN_ORDER, LANES_PER_STEP, lane_cost
 from irtrial.oracle.lookup import expansion_in
 from irtrial.oracle.machine import Machine
+from irtrial.oracle.rewrites.nodes import Portion
 
 LANES = 1 << 17
 """In one batch: enough to hide the interpreter, and few enough to stay in the processor's cache."""
@@ -159,10 +159,9 @@ class Plan:
                 yield from self._paths(expansion, loops, is_certain)
                 continue
             inner, is_entered = loops, isinstance(stmt, ir.Attr) or (isinstance(stmt, ir.Block) and not stmt.where)
-            if isinstance(stmt, ir.AllocBuffer) and type(stmt) is not ir.AllocBuffer:
-                # It places its buffer within another, and so moves with what it names, not with every loop.
-                for pool in held(stmt, Role.BUFFER_USE):
-                    moved_by = self._sources_of(*held(stmt, Role.OPERAND)) | self._sources.get(pool, set())
+            if isinstance(stmt, Portion):
+                if stmt.pool:  # it moves with what it names, and not with every loop
+                    moved_by = self._sources_of(*stmt.copy, *stmt.origin) | self._sources.get(stmt.pool, set())
                     self._sources[stmt.buffer.data] = self._sources[stmt.buffer] = moved_by
                 continue
             self._sources |= {each: {loop.var for loop in loops} for each in ir.definitions(stmt)}

@@ -17,7 +17,6 @@ from bufir.errors import IRError
 from bufir.ir import walk
 from irtrial.oracle import lookup, nodes
 from irtrial.oracle.arguments import Arguments
-from irtrial.oracle.arrays.footprint import Footprint
 from irtrial.oracle.arrays.integers import Array, Unbatchable
 from irtrial.oracle.arrays.memory import NumberArrays, plane_of
 from irtrial.oracle.arrays.numbers import ArrayNumbers
@@ -27,8 +26,9 @@ from irtrial.oracle.buffers import Place
 from irtrial.oracle.domain import Value
 from irtrial.oracle.limits import Budget
 from irtrial.oracle.lookup import Rule
-from irtrial.oracle.memory import UNKNOWN, Storage
-from irtrial.oracle.uses import names
+from irtrial.oracle.memory import UNKNOWN, UNWRITTEN, Storage
+from irtrial.oracle.rewrites.footprint import Footprint
+from irtrial.oracle.rewrites.uses import names
 
 _STEPS_PER_ITERATION = 6
 """Of the budget, for each iteration of a nest that is run. That leaves room for dozens of nests."""
@@ -45,6 +45,10 @@ class NeedsUnknown(Exception):
     """A branch, a bound or an address depends on a value that was not computed."""
 
 
+class _Unwritten(Unbatchable):
+    pass
+
+
 def sample(module: ir.Module, args: Sequence[Any], budget: Budget) -> dict[str, Array]:
     m = _Sampler(module, ArrayNumbers(), budget)
     m.allowed = codes.PROMISES
@@ -54,6 +58,8 @@ def sample(module: ir.Module, args: Sequence[Any], budget: Budget) -> dict[str, 
             raise NeedsUnknown
         with np.errstate(all="ignore"):
             m.call(module.entry, arguments.values)
+    except _Unwritten:
+        raise IRError(codes.UNINITIALISED_READ, "a sample reads what has not been written") from None
     except (NeedsUnknown, Unbatchable):
         message = "the program is too long to run, and what it does depends on its data too much to take a sample"
         raise IRError(codes.LIMIT_EXCEEDED, message, hint="use smaller sizes, or raise `--max-steps`") from None
@@ -81,9 +87,10 @@ class _Sampler(NumberArrays):
         # A part of a reduction gives no result.
         if iterations <= allowance or var in paths[0].reductions:
             return self._window(partial(super().run_batches, var, start, stop, body, one_by_one), math.inf)
-        width = max(int(allowance * extent // iterations // 3), 1)
-        starts = [start, (start + stop - width) // 2, stop - width]
         at, is_long = start, iterations / extent > _LONGEST_WINDOW * allowance
+        # An element may be computed from its neighbour, so a window has at least two.
+        width = max(int(allowance * extent // iterations // 3), 1 if is_long else 2)
+        starts = [start, (start + stop - width) // 2, stop - width]
         for first, end in [(each, each + width) for each in starts] if 3 * width < extent else [(start, stop)]:
             self._skim(var, at, first, body)
             run = one_by_one if is_long else partial(super().run_batches, var, body=body, one_by_one=one_by_one)
@@ -136,7 +143,7 @@ class _Sampler(NumberArrays):
 
     def unreadable(self, marks: Array, lanes: Array) -> None:
         if not np.all(marks[lanes] == _unknown_mark(marks)):
-            raise Unbatchable
+            raise _Unwritten if (marks[lanes].view(np.uint8) == UNWRITTEN).any() else Unbatchable
         if self._unknown is None:
             raise NeedsUnknown
         self._unknown = self._unknown | lanes

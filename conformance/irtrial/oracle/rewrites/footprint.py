@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from bufir import ir
 from bufir.ir.build import const
-from bufir.ir.fields import Role, held
 from bufir.ir.walk import statements, subexpressions
 from irtrial.oracle import lookup
 from irtrial.oracle.promises.rules import Rules
-from irtrial.oracle.uses import Name, names
+from irtrial.oracle.rewrites.nodes import Portion
+from irtrial.oracle.rewrites.uses import Name, names
 
 
 class _Unclear(Exception):
@@ -27,10 +27,10 @@ class Footprint:
         self._pools: dict[ir.Var, ir.Var] = {}
         private: set[ir.Var] = set()
         for stmt in stmts:
-            if isinstance(stmt, ir.AllocBuffer):
-                # A subclass may place its buffer within another.
-                self._pools |= {stmt.buffer.data: pool.data for pool in held(stmt, Role.BUFFER_USE)}
-                private.update([stmt.buffer.data] * (type(stmt) is ir.AllocBuffer))
+            if isinstance(stmt, Portion):
+                self._pools |= {stmt.buffer.data: stmt.pool.data} if stmt.pool else {}
+            elif isinstance(stmt, ir.AllocBuffer):
+                private.add(stmt.buffer.data)
             elif isinstance(stmt, ir.Block):
                 private.update([buffer.data for buffer in stmt.allocs])
         self.written = self._written_by(body) - private
