@@ -85,7 +85,11 @@ class Binding:
         blocks = [allocate(block.size) for block in self.blocks]
         for fresh, block in zip(blocks, self.blocks, strict=True):
             fresh[:] = block
-        return [slot.view(blocks) if isinstance(slot, Slot) else slot for slot in self.slots]
+        return self.views(blocks)
+
+    def views(self, blocks: Sequence[Array] | None = None) -> list[Any]:
+        """The arguments as they lie in `blocks`, or else in its own, which must not be changed."""
+        return [slot.view(blocks or self.blocks) if isinstance(slot, Slot) else slot for slot in self.slots]
 
     def outputs(self, args: Sequence[Any], returned: Any = None) -> dict[str, Array]:
         """Every array argument after a run, and the value returned."""

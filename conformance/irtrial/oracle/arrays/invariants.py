@@ -48,7 +48,8 @@ class Invariants:
     def _variables_of(self, m: Machine, node: ir.Expr) -> tuple[ir.Var, ...] | None:
         """All that its value depends on, or None if that is more than variables."""
         if node not in self._variables:
-            rule, found = m.rule_for(node), None
+            rule = m.rule_for(node)
+            found: tuple[ir.Var, ...] | None = None
             if node.dtype.lanes == 1 and not node.dtype.is_float:
                 if rule is nodes.variable and isinstance(node, ir.Var):
                     found = (node,)

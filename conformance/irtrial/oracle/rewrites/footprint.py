@@ -84,7 +84,7 @@ class Footprint:
     def _stores_of(self, stmt: ir.Stmt, root: ir.Var) -> ir.Stmt:
         match stmt:
             case ir.Store():
-                return replace(stmt, value=const(0, stmt.value.dtype))
+                return ir.updated(stmt, value=const(0, stmt.value.dtype))
             case ir.For():
                 body = self._slice(stmt.body, root)
                 return replace(stmt, body=body, annotations=()) if stmt.var in names(body) else body

@@ -12,6 +12,7 @@ from bufir.errors import IRError, Span
 from bufir.ir import Buffer, Module, Node, Store, Visitor
 from irtrial import oracle
 from irtrial.cases import Binding, Case, bind
+from irtrial.cases.inputs.values import Array
 from irtrial.runner.judging.compare import Difference, Outputs, difference, exact_difference, identical, output_hash
 from irtrial.runner.judging.guard_bands import Memory
 from irtrial.runner.judging.progress import oracle_progress
@@ -106,14 +107,15 @@ class Reference:
         Other answers are then compared in those alone. Gives how many elements of the written arrays that is, and of
         how many.
         """
-        memory = Memory(self.binding)
+        memory = self.answer.memory  # a run that stops leaves its arguments alone
         with oracle_progress(self.case.id) as progress:
             known = oracle.sample(self.module, memory.arguments, max_steps=self._max_steps, progress=progress)
-        outputs, names = self.binding.outputs(memory.arguments), written_names(self.module)
-        before = self.binding.outputs(self.binding.arguments())
-        if not any((known[name] & ~identical(outputs[name], before[name])).any() for name in names):
+        outputs, before = self.binding.outputs(memory.arguments), self.binding.outputs(self.binding.views())
+        changed = {name for name in known if _has_changed(outputs[name], before[name], known[name])}
+        if not changed:
             message = "the program is too long to run, and no result can be computed from a part of it"
             raise IRError(codes.LIMIT_EXCEEDED, message, hint="use smaller sizes, or raise `--max-steps`")
+        names = [name for name in known if name in changed or not known[name].all()]
         self.answer, self.sampled, self.seconds = Answer(memory, outputs), known, self._timeout
         return sum(int(known[name].sum()) for name in names), sum(known[name].size for name in names)
 
@@ -165,7 +167,9 @@ class Reference:
         try:
             returned = kernel(*memory.arguments)
         except IRError as error:
-            return Answer(memory, {}, error)
+            # Its frames would keep the oracle's copy of the arguments.
+            error.__context__ = None
+            return Answer(memory, {}, error.with_traceback(None))
         return Answer(memory, self.binding.outputs(memory.arguments, returned))
 
     def fault_in(self, got: Answer, cursor: Cursor, *, exact: bool = True) -> Failure | None:
@@ -212,6 +216,11 @@ class Reference:
                 if found:
                     return found
         return None
+
+
+def _has_changed(after: Array, before: Array, known: Array) -> bool:
+    same = identical(after, before)
+    return not same.all() and bool((known & ~same).any())
 
 
 class _Stores(Visitor):
