@@ -100,6 +100,38 @@ def main(A: T.Buffer(("n",), "int32")):
     assert checked(program).failure.code == "divergent-barrier"
 
 
+AGREEING = """
+@T.prim_func
+def main(A: T.Buffer(("n", 4), "float32"), B: T.Buffer((2,), "float32")):
+    t = T.launch_thread("threadIdx.x", 4)
+    S = T.alloc_shared((4,))
+    mine = T.alloc_local((2,))
+    for v in range(2):
+        mine[v] = A[0, t]
+    for i in range(n):
+        mine[0] = mine[0] + A[i, t]
+    S[t] = mine[0]
+    for v in range({cleared}):
+        mine[v] = 0
+    for j in range(4):
+        mine[1] = mine[1] * 2 + S[j]
+    for i in range(n):
+        if i == 20 and {condition}:
+            mine[1] = {late}
+    for v in range(2):
+        B[v] = mine[v]
+"""
+
+
+@pytest.mark.parametrize(
+    ("change", "races"),
+    [({}, False), ({"cleared": 1}, True), ({"condition": "t > 0"}, True), ({"late": "A[i, t]"}, True)],
+)
+def test_threads_that_compute_one_value_may_all_store_it(change, races):
+    result = checked(AGREEING.format(**{"cleared": 2, "condition": "n > 1", "late": "A[i, 0]", **change}))
+    assert result.failure.code == "data-race" if races else result.shown.safety == "proved"
+
+
 def test_tiles_of_a_padded_schedule_are_proved_at_every_size():
     result = checked("""
 @T.prim_func(s_tir=True)

@@ -187,6 +187,42 @@ cases:
     inputs: {A: [[1, 2], [3, 4]], B: 0}
     expect: {error: undeclared-access}
 
+  - id: promises/regions/decomposed-init
+    clauses: [block-regions]
+    program: |
+      @T.prim_func(s_tir=True)
+      def main(A: T.Buffer((2,), "int32"), Bias: T.Buffer((1,), "int32"), B: T.Buffer((1,), "int32")):
+          with T.sblock("sum_init"):
+              T.reads()
+              T.writes(B[0])
+              B[0] = Bias[0]
+          for k in range(2):
+              with T.sblock("sum_update"):
+                  vk = T.axis.reduce(2, k)
+                  T.reads(B[0], Bias[0], A[vk])
+                  T.writes(B[0])
+                  B[0] = B[0] + A[vk]
+    inputs: {A: [1, 2], Bias: [10], B: 0}
+    expect: {outputs: {B: [13]}}
+
+  - id: promises/regions/decomposed-init-declared-nowhere
+    clauses: [block-regions, promises]
+    program: |
+      @T.prim_func(s_tir=True)
+      def main(A: T.Buffer((2,), "int32"), Bias: T.Buffer((1,), "int32"), B: T.Buffer((1,), "int32")):
+          with T.sblock("sum_init"):
+              T.reads()
+              T.writes(B[0])
+              B[0] = Bias[0]
+          for k in range(2):
+              with T.sblock("sum_update"):
+                  vk = T.axis.reduce(2, k)
+                  T.reads(B[0], A[vk])
+                  T.writes(B[0])
+                  B[0] = B[0] + A[vk]
+    inputs: {A: [1, 2], Bias: [10], B: 0}
+    expect: {error: undeclared-access}
+
   - id: promises/regions/through-a-match
     clauses: [block-regions]
     program: |

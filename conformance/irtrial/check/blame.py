@@ -1,9 +1,10 @@
 """Whose fault it is if an obligation fails: the kernel's, or that of the caller who chose the data."""
 
 import math
+from collections.abc import Iterable
 
 from irtrial.oracle import Value
-from irtrial.symbolic import Obligation, Role, Solver, Term
+from irtrial.symbolic import Obligation, Role, Solver, Symbol, Term
 from irtrial.symbolic.terms import Sort, all_of, is_op, summands
 from irtrial.symbolic.traversal import origins, sources, subterms
 
@@ -13,6 +14,10 @@ _FAR = 1 << 200
 
 def operands(obligation: Obligation) -> list[Value]:
     return [obligation.holds] if obligation.operands is None else list(obligation.operands)
+
+
+def inputs_of(obligations: Iterable[Obligation]) -> list[Symbol]:
+    return sources(*[value for each in obligations for value in operands(each)])
 
 
 def is_plainly_callers(obligation: Obligation) -> bool:

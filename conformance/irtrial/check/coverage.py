@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
-from bufir import ir
+from bufir import codes, ir
 from irtrial.cases import Binding
 from irtrial.check import blame
 from irtrial.check.findings import Finding, not_checked
@@ -15,7 +15,7 @@ from irtrial.check.unrolled import unrolled_inputs
 from irtrial.oracle import Value
 from irtrial.symbolic import Trace
 from irtrial.symbolic.terms import any_of
-from irtrial.symbolic.traversal import is_closed, is_exact, sources
+from irtrial.symbolic.traversal import is_closed, is_exact
 
 _MOST_SOUGHT = 500
 """Stores that chance does not reach. Each is a question as long as its path, so more are not checked."""
@@ -33,7 +33,7 @@ def defined_input(subject: Subject) -> Trial:
     broken = [each for each in subject.conditions if first.error and stops_at(first.error, each)]
     for each in broken:
         subject.inputs.meet(each, with_floats=True)
-    patterns = subject.inputs.patterns(first.binding, sources(*[v for each in broken for v in blame.operands(each)]))
+    patterns = subject.inputs.patterns(first.binding, blame.inputs_of(broken))
     if first.is_too_long:
         candidates: Iterable[Binding] = islice(_solved(subject, True), 1)
     else:
@@ -75,6 +75,9 @@ class Coverage:
         self.trials = [defined_input(subject)]
         self.is_too_long = self.trials[0].is_too_long
         self.missing = not_among(self.stores, () if self.is_too_long else self.trials[0].stored)
+        indices = [each for each in subject.conditions if each.code == codes.INDEX_OUT_OF_BOUNDS]
+        patterns = subject.inputs.patterns(self.trials[0].binding, blame.inputs_of(indices))
+        self._run_until(None, islice(patterns, 0 if self.is_too_long else 1), SEARCH_STEPS)
         self._questions_left = _MOST_SOUGHT
         self.unreachable = [store for store in self.missing if self._is_unreachable(store)]
         dead = set(self.unreachable)

@@ -17,7 +17,6 @@ from irtrial.check.shown import Condition, Doubt, Shown, on_lines
 from irtrial.check.subject import SAMPLE_STEPS, Subject
 from irtrial.check.trials import Runner, Trial, not_among, stores_of
 from irtrial.symbolic import Obligation
-from irtrial.symbolic.traversal import sources
 
 _LONGEST_STATED = 100
 
@@ -110,7 +109,7 @@ def _conditions(subject: Subject) -> tuple[Condition, ...]:
         groups.setdefault((each.code, text), []).append(each)
     conditions = []
     for (code, text), group in groups.items():
-        inputs = dict.fromkeys(each.name for each in sources(*[v for each in group for v in blame.operands(each)]))
+        inputs = dict.fromkeys(each.name for each in blame.inputs_of(group))
         lines = sorted(set(lines_of(subject.case, [each.point.node for each in group])))
         conditions.append(Condition(code, tuple(inputs), tuple(lines), text))
     return tuple(sorted(conditions, key=lambda each: (not each.stated, each.code == codes.INTEGER_OVERFLOW)))

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from functools import partial
 from itertools import chain, islice
 
 from bufir.errors import IRError
@@ -18,6 +17,7 @@ from irtrial.symbolic.traversal import is_exact
 
 _MOST_PURSUED = 6
 _MOST_PER_SITE = 2
+_SMALL = 128
 _MOST_POINTS = 1 << 18
 
 
@@ -38,11 +38,12 @@ def doubts_of(subject: Subject) -> list[Obligation]:
     for suspect in subject.suspects:
         by_site.setdefault((suspect.obligation.point.node, suspect.obligation.code), []).append(suspect)
     searched = [suspect for alike in by_site.values() for suspect in alike[:_MOST_PER_SITE]]
-    for suspect in sorted(searched, key=partial(_priority, subject)):
-        settle(suspect)
+    for suspect in _smallest_first(subject, searched):
+        if not unrun:  # what follows is no smaller
+            settle(suspect)
     # The further ways for one node to fail are searched only if none of the first is left in doubt.
     unsettled = []
-    for alike in by_site.values():
+    for alike in () if unrun else by_site.values():
         for suspect in alike[_MOST_PER_SITE:]:
             if any(each.obligation.point.node is suspect.obligation.point.node for each in doubts):
                 unsettled.append(suspect)
@@ -65,11 +66,20 @@ def _surely_meet(obligation: Obligation) -> bool:
     return is_exact(obligation.point.reached, obligation.partner.reached, *(obligation.operands or ()))
 
 
-def _priority(subject: Subject, suspect: Suspect) -> tuple[int, bool]:
-    """The smallest first. Of two alike, a read of nothing comes last, since it may only follow from the other."""
-    sizes = list(subject.trace.sizes.values())
-    model = smallest(subject.solver, sizes, suspect.fails) if sizes and len(subject.suspects) > 1 else None
-    return sum(map(model, sizes)) if isinstance(model, Model) else 0, suspect.obligation.exactly is not None
+def _smallest_first(subject: Subject, suspects: list[Suspect]) -> list[Suspect]:
+    """Of two alike, a read of nothing comes last, since it may only follow from the other."""
+    sizes, totals = list(subject.trace.sizes.values()), dict[int, float]()
+    total, most = sum(sizes), None
+    for at, suspect in enumerate(suspects if sizes and len(suspects) > 1 else ()):
+        # A large size takes many questions to pin down, which are spent only on one that may be the smallest.
+        model = smallest(subject.solver, sizes, suspect.fails, most is None or total <= max(most, _SMALL))
+        totals[at] = model(total) if isinstance(model, Model) else math.inf
+        if totals[at] < math.inf and is_exact(suspect.fails):
+            most = min(totals[at] - 1, math.inf if most is None else most)
+    order = sorted(
+        range(len(suspects)), key=lambda at: (totals.get(at, 0), suspects[at].obligation.exactly is not None)
+    )
+    return [suspects[at] for at in order]
 
 
 def _pursue(subject: Subject, suspect: Suspect) -> None:

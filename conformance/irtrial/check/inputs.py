@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -43,6 +44,7 @@ class InputSolver:
     def __init__(self, case: Case, trace: Trace, solver: Solver) -> None:
         self.case, self.trace, self.solver = case, trace, solver
         self._conditions: list[Always] = []
+        self._seeded = lru_cache(maxsize=2)(lambda values: bind(case, trace.module, values=dict(values)))
 
     def meet(self, condition: Obligation, *, with_floats: bool = False) -> None:
         """Inputs will meet a little more than the condition: it is held to wherever its own counters can be.
@@ -91,7 +93,8 @@ class InputSolver:
             always = [*bare.always, *[Always(rule.counters, rule.holds & _modest(bound, rule.holds)) for rule in left]]
             formulas = [*bare.formulas, *[each for each in written if each is not None]]
             limits = [_modest(bound, *formulas), *[term <= size for term, size in largest.items() if most_trips]]
-            model = smallest(self.solver, sizes, *formulas, *limits, always=always, ideal=True)
+            least = bare.model(sum(map(magnitude, sizes)))
+            model = smallest(self.solver, sizes, *formulas, *limits, always=always, ideal=True, at_least=least)
             if isinstance(model, Model):
                 yield bare._replace(model=model, always=[*bare.always, *self._conditions], is_whole=True)
                 return
@@ -128,7 +131,7 @@ class InputSolver:
             var: _number(model(term), var.dtype) for var, term in trace.scalars.items() if model.knows(term.data)
         }
         try:
-            seeded = bind(self.case, trace.module, values=self.sizes(model) | scalars)
+            seeded = self._seeded(tuple((self.sizes(model) | scalars).items()))
         except CaseError:
             return
         points = [each for each in applications(*solution.formulas, role=Role.INPUT) if each.args]

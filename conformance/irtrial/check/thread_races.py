@@ -49,6 +49,9 @@ def _race(first: Access, second: Access, depth: int, watch: Watch) -> Iterator[O
     meet = meets(first, second, other)
     if ours and theirs:
         meet &= any_of(a != b for a, b in zip(ours, theirs, strict=True))
+    if first is second and ours and (tags := watch.influences.get(first.point.node)) is not None:  # type: ignore[call-overload]
+        idle = {index for tag, index in zip(watch.grid.threads, ours, strict=True) if tag not in tags}
+        meet &= any_of(counter != other.of(counter) for counter in first.point.counters if counter not in idle)
     if first.is_store and second.is_store and first.dtype is second.dtype:
         meet &= real(first.value) != other.of(real(second.value))
     message = "threads race: thread {} {} {}{}, and thread {} {} {}{}"

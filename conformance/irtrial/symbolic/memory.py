@@ -11,11 +11,12 @@ from irtrial.symbolic import terms
 from irtrial.symbolic.floats import real, unknown
 from irtrial.symbolic.records import Access, Storage
 from irtrial.symbolic.terms import Role, Symbol, Term, all_of, choice
-from irtrial.symbolic.traversal import Substitution, within_range
+from irtrial.symbolic.traversal import Substitution, subterms, within_range
 
 _MOST_CANDIDATES = 48
 """Stores that one load may have to choose among."""
 _MOST_LOOKED_AT = 600
+_LARGEST_TERM = 400
 
 
 class Carried(NamedTuple):
@@ -107,7 +108,8 @@ class Memory:
             return stores[-1].value
         if not stores or len(stores) > 4 or load.dtype.is_float or any(s.dtype is not load.dtype for s in stores):
             return self._estimate(load, event, event.depth, earlier)
-        if position > _MOST_CANDIDATES:
+        # Loops that each read what the last one stored, as the steps of a tree do, would double the term each time.
+        if position > _MOST_CANDIDATES or len(subterms(earlier, *[each.value for each in stores])) > _LARGEST_TERM:
             return self._estimate(load, event, event.depth)
         # Whichever store wrote the element last, it did so in some iteration.
         value, hits = earlier, []

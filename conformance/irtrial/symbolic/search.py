@@ -1,5 +1,6 @@
 """The smallest values that make formulas true."""
 
+import math
 from collections.abc import Sequence
 
 from irtrial.oracle import Value
@@ -9,25 +10,36 @@ from irtrial.symbolic.terms import Term, magnitude
 
 
 def smallest(
-    solver: Solver, unknowns: Sequence[Term], *formulas: Value, always: Sequence[Always] = (), ideal: bool = False
+    solver: Solver,
+    unknowns: Sequence[Term],
+    *formulas: Value,
+    always: Sequence[Always] = (),
+    ideal: bool = False,
+    at_least: int = 0,
 ) -> Model | Answer:
-    """A model in which `unknowns` have the least sum that the solver can find."""
+    """A model in which `unknowns` have the least sum that the solver can find. No sum is below `at_least`."""
     total = sum(map(magnitude, unknowns))
-    low, best = len([each for each in unknowns if each.low > 0]), None
+    low = max(len([each for each in unknowns if each.low > 0]), at_least)
+
+    def within(most: int | None) -> Model | Answer:
+        return solver.solve(*formulas, most is None or total <= most, always=always, ideal=ideal)
+
     # Small questions are the easier ones, and most faults show early.
-    for most in (low, low + 8, low + 128, low + 8192, None) if unknowns else (None,):
-        answer = solver.solve(*formulas, most is None or total <= most, always=always, ideal=ideal)
-        if isinstance(answer, Model):
-            best = answer
+    best = within(low if unknowns else None)
+    if isinstance(best, Model) or not unknowns:
+        return best
+    for most in (low + 8, low + 128, None):
+        low += 1
+        if isinstance(best := within(most), Model):
             break
-        if most is None:
-            return answer
-        low = most + 1
-    assert best is not None
+        low = most or low
+    if best is Answer.UNKNOWN and isinstance(answer := within(low + 8192), Model):
+        best = answer
+    if not isinstance(best, Model):
+        return best
     while low < (high := best(total)):
-        middle = (low + high) // 2 if high < 4 * low + 4 else 2 * low + 1
-        answer = solver.solve(*formulas, total <= middle, always=always, ideal=ideal)
-        if isinstance(answer, Model):
+        middle = (low + high) // 2 if high < 4 * low + 4 else math.isqrt(low * high)
+        if isinstance(answer := within(middle), Model):
             best = answer
         else:
             low = middle + 1

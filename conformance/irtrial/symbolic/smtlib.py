@@ -32,6 +32,8 @@ class Script:
 
     def __init__(self, unclamped: bool = False) -> None:
         self.unclamped = unclamped
+        self.is_whole = True
+        """Whether it holds all that is known. If not, a model of it may be none of the question."""
         self.functions: dict[Symbol, tuple[str, list[Sort]]] = {}
         self._assertions: list[str] = []
 
@@ -109,6 +111,8 @@ def _division(term: Term, a: str, b: str) -> str:
     """The solver's own rounds so that the remainder is never negative."""
     is_quotient = term.op == "quotient"
     plain = f"({'div' if is_quotient else 'mod'} {a} {b})"
+    if type(term.args[1]) is Term:  # dividing by an unknown is hard on a solver, and often there is nothing to divide
+        plain = f"(ite (and (>= {a} 0) (< {a} {b})) {0 if is_quotient else a} {plain})"
     if bounds(term.args[1])[0] > 0:
         return plain
     negative = f"(div (- {a}) (- {b}))" if is_quotient else f"(- (mod (- {a}) (- {b})))"

@@ -84,17 +84,21 @@ class Solver:
         """
         if any(each is False for each in (*formulas, *self.premises)):
             return Answer.NEVER
+        if self.work_left <= 0:
+            return Answer.UNKNOWN
         # Products of sizes and the rounding of floats are slow, and seldom matter to a proof.
-        rough, full = (self._script(formulas, always, ideal, unclamped, is_rough) for is_rough in (True, False))
-        if not ideal and str(rough) != str(full) and self._check(rough) is Answer.NEVER:
-            return Answer.NEVER
-        return self._check(full)
+        script = self._script(formulas, always, ideal, unclamped, is_rough=not ideal)
+        answer = self._check(script)
+        if answer is Answer.NEVER or script.is_whole:
+            return answer
+        return self._check(self._script(formulas, always, ideal, unclamped, is_rough=False))
 
     def _script(
         self, formulas: Sequence[Value], always: Sequence[Always], ideal: bool, unclamped: bool, is_rough: bool
     ) -> Script:
         script, seen = Script(unclamped), set[Term]()
         premises = [each for each in self.premises if not (is_rough and _has_products(each))]
+        script.is_whole = len(premises) == len(self.premises)
         pending = [each for each in (*formulas, *premises) if each is not True]
         free = []
         for counters, holds in always:
@@ -114,7 +118,9 @@ class Solver:
                 is_loose = unclamped and term.sort is Sort.INT and term.op in _UNKNOWNS and sources(term)
                 if term.op in _UNKNOWNS and term.sort is not Sort.BOOL and not is_loose:
                     script.add_range(term)
-                if term.op == "apply" and not (is_rough and term.sort is Sort.REAL):
+                if term.op == "apply" and is_rough and term.sort is Sort.REAL:
+                    script.is_whole = False
+                elif term.op == "apply":
                     pending += [each for each in self._known_of(term, ideal, unclamped) if each is not True]
         return script
 

@@ -240,9 +240,13 @@ def product(a: Value, b: Value) -> Value:
     return _make("product", None, sorted((a, b), key=_serial), sort, max(low, 0) if a is b else low, high)
 
 
-def _multiples(a: Value, divisor: int) -> tuple[Value, Value]:
+def _multiples(a: Value, divisor: Value) -> tuple[Value, Value]:
     """`whole` and `rest`, where `a` is `whole * divisor + rest`."""
     constant, parts = summands(a)
+    if type(divisor) is Term:
+        factors = [(k, atom, atom.args if atom.op == "product" else (atom, 1)) for k, atom in parts]
+        found = [(k, atom, y if x is divisor else x) for k, atom, (x, y) in factors if x is divisor or y is divisor]
+        return sum([k * other for k, _, other in found]), a - sum([k * atom for k, atom, _ in found])
     whole = combination((1, constant // divisor), *[(k // divisor, atom) for k, atom in parts if k % divisor == 0])
     return whole, a - whole * divisor
 
@@ -257,8 +261,11 @@ def quotient(a: Value, b: Value) -> Value:
         whole, rest = _multiples(a, b)
         low, high = bounds(rest)
         return whole + _make("quotient", None, (rest, b), Sort.INT, low // b, high // b)
+    whole, a = _multiples(a, b) if b.low > 0 else (0, a)
     ends = ranges.quotient(bounds(a), bounds(b))
-    return _make("quotient", None, (a, b), Sort.INT, *(ranges.hull(ends, (0, 0)) if b.low <= 0 <= b.high else ends))
+    return whole + _make(
+        "quotient", None, (a, b), Sort.INT, *(ranges.hull(ends, (0, 0)) if b.low <= 0 <= b.high else ends)
+    )
 
 
 def remainder(a: Value, b: Value) -> Value:
@@ -270,6 +277,7 @@ def remainder(a: Value, b: Value) -> Value:
         rest = _multiples(a, b)[1]
         low, high = bounds(rest)
         return rest - low // b * b if low // b == high // b else _make("remainder", None, (rest, b), Sort.INT, 0, b - 1)
+    a = _multiples(a, b)[1] if b.low > 0 else a
     return _make("remainder", None, (a, b), Sort.INT, *ranges.remainder(bounds(a), bounds(b)))
 
 

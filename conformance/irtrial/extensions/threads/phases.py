@@ -58,8 +58,8 @@ class Phases(ABC):
         self._phase += stmts
 
     def cut(self) -> None:
-        if self._phase:
-            self.done.append(self.for_each(in_context(seq(*self._phase), self._phase_context)))
+        if stmts := _without_idle_definitions(self._phase):
+            self.done.append(self.for_each(in_context(seq(*stmts), self._phase_context)))
         self._phase = []
 
     def define(self, stmt: ir.Stmt) -> None:
@@ -115,6 +115,18 @@ class Phases(ABC):
         self.scopes[pool.data] = pool.scope
         self.done.append(ir.AllocBuffer(pool, span=stmt.span))
         self.define(Portion(buffer, pool, tuple(copies), span=stmt.span))
+
+
+def _without_idle_definitions(stmts: list[ir.Stmt]) -> list[ir.Stmt]:
+    """Less those that the phase does not use and that cannot be at fault. A kernel may start with dozens of buffers."""
+    kept, needed = list[ir.Stmt](), set[Name]()
+    for stmt in reversed(stmts):
+        is_fixed = isinstance(stmt, Portion) and all(isinstance(each, ir.IntImm) for each in stmt.buffer.shape)
+        is_copy = isinstance(stmt, ir.Bind) and isinstance(stmt.value, ir.Var | ir.IntImm)
+        if not ((is_fixed or is_copy) and needed.isdisjoint(ir.definitions(stmt))):
+            kept.append(stmt)
+            needed |= names(stmt)
+    return kept[::-1]
 
 
 def in_context(body: ir.Seq, context: list[Context]) -> ir.Seq:

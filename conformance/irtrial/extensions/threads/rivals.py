@@ -6,6 +6,7 @@ from typing import NamedTuple
 from bufir import ir
 from bufir.ir.build import is_const
 from bufir.ir.walk import statements
+from irtrial.extensions.threads.agreement import influences
 from irtrial.extensions.threads.steps import Meeting, Rivals, Watch
 from irtrial.extensions.threads.survey import THREAD_DEPTH, Survey
 from irtrial.oracle.promises.injectivity import determine
@@ -46,6 +47,8 @@ def find_rivals(body: ir.Seq, survey: Survey, watch: Watch) -> None:
             verdicts[key] = is_plain and _are_one_thread(one, other, survey)
         if not verdicts[key]:
             watch.rivals.append(Rivals(one.touch.node, other.touch.node, one.is_carried))
+    if not watch.calls and any(each.first is each.second for each in watch.rivals):
+        watch.influences = influences(body, survey)
 
 
 def _is_opaque(stmt: ir.Stmt) -> bool:

@@ -48,6 +48,8 @@ class Watch:
     """Each access to memory that threads have in common, with its kind."""
     rivals: list[Rivals] = field(default_factory=list)
     """The pairs that may race, for all that the text shows, so long as no arguments overlap."""
+    influences: dict[ir.Store, frozenset[str]] = field(default_factory=dict)
+    """For a store that is its own rival, the tags on which its value may depend, if those are known."""
     counters: set[ir.Var] = field(default_factory=set)
     """The variables of the loops over its threads."""
     calls: bool = False
