@@ -187,6 +187,36 @@ cases:
     inputs: {A: [[1, 2], [3, 4]], B: 0}
     expect: {error: undeclared-access}
 
+  - id: promises/regions/lowered-init
+    clauses: [block-regions]
+    program: |
+      @T.prim_func(s_tir=True)
+      def main(A: T.Buffer((2,), "int32"), B: T.Buffer((2,), "int32")):
+          for k in range(2):
+              with T.sblock("sum"):
+                  T.reads(A[k])
+                  T.writes(B[0:2])
+                  if k == 0:
+                      B[0] = 0
+                  B[0] = B[0] + A[k]
+    inputs: {A: [1, 2], B: [5, 5]}
+    expect: {outputs: {B: [3, 5]}}
+
+  - id: promises/regions/lowered-init-that-reads
+    clauses: [block-regions, promises]
+    program: |
+      @T.prim_func(s_tir=True)
+      def main(A: T.Buffer((2,), "int32"), B: T.Buffer((2,), "int32")):
+          for k in range(2):
+              with T.sblock("sum"):
+                  T.reads(A[k])
+                  T.writes(B[0:2])
+                  if k == 0:
+                      B[0] = B[1]
+                  B[0] = B[0] + A[k]
+    inputs: {A: [1, 2], B: [5, 5]}
+    expect: {error: undeclared-access}
+
   - id: promises/regions/decomposed-init
     clauses: [block-regions]
     program: |

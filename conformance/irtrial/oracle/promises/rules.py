@@ -75,7 +75,17 @@ class Rules:
         updates = {stmt for each in statements(block.body) if _reduces(each) for stmt in statements(each)}
         decomposed = self.written(updates) & self.written(set(statements(block)) - updates)
         within = self.written(stmt for each in reductions for stmt in statements(each))
-        return decomposed | within | self._declared_by_update(block)
+        lowered = [self._lowered_init(each) for each in statements(block) if isinstance(each, ir.Block)]
+        return decomposed.union(within, *lowered, self._declared_by_update(block))
+
+    def _lowered_init(self, block: ir.Block) -> set[ir.Var]:
+        """`LowerInitBlock` puts the init at the head of the body, under a condition that may later fold away."""
+        match block.body.stmts:
+            case [ir.If(_, init, ir.Seq([])) | (ir.Store() as init), *rest]:
+                read = {self.root(each.buffer) for each in subexpressions(init) if isinstance(each, ir.Load)}
+                updated = self.written(stmt for each in rest for stmt in statements(each))
+                return (self.written(statements(init)) & updated) - read
+        return set()
 
     def _declared_by_update(self, init: ir.Block) -> set[ir.Var]:
         """`decompose_reduction` makes a block of the init, but leaves what that reads in the list of the update."""
