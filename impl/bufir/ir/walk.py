@@ -12,7 +12,7 @@ from bufir.ir.stmt import Seq
 from bufir.ir.visitor import Visitor
 from bufir.recursion import deep_recursion, deep_threads
 
-_KEPT = 32
+_KEPT = 128
 """Trees whose listings are remembered. One pass after another asks about the same body, and nodes never change."""
 
 

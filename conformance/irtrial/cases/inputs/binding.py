@@ -14,7 +14,7 @@ from bufir.errors import IRError
 from bufir.recursion import deep_recursion
 from irtrial.cases.errors import CaseError, alternatives, quoted
 from irtrial.cases.inputs.arguments import Binding, Scalar, Slot
-from irtrial.cases.inputs.layouts import implied_sizes, layout_variables, value_of
+from irtrial.cases.inputs.layouts import default_sizes, implied_sizes, layout_variables, value_of
 from irtrial.cases.inputs.seeding import Recipe, recipes
 from irtrial.cases.inputs.values import Array, Written, with_lanes
 from irtrial.cases.limits import MAX_ARGUMENT_BYTES
@@ -82,11 +82,7 @@ class _Binder:
     @cached_property
     def sizes(self) -> dict[ir.Var, int]:
         sizes = {var: int(value) for var, value in self.settled.items() if var.dtype.is_integer}
-        if any(var not in sizes for var in layout_variables(*self.function.buffer_params)):
-            from irtrial.cases.inputs.defaults import default_sizes
-
-            sizes |= default_sizes(self.module, self.settled, obliging=not self.case.expect.error)
-        return sizes
+        return sizes | default_sizes(self.module, self.settled, obliging=not self.case.expect.error)
 
     def given(self, *, at_default_sizes: bool = False) -> Given:
         from irtrial.symbolic import Given

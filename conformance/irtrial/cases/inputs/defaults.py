@@ -2,45 +2,27 @@
 
 import math
 from collections.abc import Mapping
-from itertools import cycle
 from typing import Any
 
 from bufir import ir
-from bufir.ir.walk import statements, variables
+from bufir.ir.walk import statements
 from irtrial import symbolic
-from irtrial.cases.inputs.layouts import layout_variables, value_of
 from irtrial.symbolic import Model, Solver, Substitution, Term, Trace
 from irtrial.symbolic.search import smallest
 from irtrial.symbolic.terms import all_of, bounds, implication
 from irtrial.symbolic.traversal import applications, mentions
 
-_SIZES = (5, 3, 7, 4, 6)
-"""Unlike each other, so that swapped sizes show, and odd first, so that a missing tail does."""
 _MOST_POINTS = 50_000
 _LARGEST_TILE = 1024
 
 
-def default_sizes(module: ir.Module, known: Mapping[ir.Var, Any], *, obliging: bool) -> dict[ir.Var, int]:
-    """Never tuned to keep an index in bounds. With `obliging`, they meet what the program asserts and assumes."""
-    buffers = module.entry.buffer_params
-    if all(var in known for var in layout_variables(*buffers)):
-        return {}
-    extents = [var for var in variables(*[each for buffer in buffers for each in buffer.shape]) if var not in known]
-    sizes = dict(zip(extents, cycle(_SIZES)))
-    if extents:
-        trace = symbolic.trace(module, symbolic.Given(known))
-        sizes = _filling(trace, {var: size for var, size in sizes.items() if var in trace.sizes}) or sizes
-        sizes = _accepted(trace, sizes, obliging=obliging)
-    for buffer in buffers:
-        compact = 1
-        for extent, stride in reversed(list(zip(buffer.shape, buffer.strides, strict=False))):
-            if isinstance(stride, ir.Var) and stride not in known:
-                sizes.setdefault(stride, compact)
-            compact = (value_of(stride, {**sizes, **known}) or 1) * (value_of(extent, {**sizes, **known}) or 1)
-        if isinstance(buffer.elem_offset, ir.Var) and buffer.elem_offset not in known:
-            sizes.setdefault(buffer.elem_offset, 0)
-    rest = [var for var in layout_variables(*buffers) if var not in known and var not in sizes]
-    return sizes | dict(zip(rest, cycle(_SIZES)))
+def suitable_extents(
+    module: ir.Module, known: Mapping[ir.Var, Any], sizes: dict[ir.Var, int], *, obliging: bool
+) -> dict[ir.Var, int]:
+    """`sizes`, grown to fill the loops. With `obliging`, they meet what the program asserts and assumes."""
+    trace = symbolic.trace(module, symbolic.Given(known))
+    sizes = _filling(trace, {var: size for var, size in sizes.items() if var in trace.sizes}) or sizes
+    return _accepted(trace, sizes, obliging=obliging)
 
 
 def _filling(trace: Trace, sizes: dict[ir.Var, int]) -> dict[ir.Var, int]:

@@ -1,14 +1,18 @@
-"""The sizes that a case settles, by giving them or by the shapes of its values."""
+"""The sizes that a case settles, by giving them or by the shapes of its values, and defaults for the rest."""
 
 import math
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple
+from itertools import cycle
+from typing import Any, NamedTuple
 
 from bufir import ir
 from bufir.ir.walk import variables
 from irtrial.cases.errors import quoted
 from irtrial.cases.inputs.values import Written
+
+_SIZES = (5, 3, 7, 4, 6)
+"""Unlike each other, so that swapped sizes show, and odd first, so that a missing tail does."""
 
 
 def value_of(expr: ir.Expr, known: Mapping[ir.Var, int]) -> int | None:
@@ -22,6 +26,29 @@ def value_of(expr: ir.Expr, known: Mapping[ir.Var, int]) -> int | None:
 
 def layout_variables(*buffers: ir.Buffer) -> list[ir.Var]:
     return list(variables(*[each for buffer in buffers for each in buffer.layout if type(each) is not ir.IntImm]))
+
+
+def default_sizes(module: ir.Module, known: Mapping[ir.Var, Any], *, obliging: bool) -> dict[ir.Var, int]:
+    """Never tuned to keep an index in bounds. With `obliging`, they meet what the program asserts and assumes."""
+    buffers = module.entry.buffer_params
+    if all(var in known for var in layout_variables(*buffers)):
+        return {}
+    extents = [var for var in variables(*[each for buffer in buffers for each in buffer.shape]) if var not in known]
+    sizes = dict(zip(extents, cycle(_SIZES)))
+    if extents:
+        from irtrial.cases.inputs.defaults import suitable_extents
+
+        sizes = suitable_extents(module, known, sizes, obliging=obliging)
+    for buffer in buffers:
+        compact = 1
+        for extent, stride in reversed(list(zip(buffer.shape, buffer.strides, strict=False))):
+            if isinstance(stride, ir.Var) and stride not in known:
+                sizes.setdefault(stride, compact)
+            compact = (value_of(stride, {**sizes, **known}) or 1) * (value_of(extent, {**sizes, **known}) or 1)
+        if isinstance(buffer.elem_offset, ir.Var) and buffer.elem_offset not in known:
+            sizes.setdefault(buffer.elem_offset, 0)
+    rest = [var for var in layout_variables(*buffers) if var not in known and var not in sizes]
+    return sizes | dict(zip(rest, cycle(_SIZES)))
 
 
 class _Equation(NamedTuple):

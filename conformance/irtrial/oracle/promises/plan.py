@@ -254,10 +254,15 @@ class _Survey(ir.Visitor):
 
     def covers(self, region: ir.Region, access: _Access) -> bool:
         buffer = access.node.buffer
+        if region.buffer is buffer and all(map(self.is_point, region.ranges, access.indices)):
+            return True
         return region.buffer is buffer and all(
             all(margin.least() >= 0 for margin in self.margins(index, bounds)) or self.is_whole(bounds, extent)
             for index, bounds, extent in zip(access.indices, region.ranges, buffer.shape, strict=True)
         )
+
+    def is_point(self, bounds: ir.Range, index: Form) -> bool:
+        return bounds.stop is None and self.forms.of(bounds.start) == index
 
     def is_whole(self, bounds: ir.Range, extent: ir.Expr) -> bool:
         """An index that leaves such a range is out of bounds, which is found first."""

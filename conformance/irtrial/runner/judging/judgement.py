@@ -3,6 +3,7 @@
 import hashlib
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from typing import NamedTuple
 from bufir import codes
 from bufir.codes import Phase, codes_in
 from bufir.errors import IRError
+from bufir.ir import Module
 from irtrial import cases
 from irtrial.cases import Case
 from irtrial.cases.inputs.values import holds_floats
@@ -44,7 +46,7 @@ class Variant(NamedTuple):
 
 
 class Judgement:
-    """`prepare` leaves `variants` to compile, and `run` takes their kernels. Neither raises."""
+    """`admit` and then `translate` leave `variants` to compile, and `run` takes their kernels. No step raises."""
 
     def __init__(self, index: int, case: Case, impl: Implementation) -> None:
         self.case = case
@@ -52,6 +54,8 @@ class Judgement:
         self.cursor = Cursor(index)
         self.variants: list[Variant] = []
         self._encodings = impl.options.encodings if impl.uses_passes else impl.options.encodings[:1]
+        self._written: dict[str, Module] = {}
+        self._admitted: dict[str, Prepared] = {}
         self._references: list[Reference] = []
         self._shown: Shown | None = None
         self._failures: list[Failure] = []
@@ -62,8 +66,15 @@ class Judgement:
     def held_bytes(self) -> int:
         return 2 * sum(block.size for each in self._references for block in each.binding.blocks)
 
-    def prepare(self) -> None:
-        self._attempt(self._prepare)
+    def read_ahead(self) -> None:
+        """Parse for `admit`, which meets any error again, in its turn."""
+        self._attempt(self._read_ahead)
+
+    def admit(self) -> None:
+        self._attempt(self._admit_each)
+
+    def translate(self) -> None:
+        self._attempt(self._translate_each)
 
     def run(self, kernels: Mapping[tuple[str, str], Kernel | Exception]) -> None:
         for variant in self.variants:
@@ -108,7 +119,15 @@ class Judgement:
 
     # Before the compiler
 
-    def _prepare(self) -> None:
+    def _read_ahead(self) -> None:
+        cursor = self.cursor
+        for cursor.encoding in () if self.case.expect.error else self._encodings:
+            cursor.enter("parse")
+            with suppress(Exception):
+                self._written[cursor.encoding] = self.case.parse(cursor.encoding)
+        cursor.encoding = ""
+
+    def _admit_each(self) -> None:
         expected = self.case.expect.error
         if self.case.is_relax:
             raise self._stop(Kind.NOT_APPLICABLE, "a Relax function is not checked")
@@ -119,6 +138,10 @@ class Judgement:
             self.cursor.encoding = encoding
             if prepared := self._admit():
                 prepared_programs[encoding] = prepared
+        self._admitted = prepared_programs
+
+    def _translate_each(self) -> None:
+        prepared_programs, self._admitted, self._written = self._admitted, {}, {}
         for target in self.impl.targets if prepared_programs else ():
             self.cursor.target = target
             self._translate(prepared_programs)
@@ -127,7 +150,7 @@ class Judgement:
         """The program in the cursor's encoding, or nothing if it is refused or undefined as the case expects."""
         case, cursor, expected = self.case, self.cursor, self.case.expect.error
         try:
-            prepared = prepare(case, cursor, passes=self.impl.uses_passes)
+            prepared = prepare(case, cursor, self._written.get(cursor.encoding), passes=self.impl.uses_passes)
         except IRError as error:
             if error.code != expected or cursor.stage not in ("parse", "schedule"):
                 raise self._unexpected(error) from error

@@ -17,10 +17,10 @@ class Prepared(NamedTuple):
     final: Module
 
 
-def prepare(case: Case, cursor: Cursor, *, passes: bool = True) -> Prepared:
-    """Parse in the cursor's encoding, and run the case's steps. What each of them makes is verified."""
+def prepare(case: Case, cursor: Cursor, written: Module | None = None, *, passes: bool = True) -> Prepared:
+    """Parse in the cursor's encoding, unless that is done, and run the case's steps. What each makes is verified."""
     cursor.enter("parse")
-    written = scheduled = case.parse(cursor.encoding)
+    written = scheduled = written or case.parse(cursor.encoding)
     if case.schedule:
         cursor.enter("schedule")
         scheduled = _scheduled(case, written)

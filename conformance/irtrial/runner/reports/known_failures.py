@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bufir.errors import suggestion
-from irtrial.cases import CaseError, Place, load
+from irtrial import cases
+from irtrial.cases import CaseError, Place
 from irtrial.cases.errors import quoted
-from irtrial.cases.yaml.document import read_text
 from irtrial.runner.result import Failure, Kind, Result, Status
 
 _WITH_KINDS = re.compile(r"(.*\S) +\(([\w ,-]+)\)")
@@ -38,6 +38,8 @@ class KnownFailures:
         self._ids = ids
         self._entries: dict[str, list[_Entry]] = {}
         for path in paths:
+            from irtrial.cases.yaml.document import read_text
+
             for number, line in enumerate(read_text(path).splitlines(), 1):
                 text, _, comment = f" {line.expandtabs()}".partition(" #")
                 case_id, place = text.strip(), Place(str(path), number, 1)
@@ -51,7 +53,7 @@ class KnownFailures:
     def require_known_ids(self) -> None:
         """A list for the built-in suite also serves for a part of it."""
         unknown = [each for each in self._entries if each not in self._ids]
-        built_in = {case.id for case in load()} if unknown else set()
+        built_in = {case.id for case in cases.load()} if unknown else set()
         for case_id in unknown:
             if case_id not in built_in:
                 hint = suggestion(case_id, self._ids) or "take it off the list, or add `-k ''` to run only some files"

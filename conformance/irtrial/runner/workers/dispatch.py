@@ -5,7 +5,6 @@ import pickle
 import sys
 import tempfile
 import time
-from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -208,16 +207,11 @@ def _work(cases: Sequence[Case], impl: Implementation, scratch: str, job: _Job) 
     if job.failed:
         yield job.indices[0], _blamed(cases[job.indices[0]], job.failed, impl)
         return
-    rest = deque(job.indices)
-    deadline = time.monotonic() + _SLICE_SECONDS
-
-    def drawn() -> Iterator[tuple[int, Case]]:
-        while rest:
-            yield rest[0], cases[rest.popleft()]
-            if time.monotonic() > deadline:
-                return
-
-    yield from judge_batch(drawn(), impl)
+    rest, deadline = dict.fromkeys(job.indices), time.monotonic() + _SLICE_SECONDS
+    numbered = [(index, cases[index]) for index in job.indices]
+    for index, result in judge_batch(numbered, impl, lambda: time.monotonic() > deadline):
+        del rest[index]
+        yield index, result
     yield _Rest(list(rest))
 
 

@@ -19,12 +19,9 @@ MAX_ROUNDS = 16
 
 def lower_nodes(module: Module, *classes: type[ir.Node]) -> Module:
     """Lower only the nodes of these classes, for an extension that has a pass of its own."""
-
-    def lower(function: Function) -> Function:
-        is_due = holds(function.body, *classes)
-        return _Lowerer(function, lambda node: isinstance(node, classes)).run() if is_due else function
-
-    return function_pass(lower)(module)
+    if not any(holds(function.body, *classes) for function in module.functions):
+        return module
+    return function_pass(lambda function: _Lowerer(function, lambda node: isinstance(node, classes)).run())(module)
 
 
 @deep_recursion
