@@ -213,6 +213,27 @@ def test_a_tiled_kernel_needs_no_watching():
     assert not Plan(bufir.parse(TILED))
 
 
+VECTORS = """
+@T.prim_func
+def main(A: T.Buffer((64,), "int32")):
+    for i in T.parallel(4):
+        A[T.Ramp(i * {step} + 8, {stride}, {lanes})] = A[T.Ramp(i * {step} + {start}, {stride}, {lanes})] + i + 1
+"""
+
+
+def test_the_plan_settles_a_race_of_vectors_only_if_there_is_none():
+    settled = 0
+    for step, stride, lanes, start in product([1, 3, 4, 8], [-2, 0, 1, 2, 4], [2, 4], [8, 9]):
+        module = bufir.parse(VECTORS.format(step=step, stride=stride, lanes=lanes, start=start))
+        stored, loaded = (
+            [{i * step + first + lane * stride for lane in range(lanes)} for i in range(4)] for first in (8, start)
+        )
+        races = any(stored[i] & (stored[j] | loaded[j]) for i, j in product(range(4), repeat=2) if i != j)
+        assert stop_of(module, [np.arange(64, dtype=np.int32) * 100]) == (codes.DATA_RACE if races else None)
+        settled += not Plan(module)
+    assert settled > 20
+
+
 def test_a_large_scatter_is_checked_in_batches(monkeypatch):
     module, where = bufir.parse(SCATTER), np.tile(np.arange(500, dtype=np.int32)[::-1], (200, 1))
     with monkeypatch.context() as patch:

@@ -14,6 +14,7 @@ from bufir.ir.walk import statements
 from irtrial.oracle.buffers import Layout, Place, Pointer, declared_layout
 from irtrial.oracle.domain import Domain, Value
 from irtrial.oracle.limits import (
+    ACCESS_STEPS,
     DEFINITION_STEPS,
     FOR_STEPS,
     WHERE_QUICKER,
@@ -58,7 +59,7 @@ class ScalarMachine(Machine):
         """After an error, the variables of the loops that it came out of, innermost first."""
         self.repeats = 1
         """A guess at how often what is being staged will run."""
-        self._steps = 0
+        self._steps = self._staged = 0
         self._most_steps: dict[ir.Stmt, float] = {}
         """For a staged body, an upper bound on the steps of one run, with its loops."""
         self._loop_steps = 0.0
@@ -83,6 +84,7 @@ class ScalarMachine(Machine):
     def stage(self, node: ir.Expr | ir.Stmt) -> Action:
         rule, lanes = meaning_of(node), node.dtype.lanes if isinstance(node, ir.Expr) else 1
         self._steps += lanes
+        self._staged += 1
         shortcut = SHORTCUTS.get(rule)
         if shortcut and (action := shortcut(self, node)):
             return action
@@ -125,12 +127,13 @@ class ScalarMachine(Machine):
         """A loop that its text shows to be too short for batches needs none of the forecasts that `loop` makes."""
         if type(node.start) is not ir.IntImm or type(node.stop) is not ir.IntImm or self.is_watched(node):
             return None
-        start, stop = node.start.value, node.stop.value
+        start, stop, staged = node.start.value, node.stop.value, self._staged
         outer, self.repeats = self.repeats, self.repeats * _repeats_within(node)
         action, steps = self._body(node.body)
         self.repeats = outer
         most = max(stop - start, 1) * (self._most_steps[node.body] + FOR_STEPS)
-        if most >= (self.batches or WHERE_QUICKER).fewest_steps:
+        fewest = (self.batches or WHERE_QUICKER).fewest_steps
+        if not fewest or most >= fewest + (self._staged - staged) * ACCESS_STEPS:  # a batch's cost grows with its text
             return None
         self._steps += 2
         self._loop_steps += most

@@ -51,11 +51,11 @@ def _conditional(m: ScalarMachine, node: ir.If | ir.IfThenElse) -> Action:
 
 
 def _broadcast(m: ScalarMachine, node: ir.Broadcast) -> Action | None:
-    return m.stage(node.value) if isinstance(node.value, ir.Var | ir.IntImm | ir.FloatImm) else None
+    return m.stage(node.value) if isinstance(node.value, (ir.Var, ir.IntImm, ir.FloatImm)) else None
 
 
 def _load(m: ScalarMachine, node: ir.Load) -> Action | None:
-    if node.predicate or node.buffer.dtype.lanes > 1 or m.is_watched(node):
+    if node.predicate or node.buffer.dtype.lanes > 1:
         return None
     elements, indices = m.elements(node.buffer), [m.stage(index) for index in node.indices]
     position = _position(elements, indices)
@@ -70,22 +70,22 @@ def _load(m: ScalarMachine, node: ir.Load) -> Action | None:
                 return value
         return m.follow(in_full, node, m.lane)
 
-    return load
+    return (lambda: m.follow(in_full, node, m.lane)) if m.is_watched(node) else load
 
 
 def _store(m: ScalarMachine, node: ir.Store) -> Action | None:
-    if node.predicate or node.buffer.dtype.lanes > 1 or m.is_watched(node):
+    if node.predicate or node.buffer.dtype.lanes > 1:
         return None
     value, elements = m.stage(node.value), m.elements(node.buffer)
     indices, lanes = [m.stage(index) for index in node.indices], node.value.dtype.lanes
-    position, note = _position(elements, indices), m.stored.add
+    position, note, is_unwatched = _position(elements, indices), m.stored.add, not m.is_watched(node)
 
     def in_full(where: Sequence[int], stored: Any) -> None:
         m.follow(lambda m, node: m.store(node.buffer, where, stored), node, 0)
 
     def store() -> None:
         stored = value()
-        if elements.writable and stored == stored and (at := position()) != _OUTSIDE:
+        if is_unwatched and elements.writable and stored == stored and (at := position()) != _OUTSIDE:
             elements.values[at] = stored
             elements.marks[at] = 0
             note(node)
@@ -94,7 +94,7 @@ def _store(m: ScalarMachine, node: ir.Store) -> Action | None:
 
     def store_lanes() -> None:
         values = m.each_lane(lanes, value)
-        if elements.writable and all(map(operator.eq, values, values)):
+        if is_unwatched and elements.writable and all(map(operator.eq, values, values)):
             positions = m.each_lane(lanes, position)
             if _OUTSIDE not in positions:
                 for at, stored in zip(positions, values, strict=True):

@@ -146,6 +146,14 @@ class Forms:
                 return self._atom((node.buffer, *map(self.of, node.indices)), math.inf)
         return Form.of(Atom(math.inf))
 
+    def of_index(self, node: ir.Expr) -> Form:
+        """Like `of`, but the lane of a ramp is a counter, which changes within any loop."""
+        if not (isinstance(node, ir.Ramp) and node.dtype.scalar in _EXACT and isinstance(node.stride, ir.IntImm)):
+            return self.of(node)
+        return self.of(node.base).plus(
+            self._atom((ir.Ramp, node.lanes), math.inf, 0, node.lanes - 1), node.stride.value
+        )
+
     def _binary(self, op: type[ir.Binary], a: Form, b: Form) -> Form:
         if op in (ir.Add, ir.Sub):
             return a.plus(b, 1 if op is ir.Add else -1)

@@ -86,7 +86,8 @@ class _Survey(ir.Visitor):
         # A callee cannot see what its callers promise.
         self.plan.doubts.setdefault(node, set(self.plan.checked if self.is_called else ()))
         if self.must_record and not isinstance(node.buffer, Bookkeeping):
-            self.accesses.append(_Access(node, self.rules.root(node.buffer), tuple(map(self.forms.of, node.indices))))
+            indices = tuple(map(self.forms.of_index, node.indices))
+            self.accesses.append(_Access(node, self.rules.root(node.buffer), indices))
 
     def visit_load(self, node: ir.Load) -> None:
         super().visit_load(node)
