@@ -20,6 +20,7 @@ from irtrial.fuzz.symptoms import ROUND_TRIP, symptom_of
 from irtrial.fuzz.tally import Finding, Tally
 from irtrial.runner import Kind, Options, Result, Status, stream_cases
 from irtrial.runner.implementation import Implementation, open_implementation
+from irtrial.runner.judging.rewrites import reads_back
 
 _MEMORY_LIMIT = resource.getrlimit(resource.RLIMIT_DATA)
 _MOST_HANGS = 2
@@ -67,7 +68,8 @@ def run_job(job: Job) -> Tally:
     programs: Sequence[tuple[ir.Module | None, Case]]
     programs = [(None, case) for case in job.cases] if job.cases else [job.plan.program(each) for each in job.indices]
     # Generated programs would only crowd the cache.
-    options = replace(job.plan.options, verify_each=True, cache=job.plan.options.cache and bool(job.cases))
+    cache = job.plan.options.cache and bool(job.cases)
+    options = replace(job.plan.options, verify_each=True, notes_rewrites=True, cache=cache)
     tally, results = Tally(), _results([case for _, case in programs], options)
     with open_implementation(options) as impl:
         for at, result in sorted(results.items()):
@@ -97,13 +99,20 @@ def _count(
     tally.texts.add(hashlib.blake2b(case.program.encode(), digest_size=8).digest())
     tally.reach.traits.update(traits)
     # Text that does not stand for the module explains any other failure.
-    modules = [built] if built else []
+    misread = built if built and not reads_back(built, case.program) else None
     if result.status is Status.PASSED and impl.uses_passes:
-        final, rewrites = _count_passes(tally, built, case, job.plan.own_pass, impl)
-        if job.plan.prove_every and index % job.plan.prove_every == 0:
-            case, result = _prove(tally, case, rewrites, job.plan) or (case, result)
-        modules += [final] * (final is not built)
-    if misread := next((each for each in modules if not round_trip.reads_back(each)), None):
+        plan, lowerings = job.plan, list(dict.fromkeys(tuple(impl.lowering(target)) for target in impl.targets))
+        is_proving = plan.prove_every and index % plan.prove_every == 0
+        tally.reach.ran.update(ran := {*case.passes}.union(*lowerings))
+        if result.rewrites and result.rewrites.reads_back and not (plan.own_pass or is_proving):
+            tally.reach.changed.update(result.rewrites.changed & ran)
+        else:
+            final, rewrites = _rewrites(built or case.parse(), case, plan.own_pass, lowerings)
+            tally.reach.changed.update({step.name for step in rewrites})
+            misread = misread or (None if final is built or reads_back(final) else final)
+            if is_proving:
+                case, result = _prove(tally, case, rewrites, plan) or (case, result)
+    if misread:
         is_first = not any(symptom.stage == ROUND_TRIP for symptom in tally.symptoms)
         tally.record(Finding(index, *round_trip.reproducer(misread, case, reduce=is_first), traits))
     elif result.failure and result.status in (Status.UNSUPPORTED, Status.SKIPPED):
@@ -112,20 +121,17 @@ def _count(
         tally.record(Finding(index, case, replace(result.failure, listings=()), traits))
 
 
-def _count_passes(
-    tally: Tally, built: ir.Module | None, case: Case, own_pass: str | None, impl: Implementation
+def _rewrites(
+    module: ir.Module, case: Case, own_pass: str | None, lowerings: Sequence[Sequence[str]]
 ) -> tuple[ir.Module, list[Step]]:
-    """Note which passes change the program, in the lowering too. Gives what the case's own made, and the changes."""
-    module = apply_steps(built or case.parse(), case.schedule)
+    """What the case's own passes make, and each pass that changes the program, in the lowerings too."""
+    module = apply_steps(module, case.schedule)
     steps = list(trace_passes(module, case.passes))
     final = steps[-1].after if steps else module
-    for lowering in dict.fromkeys(tuple(impl.lowering(target)) for target in impl.targets):
+    for lowering in lowerings:
         steps += trace_passes(final, lowering)
     # A user's pass may return an equal copy when it is idle.
-    changed = [s for s in steps if s.after is not s.before and (s.name != own_pass or s.after != s.before)]
-    tally.reach.ran.update({step.name for step in steps})
-    tally.reach.changed.update({step.name for step in changed})
-    return final, changed
+    return final, [s for s in steps if s.after is not s.before and (s.name != own_pass or s.after != s.before)]
 
 
 def _prove(tally: Tally, case: Case, rewrites: list[Step], plan: Plan) -> tuple[Case, Result] | None:

@@ -1,9 +1,9 @@
-"""Checking that a module reads back from its text, and making a case that shows it if it does not."""
+"""Making a case that shows that a module does not read back from its text."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bufir import ir, seams
+from bufir import ir
 from bufir.errors import IRError
 from bufir.script import parse
 from irtrial.cases import Case, Expect
@@ -11,19 +11,10 @@ from irtrial.fuzz.reducer import Candidate, shrink
 from irtrial.fuzz.symptoms import ROUND_TRIP
 from irtrial.runner import Failure, Kind, Options
 from irtrial.runner.judging.reference import Reference
+from irtrial.runner.judging.rewrites import reads_back
 from irtrial.runner.judging.stages import BATCH, Cursor
 
 _SECONDS = 10.0
-
-
-def reads_back(module: ir.Module) -> bool:
-    try:
-        again = parse(str(module), module.encoding)
-        for _, represent in seams.REPRESENTATION.items():  # as the parser has done to the text
-            module = represent(module)
-        return again == module
-    except IRError:
-        return False
 
 
 def reproducer(module: ir.Module, case: Case, *, reduce: bool) -> tuple[Case, Failure]:

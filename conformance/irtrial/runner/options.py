@@ -19,6 +19,8 @@ class Options:
     """The oracle's step limit, if not its own."""
     verify_each: bool = False
     """Whether the standard lowering is verified pass by pass, as a case's own passes always are."""
+    notes_rewrites: bool = False
+    """Whether a result says what its passes did."""
     blame: bool = True
     """Whether a wrong answer is traced to the stage that caused it."""
     narrowing: Narrowing = Narrowing()  # noqa: RUF009  # a tuple

@@ -93,6 +93,13 @@ class Run(NamedTuple):
     output_sha256: str | None = None
 
 
+class Rewrites(NamedTuple):
+    changed: frozenset[str]
+    """The passes that gave another object than they were given, in the lowering too."""
+    reads_back: bool
+    """Whether what the case's own passes made reads back from its text."""
+
+
 @dataclass(frozen=True)
 class Result:
     id: str
@@ -102,6 +109,7 @@ class Result:
     seconds: float = 0.0
     shown: Shown | None = None
     """What a pass rests on."""
+    rewrites: Rewrites | None = None
 
     @property
     def ok(self) -> bool:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import NamedTuple, TypeAlias
 
@@ -60,6 +61,19 @@ class Step(NamedTuple):
     seconds: float
 
 
+_RECORDS: list[list[Step]] = []
+
+
+@contextmanager
+def recorded_steps() -> Iterator[list[Step]]:
+    """A list that gains each pass that runs meanwhile, whoever runs it."""
+    _RECORDS.append([])
+    try:
+        yield _RECORDS[-1]
+    finally:
+        _RECORDS.pop()
+
+
 def trace_passes(module: Module, names: Iterable[str], *, verify_each: bool = False) -> Iterator[Step]:
     """Run passes one at a time, so that the caller can print, time or judge each."""
     for name in names:
@@ -71,6 +85,8 @@ def trace_passes(module: Module, names: Iterable[str], *, verify_each: bool = Fa
             raise IRError(codes.BROKEN_PASS, f"pass `{name}` returned {type(after).__name__}, not a Module")
         if verify_each and after is not module:
             _verify_step(step)
+        for record in _RECORDS:
+            record.append(step)
         yield step
         module = after
 

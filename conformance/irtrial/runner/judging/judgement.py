@@ -23,6 +23,7 @@ from irtrial.runner.judging.listings import diff_listing
 from irtrial.runner.judging.preparation import Prepared, prepare
 from irtrial.runner.judging.reference import ASSERTION_FAILED, Answer, Reference
 from irtrial.runner.judging.references import references_for
+from irtrial.runner.judging.rewrites import RewriteLog
 from irtrial.runner.judging.stages import Cursor, Stop
 from irtrial.runner.result import Failure, Kind, Listing, Result, Run, Status
 
@@ -58,6 +59,7 @@ class Judgement:
         self._admitted: dict[str, Prepared] = {}
         self._references: list[Reference] = []
         self._shown: Shown | None = None
+        self._log = RewriteLog() if impl.options.notes_rewrites else None
         self._failures: list[Failure] = []
         self._answers: dict[tuple[str, str], str] = {}
         self._seconds = 0.0
@@ -94,7 +96,8 @@ class Judgement:
             for variant in self.variants
         )
         if not self._failures:
-            return Result(self.case.id, Status.PASSED, None, runs, self._seconds, self._shown)
+            rewrites = self._log.rewrites if self._log else None
+            return Result(self.case.id, Status.PASSED, None, runs, self._seconds, self._shown, rewrites)
         first, *rest = sorted(self._failures, key=lambda each: _RANK.get(each.kind, 0))
         also = [f"also, {self._where(each)}{each.message}" for each in rest]
         listings = dict.fromkeys(listing for each in (first, *rest) for listing in each.listings)
@@ -109,7 +112,7 @@ class Judgement:
     def _attempt(self, step: Callable[[], None]) -> None:
         began = time.perf_counter()
         try:
-            step()
+            self._log.watch(step) if self._log else step()
         except Exception as error:
             self._failures.append(self.cursor.failure_of(error))
         self._seconds += time.perf_counter() - began
@@ -142,6 +145,8 @@ class Judgement:
 
     def _translate_each(self) -> None:
         prepared_programs, self._admitted, self._written = self._admitted, {}, {}
+        if self._log and prepared_programs:
+            self._log.read_back(next(iter(prepared_programs.values())))
         for target in self.impl.targets if prepared_programs else ():
             self.cursor.target = target
             self._translate(prepared_programs)
