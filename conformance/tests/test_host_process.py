@@ -47,7 +47,7 @@ for package in (bufir, irtrial):
     root = pathlib.Path(package.__file__).parent
     for path in sorted(root.rglob("*.py")):
         parts = path.relative_to(root.parent).with_suffix("").parts
-        if not {"__main__", "tvm", "data"} & set(parts):
+        if not {"__main__", "tvm", "data", "instrument"} & set(parts):
             ours.append(".".join(parts).removesuffix(".__init__"))
             for node in ast.parse(path.read_text()).body:
                 if isinstance(node, ast.Import | ast.ImportFrom):

@@ -1,10 +1,13 @@
 """A job: some programs of a campaign, generated and judged. It depends on nothing but its own plain data."""
 
 import hashlib
+import pkgutil
 import resource
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
+from functools import cache
+from importlib import import_module
 from typing import NamedTuple
 
 from bufir import ir
@@ -57,9 +60,19 @@ def prepare(plan: Plan) -> None:
     with open_implementation(plan.options) as impl:
         for name in PASSES.standard():
             PASSES[name]
+        if impl.uses_passes:
+            _import_judges()
         if impl.environment():
             # From a worker, the interpreter that a sanitizer needs would inherit a limit too low to start under.
             resource.setrlimit(resource.RLIMIT_DATA, _MEMORY_LIMIT)
+
+
+@cache
+def _import_judges() -> None:
+    """A run imports these only for a program that needs them. Every job has some, and is judged in a new fork."""
+    for name in ("bufir", "irtrial.oracle", "irtrial.extensions", "irtrial.check", "irtrial.symbolic"):
+        for found in pkgutil.walk_packages(import_module(name).__path__, f"{name}."):
+            import_module(found.name)
 
 
 def run_job(job: Job) -> Tally:
@@ -68,8 +81,8 @@ def run_job(job: Job) -> Tally:
     programs: Sequence[tuple[ir.Module | None, Case]]
     programs = [(None, case) for case in job.cases] if job.cases else [job.plan.program(each) for each in job.indices]
     # Generated programs would only crowd the cache.
-    cache = job.plan.options.cache and bool(job.cases)
-    options = replace(job.plan.options, verify_each=True, notes_rewrites=True, cache=cache)
+    is_cached = job.plan.options.cache and bool(job.cases)
+    options = replace(job.plan.options, verify_each=True, notes_rewrites=True, cache=is_cached)
     tally, results = Tally(), _results([case for _, case in programs], options)
     with open_implementation(options) as impl:
         for at, result in sorted(results.items()):

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from bufir import ir
+from irtrial import extensions
 from irtrial.fuzz.generator.constructs import conditions, draft, statements
 from irtrial.fuzz.generator.constructs.results import closed, observe
 from irtrial.fuzz.generator.sections import tiling
@@ -16,8 +17,8 @@ from irtrial.seams import FUZZ_ALIASES, FUZZ_EXPRESSIONS, FUZZ_STATEMENTS
 _SHARE = 0.4
 """Of programs that feature each node, while there are few of them."""
 _MOST_IN_ALL = 1.2
-_SHARE_OF_ALIASES = 0.04
-"""They also stand in for the aliases that other sections ask for."""
+_SMALL_SHARE = 0.04
+"""For aliases, which also stand in for those that other sections ask for, and for the nodes that ship with us."""
 _ON_ANY_STATEMENT = ("cse", "inline-lets", "forward-stores", "remove-dead-stores", "hoist-invariants", "remove-no-op")
 
 _Add = Callable[[Builder], None]
@@ -25,13 +26,13 @@ _Add = Callable[[Builder], None]
 
 def featured(b: Builder) -> None:
     added = [each for each in draft.makers(FUZZ_STATEMENTS) if not isinstance(each, statements.Rule)]
-    adders = [partial(_statement, make) for make in added]
-    adders += [partial(_expression, make) for make in draft.makers(FUZZ_EXPRESSIONS)]
-    for add in adders:
-        if b.dice.chance(min(_SHARE, _MOST_IN_ALL / len(adders))):
-            _in_any_context(b, add)
+    adders = [(make, _statement) for make in added] + [(make, _expression) for make in draft.makers(FUZZ_EXPRESSIONS)]
+    for make, add in adders:
+        is_shipped = getattr(make, "__module__", "").startswith(extensions.__name__)
+        if b.dice.chance(_SMALL_SHARE if is_shipped else min(_SHARE, _MOST_IN_ALL / len(adders))):
+            _in_any_context(b, partial(add, make))
     for make in draft.makers(FUZZ_ALIASES):
-        if b.dice.chance(_SHARE_OF_ALIASES):
+        if b.dice.chance(_SMALL_SHARE):
             _in_any_context(b, partial(_alias, make))
 
 
