@@ -1,7 +1,7 @@
 """Times generated code beside TVM's, on the same programs and inputs, in one run, and prints Markdown tables.
 
     python benchmarks/kernels.py [--size small]     programs that TVM prints now
-    python benchmarks/kernels.py FILE_OR_FOLDER...  case files whose programs take buffers of fixed shapes
+    python benchmarks/kernels.py FILE_OR_FOLDER...  case files whose programs take only buffers
     python benchmarks/kernels.py --calls            what a call itself costs
 
 Large programs run on one thread and with each side's default number of threads; small ones on one thread.
@@ -13,15 +13,17 @@ import os
 import statistics
 import time
 import timeit
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from math import prod
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 import tvm
 from peer import cases_in
-from programs import Program, programs
+from programs import programs
 
 import bufir
 
@@ -38,14 +40,23 @@ def main(A: T.Buffer((4,), "float32"), B: T.Buffer((4,), "float32"), C: T.Buffer
 Callers = dict[int, ThreadPoolExecutor]
 
 
-def arguments(module: bufir.Module) -> list[np.ndarray]:
-    """Each starts on a cache line, as TVM's tensors do."""
+class Program(NamedTuple):
+    name: str
+    text: str
+    arrays: Mapping[str, Any] = {}
+    """Values for some of its parameters, by name."""
+
+
+def arguments(module: bufir.Module, given: Mapping[str, Any] = {}) -> list[np.ndarray]:
+    """Random where not given. Each starts on a cache line, as TVM's tensors do."""
     random, arrays = np.random.default_rng(0), []
     for each in module.entry.params:
-        shape, dtype = [extent.value for extent in each.shape], each.dtype.numpy
+        dtype, known = each.dtype.numpy, given.get(each.name)
+        is_fixed = all(isinstance(extent, bufir.ir.IntImm) for extent in each.shape)
+        shape = [extent.value for extent in each.shape] if is_fixed else np.shape(known)
         reach = 2 if each.dtype.is_float else 100
-        values = np.array(random.uniform(0 if each.dtype.kind == "uint" else -reach, reach, shape), dtype)
-        memory = np.empty(values.nbytes + CACHE_LINE, "uint8")
+        values = random.uniform(0 if each.dtype.kind == "uint" else -reach, reach, shape) if known is None else known
+        memory = np.empty(prod(shape) * dtype.itemsize + CACHE_LINE, "uint8")
         arrays.append(np.ndarray(shape, dtype, memory, -memory.ctypes.data % CACHE_LINE))
         arrays[-1][...] = values
     return arrays
@@ -82,15 +93,15 @@ def tvm_call(text: str, arrays: list[np.ndarray]) -> partial[object]:
 
 
 def measure(
-    text: str, options: argparse.Namespace, callers: Callers, counts: set[int]
+    program: Program, options: argparse.Namespace, callers: Callers, counts: set[int]
 ) -> tuple[dict[int, float], dict[int, float]]:
     """Microseconds for a call in TVM and in ours, by the number of threads."""
-    module = bufir.parse(text)
-    peer = tvm_call(text, arguments(module))
+    module = bufir.parse(program.text)
+    peer = tvm_call(program.text, arguments(module, program.arrays))
     callers[1].submit(peer).result()
     kernels = {}
     for threads in counts:
-        arrays = arguments(module)
+        arrays = arguments(module, program.arrays)
         kernels[threads] = partial(bufir.build(module, f"{options.target} -threads={threads}"), *arrays)
         kernels[threads]()
         for array, tensor in zip(arrays, peer.args, strict=True):
@@ -107,6 +118,12 @@ def measure(
     return theirs, ours
 
 
+def program_of(case: dict[str, Any]) -> Program:
+    """An expected output stands in for an array that is not given, since it tells the shape."""
+    outputs = {name: np.zeros(np.shape(values)) for name, values in case.get("expect", {}).get("outputs", {}).items()}
+    return Program(case["id"], case["program"], outputs | case.get("inputs", {}))
+
+
 def print_row(*cells: str) -> None:
     print(f"| {' | '.join(cells)} |", flush=True)
 
@@ -119,10 +136,10 @@ def print_table(
     print_row("---", *["---:"] * 3 * len(pairs))
     ratios = []
     for program in chosen:
-        theirs, ours = measure(program.text, options, callers, {count for _, count in pairs.values()})
+        theirs, ours = measure(program, options, callers, {count for _, count in pairs.values()})
         times = [(theirs[a], ours[b]) for a, b in pairs.values()]
         ratios.append([a / b for a, b in times])
-        print_row(program.name, *[cell for a, b in times for cell in (f"{a:.1f}", f"{b:.1f}", f"{a / b:.2f}")])
+        print_row(program.name, *[cell for a, b in times for cell in (f"{a:.2f}", f"{b:.2f}", f"{a / b:.2f}")])
     summaries: dict[str, Callable[[Sequence[float]], str]] = {
         "Geometric mean": lambda column: f"{statistics.geometric_mean(column):.2f}",
         "Lowest": lambda column: f"{min(column):.2f}",
@@ -161,13 +178,15 @@ def main() -> None:
         return print_calls(options.rounds)
     if options.paths:
         cases = [case for path in options.paths for case in cases_in(path) if options.k in case["id"]]
-        tables = {"Given programs": [Program(case["id"], case["program"], False) for case in cases]}
+        tables = {"Given programs": list(map(program_of, cases))}
     else:
         forms = ("plain", "scheduled", *(["lowered"] if options.size == "small" else []))
         made = list(programs(options.size, forms, options.k))
+        sets = {"tuned": "Programs that guided tuning", "aside": "Programs set aside"}
         tables = {
-            "Programs that guided tuning": [each for each in made if not each.is_aside and options.only != "aside"],
-            "Programs set aside": [each for each in made if each.is_aside and options.only != "tuned"],
+            title: [Program(name, text) for name, text, is_aside in made if is_aside == (key == "aside")]
+            for key, title in sets.items()
+            if options.only in (None, key)
         }
     if not any(tables.values()):
         parser.error("no program matches")
