@@ -22,7 +22,8 @@ _BUILT_IN = {
     "lowering": "lower-init lower-match-buffer lower-extensions lower-blocks flatten",
     "scalar": "simplify inline-lets remove-no-op",
     "memory": "compact-buffers specialise-disjoint pack-operands promote-accumulators forward-stores",
-    "loops": "partition-loops interchange split-fused-loops join-split-loops fuse-loops sink-reductions jam-loops",
+    "loops": "partition-loops interchange split-fused-loops join-split-loops fuse-loops sink-reductions jam-loops"
+    " devectorize",
     "optional": "cse hoist-invariants remove-dead-stores reuse-storage vectorize unroll",
 }
 

@@ -12,6 +12,7 @@ STANDARD_LOWERING = (*_UNBLOCK, "flatten")
 OPTIMISED_LOWERING = (
     *_UNBLOCK,
     "specialise-disjoint",
+    "devectorize",
     "inline-lets",
     "split-fused-loops",
     "inline-lets",

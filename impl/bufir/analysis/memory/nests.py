@@ -112,6 +112,11 @@ def certain_loads(value: Expr) -> list[Load]:
     return []
 
 
+def is_same_element(a: ir.Access, b: ir.Access) -> bool:
+    is_plain = a.buffer is b.buffer and a.predicate is None and b.predicate is None
+    return is_plain and all(map(ir.structural_equal, a.indices, b.indices))
+
+
 def is_update(stmt: Stmt) -> bool:
     return isinstance(stmt, Store) and any(load.buffer is stmt.buffer for load in loads(stmt.value))
 
@@ -128,6 +133,12 @@ def accumulations(loop: For) -> list[Store]:
         elif isinstance(stmt, Store) and stmt.buffer not in own and is_update(stmt):
             found += [] if varying & variables(*stmt.indices) else [stmt]
     return found
+
+
+def is_register_tile(update: Store, strips: Sequence[For]) -> bool:
+    """Whether the rows and lanes of a local buffer, as `pack-operands` makes them, are all that `strips` go over."""
+    is_tile = [each.kind for each in strips] == [ir.LoopKind.UNROLLED, ir.LoopKind.VECTORIZED]
+    return is_tile and update.buffer.scope == "local" and update.indices == tuple([each.var for each in strips])
 
 
 def stride(access: ir.Access, var: Var) -> float:

@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from bufir import ir
 from bufir.analysis.cost import trips
+from bufir.analysis.memory.nests import is_same_element
 from bufir.codegen.scope import Variable
 from bufir.codegen.syntax import Code
 from bufir.codegen.vectors.operations import Vector
 from bufir.codegen.vectors.values import Values
-from bufir.codegen.vectors.variation import Variation, has_vectors, is_same_element
+from bufir.codegen.vectors.variation import Variation, has_vectors
 from bufir.ir import INT16, Expr, For, Load, Store
 
 _ASSOCIATIVE = (ir.Add, ir.Min, ir.Max, ir.BitAnd, ir.BitOr, ir.BitXor, ir.And, ir.Or)

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 from bufir import ir
 from bufir.analysis.integers.facts import Facts
 from bufir.analysis.integers.speculation import can_speculate
-from bufir.codegen.vectors.variation import is_same_element, operands
+from bufir.analysis.memory.nests import is_same_element
+from bufir.codegen.vectors.variation import operands
 from bufir.ir import Expr, For, Load, Stmt, Store
 from bufir.ir.layout import fits_layout
 

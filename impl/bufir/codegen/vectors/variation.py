@@ -183,11 +183,6 @@ def has_vectors(dtype: ir.DType) -> bool:
     return lane in _PLAIN_TYPES or (lane.is_float and lane.held_in is FLOAT32)
 
 
-def is_same_element(a: ir.Access, b: ir.Access) -> bool:
-    is_plain = a.buffer is b.buffer and a.predicate is None and b.predicate is None
-    return is_plain and all(map(ir.structural_equal, a.indices, b.indices))
-
-
 def constant(node: Expr) -> int | None:
     node = node.value if isinstance(node, ir.Broadcast) else node
     return node.value if isinstance(node, IntImm) else None

@@ -20,6 +20,7 @@ from bufir.analysis.memory.nests import (
     each_loop,
     has_loops,
     has_nested_loops,
+    is_register_tile,
     loads,
     reorders_freely,
     shares_a_load,
@@ -92,7 +93,9 @@ class _Jammer(NestMutator):
         """Inner loops go first: they make the vectors, and outer ones then use up the registers."""
         loop = ir.updated(stmt, body=each_loop(stmt.body, self.rewritten))
         reduction = _busiest_reduction(loop.body) if _can_strip(loop) else None
-        if reduction is None or not self.dependences.is_independent(stmt):
+        if reduction is None or is_register_tile(reduction.update, reduction.strips):
+            return loop
+        if not self.dependences.is_independent(stmt):
             return loop
         if reduction.steps <= SHORT_REDUCTION and not reduction.strips:
             return _written_out(loop, reduction)

@@ -1,13 +1,15 @@
 """Make one loop of `for o: for i:` where only `o * width + i` is used [pass-join-split-loops]."""
 
+from collections import Counter
 from dataclasses import replace
+from functools import reduce
 
 from bufir import ir
 from bufir.analysis.cost import trips
 from bufir.analysis.memory.dependence import Dependences
 from bufir.analysis.memory.nests import NestMutator, each_loop, has_nested_loops, nested, perfect_nest
 from bufir.ir import Expr, For, Function, IntImm, LoopKind, Seq, Stmt, Var
-from bufir.ir.build import is_const
+from bufir.ir.build import add, const, is_const, mul
 from bufir.ir.walk import statements, variables
 from bufir.passes.manager import function_pass
 from bufir.passes.promises import PROMISING
@@ -25,6 +27,7 @@ class _Joiner(NestMutator):
         self.dependences = Dependences(function)
         self.originals = {each.var: each for each in statements(function.body) if isinstance(each, For)}
         self.parts: dict[Var, tuple[For, For]] = {}
+        self.counters = {var for var, loop in self.originals.items() if is_const(loop.start, 0)}
 
     def is_free_of_races(self, loop: For) -> bool:
         if loop.kind in PROMISING:
@@ -44,10 +47,11 @@ class _Joiner(NestMutator):
     def joined(self, outer: For, original: For) -> Stmt | None:
         pieces = []
         for inner in outer.body.stmts:
-            if not isinstance(inner, For) or (piece := _joined(outer, inner)) is None:
+            if not isinstance(inner, For) or (piece := _joined(outer, inner, self.counters)) is None:
                 return None
             # The joined loop promises that no two iterations of the whole nest conflict.
             self.parts[piece.var] = outer, inner
+            self.counters.add(piece.var)
             may_race = piece.kind in PROMISING and not all(map(self.is_free_of_races, (outer, inner)))
             pieces.append(replace(piece, kind=LoopKind.SERIAL) if may_race else piece)
         if not pieces or (len(pieces) > 1 and not self.dependences.is_independent(original)):
@@ -55,14 +59,14 @@ class _Joiner(NestMutator):
         return Seq(tuple(pieces))
 
 
-def _joined(outer: For, inner: For) -> For | None:
+def _joined(outer: For, inner: For, counters: set[Var]) -> For | None:
     dtype, tiles, width = outer.var.dtype, trips(outer), trips(inner)
     if not (tiles and width and is_const(outer.start, 0) and is_const(inner.start, 0)):
         return None
     if outer.kind is LoopKind.UNROLLED or inner.var.dtype is not dtype or tiles * width > dtype.max_int:
         return None
     whole = Var(inner.var.name, dtype=dtype)
-    body = _Replacer(outer.var, width, inner.var, whole).visit_seq(inner.body)
+    body = _Replacer(outer.var, width, inner.var, whole, counters).visit_seq(inner.body)
     if body is inner.body or variables(body) & {outer.var, inner.var}:
         return None
     kind = inner.kind if inner.kind is LoopKind.VECTORIZED else outer.kind
@@ -79,10 +83,12 @@ def _unguarded(loop: For) -> For:
 
 
 class _Replacer(ir.Mutator):
-    def __init__(self, outer: Var, width: int, inner: Var, whole: Var) -> None:
+    def __init__(self, outer: Var, width: int, inner: Var, whole: Var, counters: set[Var]) -> None:
         super().__init__()
         self.parts = outer, width, inner
         self.whole = whole
+        self.counters = counters
+        """Variables that are never negative."""
 
     def visit_binary(self, node: ir.Binary) -> Expr:
         match node:
@@ -90,4 +96,30 @@ class _Replacer(ir.Mutator):
                 return self.whole
             case ir.Add(ir.Add(rest, ir.Mul(outer, IntImm(width))), inner) if (outer, width, inner) == self.parts:
                 return ir.Add(self.visit_expr(rest), self.whole)
-        return super().visit_binary(node)
+        return self.regrouped(node) or super().visit_binary(node)
+
+    def regrouped(self, node: Expr) -> Expr | None:
+        """A sum such as `o * 64 + k + i * 4`. No term is negative, so no order of them overflows sooner."""
+        outer, width, inner = self.parts
+        factors = self.factors(node)
+        if not factors or inner not in factors or factors.pop(outer, 0) != factors[inner] * width:
+            return None
+        if max(factors.values()) > node.dtype.max_int:
+            return None
+        terms = [
+            const(factor, node.dtype) if var is None else mul(self.whole if var is inner else var, const(factor, var.dtype))
+            for var, factor in factors.items()
+        ]
+        return reduce(add, terms)
+
+    def factors(self, node: Expr) -> Counter[Var | None] | None:
+        match node:
+            case Var() if node in self.counters and not node.dtype.wraps:
+                return Counter({node: 1})
+            case IntImm(value) if value >= 0:
+                return Counter({None: value})
+            case ir.Add(a, b) if (left := self.factors(a)) and (right := self.factors(b)):
+                return left + right
+            case ir.Mul(a, IntImm(scale)) if scale > 0 and (left := self.factors(a)):
+                return Counter({var: factor * scale for var, factor in left.items()})
+        return None

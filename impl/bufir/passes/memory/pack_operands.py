@@ -1,83 +1,83 @@
-"""Copy a strided or narrow operand that a reduction reads often, so that it fills vectors [pass-pack-operands]."""
+"""Compute a contraction in tiles that fit registers, from packed copies of its operands [pass-pack-operands].
 
-from collections.abc import Iterator
+One spatial loop, the row, fills the vectors. It is cut into panels, and what a panel reads is copied so that the
+reduction walks straight through it. The loops that read the same copy then go a few iterations at a time.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from math import prod
 
 from bufir import ir
-from bufir.analysis.cost import trips
-from bufir.analysis.memory.aliases import Aliases
-from bufir.analysis.memory.effects import effects
+from bufir.analysis.cost import UNKNOWN_TRIPS, trips
+from bufir.analysis.memory.contractions import Contraction, as_contraction
+from bufir.analysis.memory.dependence import Dependences
 from bufir.analysis.memory.nests import (
     NestMutator,
     certain_loads,
     each_loop,
     has_nested_loops,
-    is_update,
+    is_same_element,
+    loads,
     nested,
     reorders_freely,
     stride,
 )
-from bufir.ir import Expr, For, Function, Load, Seq, Stmt, Store, instantiate
-from bufir.ir.build import is_const, new_buffer
+from bufir.ir import Expr, For, Function, IntImm, Load, LoopKind, Seq, Stmt, Var, instantiate
+from bufir.ir.build import add, all_of, const, mul, new_buffer, sub
 from bufir.ir.layout import fits_layout
-from bufir.ir.walk import statements, subexpressions, variables
+from bufir.ir.walk import subexpressions, variables
 from bufir.passes.manager import function_pass
 
 MIN_REUSE = 8
-MIN_ROW = 8
+MIN_ROW = 6
 MAX_BYTES = 16 << 20
+VECTOR_BYTES = 32
+PANEL_BYTES = 128
+TILE_BYTES = 384
+"""Twelve vectors of AVX2, which leaves four registers for operands. Six of AVX-512 still hide each sum's latency."""
+MAX_HEIGHT = 8
+CACHED_BYTES = 16 << 10
+"""An operand this small stays in the first cache however its rows lie."""
+
+# Rough costs for one element, in steps of the reduction.
+_CONTIGUOUS_COPY = 2
+_STRIDED_COPY = 10
+_NARROW_PANEL = {VECTOR_BYTES: 1.6, 2 * VECTOR_BYTES: 1.2}
 
 
 @function_pass
 def pack_operands(function: Function) -> Function:
-    """The copy reads just the elements that the loop would, and the loop writes none of them."""
+    """Each result takes the same steps in the same order. A copy reads just the elements that the nest would."""
     return _Packer(function).visit_function(function) if has_nested_loops(function.body) else function
-
-
-def _updates(loop: For) -> Iterator[tuple[list[For], Store]]:
-    """Each update that is reached through loops alone, all of which run, with those loops."""
-    if trips(loop) and is_const(loop.start, 0):
-        for stmt in loop.body.stmts:
-            if isinstance(stmt, For):
-                yield from [([loop, *path], update) for path, update in _updates(stmt)]
-            elif isinstance(stmt, Store) and is_update(stmt):
-                yield [loop], stmt
 
 
 class _Packer(NestMutator):
     def __init__(self, function: Function) -> None:
         super().__init__()
         self.encoding = function.encoding
-        self.aliases = Aliases(function)
+        self.dependences = Dependences(function)
 
     def visit_nest(self, nest: For) -> Stmt:
         return each_loop(nest, self.packed)
 
     def packed(self, loop: For) -> Stmt | None:
-        copies: list[Stmt] = []
-        swapper = _Swapper()
-        for path, update in _updates(loop) if (trips(loop) or 0) >= MIN_REUSE else ():
-            widened = _widened_loads(update.value)
-            for load in certain_loads(update.value):
-                operand = widened.get(load, load)
-                axes = _packed_axes(load, operand, update, path)
-                if axes and self.can_read_ahead(load, loop):
-                    shape, slot = tuple(each.stop for each in axes), tuple(each.var for each in axes)
-                    buffer = new_buffer(f"{load.buffer.name}_packed", operand.dtype, shape)
-                    fill = nested(axes, self.encoding.store(buffer, slot, operand))
-                    copies += [ir.AllocBuffer(buffer), instantiate(fill, {})]
-                    swapper.copies[update, operand] = self.encoding.load(buffer, slot)
-        return Seq((*copies, swapper.visit_stmt(loop))) if copies else None
+        found = as_contraction(loop, self.dependences)
+        if found is None or _is_dot_product(found):
+            return None
+        tilings = [_Tiling(found, row, self.encoding) for row in reversed(found.spatial)]
+        best = min([each for each in tilings if each.is_possible], key=lambda each: each.cost, default=None)
+        if best is None:
+            return None
+        tiled = instantiate(best.tiled(), {})
+        return ir.If(all_of(best.guards), tiled, Seq((loop,)), span=loop.span) if best.guards else tiled
 
-    def can_read_ahead(self, load: Load, loop: For) -> bool:
-        inner = list(statements(loop))
-        if load.predicate is not None or not all(map(fits_layout, load.indices)):
-            return False
-        if any(isinstance(each, (ir.AllocBuffer, ir.DeclBuffer)) and each.buffer is load.buffer for each in inner):
-            return False
-        if variables(*load.indices) & {each.var for each in inner if isinstance(each, ir.Bind)}:
-            return False
-        return not any(self.aliases.may_alias(load.buffer.data, written) for written in effects(loop).writes)
+
+def _is_dot_product(found: Contraction) -> bool:
+    """Vectors along the reduction of narrow integers take two steps in each lane."""
+    return reorders_freely(found.update, found.steps[-1]) and bool(_widened_loads(found.update.value))
 
 
 def _widened_loads(value: Expr) -> dict[Expr, Expr]:
@@ -90,33 +90,147 @@ def _widened_loads(value: Expr) -> dict[Expr, Expr]:
     }
 
 
-def _packed_axes(load: Load, operand: Expr, update: Store, path: list[For]) -> list[For]:
-    """The loops that index the copy, with the one that should fill vectors last. Nothing if a copy would not pay."""
-    place, used = variables(*update.indices), variables(*load.indices)
-    spatial = [each for each in path if each.var in place]
-    if len(spatial) < 2 or path[-1] in spatial or path[0] not in spatial or path[0].var in used:
-        return []
-    row = spatial[-1]
-    if load.dtype.lanes > 1 or reorders_freely(update, path[-1]) or (trips(row) or 0) < MIN_ROW:
-        return []
-    if stride(update, row.var) != 1 or stride(load, row.var) <= (1 if operand is load else 0):
-        return []
-    axes = [*[each for each in path if each.var in used and each is not row], row]
-    size = prod([trips(each) or 0 for each in axes]) * operand.dtype.size
-    return axes if size <= MAX_BYTES else []
+def _points(loops: Sequence[For]) -> int:
+    return prod([trips(each) or UNKNOWN_TRIPS for each in loops])
+
+
+class _Tiling:
+    def __init__(self, found: Contraction, row: For, encoding: ir.Encoding) -> None:
+        self.found, self.row, self.encoding = found, row, encoding
+        update, self.count = found.update, trips(row) or 0
+        self.size = update.value.dtype.computed_in.size
+        self.width = min(PANEL_BYTES // self.size, self.padded(self.count))
+        self.moving = [
+            each
+            for each in loads(update.value)
+            if row.var in variables(*each.indices) and not is_same_element(each, update)
+        ]
+        used = variables(*self.moving)
+        self.outer = [each for each in found.spatial if each.var in used and each is not row]
+        self.sharing = [each for each in found.spatial if each.var not in used]
+        """The loops whose iterations all read the same panel."""
+
+    def padded(self, count: int) -> int:
+        return count + -count % (VECTOR_BYTES // self.size)
+
+    @property
+    def is_possible(self) -> bool:
+        certain = certain_loads(self.found.update.value)
+        return (
+            self.count >= MIN_ROW
+            and bool(self.moving)
+            and all(each in certain and each.predicate is None for each in self.moving)
+            and all(fits_layout(index) for each in self.moving for index in each.indices)
+            and _points(self.sharing) >= MIN_REUSE
+            and _points(self.found.steps) * PANEL_BYTES <= MAX_BYTES
+        )
+
+    @property
+    def guards(self) -> list[Expr]:
+        """Tests that loops of unknown length make a copy pay. With no iterations, its elements need not exist."""
+        least = -(-MIN_REUSE // prod([trips(each) or 1 for each in self.sharing]))
+        return [ir.GE(each.stop, const(least, each.var.dtype)) for each in self.sharing if trips(each) is None]
+
+    @property
+    def cost(self) -> float:
+        """For one step of one result."""
+
+        def copy(access: ir.Access) -> int:
+            return _CONTIGUOUS_COPY if stride(access, self.row.var) == 1 else _STRIDED_COPY
+
+        step = _NARROW_PANEL.get(self.width * self.size, 1) + sum(map(copy, self.moving)) / _points(self.sharing)
+        return step * self.padded(self.count) / self.count + copy(self.found.update) / _points(self.found.steps)
+
+    def tiled(self) -> Stmt:
+        return nested(list(map(_serial, self.outer)), _in_groups(self.row, self.width, self.panel))
+
+    def panel(self, first: Expr, count: int) -> Stmt:
+        """`count` iterations of the row. The lanes that round them up to whole vectors repeat the last one."""
+        lanes = _loop(f"{self.row.var.name}_lane", self.padded(count), first.dtype, LoopKind.VECTORIZED)
+        lane = lanes.var if self.padded(count) == count else ir.Min(lanes.var, const(count - 1, first.dtype))
+        position, widened = {self.row.var: add(first, lane)}, _widened_loads(self.found.update.value)
+        copies: list[Stmt] = []
+        packed: dict[Expr, Expr] = {}
+        for load in self.moving:
+            operand, used = widened.get(load, load), variables(load)
+            axes = [*[_serial(each) for each in self.found.steps if each.var in used], lanes]
+            if operand is load and lane is lanes.var and self.is_handy(load, axes[:-1]):
+                continue
+            buffer = new_buffer(f"{load.buffer.name}_packed", operand.dtype, tuple([each.stop for each in axes]))
+            slot = tuple([each.var for each in axes])
+            copies += [ir.AllocBuffer(buffer), _copy_of(axes, self.encoding.store(buffer, slot, operand), position)]
+            packed[operand] = self.encoding.load(buffer, slot)
+
+        def tile(top: Expr, height: int) -> Stmt:
+            rows = _loop(f"{last.var.name}_lane", height, top.dtype, LoopKind.UNROLLED)
+            return self.tile(rows, lanes, count, packed, {**position, last.var: add(top, rows.var)}, first)
+
+        *others, last = self.sharing
+        height = min(TILE_BYTES // (self.padded(count) * self.size), MAX_HEIGHT)
+        return Seq((*copies, nested(list(map(_serial, others)), _in_groups(last, height, tile))))
+
+    def is_handy(self, load: Load, steps: list[For]) -> bool:
+        """Whether a copy would be no quicker to read."""
+        is_near = self.count * _points(steps) * self.size <= CACHED_BYTES or self.count == self.width
+        return stride(load, self.row.var) == 1 and is_near
+
+    def tile(
+        self, rows: For, lanes: For, count: int, packed: dict[Expr, Expr], position: dict[Var, Expr], first: Expr
+    ) -> Stmt:
+        (_, steps, init, update), encoding = self.found, self.encoding
+        held = new_buffer(f"{update.buffer.name}_held", update.value.dtype, (rows.stop, lanes.stop), "local")
+        slot = rows.var, lanes.var
+        total = encoding.load(held, slot)
+        swaps = packed | {each: total for each in loads(update.value) if is_same_element(each, update)}
+        start = encoding.store(held, slot, init or encoding.load(update.buffer, update.indices))
+        step = encoding.store(held, slot, _Swapper(swaps).visit_expr(update.value))
+        real = replace(lanes, stop=const(count, first.dtype))
+        order = [rows, real] if stride(update, self.row.var) == 1 else [_serial(real), rows]
+        put_back = encoding.store(update.buffer, update.indices, total)
+        return Seq(
+            (
+                ir.AllocBuffer(held),
+                _copy_of([rows, lanes], start, position),
+                _copy_of([*map(_serial, steps), rows, lanes], step, position),
+                _copy_of(order, put_back, position | {self.row.var: add(first, lanes.var)}),
+            )
+        )
+
+
+def _in_groups(loop: For, size: int, body: Callable[[Expr, int], Stmt]) -> Stmt:
+    """`body` for each group of iterations of `loop`, given the first and their number. The last may be smaller."""
+    dtype, count = loop.var.dtype, trips(loop)
+    step = const(size, dtype)
+    whole = ir.FloorDiv(loop.stop, step) if count is None else const(count // size, dtype)
+    group = Var(f"{loop.var.name}_tile", dtype=dtype)
+    done, pieces = mul(whole, step), []
+    if count is None or count >= size:
+        pieces.append(nested([replace(_serial(loop), var=group, stop=whole)], body(mul(group, step), size)))
+    if count is None:
+        pieces.append(nested([replace(_serial(loop), start=done)], body(loop.var, 1)))
+    elif count % size:
+        # A loop, so that what the group defines stays out of the enclosing scope.
+        pieces.append(nested([_loop(group.name, 1, dtype, LoopKind.SERIAL)], body(done, count % size)))
+    return Seq(tuple([instantiate(each, {}) for each in pieces]))
+
+
+def _copy_of(loops: Sequence[For], body: Stmt, position: dict[Var, Expr]) -> Stmt:
+    """A nest with variables of its own. `position` may be in terms of those of `loops`."""
+    return instantiate(nested(loops, instantiate(body, position)), {})
+
+
+def _loop(name: str, count: int, dtype: ir.DType, kind: LoopKind) -> For:
+    return For(Var(name, dtype=dtype), const(0, dtype), const(count, dtype), Seq(), kind)
+
+
+def _serial(loop: For) -> For:
+    return loop if loop.kind is LoopKind.UNROLLED else replace(loop, kind=LoopKind.SERIAL)
 
 
 class _Swapper(ir.Mutator):
-    def __init__(self) -> None:
+    def __init__(self, swaps: dict[Expr, Expr]) -> None:
         super().__init__()
-        self.copies: dict[tuple[Store | None, Expr], Load] = {}
-        self.store: Store | None = None
-
-    def visit_store(self, node: Store) -> Stmt:
-        self.store = node
-        new = super().visit_store(node)
-        self.store = None
-        return new
+        self.swaps = swaps
 
     def visit_expr(self, node: Expr) -> Expr:
-        return self.copies.get((self.store, node)) or super().visit_expr(node)
+        return self.swaps.get(node) or super().visit_expr(node)

@@ -12,6 +12,8 @@ from bufir.analysis.memory.nests import (
     each_loop,
     has_loops,
     is_rectangular,
+    is_register_tile,
+    is_same_element,
     loads,
     nested,
     perfect_nest,
@@ -63,6 +65,7 @@ class _Promoter(NestMutator):
         repeats = [each for each in nest if each.var not in place]
         if not (
             all(map(fits_layout, update.indices))
+            and not is_register_tile(update, strips)
             and is_rectangular(nest, self.dependences.footprints)
             and all(is_const(each.start, 0) and trips(each) for each in strips)
             and prod([trips(each) or 0 for each in strips]) * update.value.dtype.size <= MAX_BYTES
@@ -94,10 +97,10 @@ class _Promoter(NestMutator):
         """Whether the update always reads the element that it writes, and nothing else that may overlap it."""
         aliases = self.dependences.footprints.aliases
         related = [each for each in loads(update.value) if aliases.may_alias(each.buffer.data, update.buffer.data)]
-        if not all(_is_same_place(each, update) for each in related) or not _has_distinct_lanes(update):
+        if not all(is_same_element(each, update) for each in related) or not _has_distinct_lanes(update):
             return False
         # An element that is read only under a condition may be uninitialised.
-        return any(_is_same_place(each, update) for each in certain_loads(update.value))
+        return any(is_same_element(each, update) for each in certain_loads(update.value))
 
 
 def _after_init(first: Stmt, loop: Stmt) -> For | None:
@@ -117,14 +120,6 @@ def _after_init(first: Stmt, loop: Stmt) -> For | None:
     pairs = [(first.start, loop.start), (first.stop, loop.stop), *zip(init.indices, update.indices, strict=True)]
     is_same = all(fits_layout(a) and structural_equal(a, b) for a, b in pairs)
     return ir.updated(loop, body=Seq((init, loop.body))) if is_same else None
-
-
-def _is_same_place(load: Load, store: Store) -> bool:
-    return (
-        load.buffer is store.buffer
-        and load.predicate is None
-        and all(map(structural_equal, load.indices, store.indices))
-    )
 
 
 def _has_distinct_lanes(store: Store) -> bool:

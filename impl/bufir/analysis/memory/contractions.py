@@ -1,0 +1,87 @@
+"""Nests like a matrix product's, in which each result is reduced apart from all others."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from bufir import ir
+from bufir.analysis.cost import trips
+from bufir.analysis.memory.dependence import Dependences
+from bufir.analysis.memory.nests import certain_loads, is_rectangular, is_same_element, loads, perfect_nest
+from bufir.ir import Expr, For, Store, structural_equal, substitute
+from bufir.ir.build import is_const
+from bufir.ir.layout import fits_layout
+from bufir.ir.walk import subexpressions, variables
+
+MAX_TRIPS = 1 << 30
+
+
+class Contraction(NamedTuple):
+    """For each point of `spatial`, in any order: set an element to `init`, then `update` it at each of `steps`.
+
+    All loops start at 0, and `steps` have constant, positive extents. The nest writes nothing else, and reads no
+    memory that it writes but for the element being updated.
+    """
+
+    spatial: list[For]
+    steps: list[For]
+    init: Expr | None
+    update: Store
+
+
+def as_contraction(loop: For, dependences: Dependences) -> Contraction | None:
+    nest, starts = perfect_nest(loop), []
+    shared, first = len(nest), None
+    match nest[-1].body.stmts:
+        case [For() as ahead, For() as inner]:
+            nest, starts = nest + perfect_nest(inner), perfect_nest(ahead)
+            first = _sole_store(starts[-1])
+        case [Store(predicate=None) as first, For() as inner]:
+            nest += perfect_nest(inner)
+    update = _sole_store(nest[-1])
+    if update is None or (first is None and starts) or not all(map(_is_simple, nest)):
+        return None
+    place = variables(*update.indices)
+    spatial = [each for each in nest if each.var in place]
+    steps, init = nest[len(spatial) :], None
+    if not steps or spatial != nest[: len(spatial)] or not all(map(trips, steps)):
+        return None
+    if first is not None:
+        init = _first_value(first, starts, spatial[shared:], update)
+        if init is None or shared + len(starts) != len(spatial):
+            return None
+    found = Contraction(spatial, steps, init, update)
+    is_free = is_rectangular(nest, dependences.footprints) and all(map(dependences.is_independent, spatial))
+    return found if is_free and _reads_only_its_own(found, dependences) else None
+
+
+def _sole_store(loop: For) -> Store | None:
+    match loop.body.stmts:
+        case [Store(predicate=None) as store] if all(map(fits_layout, store.indices)):
+            return store if all(each.dtype.lanes == 1 for each in subexpressions(store)) else None
+    return None
+
+
+def _is_simple(loop: For) -> bool:
+    is_wide = loop.var.dtype in (ir.INT32, ir.INT64) and not loop.var.dtype.wraps
+    return is_wide and is_const(loop.start, 0) and trips(loop) != 0 and (trips(loop) or 0) <= MAX_TRIPS
+
+
+def _first_value(first: Store, starts: list[For], twins: list[For], update: Store) -> Expr | None:
+    """What `first` stores, in terms of `twins`, if it and its loops `starts` set just the elements of `update`."""
+    pairs = list(zip(starts, twins, strict=False))
+    if len(starts) != len(twins) or not all(_is_simple(a) and structural_equal(a.stop, b.stop) for a, b in pairs):
+        return None
+    renamed = {a.var: b.var for a, b in pairs}
+    moved = first.relocated(first.buffer, tuple([substitute(each, renamed) for each in first.indices]), None)
+    is_scalar = all(each.dtype.lanes == 1 for each in subexpressions(first))
+    return substitute(first.value, renamed) if is_scalar and is_same_element(moved, update) else None
+
+
+def _reads_only_its_own(found: Contraction, dependences: Dependences) -> bool:
+    update, aliases = found.update, dependences.footprints.aliases
+    others = [each for each in loads(update.value) if not is_same_element(each, update)]
+    others += loads(found.init) if found.init else []
+    # An element that is read only under a condition may be uninitialised.
+    is_read = any(is_same_element(each, update) for each in certain_loads(update.value))
+    return is_read and not any(aliases.may_alias(each.buffer.data, update.buffer.data) for each in others)
