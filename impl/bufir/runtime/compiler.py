@@ -115,6 +115,7 @@ def _flags(target: Target, version: str) -> tuple[str, ...]:
         required += ["-fno-tree-loop-vectorize"]
     if not is_clang and target.level == 3:
         defaults += ["-fno-loop-interchange", "-fno-loop-unroll-and-jam"]  # they undo the order that we chose
+        defaults += ["-fno-tree-ter"]  # it puts interleaved chains of operations back one after another
     if target.level == 3 and is_x86:
         defaults += ["-mprefer-vector-width=512"]
         # Before 13, gcc has no costs for AVX-512 on AMD, and loads the operands of a register tile again and again.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bufir import ir
 from bufir.analysis.cost import trips
 from bufir.analysis.memory.dependence import Dependences
-from bufir.analysis.memory.nests import certain_loads, is_rectangular, is_same_element, loads, perfect_nest
+from bufir.analysis.memory.nests import certain_loads, is_rectangular, is_same_element, loads, perfect_nest, sole_store
 from bufir.ir import Expr, For, Store, structural_equal, substitute
 from bufir.ir.build import is_const
 from bufir.ir.layout import fits_layout
@@ -35,10 +35,10 @@ def as_contraction(loop: For, dependences: Dependences) -> Contraction | None:
     match nest[-1].body.stmts:
         case [For() as ahead, For() as inner]:
             nest, starts = nest + perfect_nest(inner), perfect_nest(ahead)
-            first = _sole_store(starts[-1])
+            first = sole_store(starts[-1])
         case [Store(predicate=None) as first, For() as inner]:
             nest += perfect_nest(inner)
-    update = _sole_store(nest[-1])
+    update = sole_store(nest[-1])
     if update is None or (first is None and starts) or not all(map(_is_simple, nest)):
         return None
     place = variables(*update.indices)
@@ -53,13 +53,6 @@ def as_contraction(loop: For, dependences: Dependences) -> Contraction | None:
     found = Contraction(spatial, steps, init, update)
     is_free = is_rectangular(nest, dependences.footprints) and all(map(dependences.is_independent, spatial))
     return found if is_free and _reads_only_its_own(found, dependences) else None
-
-
-def _sole_store(loop: For) -> Store | None:
-    match loop.body.stmts:
-        case [Store(predicate=None) as store] if all(map(fits_layout, store.indices)):
-            return store if all(each.dtype.lanes == 1 for each in subexpressions(store)) else None
-    return None
 
 
 def _is_simple(loop: For) -> bool:

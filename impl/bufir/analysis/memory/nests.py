@@ -87,6 +87,14 @@ def perfect_nest(loop: For) -> list[For]:
     return nest
 
 
+def sole_store(loop: For) -> Store | None:
+    """The whole body of `loop`, if that is one unconditional store of a scalar, whose place no load decides."""
+    match loop.body.stmts:
+        case [Store(predicate=None) as store] if all(map(fits_layout, store.indices)):
+            return store if all(each.dtype.lanes == 1 for each in subexpressions(store)) else None
+    return None
+
+
 def nested(loops: Sequence[For], body: Stmt) -> Stmt:
     """The headers of `loops`, outermost first, round `body`."""
     for loop in reversed(loops):

@@ -14,6 +14,12 @@
 #define IR_AVX 32
 #define IR_ROUND "vround"
 #endif
+/* An operand that may be in memory. Given the choice, clang would always put it there. */
+#ifdef __clang__
+#define IR_ANYWHERE "v"
+#else
+#define IR_ANYWHERE "vm"
+#endif
 #if defined(__clang__) || __GNUC__ >= 12
 #define IR_SHUFFLE(picks, a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
 #else
@@ -49,6 +55,15 @@ V r = FIRST;
   OTHERWISE
 #endif
   return r;
+
+//: vector_narrowing
+/* Moves the bytes that are kept to the start of each half, and then joins the halves. */
+#if IR_AVX == 32
+  __asm__("vpshufb %1, %0, %0\n\tvpermd %0, %2, %0" : "+&x"(a) : "x"(BYTES), "x"(WORDS));
+  return *(V *)&a;
+#else
+  return OTHERWISE;
+#endif
 
 //: vector_join
 #if IR_AVX >= BYTES && !defined(__clang__)

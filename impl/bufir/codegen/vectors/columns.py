@@ -14,7 +14,7 @@ from bufir.codegen.vectors.operations import MIN_REGISTER_BYTES, Operations, Vec
 from bufir.codegen.vectors.speculation import certain_accesses
 from bufir.codegen.vectors.strip_writer import StripWriter
 from bufir.codegen.vectors.strips import Strip
-from bufir.codegen.vectors.variation import MIN_LANES, Variation
+from bufir.codegen.vectors.variation import MIN_LANES, Variation, has_vectors
 from bufir.ir import For, Load, Store
 from bufir.ir.build import is_const
 from bufir.ir.layout import fits_layout
@@ -23,8 +23,6 @@ from bufir.ir.walk import accesses, subexpressions, variables
 if TYPE_CHECKING:
     from bufir.codegen.loops import LoopPlanner
 
-_STEPS = 4
-"""Of the outer loop, for each transposition."""
 _MAX_ROWS = 32
 
 
@@ -46,8 +44,8 @@ def column_strip(loop: For, rows: For, planner: LoopPlanner) -> Strip | None:
     columns = [
         load
         for load in made
-        if load.dtype.size * _STEPS == MIN_REGISTER_BYTES
-        and load.dtype.lanes == 1
+        if load.dtype.lanes == 1
+        and has_vectors(load.dtype)
         and all(map(fits_layout, load.indices))
         and bound.isdisjoint(variables(*load.indices))
         and along.step(load) == 1
@@ -57,21 +55,30 @@ def column_strip(loop: For, rows: For, planner: LoopPlanner) -> Strip | None:
     for load in accesses(rows.body):
         if isinstance(load, Load) and (same := [each for each in columns if is_same_element(each, load)]):
             strip.variation.columns[load] = same[0]
-    return strip if columns and strip.is_possible() and not strip.reductions and not strip.variation.loss else None
+    if not columns or not strip.is_possible() or strip.reductions or strip.variation.loss:
+        return None
+    is_square = all(each.dtype.size == columns[0].dtype.size for each in columns)
+    return strip if is_square and _steps(columns[0]) <= min(gcd(strip.lanes, count), trips(loop) or count) else None
+
+
+def _steps(column: Load) -> int:
+    """Of the outer loop, for each transposition."""
+    return MIN_REGISTER_BYTES // column.dtype.size
 
 
 def write_blocks(loop: For, start: str, stop: str, strips: StripWriter) -> str:
     """Whole blocks of steps. Returns the first step that is left over."""
     exprs, writer, ctype, strip = strips.exprs, strips.writer, value_type(loop.var.dtype), strips.strip
     rows, count = strip.loop, trips(strip.loop) or 0
-    lanes, rest = gcd(strip.lanes, count), strips.first_left_over(loop, start, stop, _STEPS)
-    with writer.loop(f"{loop.var.name}_block", ctype, start, rest, _STEPS) as block:
+    steps = _steps(next(iter(strip.variation.columns)))
+    lanes, rest = gcd(strip.lanes, count), strips.first_left_over(loop, start, stop, steps)
+    with writer.loop(f"{loop.var.name}_block", ctype, start, rest, steps) as block:
         exprs.variables[loop.var] = block
         tiles = {
             load: _transposed(load, rows, lanes, exprs) for load in dict.fromkeys(strip.variation.columns.values())
         }
-        writer.line(f"#pragma GCC unroll {_STEPS}")
-        with writer.loop("step", "int", "0", str(_STEPS)) as step:
+        writer.line(f"#pragma GCC unroll {steps}")
+        with writer.loop("step", "int", "0", str(steps)) as step:
             counter = exprs.variables[loop.var] = writer.variable(loop.var.name, ctype)
             writer.declare(counter, f"{ctype} {counter.name} = {block.name} + {step.name};")
 
@@ -83,31 +90,38 @@ def write_blocks(loop: For, start: str, stop: str, strips: StripWriter) -> str:
 
 
 def _transposed(load: Load, rows: For, lanes: int, exprs: Expressions) -> str:
-    """A C array with a vector for each strip of rows and each step. Every group of four lanes is transposed apart."""
-    writer, ops, count = exprs.writer, Operations(exprs.operators), trips(rows) or 0
-    ctype, quarter = ops.ctype(load.dtype, lanes), ops.ctype(load.dtype, _STEPS)
+    """A C array with a vector for each strip of rows and each step. Every 16 bytes of lanes are transposed apart."""
+    writer, ops, count, steps = exprs.writer, Operations(exprs.operators), trips(rows) or 0, _steps(load)
+    ctype, run_type = ops.ctype(load.dtype, lanes), ops.ctype(load.dtype, steps)
     tile = writer.variable(f"{load.buffer.name}_columns", ctype).name
-    writer.line(f"{ctype} {tile}[{count // lanes}][{_STEPS}];")
+    writer.line(f"{ctype} {tile}[{count // lanes}][{steps}];")
     writer.line(f"#pragma GCC unroll {count // lanes}")
     with writer.loop("first", value_type(rows.var.dtype), "0", str(count), lanes) as first:
 
         def run_of(row: int) -> Vector:
             exprs.held[rows.var] = infix(Code(first.name), "+", integer(row))
-            return Vector(f"(*({quarter} *)&{exprs.element(load, 0)})", load.dtype, _STEPS)
+            return Vector(f"(*({run_type} *)&{exprs.element(load, 0)})", load.dtype, steps)
 
         def named(vector: Vector) -> Vector:
             name = writer.variable("part", ctype).name
             writer.line(f"{ctype} {name} = {vector.text};")
             return vector._replace(text=name)
 
-        def mixed(a: Vector, b: Vector, pattern: tuple[int, ...]) -> Vector:
-            picks = [group + each % 4 + each // 4 * lanes for group in range(0, lanes, 4) for each in pattern]
-            return named(ops.shuffle(a, b, picks))
+        def zipped(a: Vector, b: Vector, start: int, width: int) -> Vector:
+            """In each group, `width` lanes of `a` and of `b` in turn, from `start` on."""
+            pieces = range(start, start + steps // 2, width)
+            group = [side + piece + lane for piece in pieces for side in (0, lanes) for lane in range(width)]
+            return named(ops.shuffle(a, b, [base + each for base in range(0, lanes, steps) for each in group]))
 
-        a, b, c, d = [named(ops.joined([run_of(row) for row in range(each, lanes, 4)])) for each in range(4)]
+        def columns_of(parts: list[Vector]) -> list[Vector]:
+            if len(parts) == 1:
+                return parts
+            half = len(parts) // 2
+            pairs = zip(columns_of(parts[:half]), columns_of(parts[half:]), strict=True)
+            return [zipped(a, b, start, half) for a, b in pairs for start in (0, steps // 2)]
+
+        parts = [named(ops.joined([run_of(row) for row in range(each, lanes, steps)])) for each in range(steps)]
         del exprs.held[rows.var]
-        for half, pattern in enumerate([(0, 4, 1, 5), (2, 6, 3, 7)]):
-            upper, lower = mixed(a, b, pattern), mixed(c, d, pattern)
-            for step, order in enumerate([(0, 1, 4, 5), (2, 3, 6, 7)], 2 * half):
-                writer.line(f"{tile}[{first.name} / {lanes}][{step}] = {mixed(upper, lower, order).text};")
+        for step, column in enumerate(columns_of(parts)):
+            writer.line(f"{tile}[{first.name} / {lanes}][{step}] = {column.text};")
     return tile

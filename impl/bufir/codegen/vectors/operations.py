@@ -135,7 +135,8 @@ class Operations:
 
     def resized(self, mask: Vector, like: DType) -> Vector:
         """`mask`, with lanes as wide as those of `like`."""
-        if _resizing_instruction(mask.dtype, signed(like), mask.lanes) and like.size == 1:
+        has_instruction = _resizing_instruction(mask.dtype, signed(like), mask.lanes) and like.size == 1
+        if has_instruction or _can_narrow_in_two_steps(mask, signed(like)):
             return self.convert(mask, mask.dtype, signed(like))
         for dtype in _steps(mask.dtype, signed(like)):
             mask = Vector(f"__builtin_convertvector({mask.text}, {self.ctype(dtype, mask.lanes)})", dtype, mask.lanes)
@@ -228,7 +229,7 @@ class Operations:
         if dtype is not FLOAT16:
             return self._unpacked_by_format(value)
         otherwise = f"r = {self._unpacked_by_format(value._replace(text='a')).text};"
-        return self.instruction("unpack", FLOAT32, [value], '"vcvtph2ps %1, %0" : "=v"(r) : "v"(a)', otherwise)
+        return self.instruction("unpack", FLOAT32, [value], '"vcvtph2ps %1, %0" : "=v"(r) : IR_ANYWHERE(a)', otherwise)
 
     def packed(self, value: Vector, dtype: DType) -> Vector:
         """A value that has been computed for `dtype`, rounded to it."""
@@ -240,7 +241,7 @@ class Operations:
         if dtype is not FLOAT16:
             return self._packed_by_format(value, dtype)
         otherwise = f"r = {self._packed_by_format(value._replace(text='a'), dtype).text};"
-        return self.instruction("pack", dtype, [value], '"vcvtps2ph $0, %1, %0" : "=v"(r) : "v"(a)', otherwise)
+        return self.instruction("pack", dtype, [value], '"vcvtps2ph $0, %1, %0" : "=" IR_ANYWHERE(r) : "v"(a)', otherwise)
 
     def _unpacked_by_format(self, value: Vector) -> Vector:
         bits = self.bits_as(value, unsigned(value.dtype))
@@ -275,12 +276,32 @@ class Operations:
             return self.compare(value, "!=", self.splat(Code("0"), value.dtype, value.lanes))
         if target.is_packed:
             return self.packed(value, target)
+        if value.dtype.is_float and target.is_integer and target.size < INT32.size:
+            value = self._converted(value, INT32)
+        if _can_narrow_in_two_steps(value, target):
+            return self._narrowed(value, target)
+        return self._resized(value, target)
+
+    def _narrowed(self, value: Vector, target: DType) -> Vector:
+        ratio, kept = value.dtype.size // target.size, 16 * target.size // value.dtype.size
+        picks = [(byte // target.size * ratio * target.size + byte % target.size) % 16 for byte in range(16)] * 2
+        words = [*range(kept // 4), *range(4, 4 + kept // 4)] * ratio
+        constants = {
+            "BYTES": self.listed(list(map(str, picks)), ir.INT8).text,
+            "WORDS": self.listed(list(map(str, words)), INT32).text,
+            "OTHERWISE": self._resized(value._replace(text="a"), target).text,
+        }
+        body = section("vector_narrowing", V=self.ctype(target, value.lanes), **constants)
+        return self.call("narrow", target, value.lanes, [value], body)
+
+    def _resized(self, value: Vector, target: DType) -> Vector:
         if mnemonic := _resizing_instruction(value.dtype, target, value.lanes):
             otherwise = f"r = {self._converted(value._replace(text='a'), target).text};"
-            needs = " && IR_AVX == 64" * (target.is_integer and target.size < value.dtype.size)
-            return self.instruction(
-                "resize", target, [value], f'"{mnemonic} %1, %0" : "=v"(r) : "v"(a)', otherwise, needs
-            )
+            narrows = target.size < value.dtype.size
+            source = '"v"' if narrows else "IR_ANYWHERE"
+            asm = f'"{mnemonic} %1, %0" : "=v"(r) : {source}(a)'
+            needs = " && IR_AVX == 64" * (narrows and target.is_integer)
+            return self.instruction("resize", target, [value], asm, otherwise, needs)
         return self._converted(value, target)
 
     def _converted(self, value: Vector, target: DType) -> Vector:
@@ -306,6 +327,11 @@ def float_suffix(dtype: DType) -> str:
 
 def _stem(dtype: DType, lanes: int) -> str:
     return f"{dtype.name}x{lanes}"
+
+
+def _can_narrow_in_two_steps(value: Vector, target: DType) -> bool:
+    is_whole_register = value.dtype.size * value.lanes == 2 * MIN_REGISTER_BYTES
+    return value.dtype.is_integer and target.is_integer and is_whole_register and value.dtype.size // target.size in (2, 4)
 
 
 def _resizing_instruction(source: DType, target: DType, lanes: int) -> str:

@@ -20,14 +20,14 @@ def fuse_loops(function: Function) -> Function:
     stmts: list[Stmt] = []
     attempts = 0
     for stmt in function.body.stmts:
-        joined = _joined(stmts[-1], stmt) if stmts and attempts < MAX_ATTEMPTS else None
-        if joined is not None:
+        stmts.append(stmt)
+        # A joined loop may read what the one before it writes, although its first part does not.
+        while len(stmts) > 1 and attempts < MAX_ATTEMPTS and (joined := _joined(*stmts[-2:])):
             attempts += 1
             definitions = [each for each in stmts if not isinstance(each, (For, ir.Store))]
-            if Dependences(replace(function, body=Seq((*definitions, joined)))).is_independent(joined):
-                stmts[-1] = joined
-                continue
-        stmts.append(stmt)
+            if not Dependences(replace(function, body=Seq((*definitions, joined)))).is_independent(joined):
+                break
+            stmts[-2:] = [joined]
     return function if len(stmts) == len(function.body.stmts) else replace(function, body=Seq(tuple(stmts)))
 
 
@@ -37,7 +37,7 @@ def _joined(first: Stmt, second: Stmt) -> For | None:
     kinds = {first.kind, second.kind}
     bounds = (first.start, second.start), (first.stop, second.stop)
     if (
-        not kinds <= {LoopKind.SERIAL, LoopKind.PARALLEL}
+        not kinds <= {LoopKind.SERIAL, LoopKind.PARALLEL, LoopKind.VECTORIZED}
         or not all(fits_layout(a) and structural_equal(a, b) for a, b in bounds)
         or not (has_loops(first.body) or has_loops(second.body))
         or not effects(first).writes & effects(second).reads

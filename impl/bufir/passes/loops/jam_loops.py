@@ -141,7 +141,7 @@ def _strip(loop: For, reduction: _Reduction) -> tuple[int, LoopKind]:
 def _has_rows(loop: For, reduction: _Reduction) -> bool:
     update, along = reduction.update, reduction.repeats[-1]
     is_long = (trips(along) or LONG_ROW) >= LONG_ROW and (trips(loop) or ROWS) >= ROWS
-    is_plain = not reduction.strips and all(load.dtype.size == 4 for load in loads(update))
+    is_plain = not reduction.strips and all(load.dtype.size in (4, 8) for load in loads(update))
     return is_long and is_plain and not reorders_freely(update, along) and widest_stride(update, along.var) == 1
 
 

@@ -42,7 +42,7 @@ class _Joiner(NestMutator):
     def rewritten(self, stmt: For) -> Stmt:
         """Inner loops go first, so that a nest of any depth can become one loop."""
         loop = ir.updated(stmt, body=each_loop(stmt.body, self.rewritten))
-        return self.joined(loop, stmt) or loop
+        return self.joined(loop, stmt) or _unguarded(loop)
 
     def joined(self, outer: For, original: For) -> Stmt | None:
         pieces = []
@@ -78,7 +78,8 @@ def _unguarded(loop: For) -> For:
     first, *rest = nest = perfect_nest(loop)
     match nest[-1].body.stmts:
         case [ir.If(ir.LT(var, IntImm(end) as stop), body, Seq(()))] if var is loop.var and end < (trips(loop) or 0):
-            return replace(first, stop=stop, body=ir.as_seq(nested(rest, body)))
+            if is_const(loop.start, 0):
+                return replace(first, stop=stop, body=ir.as_seq(nested(rest, body)))
     return loop
 
 

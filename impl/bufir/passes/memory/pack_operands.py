@@ -29,6 +29,7 @@ from bufir.ir import Expr, For, Function, IntImm, Load, LoopKind, Seq, Stmt, Var
 from bufir.ir.build import add, all_of, const, mul, new_buffer, sub
 from bufir.ir.layout import fits_layout
 from bufir.ir.walk import subexpressions, variables
+from bufir.passes.loops.tiling import fresh_nest, in_groups, new_loop, serial
 from bufir.passes.manager import function_pass
 
 MIN_REUSE = 8
@@ -142,32 +143,32 @@ class _Tiling:
         return step * self.padded(self.count) / self.count + copy(self.found.update) / _points(self.found.steps)
 
     def tiled(self) -> Stmt:
-        return nested(list(map(_serial, self.outer)), _in_groups(self.row, self.width, self.panel))
+        return nested(list(map(serial, self.outer)), in_groups(self.row, self.width, self.panel))
 
     def panel(self, first: Expr, count: int) -> Stmt:
         """`count` iterations of the row. The lanes that round them up to whole vectors repeat the last one."""
-        lanes = _loop(f"{self.row.var.name}_lane", self.padded(count), first.dtype, LoopKind.VECTORIZED)
+        lanes = new_loop(f"{self.row.var.name}_lane", self.padded(count), first.dtype, LoopKind.VECTORIZED)
         lane = lanes.var if self.padded(count) == count else ir.Min(lanes.var, const(count - 1, first.dtype))
         position, widened = {self.row.var: add(first, lane)}, _widened_loads(self.found.update.value)
         copies: list[Stmt] = []
         packed: dict[Expr, Expr] = {}
         for load in self.moving:
             operand, used = widened.get(load, load), variables(load)
-            axes = [*[_serial(each) for each in self.found.steps if each.var in used], lanes]
+            axes = [*[serial(each) for each in self.found.steps if each.var in used], lanes]
             if operand is load and lane is lanes.var and self.is_handy(load, axes[:-1]):
                 continue
             buffer = new_buffer(f"{load.buffer.name}_packed", operand.dtype, tuple([each.stop for each in axes]))
             slot = tuple([each.var for each in axes])
-            copies += [ir.AllocBuffer(buffer), _copy_of(axes, self.encoding.store(buffer, slot, operand), position)]
+            copies += [ir.AllocBuffer(buffer), fresh_nest(axes, self.encoding.store(buffer, slot, operand), position)]
             packed[operand] = self.encoding.load(buffer, slot)
 
         def tile(top: Expr, height: int) -> Stmt:
-            rows = _loop(f"{last.var.name}_lane", height, top.dtype, LoopKind.UNROLLED)
+            rows = new_loop(f"{last.var.name}_lane", height, top.dtype, LoopKind.UNROLLED)
             return self.tile(rows, lanes, count, packed, {**position, last.var: add(top, rows.var)}, first)
 
         *others, last = self.sharing
         height = min(TILE_BYTES // (self.padded(count) * self.size), MAX_HEIGHT)
-        return Seq((*copies, nested(list(map(_serial, others)), _in_groups(last, height, tile))))
+        return Seq((*copies, nested(list(map(serial, others)), in_groups(last, height, tile))))
 
     def is_handy(self, load: Load, steps: list[For]) -> bool:
         """Whether a copy would be no quicker to read."""
@@ -185,46 +186,16 @@ class _Tiling:
         start = encoding.store(held, slot, init or encoding.load(update.buffer, update.indices))
         step = encoding.store(held, slot, _Swapper(swaps).visit_expr(update.value))
         real = replace(lanes, stop=const(count, first.dtype))
-        order = [rows, real] if stride(update, self.row.var) == 1 else [_serial(real), rows]
+        order = [rows, real] if stride(update, self.row.var) == 1 else [serial(real), rows]
         put_back = encoding.store(update.buffer, update.indices, total)
         return Seq(
             (
                 ir.AllocBuffer(held),
-                _copy_of([rows, lanes], start, position),
-                _copy_of([*map(_serial, steps), rows, lanes], step, position),
-                _copy_of(order, put_back, position | {self.row.var: add(first, lanes.var)}),
+                fresh_nest([rows, lanes], start, position),
+                fresh_nest([*map(serial, steps), rows, lanes], step, position),
+                fresh_nest(order, put_back, position | {self.row.var: add(first, lanes.var)}),
             )
         )
-
-
-def _in_groups(loop: For, size: int, body: Callable[[Expr, int], Stmt]) -> Stmt:
-    """`body` for each group of iterations of `loop`, given the first and their number. The last may be smaller."""
-    dtype, count = loop.var.dtype, trips(loop)
-    step = const(size, dtype)
-    whole = ir.FloorDiv(loop.stop, step) if count is None else const(count // size, dtype)
-    group = Var(f"{loop.var.name}_tile", dtype=dtype)
-    done, pieces = mul(whole, step), []
-    if count is None or count >= size:
-        pieces.append(nested([replace(_serial(loop), var=group, stop=whole)], body(mul(group, step), size)))
-    if count is None:
-        pieces.append(nested([replace(_serial(loop), start=done)], body(loop.var, 1)))
-    elif count % size:
-        # A loop, so that what the group defines stays out of the enclosing scope.
-        pieces.append(nested([_loop(group.name, 1, dtype, LoopKind.SERIAL)], body(done, count % size)))
-    return Seq(tuple([instantiate(each, {}) for each in pieces]))
-
-
-def _copy_of(loops: Sequence[For], body: Stmt, position: dict[Var, Expr]) -> Stmt:
-    """A nest with variables of its own. `position` may be in terms of those of `loops`."""
-    return instantiate(nested(loops, instantiate(body, position)), {})
-
-
-def _loop(name: str, count: int, dtype: ir.DType, kind: LoopKind) -> For:
-    return For(Var(name, dtype=dtype), const(0, dtype), const(count, dtype), Seq(), kind)
-
-
-def _serial(loop: For) -> For:
-    return loop if loop.kind is LoopKind.UNROLLED else replace(loop, kind=LoopKind.SERIAL)
 
 
 class _Swapper(ir.Mutator):

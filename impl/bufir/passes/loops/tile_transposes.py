@@ -1,0 +1,75 @@
+"""Reshape a nest that reads along one axis and writes along another, so both fill vectors [pass-tile-transposes]."""
+
+from bufir.analysis.cost import trips
+from bufir.analysis.memory.dependence import Dependences
+from bufir.analysis.memory.nests import (
+    NEAR,
+    NestMutator,
+    certain_loads,
+    each_loop,
+    has_nested_loops,
+    is_rectangular,
+    nested,
+    perfect_nest,
+    sole_store,
+    stride,
+)
+from bufir.ir import Expr, For, Function, LoopKind, Seq, Stmt, Store, instantiate
+from bufir.ir.build import add, const, is_const
+from bufir.passes.loops.tiling import fresh_nest, in_groups, new_loop, serial
+from bufir.passes.manager import function_pass
+
+MIN_SIDE = 8
+TILE_BYTES = 64
+MAX_ROWS = 32
+
+
+@function_pass
+def tile_transposes(function: Function) -> Function:
+    """Only independent loops change places. The code generator does the transposing."""
+    return _Tiler(function).visit_function(function) if has_nested_loops(function.body) else function
+
+
+class _Tiler(NestMutator):
+    def __init__(self, function: Function) -> None:
+        super().__init__()
+        self.dependences = Dependences(function)
+
+    def visit_nest(self, nest: For) -> Stmt:
+        return each_loop(nest, self.tiled)
+
+    def tiled(self, loop: For) -> Stmt | None:
+        nest = perfect_nest(loop)
+        store = sole_store(nest[-1])
+        if store is None or len(nest) < 2:
+            return None
+        counted = [each for each in nest if is_const(each.start, 0) and not each.var.dtype.wraps]
+        across = next((each for each in counted if stride(store, each.var) == 1 and trips(each)), None)
+        if across is None:
+            return None
+        others = [each for each in nest if each is not across]
+        if across is nest[-1] and (trips(across) or 0) <= NEAR:
+            is_long = (trips(others[-1]) or MIN_SIDE) >= MIN_SIDE
+            return nested(others, _written_out(across)) if is_long else None
+        along = next((each for each in reversed(others) if _reads_along(store, each, across)), None)
+        if along is None or not is_rectangular(nest, self.dependences.footprints):
+            return None
+        if not all(map(self.dependences.is_independent, nest)):
+            return None
+
+        def tile(first: Expr, count: int) -> Stmt:
+            rows = new_loop(f"{across.var.name}_lane", count, first.dtype, LoopKind.VECTORIZED)
+            return fresh_nest([serial(along), rows], store, {across.var: add(first, rows.var)})
+
+        width = min(TILE_BYTES // store.value.dtype.size, MAX_ROWS)
+        return nested([serial(each) for each in others if each is not along], in_groups(across, width, tile))
+
+
+def _reads_along(store: Store, along: For, across: For) -> bool:
+    is_long = min(trips(along) or MIN_SIDE, trips(across) or 0) >= MIN_SIDE
+    loads = certain_loads(store.value)
+    return is_long and any(stride(each, along.var) == 1 and stride(each, across.var) > NEAR for each in loads)
+
+
+def _written_out(loop: For) -> Seq:
+    return Seq(tuple([instantiate(loop.body, {loop.var: const(each, loop.var.dtype)}) for each in range(trips(loop) or 0)]))
