@@ -9,8 +9,11 @@ from bufir.ir import FLOAT32, DType
 
 
 def conversion_body(step: str, dtype: DType) -> str:
-    """`step` is `pack` or `unpack`."""
-    if own := dtype.pack if step == "pack" else dtype.unpack:
+    """`step` is `unpack` or `pack`. Vectors have two quicker ways to pack, which may make any NaN of a NaN.
+
+    They are `compute` for any value, and `combine` for the result of an operator on two values of the type.
+    """
+    if own := dtype.unpack if step == "unpack" else dtype.pack:
         return "  " + own
     if not dtype.is_float:
         return "  " + section(f"{step}_integer", MASK=_hex(dtype.max_int - dtype.min_int), SIGN=str(-dtype.min_int))
@@ -29,14 +32,17 @@ def conversion_body(step: str, dtype: DType) -> str:
         "QUIET_NAN": _hex(layout.nan_bits),
     }
     is_cut_short = replace(layout, fraction_bits=wide.fraction_bits) == wide
+    if step != "unpack" and not is_cut_short:
+        step = "pack"
     parts = ["upper_bits"] if is_cut_short else ["finite", layout.specials]
     return "\n".join("  " + section(f"{step}_{part}", **constants) for part in parts)
 
 
-def vector_conversion_body(step: str, dtype: DType, words: str, floats: str) -> str:
-    """The same for a float's own format, where `x` is a vector. `words` and `floats` are the two vector types."""
+def vector_conversion_body(step: str, dtype: DType, words: str, floats: str, blend: str) -> str:
+    """The same for a float's own format, where `x` is a vector. The rest name two vector types and a function."""
     body = conversion_body(step, dtype).replace("uint32_t", words)
-    return re.sub(r"\bir_(bits_of|float_of|pick)\(", lambda call: f"IR_{call[1].upper()}({words}, {floats}, ", body)
+    body = body.replace("ir_pick(", f"IR_PICK({words}, {blend}, ")
+    return re.sub(r"\bir_(bits_of|float_of|less)\(", lambda call: f"IR_{call[1].upper()}({words}, {floats}, ", body)
 
 
 def _hex(number: int) -> str:

@@ -83,6 +83,6 @@ class Support:
         return name
 
     def _define(self, name: str, result: str, params: str, body: str) -> None:
-        for helper in re.findall(r"\bir_(?:bits_of|float_of|pick)\b", body):
+        for helper in re.findall(r"\bir_(?:bits_of|float_of|pick|less)\b", body):
             self.fixed(helper)
         self.parts[name] = f"__attribute__((unused)) static inline {result} {name}({params}) {{\n{body}\n}}"

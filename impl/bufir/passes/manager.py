@@ -21,8 +21,7 @@ Pass: TypeAlias = Callable[[Module], Module]
 _BUILT_IN = {
     "lowering": "lower-init lower-match-buffer lower-extensions lower-blocks flatten",
     "scalar": "simplify inline-lets remove-no-op",
-    "memory": "compact-buffers specialise-disjoint pack-operands promote-accumulators forward-stores"
-    " inline-producers",
+    "memory": "compact-buffers specialise-disjoint pack-operands promote-accumulators forward-stores inline-producers",
     "loops": "partition-loops interchange split-fused-loops join-split-loops fuse-loops sink-reductions jam-loops"
     " devectorize tile-transposes",
     "optional": "cse hoist-invariants remove-dead-stores reuse-storage vectorize unroll",

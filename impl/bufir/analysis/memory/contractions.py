@@ -10,7 +10,6 @@ from bufir.analysis.memory.dependence import Dependences
 from bufir.analysis.memory.nests import certain_loads, is_rectangular, is_same_element, loads, perfect_nest, sole_store
 from bufir.ir import Expr, For, Store, structural_equal, substitute
 from bufir.ir.build import is_const
-from bufir.ir.layout import fits_layout
 from bufir.ir.walk import subexpressions, variables
 
 MAX_TRIPS = 1 << 30

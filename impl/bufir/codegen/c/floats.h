@@ -1,4 +1,4 @@
-/* Types that C lacks. The sections whose names start with `pack` or `unpack` are parts of function bodies, and
+/* Types that C lacks. The sections whose names start with a step of a conversion are parts of function bodies, and
    conversions.py fills in their constants. Those for floats serve vectors too, so they have no branches. */
 
 //: ir_bits_of
@@ -10,6 +10,10 @@ static inline float ir_float_of(uint32_t x) { return (union { float f; uint32_t 
 //: ir_pick
 /* Without a branch, which the data would make hard to predict. */
 static inline uint32_t ir_pick(int first, uint32_t a, uint32_t b) { return b ^ ((a ^ b) & -(uint32_t)first); }
+
+//: ir_less
+/* Of numbers below 2^31, which vectors compare more cheaply as signed ones. */
+static inline int ir_less(uint32_t a, uint32_t b) { return a < b; }
 
 //: ir_odd_float
 /* Rounds to odd, so that only a second rounding, to a narrower type, shows. */
@@ -23,11 +27,13 @@ static inline float ir_odd_float(double x) {
 /* Drops low bits that a double may not hold, and leaves a 1 above them so that no false tie forms. */
 static inline double NAME(T a) { return (double)((U)(a >> 52) + 1 > 1 ? (T)(((U)a | ((a & 2047) + 2047)) & ~(U)2047) : a); }
 
-//: IR_PICK
-/* The same three for vectors, of which U has uint32_t lanes and F float ones. `first` is a comparison. */
+//: IR_BITS_OF
+/* The same four for vectors, of which U has uint32_t lanes and F float ones. `first` is a comparison. */
 #define IR_BITS_OF(U, F, x) ((U)(x))
 #define IR_FLOAT_OF(U, F, x) ((F)((U){0} + (x)))
-#define IR_PICK(U, F, first, a, b) ((b) ^ (((a) ^ (b)) & (U)(first)))
+#define IR_SIGNED(U, F, x) ((__typeof__((F){0} < (F){0}))((U){0} + (x)))
+#define IR_LESS(U, F, a, b) (IR_SIGNED(U, F, a) < IR_SIGNED(U, F, b))
+#define IR_PICK(U, blend, first, a, b) blend(first, (U){0} + (a), (U){0} + (b))
 
 //: unpack_upper_bits
   return ir_float_of(x << DROPPED);
@@ -37,16 +43,28 @@ static inline double NAME(T a) { return (double)((U)(a >> 52) + 1 > 1 ? (T)(((U)
   uint32_t not_a_number = ir_pick((top & FRACTION_MASK) != 0, top, top | QUIET_NAN);
   return ir_pick(x == x, (bits + ((1u << DROPPED) / 2 - 1) + (top & 1)) >> DROPPED, not_a_number);
 
+//: compute_upper_bits
+  uint32_t bits = ir_bits_of(x);
+  return ((bits + ((1u << DROPPED) / 2 - 1) + (bits >> DROPPED & 1)) | (uint32_t)(x != x)) >> DROPPED;
+
+//: combine_upper_bits
+  /* On these processors a NaN comes from an operand, or has no payload. Its low bits are 0, so rounding keeps it. */
+  uint32_t bits = ir_bits_of(x), rounded = bits + ((1u << DROPPED) / 2 - 1) + (bits >> DROPPED & 1);
+#if !defined(__x86_64__) && !defined(__aarch64__)
+  rounded |= (uint32_t)(x != x);
+#endif
+  return rounded >> DROPPED;
+
 //: unpack_finite
   uint32_t size = x & SIZE_MASK, wide = size << DROPPED, sign = x >> SIGN << 31;
   uint32_t subnormal = ir_bits_of(ir_float_of(wide + LEAST_NORMAL) - ir_float_of(LEAST_NORMAL));
-  uint32_t finite = ir_pick(size <= FRACTION_MASK, subnormal, wide + REBIAS);
+  uint32_t finite = ir_pick(ir_less(size, FRACTION_MASK + 1), subnormal, wide + REBIAS);
 
 //: unpack_ieee
-  return ir_float_of(sign | ir_pick(size <= LARGEST, finite, wide | 0x7f800000u));
+  return ir_float_of(sign | ir_pick(ir_less(size, LARGEST + 1), finite, wide | 0x7f800000u));
 
 //: unpack_fn
-  return ir_float_of(sign | ir_pick(size <= LARGEST, finite, 0x7fc00000u));
+  return ir_float_of(sign | ir_pick(ir_less(size, LARGEST + 1), finite, 0x7fc00000u));
 
 //: unpack_fnuz
   return ir_float_of(ir_pick(x != QUIET_NAN, sign | finite, 0x7fc00000u));
@@ -55,18 +73,18 @@ static inline double NAME(T a) { return (double)((U)(a >> 52) + 1 > 1 ? (T)(((U)
   uint32_t size = ir_bits_of(x) & 0x7fffffffu, sign = ir_bits_of(x) >> 31 << SIGN;
   uint32_t normal = (size - REBIAS + (1u << DROPPED) / 2 - 1 + ((size - REBIAS) >> DROPPED & 1)) >> DROPPED;
   uint32_t subnormal = ir_bits_of(ir_float_of(size) + ir_float_of(ALIGNER)) - ALIGNER;
-  uint32_t finite = ir_pick(size < LEAST_NORMAL, subnormal, normal);
+  uint32_t finite = ir_pick(ir_less(size, LEAST_NORMAL), subnormal, normal);
 
 //: pack_ieee
   uint32_t payload = size >> DROPPED & FRACTION_MASK;
-  uint32_t beyond = ir_pick(size > 0x7f800000u, ir_pick(payload != 0, LARGEST + 1 + payload, QUIET_NAN), LARGEST + 1);
-  return sign | ir_pick(finite <= LARGEST, finite, beyond);
+  uint32_t beyond = ir_pick(ir_less(0x7f800000u, size), ir_pick(payload != 0, LARGEST + 1 + payload, QUIET_NAN), LARGEST + 1);
+  return sign | ir_pick(ir_less(finite, LARGEST + 1), finite, beyond);
 
 //: pack_fn
-  return sign | ir_pick(finite <= LARGEST, finite, QUIET_NAN);
+  return sign | ir_pick(ir_less(finite, LARGEST + 1), finite, QUIET_NAN);
 
 //: pack_fnuz
-  return ir_pick(finite <= LARGEST, ir_pick(finite != 0, sign | finite, 0), QUIET_NAN);
+  return ir_pick(ir_less(finite, LARGEST + 1), ir_pick(finite != 0, sign | finite, 0), QUIET_NAN);
 
 //: unpack_integer
   return (int)((x & MASK) ^ SIGN) - SIGN;

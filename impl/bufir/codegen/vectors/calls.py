@@ -9,6 +9,7 @@ from bufir.codegen.vectors.operations import Operations, Vector, each_lane, floa
 from bufir.ir import INTRINSICS
 
 _LIBRARY_GAIN = 20
+_IN_LINE = ("exp", "tanh")
 _ROUNDINGS = {"rint": 8, "floor": 9, "ceil": 10, "trunc": 11}
 """The operand of x86's rounding instruction."""
 _INSTRUCTION_SETS = {16: "b", 32: "d", 64: "e"}
@@ -60,6 +61,11 @@ def _from_library(ops: Operations, intrinsic: ir.Intrinsic, args: Sequence[Vecto
         ARGUMENTS=", ".join("abc"[: len(args)]),
         OTHERWISE=_scalar_calls(ops, intrinsic, args),
     )
+    if dtype is ir.FLOAT32 and intrinsic.libm in _IN_LINE:
+        ops.support.fixed("IR_MATH")
+        words = {"V": ops.type_of(args[0]), "U": ops.ctype(ir.UINT32, lanes), "BYTES": str(size)}
+        reduced = section("vector_reduced_exponent", **words)
+        body = section(f"vector_{intrinsic.libm}", REDUCED=reduced, OTHERWISE=body, **words)
     return ops.call(intrinsic.libm, dtype, lanes, args, body)
 
 

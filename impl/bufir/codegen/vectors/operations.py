@@ -75,7 +75,8 @@ class Operations:
         """One x86 instruction where there is one, and else the statement `otherwise`, which sets `r`."""
         lanes = args[0].lanes
         sizes = [each.size * lanes for each in (dtype, *[arg.dtype for arg in args])]
-        condition = f"IR_AVX >= {max(sizes)}{condition}" if min(sizes) >= MIN_REGISTER_BYTES else "0"
+        fills_registers = min(sizes[:1] if name == "resize" else sizes) >= MIN_REGISTER_BYTES
+        condition = f"IR_AVX >= {max(sizes)}{condition}" if fills_registers else "0"
         words = {"V": self.ctype(dtype, lanes), "FIRST": "a" if dtype is args[0].dtype else "{0}"}
         body = section("vector_instruction", CONDITION=condition, INSTRUCTION=asm, OTHERWISE=otherwise, **words)
         return self.call(name, dtype, lanes, args, body)
@@ -126,6 +127,13 @@ class Operations:
         mnemonic = '"vinsertf128 $1, %2, %t1, %0"' if lanes * dtype.size == 16 else '"vinsertf64x4 $1, %2, %g1, %0"'
         return self.call("join", dtype, 2 * lanes, halves, section("vector_join", INSTRUCTION=mnemonic, **words))
 
+    def gather(self, array: str, dtype: DType, places: Vector) -> Vector:
+        lanes = places.lanes
+        body = f"return {self.listed([f'a[b[{lane}]]' for lane in range(lanes)], dtype).text};"
+        parameters = f"const {memory_type(dtype)} *a, {self.type_of(places)} b"
+        name = self.define(f"gather_{_stem(dtype, lanes)}", dtype, lanes, parameters, body)
+        return Vector(f"{name}({array}, {places.text})", dtype, lanes)
+
     # Masks
 
     def compare(self, a: Vector, symbol: str, b: Vector) -> Vector:
@@ -135,8 +143,10 @@ class Operations:
 
     def resized(self, mask: Vector, like: DType) -> Vector:
         """`mask`, with lanes as wide as those of `like`."""
-        has_instruction = _resizing_instruction(mask.dtype, signed(like), mask.lanes) and like.size == 1
-        if has_instruction or _can_narrow_in_two_steps(mask, signed(like)):
+        has_instruction = _resizing_instruction(mask.dtype, signed(like), mask.lanes)
+        if (has_instruction and (like.size == 1 or like.size > mask.dtype.size)) or _can_narrow_in_two_steps(
+            mask, signed(like)
+        ):
             return self.convert(mask, mask.dtype, signed(like))
         for dtype in _steps(mask.dtype, signed(like)):
             mask = Vector(f"__builtin_convertvector({mask.text}, {self.ctype(dtype, mask.lanes)})", dtype, mask.lanes)
@@ -145,8 +155,9 @@ class Operations:
     def blend(self, mask: Vector, a: Vector, b: Vector) -> Vector:
         mask = self.resized(mask, a.dtype)
         bits, ctype = self.type_of(mask), self.type_of(a)
-        body = f"return ({ctype})((a & ({bits})b) | (~a & ({bits})c));"
-        return self.call("blend", a.dtype, a.lanes, [mask, a, b], body)
+        otherwise = f"r = ({ctype})((a & ({bits})b) | (~a & ({bits})c));"
+        asm, size = '"vpblendvb %1, %2, %3, %0" : "=x"(r) : "x"(a), "x"(b), "x"(c)', a.dtype.size * a.lanes
+        return self.instruction("blend", a.dtype, [mask, a, b], asm, otherwise, f" && {size} < 64")
 
     def from_memory(self, stored: Vector) -> Vector:
         return self.compare(stored, "!=", self.constant(0, stored)) if stored.dtype is BOOL else stored
@@ -179,7 +190,7 @@ class Operations:
         if kind in (ir.Min, ir.Max):
             return self.extreme(kind, a, b)
         if dtype.is_float:
-            return self.packed(self.infix(self.unpacked(a), kind.symbol, self.unpacked(b)), dtype)
+            return self.packed(self.infix(self.unpacked(a), kind.symbol, self.unpacked(b)), dtype, "combine")
         if kind in (ir.Add, ir.Sub, ir.Mul, ir.ShiftLeft):
             return self.wrapping(a, kind.symbol, b)
         if kind in (ir.FloorDiv, ir.FloorMod) and dtype.kind == "int":
@@ -231,32 +242,36 @@ class Operations:
         otherwise = f"r = {self._unpacked_by_format(value._replace(text='a')).text};"
         return self.instruction("unpack", FLOAT32, [value], '"vcvtph2ps %1, %0" : "=v"(r) : IR_ANYWHERE(a)', otherwise)
 
-    def packed(self, value: Vector, dtype: DType) -> Vector:
-        """A value that has been computed for `dtype`, rounded to it."""
+    def packed(self, value: Vector, dtype: DType, step: str = "pack") -> Vector:
+        """`value` rounded to `dtype`. The steps are those of `conversion_body`."""
         if not dtype.is_packed:
             return value
         if dtype.pack:
             packed = self.operators.to_memory(Code("a[i]"), dtype)
             return self.by_lane("pack", dtype, [value], each_lane(value.lanes, packed))
         if dtype is not FLOAT16:
-            return self._packed_by_format(value, dtype)
-        otherwise = f"r = {self._packed_by_format(value._replace(text='a'), dtype).text};"
-        return self.instruction("pack", dtype, [value], '"vcvtps2ph $0, %1, %0" : "=" IR_ANYWHERE(r) : "v"(a)', otherwise)
+            return self._packed_by_format(value, dtype, step)
+        otherwise = f"r = {self._packed_by_format(value._replace(text='a'), dtype, step).text};"
+        return self.instruction(step, dtype, [value], '"vcvtps2ph $0, %1, %0" : "=" IR_ANYWHERE(r) : "v"(a)', otherwise)
 
     def _unpacked_by_format(self, value: Vector) -> Vector:
         bits = self.bits_as(value, unsigned(value.dtype))
         words = self._words.get(value.text) or self.convert(bits, bits.dtype, UINT32)
         return self._by_format("unpack", value.dtype, words, FLOAT32)
 
-    def _packed_by_format(self, value: Vector, dtype: DType) -> Vector:
-        words = self._by_format("pack", dtype, value, UINT32)
+    def _packed_by_format(self, value: Vector, dtype: DType, step: str) -> Vector:
+        words = self._by_format(step, dtype, value, UINT32)
         packed = self.bits_as(self.convert(words, UINT32, unsigned(dtype)), dtype)
         self._words[packed.text] = words
         return packed
 
     def _by_format(self, step: str, dtype: DType, value: Vector, result: DType) -> Vector:
-        self.support.fixed("IR_PICK")
-        body = vector_conversion_body(step, dtype, *[self.ctype(each, value.lanes) for each in (UINT32, FLOAT32)])
+        self.support.fixed("IR_BITS_OF")
+        words = Vector("", UINT32, value.lanes)
+        blend = self.blend(words._replace(dtype=INT32), words, words).text.partition("(")[0]
+        body = vector_conversion_body(
+            step, dtype, *[self.ctype(each, value.lanes) for each in (UINT32, FLOAT32)], blend
+        )
         return self.call(f"{step}_{dtype}", result, value.lanes, [value], f"{self.type_of(value)} x = a;\n{body}")
 
     def by_lane(self, name: str, dtype: DType, args: Sequence[Vector], statement: str) -> Vector:
@@ -275,9 +290,11 @@ class Operations:
         if target is BOOL:
             return self.compare(value, "!=", self.splat(Code("0"), value.dtype, value.lanes))
         if target.is_packed:
-            return self.packed(value, target)
+            return self.packed(value, target, "compute")
         if value.dtype.is_float and target.is_integer and target.size < INT32.size:
             value = self._converted(value, INT32)
+        if value.dtype.is_integer and value.dtype.size < INT32.size and target.is_float:
+            value = self.convert(value, value.dtype, INT32)
         if _can_narrow_in_two_steps(value, target):
             return self._narrowed(value, target)
         return self._resized(value, target)
@@ -298,8 +315,9 @@ class Operations:
         if mnemonic := _resizing_instruction(value.dtype, target, value.lanes):
             otherwise = f"r = {self._converted(value._replace(text='a'), target).text};"
             narrows = target.size < value.dtype.size
-            source = '"v"' if narrows else "IR_ANYWHERE"
-            asm = f'"{mnemonic} %1, %0" : "=v"(r) : {source}(a)'
+            # clang has no register for a vector of 8 bytes.
+            source = "*(double *)&a" if value.dtype.size * value.lanes == 8 else "a"
+            asm = f'"{mnemonic} %1, %0" : "=v"(r) : ' + ('"v"(a)' if narrows else f"IR_ANYWHERE({source})")
             needs = " && IR_AVX == 64" * (narrows and target.is_integer)
             return self.instruction("resize", target, [value], asm, otherwise, needs)
         return self._converted(value, target)
@@ -331,12 +349,14 @@ def _stem(dtype: DType, lanes: int) -> str:
 
 def _can_narrow_in_two_steps(value: Vector, target: DType) -> bool:
     is_whole_register = value.dtype.size * value.lanes == 2 * MIN_REGISTER_BYTES
-    return value.dtype.is_integer and target.is_integer and is_whole_register and value.dtype.size // target.size in (2, 4)
+    return (
+        value.dtype.is_integer and target.is_integer and is_whole_register and value.dtype.size // target.size in (2, 4)
+    )
 
 
 def _resizing_instruction(source: DType, target: DType, lanes: int) -> str:
-    """That of x86, between two sizes that both fill a register. gcc would convert each half apart."""
-    if source.size == target.size or min(source.size, target.size) * lanes < MIN_REGISTER_BYTES:
+    """That of x86, from at least half a register to a whole one. gcc would convert each half apart."""
+    if source.size == target.size or min(2 * source.size, target.size) * lanes < MIN_REGISTER_BYTES:
         return ""
     if source.is_float and target.is_float:
         return f"vcvt{float_suffix(source)}2{float_suffix(target)}"

@@ -9,10 +9,12 @@ from bufir import ir
 from bufir.analysis.cost import trips
 from bufir.codegen.expressions import Expressions
 from bufir.codegen.syntax import integer, value_type
+from bufir.codegen.vectors.interleaving import COPIES, Interleaved, has_long_chain
 from bufir.codegen.vectors.lanes import pieces
 from bufir.codegen.vectors.reductions import Accumulator
 from bufir.codegen.vectors.strips import Strip, private_size
 from bufir.codegen.vectors.values import Values
+from bufir.codegen.vectors.zipping import write_zipped
 
 _MAX_UNROLLED_COST = 16
 """Operations in a strip whose loop is still unrolled."""
@@ -33,15 +35,34 @@ class StripWriter:
         """Returns the first iteration that is left over. `is_whole` says that the bounds are the loop's own."""
         loop, lanes = self.loop, self.strip.lanes
         if is_whole and isinstance(loop.start, ir.IntImm) and isinstance(loop.stop, ir.IntImm):
-            for piece in pieces(loop.start.value, loop.stop.value, lanes, self.strip.may_overlap):
+            done = loop.start.value
+            if self.interleaves:
+                done = loop.stop.value - (loop.stop.value - done) % (COPIES * lanes)
+                start = self.write_interleaved(start, integer(done, loop.var.dtype).text)
+            for piece in pieces(done, loop.stop.value, lanes, self.strip.may_overlap):
                 if self.accumulators:  # a narrower piece would cost a reduction more than it saves
                     break
                 first, start = (integer(each, loop.var.dtype).text for each in (piece.start, piece.stop))
                 self.write_piece("", first, start, piece.lanes, "" if self.is_large else piece.pragma)
             return start
+        if self.interleaves:
+            start = self.write_interleaved(start, self.first_left_over(loop, start, stop, COPIES * lanes))
         rest = self.first_left_over(loop, start, stop, lanes)
         self.write_piece(f"if (({start}) < {rest})", start, rest, lanes, "")
         return rest
+
+    @property
+    def interleaves(self) -> bool:
+        strip, count = self.strip, trips(self.loop)
+        is_long = count is None or count >= COPIES * strip.lanes
+        return strip.planner.target.level == 3 and is_long and not strip.zipped and has_long_chain(strip)
+
+    def write_interleaved(self, start: str, stop: str) -> str:
+        loop, lanes = self.loop, self.strip.lanes
+        with self.writer.loop(loop.var.name, value_type(loop.var.dtype), start, stop, COPIES * lanes) as counter:
+            self.exprs.variables[loop.var] = counter
+            Interleaved(self.exprs, self.strip.variation, lanes).write(loop)
+        return stop
 
     def first_left_over(self, loop: ir.For, start: str, stop: str, width: int) -> str:
         """A C variable that holds the end of the last whole group of `width` iterations."""
@@ -92,6 +113,9 @@ class StripWriter:
         values, writer = self.values, self.writer
         if stmt in self.accumulators:
             self.accumulators[stmt].add_terms()
+        elif stores := self.strip.zipped.get(stmt):
+            if stmt is stores[0]:
+                write_zipped(stores, values)
         elif isinstance(stmt, ir.Store):
             values.store(stmt)
         elif isinstance(stmt, ir.Bind):

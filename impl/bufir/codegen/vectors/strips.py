@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from bufir import ir
 from bufir.analysis.cost import trips
 from bufir.codegen.vectors.reductions import Reduction, reductions
 from bufir.codegen.vectors.speculation import Speculation
-from bufir.codegen.vectors.variation import MIN_LANES, Variation, has_vectors
+from bufir.codegen.vectors.variation import MAX_SHUFFLED_STRIDE, MIN_LANES, Variation, has_vectors
+from bufir.codegen.vectors.zipping import zipped_stores
 from bufir.ir import Buffer, For, IntImm, Load, Stmt, Store
 from bufir.ir.layout import fits_layout
 from bufir.ir.walk import accesses, statements, subexpressions, variables
@@ -30,6 +33,8 @@ class Strip:
         self.variation = Variation(self.can_speculate, planner.target.vector_math)
         self.variation.strides[loop.var] = 1
         self.reductions: dict[Store, Reduction] = {}
+        self.zipped: dict[Stmt, list[Store]] = {}
+        """Stores that are written together, by each of them."""
 
     @property
     def lanes(self) -> int:
@@ -58,6 +63,9 @@ class Strip:
             return False
         if loop.kind is ir.LoopKind.UNROLLED and variation.loss:
             return False
+        # A node can stand in several places, with other neighbours in each.
+        if any(count > 1 for stmt, count in Counter(statements(loop.body)).items() if stmt in self.zipped):
+            return False
         lets = {each.var for each in parts if isinstance(each, ir.Let)}
         slots = [index for each in accesses(loop.body) if each.buffer in variation.private for index in each.indices]
         if any(variation.stride(each) != 0 for each in slots) or lets & variables(*slots):
@@ -69,7 +77,13 @@ class Strip:
         variation = self.variation
         match stmt:
             case ir.Seq():
-                return all(self.survey(each, times) for each in stmt.stmts)
+                return all(
+                    self.survey_first(stmt.stmts[at : at + MAX_SHUFFLED_STRIDE], times) for at in range(len(stmt.stmts))
+                )
+            case Store() if stmt in self.zipped:
+                variation.survey(stmt.value, times)
+                variation.gain += times
+                return True
             case Store() if stmt in self.reductions:
                 self.reductions[stmt].survey(variation, times)
                 return True
@@ -91,6 +105,12 @@ class Strip:
             case ir.Attr():
                 return self.survey(stmt.body, times)
         return False
+
+    def survey_first(self, stmts: Sequence[Stmt], times: float) -> bool:
+        if len(stmts) > 1 and stmts[0] not in self.zipped:
+            stores = zipped_stores(stmts, self.variation, self.planner.dependences.footprints.aliases)
+            self.zipped |= dict.fromkeys(stores, stores)
+        return self.survey(stmts[0], times)
 
     def stays_in_place(self, reduction: Reduction) -> bool:
         """Whether every iteration updates the same elements, which can be named after the loop."""

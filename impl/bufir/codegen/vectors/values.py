@@ -143,7 +143,10 @@ class Values:
         return self.ops.to_memory(self.vector(value), value.dtype.scalar)
 
     def store(self, node: ir.Store) -> None:
-        writer, value = self.writer, self.stored(node.value)
+        self.put(node, self.stored(node.value))
+
+    def put(self, node: ir.Store, value: Vector) -> None:
+        writer = self.writer
         if node.buffer in self.private:
             writer.line(f"{self.in_private(node).text} = {value.text};")
             return
@@ -166,6 +169,8 @@ class Values:
         dtype = node.dtype.scalar
         if isinstance(node, Load) and node.dtype is dtype is not BOOL and (runs := self.interleaved(node)):
             return runs
+        if isinstance(node, Load) and self.variation.has_vector_index(node):
+            return self.indexed(node)
         with self.writer.scope():
             array = self.writer.variable("lanes", memory_type(dtype)).name
             with self.each_lane() as (heading, counter, lane, scalar):
@@ -173,6 +178,11 @@ class Values:
         result = self.ops.listed([f"{array}[{each}]" for each in range(self.lanes)], dtype)
         fill = f"{memory_type(dtype)} {array}[{self.lanes}]; {heading} {array}[{counter}] = {value.text};"
         return result._replace(text=f"({{ {fill} {result.text}; }})")
+
+    def indexed(self, node: Load) -> Vector:
+        """A load whose places are computed all at once."""
+        array = self.writer.use(self.exprs.buffers[node.buffer])
+        return self.ops.gather(array, node.dtype, self.vector(node.indices[0]))
 
     def interleaved(self, node: Load) -> Vector | None:
         """A load such as `A[i // 2]`, in which every second or fourth lane reads a run of elements."""

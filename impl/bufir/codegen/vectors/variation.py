@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 MIN_LANES = 4
 MAX_STRIDE = 1 << 20
 MAX_SHUFFLED_STRIDE = 4
+MAX_PERIOD = 4
 _INTEGERS = [ir.dtype(f"{kind}{bits}") for kind in ("int", "uint") for bits in (8, 16, 32, 64)]
 _PLAIN_TYPES = {BOOL, FLOAT32, ir.FLOAT64, *_INTEGERS}
 _DIVISIONS = (ir.Div, ir.Mod, ir.FloorDiv, ir.FloorMod)
@@ -129,6 +130,17 @@ class Variation:
                 return var.dtype.lanes == node.dtype.lanes == 1
         return isinstance(node, (Var, ir.Binary, ir.Not, ir.Select))
 
+    def has_vector_index(self, load: Load) -> bool:
+        is_plain = load.predicate is None and load.dtype.lanes == 1 and load.buffer not in self.private
+        if (
+            not is_plain
+            or len(load.indices) != 1
+            or load.indices[0].dtype is not ir.INT32
+            or not has_vectors(load.dtype)
+        ):
+            return False
+        return self.form(load.indices[0]) is Form.WHOLE and Periodic(self, MAX_PERIOD).step(load) is None
+
     def is_cheap(self, load: Load) -> bool:
         return self.form(load) is not Form.BY_LANE
 
@@ -136,6 +148,8 @@ class Variation:
         """Count one use of `node` as a vector."""
         form = self.form(node)
         self.widen(node.dtype)
+        if isinstance(node, Load) and form is Form.BY_LANE and self.has_vector_index(node):
+            self.survey(node.indices[0], times)
         if form is Form.BY_LANE:
             self.loss += times * (1 if isinstance(node, Load) and node.dtype.scalar.size > 1 else 2)
         elif form is Form.WHOLE and not isinstance(node, Var):

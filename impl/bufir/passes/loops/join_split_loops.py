@@ -108,7 +108,9 @@ class _Replacer(ir.Mutator):
         if max(factors.values()) > node.dtype.max_int:
             return None
         terms = [
-            const(factor, node.dtype) if var is None else mul(self.whole if var is inner else var, const(factor, var.dtype))
+            const(factor, node.dtype)
+            if var is None
+            else mul(self.whole if var is inner else var, const(factor, var.dtype))
             for var, factor in factors.items()
         ]
         return reduce(add, terms)

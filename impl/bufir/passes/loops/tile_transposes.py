@@ -72,4 +72,6 @@ def _reads_along(store: Store, along: For, across: For) -> bool:
 
 
 def _written_out(loop: For) -> Seq:
-    return Seq(tuple([instantiate(loop.body, {loop.var: const(each, loop.var.dtype)}) for each in range(trips(loop) or 0)]))
+    return Seq(
+        tuple([instantiate(loop.body, {loop.var: const(each, loop.var.dtype)}) for each in range(trips(loop) or 0)])
+    )

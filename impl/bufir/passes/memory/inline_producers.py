@@ -40,12 +40,12 @@ def inline_producers(function: Function) -> Function:
         return function
     aliases, effects, stmts = Aliases(function), EffectTable(), list(function.body.stmts)
     for allocation in temporaries[:MAX_ATTEMPTS]:
-        stmts = _without(allocation, stmts, aliases, effects) or stmts
+        stmts = _without(allocation.buffer, stmts, aliases, effects) or stmts
     return function if len(stmts) == len(function.body.stmts) else replace(function, body=Seq(tuple(stmts)))
 
 
-def _without(allocation: ir.AllocBuffer, stmts: list[Stmt], aliases: Aliases, effects: EffectTable) -> list[Stmt] | None:
-    buffer = allocation.buffer
+def _without(buffer: ir.Buffer, stmts: list[Stmt], aliases: Aliases, effects: EffectTable) -> list[Stmt] | None:
+    """`stmts` less the nest that fills `buffer`. Its allocation stays, for whatever only names it."""
     writers = [each for each in stmts if buffer.data in aliases.roots(effects[each].writes)]
     readers = [each for each in stmts if buffer.data in aliases.roots(effects[each].reads)]
     if len(writers) != 1 or not readers or aliases.is_aliased(buffer.data) or buffer.strides:
@@ -69,7 +69,7 @@ def _without(allocation: ir.AllocBuffer, stmts: list[Stmt], aliases: Aliases, ef
     new = {each: inliner.visit_stmt(each) for each in readers}
     if not all(isinstance(each, For) and is_plain(each) and depth(each) < MAX_DEPTH - 1 for each in new.values()):
         return None
-    return [new.get(each, each) for each in stmts if each not in (allocation, producer)]
+    return [new.get(each, each) for each in stmts if each is not producer]
 
 
 def _is_elementwise(store: Store, nest: list[For]) -> bool:

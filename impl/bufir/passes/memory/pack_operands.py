@@ -6,7 +6,7 @@ reduction walks straight through it. The loops that read the same copy then go a
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from math import prod
 
@@ -25,8 +25,8 @@ from bufir.analysis.memory.nests import (
     reorders_freely,
     stride,
 )
-from bufir.ir import Expr, For, Function, IntImm, Load, LoopKind, Seq, Stmt, Var, instantiate
-from bufir.ir.build import add, all_of, const, mul, new_buffer, sub
+from bufir.ir import Expr, For, Function, Load, LoopKind, Seq, Stmt, Var, instantiate
+from bufir.ir.build import add, all_of, const, new_buffer
 from bufir.ir.layout import fits_layout
 from bufir.ir.walk import subexpressions, variables
 from bufir.passes.loops.tiling import fresh_nest, in_groups, new_loop, serial
