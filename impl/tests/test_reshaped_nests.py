@@ -1,0 +1,145 @@
+"""Random nests for the passes that tile, inline and devectorize, some with a twist that forbids the rewrite."""
+
+import random
+import textwrap
+
+import numpy as np
+import pytest
+
+import bufir
+from bufir import codes
+from bufir.codegen import emit
+from bufir.passes import trace_passes
+from bufir.passes.pipeline import pass_names
+from bufir.runtime import compile_programs, load
+from irtrial.oracle import interpret
+
+FAST = "c -O3 -march=native -Wall -Wextra -Werror"
+SIDE = 96
+
+
+@pytest.fixture(autouse=True)
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("IRTRIAL_CACHE", str(tmp_path))
+
+
+def loop(names, extents, *bodies):
+    return f"for {', '.join(names)} in T.grid({', '.join(map(str, extents))}):\n" + indented("\n".join(bodies))
+
+
+def indented(text):
+    return textwrap.indent(text, "    ")
+
+
+def contraction(choose, dtype):
+    rows, columns, steps = choose([7, 8, 13, "n"]), choose([6, 8, 19, 32, 41]), choose([1, 3, 5, 34])
+    place = choose(["i, j"] * 4 + ["j, i", "j, i", "i, 2 * j", "i + j, 0", "i, j // 2"])
+    left = choose(["A[i, k]"] * 3 + ["A[k, i]", "T.if_then_else(k > 0, A[i, k - 1], j)", "C[i + 1, k]"])
+    right = choose(["B[k, j]", "B[j, k]", "B[j, k]", "B[k, 2 * j + 1]", "B[k, j] * B[j, 0]", "B[i, j + k]"])
+    narrow = 'T.Cast("{}", Bytes[{}, k])'.format
+    left, right = choose([(left, right)] * 3 + [(narrow(dtype, "i"), narrow(dtype, "j + 3"))])
+    if left.startswith("C"):
+        update = f"C[{place}] = T.min(C[{place}], {left}) + {right}"
+    else:
+        update = f"C[{place}] = C[{place}] + {left} * {right}"
+    init = f"C[{choose([place] * 6 + ['i, j + 1'])}] = {choose(['0', '0', 'B[0, j]', 'A[i, 0]', 'C[i, 50]'])}"
+    reduction = loop("k", [steps], update)
+    return choose(
+        [
+            loop("ij", [rows, columns], reduction),
+            loop("ij", [rows, columns], init, reduction),
+            loop("i", [rows], loop("j", [choose([columns] * 3 + [5])], init), loop("j", [columns], reduction)),
+        ]
+    )
+
+
+def transposition(choose, dtype):
+    rows, columns = choose([8, 17, 40, "n"]), choose([2, 3, 4, 8, 21, 32, 47])
+    value = choose(["A[j, i]", "A[j, i]", "A[j, i + 1] - B[i, j]", "A[j, i] + B[j, i]", "C[j, i]", "A[0, i] + j"])
+    place = choose(["i, j", "i, j", "i // 2, j"])
+    if columns <= 4:
+        place = choose(["0, i * {0} + j", "0, i * {0} + j", "0, i * 2 + j", "0, i * {0} + {0} - j"]).format(columns)
+        value, rows = choose([value, "C[0, i * 2]", f"C[0, i * {columns}]"]), choose([8, 19, "n"])
+    names, extents = choose([("ij", [rows, columns])] * 3 + [("ji", [columns, rows])])
+    return loop(names, extents, f"C[{place}] = {value}")
+
+
+def stages(choose, dtype):
+    grid = [choose([5, "n"]), 20]
+    made = choose(["A[i, j]", "A[i, j] * 3 + B[0, j]", "T.max(A[j, i], j)", "C[i, j] + 1"])
+    place = choose(["i, j"] * 3 + ["j, i"])
+    between = choose([""] * 3 + ["A[1, 1] = 7", "D[1, 1] = 7", "B[5, 5] = D[0, 0]", "Same[2] = 7"])
+    read = choose([f"D[{place}]", f"D[{place}] * D[{place}]", f"D[{place.replace('j', '19 - j')}] - j"])
+    use = choose([f"C[i, j] = {read}", f"C[i, 0] = C[i, 0] + {read}", f"A[i, 19 - j] = {read}"])
+    alias = f'Same = T.decl_buffer((9,), "{dtype}", data=D.data)' if "Same" in between else ""
+    producer = loop("ij", grid, f"D[{place}] = {made}")
+    return "\n".join([f'D = T.alloc_buffer((20, 20), "{dtype}")', alias, producer, between, loop("ij", grid, use)])
+
+
+def vectors(choose, dtype):
+    lanes = choose([4, 8, 12, 16])
+
+    def ramp(base, step=1):
+        return f"T.Ramp({base}, {step}, {lanes})"
+
+    place = f"C[i, {ramp(*choose([(8,), (8,), (30, -1), (4, 2), (3, 0)]))}]"
+    other = choose([f"A[i, {ramp(1)}]", f"A[i, {ramp(2, 5)}]", f"C[i, {ramp(7)}]", f"C[i, {ramp(8)}]"])
+    value = choose([other, f"T.max({other}, T.Broadcast({choose('BC')}[i, 9], {lanes}))", f"{other} - {place}"])
+    lets = f"x: T.let = {value}\nB[i, {ramp(0)}] = x\n{place} = x + B[i, {ramp(choose([0, 0, 1]))}]"
+    return loop("i", [choose([3, "n"])], choose([f"{place} = {value}"] * 2 + [lets]))
+
+
+def long_chain(choose, dtype):
+    def chain(value):
+        for step in range(7):
+            value = f"T.min({value}, {choose(['B[0, j]', 'A[1, j + 1]', 'j', 5])}) + {step}"
+        return value
+
+    lazy = f"T.if_then_else(n > 5, {chain('A[n * 9 - 54, j]')}, 1)"
+    body = [f"x: T.let = {chain('A[0, j]')}", f"C[0, j] = {choose(['x', f'x - {lazy}'])}"]
+    body += choose([[], ["B[0, j] = x", f"C[1, j] = {chain('A[0, j]')} + x"]])
+    return loop("j", [choose([48, 95, "n * 7"])], *body)
+
+
+def check(kind, seeds, target=FAST):
+    """Returns, for each seed, the passes that changed the program, and its C."""
+    cases = []
+    for seed in seeds:
+        choose = random.Random(seed).choice
+        dtype = choose(["float32", "int32", "float64"] + ["int16", "uint8", "float16"] * (kind is transposition))
+        params = "".join(f'{name}: T.Buffer(({SIDE}, {SIDE}), "{dtype}"), ' for name in "ABC")
+        params += f'Bytes: T.Buffer(({SIDE}, {SIDE}), "int8"), n: T.int32'
+        body = choose(['T.func_attr({"tirx.noalias": True})\n'] * 7 + [""]) + kind(choose, dtype)
+        module = bufir.parse(f"@T.prim_func\ndef main({params}):\n{indented(body)}")
+        steps = list(trace_passes(module, pass_names(target), verify_each=True))
+        changed = {step.name for step in steps if step.after is not step.before}
+        cases.append((seed, module, dtype, changed, emit(steps[-1].after, target)))
+    built = compile_programs([case[-1] for case in cases], target)
+    for (seed, module, dtype, _, code), compiled in zip(cases, built, strict=True):
+        assert not isinstance(compiled, bufir.IRError), f"seed {seed}: {compiled}"
+        for n in (3, 13):
+            values = np.random.default_rng(seed)
+            wanted = values.uniform(-9 * (dtype != "uint8"), 9, (3, SIDE, SIDE)).astype(dtype)
+            ours, narrow = wanted.copy(), values.integers(-128, 128, (SIDE, SIDE), "int8")
+            interpret(module, [*wanted, narrow, n], allow=[codes.DATA_RACE])
+            load(code, compiled)(*ours, narrow, n)
+            assert ours.tobytes() == wanted.tobytes(), f"seed {seed}, n = {n}:\n{module}"
+    return [(changed, code.source) for *_, changed, code in cases]
+
+
+@pytest.mark.parametrize(
+    ("kind", "name"),
+    [
+        (contraction, "pack-operands"),
+        (transposition, "tile-transposes"),
+        (stages, "inline-producers"),
+        (vectors, "devectorize"),
+    ],
+)
+def test_a_pass_rewrites_some_nests_and_keeps_every_result(kind, name):
+    rewritten = [name in changed for changed, _ in check(kind, range(24))]
+    assert 4 <= sum(rewritten) <= 20
+
+
+def test_long_chains_are_interleaved():
+    assert sum("step[copy]" in source for _, source in check(long_chain, range(10))) >= 5
