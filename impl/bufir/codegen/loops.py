@@ -25,6 +25,8 @@ _MAX_UNROLLED_SIZE = 256
 """Statements. Unrolled loops within each other multiply, and the C compiler's time grows faster still."""
 _MAX_STRIP_SIZE = 2048
 """Nodes in a loop that becomes vector code."""
+_FEW = 8
+_WORTH_SHARING_AGAIN = 25 * MIN_WORK
 _LONG = 8
 """Trips of an inner loop that is better made into vectors than the loop round it."""
 
@@ -144,7 +146,17 @@ class LoopPlanner:
     def wants_threads(self, loop: For) -> bool:
         if self.target.threads == 1 or loop.var.dtype is ir.UINT64 or self.work[loop] < MIN_WORK * bool(trips(loop)):
             return False
-        return trips(loop) not in (0, 1) and (loop.kind is LoopKind.PARALLEL or self.target.level == 3)
+        if self.target.level < 3:
+            return trips(loop) not in (0, 1) and loop.kind is LoopKind.PARALLEL
+        return trips(loop) not in (0, 1) and not self.is_better_shared_within(loop)
+
+    def is_better_shared_within(self, loop: For) -> bool:
+        """Whether `loop` has too few iterations to keep threads busy, and nearly all its work is in a longer one."""
+        if (trips(loop) or _FEW) >= _FEW:
+            return False
+        inner = [each for each in loop.body.stmts if isinstance(each, For) and (trips(each) or 0) >= 2 * _FEW]
+        least = max(0.95 * self.work[loop.body], _WORTH_SHARING_AGAIN)
+        return any(self.work[each] >= least and self.can_reorder(each) for each in inner)
 
     def can_reorder(self, loop: For) -> bool:
         # Which assertion fails first depends on the order, and a later iteration may be undefined if it is reached.

@@ -21,6 +21,8 @@ MAX_LOOPS = MAX_RANK
 """In such a nest. A buffer can have an axis for each."""
 NEAR = 4
 """The largest stride, in elements, at which vector code still pays."""
+MIN_SHARED = 1 << 17
+"""Iterations of a nest that is worth cutting up so that threads can share it."""
 
 _PLAIN = (Store, For, ir.If, ir.Bind, ir.AllocBuffer, ir.DeclBuffer)
 

@@ -13,8 +13,13 @@ static int ir_parallel(ir_task *task, const void *shared, int64_t begin, int64_t
 #include <time.h>
 #include <unistd.h>
 
+/* Seconds for which a thread waits without a system call, which would make it late. */
+#define IR_EAGER 1e-4
+
 static struct {
   atomic_int busy, starting, helpers, seats, finished, status;
+  atomic_int cores;
+  int was_alone;
   pid_t process;
   ir_task *task;
   const void *shared;
@@ -24,7 +29,10 @@ static struct {
 
 static int64_t ir_chunk_start(uint64_t chunk) {
   uint64_t all = ir_pool.threads * ir_pool.chunks;
-  return (int64_t)(ir_pool.begin + ir_pool.count / all * chunk + ir_pool.count % all * chunk / all);
+  uint64_t offset = ir_pool.count / all * chunk + ir_pool.count % all * chunk / all;
+  /* Long chunks start on whole vectors and cache lines, if the loop does. */
+  if (chunk < all && ir_pool.count / all >= 1024) offset -= offset % 64;
+  return (int64_t)(ir_pool.begin + offset);
 }
 
 /* A thread starts on its own share, whose data its cache may still hold, and then helps with the others. */
@@ -66,7 +74,8 @@ static void ir_send_away(pthread_t helper) { (void)helper; }
 
 static void *ir_help(void *unused) {
   while (ir_pool.starting) sched_yield();
-  for (double last_job = ir_seconds(); ir_seconds() - last_job < 0.005; sched_yield()) {
+  for (double last_job = ir_seconds(), idle; (idle = ir_seconds() - last_job) < 0.005;) {
+    if (idle > IR_EAGER) sched_yield();
     int seats = ir_pool.seats;
     if (seats > 0 && atomic_compare_exchange_strong(&ir_pool.seats, &seats, seats - 1)) {
       ir_take_chunks((uint64_t)seats);
@@ -82,13 +91,14 @@ static int ir_parallel(ir_task *task, const void *shared, int64_t begin, int64_t
   if (end <= begin) return 0;
   uint64_t count = (uint64_t)end - (uint64_t)begin;
   if (work < IR_MIN_WORK) return task(shared, begin, end);
-  if (!threads) threads = ir_cores();
+  /* System calls cost as much as a small loop, so the system is asked again only when helpers are missing. */
+  if (!threads && !(threads = ir_pool.helpers ? ir_pool.cores : 0)) threads = ir_pool.cores = ir_cores();
   if (threads > 4 * work / IR_MIN_WORK) threads = (int)(4 * work / IR_MIN_WORK);
   if (threads > IR_MAX_THREADS) threads = IR_MAX_THREADS;
   if ((uint64_t)threads > count) threads = (int)count;
   if (threads < 2 || atomic_exchange(&ir_pool.busy, 1)) return task(shared, begin, end);
 
-  if (ir_pool.process != getpid()) {
+  if ((ir_pool.was_alone || !ir_pool.process) && ir_pool.process != getpid()) {
     ir_pool.process = getpid();
     ir_pool.helpers = 0;
   }
@@ -107,8 +117,9 @@ static int ir_parallel(ir_task *task, const void *shared, int64_t begin, int64_t
   ir_pool.seats = threads - 1;
   ir_take_chunks(0);
   int joined = threads - 1 - atomic_exchange(&ir_pool.seats, 0);
+  ir_pool.was_alone = !joined;
   for (double since = ir_seconds(); ir_pool.finished < joined;) {
-    if (ir_seconds() - since > 1e-4) sched_yield();
+    if (ir_seconds() - since > IR_EAGER) sched_yield();
   }
   int status = ir_pool.status;
   ir_pool.busy = 0;

@@ -16,6 +16,8 @@ from bufir.codegen.vectors.strips import Strip, private_size
 from bufir.codegen.vectors.values import Values
 from bufir.codegen.vectors.zipping import write_zipped
 
+_LONG = 4096
+"""Trips of a loop that threads share, whose parts are then still worth unrolling."""
 _MAX_UNROLLED_COST = 16
 """Operations in a strip whose loop is still unrolled."""
 
@@ -48,7 +50,8 @@ class StripWriter:
         if self.interleaves:
             start = self.write_interleaved(start, self.first_left_over(loop, start, stop, COPIES * lanes))
         rest = self.first_left_over(loop, start, stop, lanes)
-        self.write_piece(f"if (({start}) < {rest})", start, rest, lanes, "")
+        unrolls = self.strip.planner.target.level == 3 and not self.is_large and (trips(loop) or 0) >= _LONG
+        self.write_piece(f"if (({start}) < {rest})", start, rest, lanes, "#pragma GCC unroll 4" * unrolls)
         return rest
 
     @property

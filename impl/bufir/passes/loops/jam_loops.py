@@ -14,6 +14,7 @@ from bufir import ir
 from bufir.analysis.cost import trips
 from bufir.analysis.memory.dependence import Dependences
 from bufir.analysis.memory.nests import (
+    MIN_SHARED,
     NEAR,
     NestMutator,
     accumulations,
@@ -131,11 +132,19 @@ def _strip(loop: For, reduction: _Reduction) -> tuple[int, LoopKind]:
         return _fitted(min(VECTOR_REGISTERS // reduction.width, 4) if shares else 1, count), LoopKind.UNROLLED
     if not reduction.strips and widest_stride(update, loop.var) <= NEAR and (count or 4) >= 4:
         most = (4 * VECTOR_BYTES if shares else STREAM_BYTES) // size
+        if not shares and count and count * size >= STREAM_BYTES // 4 and count * reduction.steps >= MIN_SHARED:
+            most = _in_even_strips(count, most, VECTOR_BYTES // size)
         return min(most, count or most), LoopKind.VECTORIZED
     if not reduction.strips and any(load.dtype is ir.FLOAT16 for load in loads(update)):
         # Converting one at a time costs more than gathering the lanes.
         return min(HALF_LANES, count or HALF_LANES), LoopKind.VECTORIZED
     return _fitted(SCALAR_REGISTERS // reduction.width, count), LoopKind.UNROLLED
+
+
+def _in_even_strips(count: int, most: int, lanes: int) -> int:
+    """A width of whole vectors, up to `most`, of which `count` holds an even number, with little left over."""
+    strips = 2 * -(-count // (2 * most))
+    return count // strips // lanes * lanes
 
 
 def _has_rows(loop: For, reduction: _Reduction) -> bool:

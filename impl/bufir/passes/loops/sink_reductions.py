@@ -4,10 +4,12 @@ This is the form that `jam-loops` starts from.
 """
 
 from dataclasses import replace
+from math import prod
 
 from bufir.analysis.cost import trips
 from bufir.analysis.memory.dependence import Dependences
 from bufir.analysis.memory.nests import (
+    MIN_SHARED,
     NEAR,
     NestMutator,
     accumulations,
@@ -59,10 +61,11 @@ class _Sinker(_Reductions):
         body = nest[-1].body
         if not spatial or has_loops(body):
             return None
-        # Adding one row to another is best left alone: it streams through memory.
+        # Adding one row to another is best left alone: it streams through memory. But threads need strips.
         last = spatial[-1].var
         is_long = (trips(spatial[-1]) or LONG_ROW) >= LONG_ROW
-        if is_long and nest[-1].var is last and widest_stride(body, last) <= NEAR and not shares_a_load(body, last):
+        streams = nest[-1].var is last and widest_stride(body, last) <= NEAR and not shares_a_load(body, last)
+        if is_long and streams and prod([trips(each) or 0 for each in nest]) < MIN_SHARED:
             return None
         if not all(map(self.dependences.is_independent, spatial)) or not all(
             dependence.distances.get(loop.var) == 0
