@@ -136,6 +136,21 @@ def test_vector_math_is_within_four_ulp_and_only_at_o3():
     np.testing.assert_array_max_ulp(fast, wanted, 4)
 
 
+@pytest.mark.parametrize("name", ["exp", "tanh"])
+def test_vector_math_in_line_over_the_whole_range(name):
+    patterns = np.arange(0, 1 << 32, 8191).astype("uint32").view("float32")
+    edges = [0.0, -0.0, np.inf, -np.inf, 88.72283, 88.72284, -87.33655, -103.97207, -103.97208, 1e-45, 9.01, 10.0]
+    values = np.concatenate([np.array(edges, "float32"), patterns])
+    with np.errstate(all="ignore"):
+        wanted = getattr(np, name)(values.astype("float64")).astype("float32")
+    bufir.build(program('A: T.Buffer(("n",))', f"for i in range(n):\n    A[i] = T.{name}(A[i])"), FAST)(values)
+    for kind in (np.isnan, np.isinf):
+        np.testing.assert_array_equal(kind(values), kind(wanted))
+    numbers = np.isfinite(wanted)
+    np.testing.assert_array_equal(np.signbit(values[numbers]), np.signbit(wanted[numbers]))
+    np.testing.assert_array_max_ulp(values[numbers], wanted[numbers], 3)
+
+
 SIZE = 1 << 18
 VECTORS = f'A: T.Buffer(({SIZE},), "int32"), B: T.Buffer(({SIZE},), "int32")'
 

@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import textwrap
 
+import ml_dtypes
 import numpy as np
 import pytest
 
@@ -106,6 +107,28 @@ def test_each_operation_on_edge_values(operations, compiler, machine):
     assert check(cases, target_for(machine, compiler)) > 0.95 * len(cases)
 
 
+@pytest.mark.parametrize("compiler", COMPILERS)
+@pytest.mark.parametrize("name", ["bfloat16", "float8_e4m3fn", "float8_e5m2"])
+def test_small_floats_from_every_pattern_of_bits(compiler, name):
+    dtype, values, count = np.dtype(getattr(ml_dtypes, name)), np.random.default_rng(0), 1 << 16
+    every = np.arange(count).astype(f"u{dtype.itemsize}")
+    a, b = every.view(dtype), (np.repeat(every[:256], 256) if dtype.itemsize == 1 else values.permutation(every))
+    low_bits = values.choice([0, 1, 0x7FFF, 0x8000, 0x8001, 0xFFFF], count)
+    wide = ((np.arange(count) << 16) + low_bits).astype("uint32").view("float32")
+    body = (
+        f'R[0, i] = A[i] + B[i]; R[1, i] = A[i] * B[i] - A[i]; R[2, i] = A[i] / B[i]; R[3, i] = T.Cast("{name}", W[i])'
+    )
+    params = f'A: T.Buffer(("n",), "{name}"), B: T.Buffer(("n",), "{name}"), W: T.Buffer(("n",))'
+    module = program(f'{params}, R: T.Buffer((4, {count}), "{name}")', f"for i in range({count}):\n    {body}")
+    kernel, ours = bufir.build(module, target_for("native", compiler)), np.zeros((4, count), dtype)
+    kernel(a, b := b.view(dtype), wide, ours)
+    with np.errstate(all="ignore"):
+        wanted = np.array([a + b, a * b - a, a / b, wide.astype(dtype)])
+        is_same = (ours.view(every.dtype) == wanted.view(every.dtype)) | (np.isnan(ours) & np.isnan(wanted))
+    assert "vector_size" in kernel.source
+    assert is_same.all()
+
+
 def permuted_sum(choose):
     dtype, width = choose(["int32", "int64", "uint8", "float32", "float64"]), choose([2, 3, 4])
     order = choose(list(itertools.permutations(range(width))))
@@ -189,6 +212,9 @@ LOOPS = [
     "C[i] = T.if_then_else(B[i] != 0, A[i] // B[i], A[i + 1]) + A[i]",
     "t = A[i]\nfor k in range(3):\n    if k != 1:\n        t = t + (t + k) // (i + 1) + B[i + k]\nC[i] = t",
     "x: T.let = 2 * i + 1\ny: T.let = A[x] > 0\nC[i] = T.Select(y, T.popcount(A[i] + x), x)",
+    "C[2 * i] = A[i]; C[2 * i + 1] = B[i] - 1",
+    "C[3 * i + 1] = A[i]; C[3 * i + 2] = i; C[3 * i + 3] = B[i]; B[i] = 0",
+    "C[2 * i] = A[i] * B[i] + i; C[2 * i + 1] = C[2 * i] * A[i] - B[i]",
     "C[0] = C[0] + A[i] * i; C[1] = C[1] + A[2 * i]; B[i] = A[i]",
     "for j in range(1, 3):\n    C[j] = T.min(C[j], A[i + 70 * j])",
     "C[5] = C[5] & (A[i] | 85)",

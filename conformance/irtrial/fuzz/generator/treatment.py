@@ -11,7 +11,7 @@ from irtrial.fuzz.generator.state.builder import Notes, Producer
 from irtrial.fuzz.generator.state.dice import Dice
 
 _ON_PLAIN_LOOPS = ["split-fused-loops", "join-split-loops", "pack-operands", "fuse-loops", "sink-reductions"]
-_ON_PLAIN_LOOPS += ["jam-loops", "promote-accumulators"]
+_ON_PLAIN_LOOPS += ["jam-loops", "promote-accumulators", "inline-producers", "tile-transposes"]
 """These leave blocks alone."""
 
 
@@ -30,6 +30,8 @@ def passes_for(dice: Dice, notes: Notes) -> tuple[str, ...]:
         names.insert(names.index("jam-loops"), "sink-reductions")
     if "vectorize" in names and dice.chance(0.4):
         names.insert(names.index("vectorize"), "flatten")
+    if "vectorize" in names and dice.chance(0.2):
+        names.append("devectorize")
     return tuple(names)
 
 

@@ -30,13 +30,14 @@ class Contraction(NamedTuple):
 
 def as_contraction(loop: For, dependences: Dependences) -> Contraction | None:
     nest, starts = perfect_nest(loop), []
-    shared, first = len(nest), None
+    shared = len(nest)
+    first: Store | None = None
     match nest[-1].body.stmts:
         case [For() as ahead, For() as inner]:
             nest, starts = nest + perfect_nest(inner), perfect_nest(ahead)
             first = sole_store(starts[-1])
-        case [Store(predicate=None) as first, For() as inner]:
-            nest += perfect_nest(inner)
+        case [Store(predicate=None) as store, For() as inner]:
+            nest, first = nest + perfect_nest(inner), store
     update = sole_store(nest[-1])
     if update is None or (first is None and starts) or not all(map(_is_simple, nest)):
         return None

@@ -269,9 +269,7 @@ class Operations:
         self.support.fixed("IR_BITS_OF")
         words = Vector("", UINT32, value.lanes)
         blend = self.blend(words._replace(dtype=INT32), words, words).text.partition("(")[0]
-        body = vector_conversion_body(
-            step, dtype, *[self.ctype(each, value.lanes) for each in (UINT32, FLOAT32)], blend
-        )
+        body = vector_conversion_body(step, dtype, self.type_of(words), self.ctype(FLOAT32, value.lanes), blend)
         return self.call(f"{step}_{dtype}", result, value.lanes, [value], f"{self.type_of(value)} x = a;\n{body}")
 
     def by_lane(self, name: str, dtype: DType, args: Sequence[Vector], statement: str) -> Vector:

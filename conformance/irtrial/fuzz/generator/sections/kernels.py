@@ -34,7 +34,8 @@ def kernel(b: Builder, budget: int) -> None:
         _Stage(inner, dtype, extents, earlier).build(output)
     allocs = tuple(each.buffer for each in temporaries)
     b.emit(ir.Block(b.style.name("root"), inner.body, allocs=allocs) if is_root and allocs else inner.body)
-    b.invite(*["fuse-loops"] * 2 * (count - 1), *["reuse-storage"] * 10 * (count > 2), "specialise-disjoint")
+    b.invite(*["fuse-loops", "inline-producers"] * 2 * (count - 1), "specialise-disjoint")
+    b.invite(*["reuse-storage"] * 10 * (count > 2), *["tile-transposes"] * (rank > 1))
 
 
 def contraction(b: Builder, budget: int) -> None:
