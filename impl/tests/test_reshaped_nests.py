@@ -68,7 +68,7 @@ def stages(choose, dtype):
     grid = [choose([5, "n"]), 20]
     made = choose(["A[i, j]", "A[i, j] * 3 + B[0, j]", "T.max(A[j, i], j)", "C[i, j] + 1"])
     place = choose(["i, j"] * 3 + ["j, i"])
-    between = choose([""] * 3 + ["A[1, 1] = 7", "D[1, 1] = 7", "B[5, 5] = D[0, 0]", "Same[2] = 7"])
+    between = choose([""] * 8 + ["A[1, 1] = 7", "D[1, 1] = 7", "B[5, 5] = D[0, 0]", "Same[2] = 7"])
     read = choose([f"D[{place}]", f"D[{place}] * D[{place}]", f"D[{place.replace('j', '19 - j')}] - j"])
     use = choose([f"C[i, j] = {read}", f"C[i, 0] = C[i, 0] + {read}", f"A[i, 19 - j] = {read}"])
     alias = f'Same = T.decl_buffer((9,), "{dtype}", data=D.data)' if "Same" in between else ""

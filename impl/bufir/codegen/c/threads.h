@@ -92,7 +92,8 @@ static int ir_parallel(ir_task *task, const void *shared, int64_t begin, int64_t
   uint64_t count = (uint64_t)end - (uint64_t)begin;
   if (work < IR_MIN_WORK) return task(shared, begin, end);
   /* System calls cost as much as a small loop, so the system is asked again only when helpers are missing. */
-  if (!threads && !(threads = ir_pool.helpers ? ir_pool.cores : 0)) threads = ir_pool.cores = ir_cores();
+  if (!threads && !ir_pool.helpers) ir_pool.cores = ir_cores();
+  if (!threads) threads = ir_pool.cores ? (int)ir_pool.cores : ir_cores();
   if (threads > 4 * work / IR_MIN_WORK) threads = (int)(4 * work / IR_MIN_WORK);
   if (threads > IR_MAX_THREADS) threads = IR_MAX_THREADS;
   if ((uint64_t)threads > count) threads = (int)count;
