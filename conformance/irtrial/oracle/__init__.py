@@ -76,7 +76,7 @@ UNDEFINED_CODES = frozenset(
 _Result = TypeVar("_Result")
 _SCREENED_ELEMENTS = 512
 """With arguments past this, conflicts are first looked for a batch at a time."""
-_PRIVATISED_ELEMENTS = 1 << 13
+_REWRITTEN_ELEMENTS = 1 << 13
 
 
 @deep_recursion
@@ -121,8 +121,13 @@ def interpret(
     elements = math.inf if batches is WHEREVER_POSSIBLE else sum([array.size for array in arrays])
     # Hundreds of threads may work on a few elements.
     is_screened = bool(batches and not monitor and (elements > _SCREENED_ELEMENTS or module is not written))
-    if is_screened and elements > _PRIVATISED_ELEMENTS:
-        arguments, returned = _privatised_first(checked, module, plan, extra_monitors(module))
+    if is_screened and elements > _REWRITTEN_ELEMENTS:
+        from irtrial.oracle.rewrites.quicker import for_batches
+
+        quicker = for_batches(
+            module, plan, partial(promises.Plan, allow=allow, overlapping=overlapping), extra_monitors(module)
+        )
+        arguments, returned = _rewritten_first(checked, module, quicker)
     else:
         arguments, returned = checked(module)
     arguments.copy_back()
@@ -162,12 +167,13 @@ def sample(
     It leaves out most iterations, so it does not show that the program is defined.
     """
     from irtrial.oracle.arrays import sampling
+    from irtrial.oracle.rewrites.quicker import for_samples
 
     def run(program: ir.Module) -> dict[str, NDArray[np.bool_]]:
         return sampling.sample(program, args, Budget(max_steps, progress))
 
     module = expanded(module)
-    return _privatised_first(run, module, promises.Plan(module, codes.PROMISES), ())
+    return _rewritten_first(run, module, for_samples(module))
 
 
 @deep_recursion
@@ -187,13 +193,9 @@ def math_bounds(module: ir.Module, args: Sequence[Any], *, max_steps: int = MAX_
     return bounds
 
 
-def _privatised_first(
-    run: Callable[[ir.Module], _Result], module: ir.Module, plan: promises.Plan, monitors: Sequence[Monitor]
-) -> _Result:
+def _rewritten_first(run: Callable[[ir.Module], _Result], module: ir.Module, quicker: ir.Module) -> _Result:
     """A fault is always found and worded in the program as written."""
-    from irtrial.oracle.rewrites.privatisation import privatised
-
-    if quicker := privatised(module, plan, lambda access: any(each.watches(access) for each in monitors)):
+    if quicker is not module:
         try:
             return run(quicker)
         except IRError as error:

@@ -70,6 +70,13 @@ class ArrayDomain(Domain):
         """
         return None
 
+    def can_scan(self, op: Operation) -> bool:
+        return False
+
+    def scan(self, op: Operation, first: Value, operands: Value, axis: int, shape: tuple[int, ...]) -> Value:
+        """Like `fold`, along `axis` of lanes in `shape`, but it gives the value after every step."""
+        raise NotImplementedError
+
 
 def rearranged(value: Value, arrange: Callable[[Array], Array]) -> Value:
     """`value` with its lanes moved, repeated or picked out by `arrange`."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,8 @@ from irtrial.oracle.arrays.integers import Array
 _SINGLE = ir.FLOAT32.format
 _EXPONENT = np.uint32(0xFF << _SINGLE.fraction_bits)
 _SIGN = np.uint32(_SINGLE.sign_bit)
+_FEW = 1 << 12
+"""With fewer lanes, NumPy's own conversion of a small float is quick enough."""
 
 
 class Floats:
@@ -31,20 +34,24 @@ class Floats:
         if isinstance(value, Floats):
             return value
         stored = np.frombuffer(floats.to_bytes(value, dtype), dtype.numpy).reshape(())
-        return cls(dtype, not isinstance(value, floats.KnownNaN), stored=stored)
+        return cls(dtype, not floats.has_bits(value), stored=stored)
 
     @property
     def wide(self) -> Array:
         if self._wide is None:
-            self._wide = self.stored.astype(self.dtype.computed_in.numpy, copy=False)
+            self._wide = _widened(self.dtype, self.stored)
         return self._wide
 
     @property
     def stored(self) -> Array:
         """Only this is sure to keep the bits of a NaN."""
         if self._stored is None:
-            self._stored = self.wide.astype(self.dtype.numpy, copy=False)
+            self._stored = _packed(self.dtype, self.wide)
         return self._stored
+
+    @property
+    def is_only_stored(self) -> bool:
+        return self._wide is None
 
     @property
     def bits(self) -> Array:
@@ -64,6 +71,50 @@ class Floats:
         if self.computed is True:
             return Floats(self.dtype, True, moved(self.wide))
         return Floats(self.dtype, moved(self.computed), stored=moved(self.stored))
+
+
+def _is_top_half(dtype: ir.DType) -> bool:
+    """Whether its bits are the high ones of a float32, as those of a bfloat16 are."""
+    layout = dtype.format
+    is_alike = layout.min_exponent == _SINGLE.min_exponent and layout.exponent_bits == 8 and layout.has_infinity
+    return is_alike and dtype.bits == 16
+
+
+def _is_looked_up(dtype: ir.DType, values: Array) -> bool:
+    return dtype.is_packed and dtype.size <= 2 and values.size >= _FEW
+
+
+def _widened(dtype: ir.DType, stored: Array) -> Array:
+    if not _is_looked_up(dtype, stored):
+        return stored.astype(dtype.computed_in.numpy, copy=False)
+    bits = stored.view(f"u{dtype.size}")
+    return (
+        np.left_shift(bits, 16, dtype=np.uint32).view(np.float32) if _is_top_half(dtype) else _table(dtype).take(bits)
+    )
+
+
+@cache
+def _table(dtype: ir.DType) -> Array:
+    with np.errstate(invalid="ignore"):
+        return np.arange(256**dtype.size, dtype=f"u{dtype.size}").view(dtype.numpy).astype(np.float32)
+
+
+def _packed(dtype: ir.DType, wide: Array) -> Array:
+    """Every value is one of `dtype` already, so the high bits of each tell which."""
+    if not _is_looked_up(dtype, wide) or np.isnan(wide).any():
+        return wide.astype(dtype.numpy, copy=False)
+    if _is_top_half(dtype):
+        return (wide.view(np.uint32) >> 16).astype(np.uint16).view(dtype.numpy)
+    return _codes(dtype).take(wide.view(np.uint32) >> _SINGLE.digits - dtype.format.digits)
+
+
+@cache
+def _codes(dtype: ir.DType) -> Array:
+    """The inverse of `_table`."""
+    dropped = _SINGLE.digits - dtype.format.digits
+    codes = np.full(1 << 32 - dropped, dtype.format.nan_bits, f"u{dtype.size}")
+    codes[_table(dtype).view(np.uint32) >> dropped] = np.arange(256**dtype.size)
+    return codes.view(dtype.numpy)
 
 
 def rounded(dtype: ir.DType, values: Array) -> Floats:
@@ -91,7 +142,7 @@ def rounded(dtype: ir.DType, values: Array) -> Floats:
     if may_overflow:
         np.minimum(size, np.float32(2 * layout.largest), out=size)
     aligner = np.asarray(bits & _EXPONENT).view(np.float32)
-    np.maximum(aligner, np.full(aligner.shape[-1:], 2.0**layout.min_exponent, np.float32), out=aligner)
+    aligner.clip(np.float32(2.0**layout.min_exponent), np.float32(np.inf), out=aligner)
     aligner *= np.float32(2.0**dropped)
     size += aligner
     size -= aligner

@@ -82,5 +82,9 @@ def fold(
     return held
 
 
+def can_scan(d: ArrayDomain, link: Link) -> bool:
+    return not OPERATORS.is_replaced(link.op.key) and d.can_scan(link.op)
+
+
 def _at(value: Value, step: int) -> Value:
     return rearranged(value, lambda array: array[step])

@@ -207,7 +207,8 @@ class ArrayMachine(BatchRunner):
             a.storage is not b.storage or not np.all(a.address == b.address)
             for a, b in zip(places, sources, strict=True)
         ):
-            nodes.store(self, node)
+            if not (lanes == 1 and len(links) == 1 and self.scan(node, places[0], load, links[0])):
+                nodes.store(self, node)
             return
         for selection in selections:
             if not selection.is_one_to_one():
@@ -229,6 +230,31 @@ class ArrayMachine(BatchRunner):
             self._note(place, selections[lane], True, {})
             self.deposit(place, selections[lane], value)
         self.stored.add(node)
+
+    def scan(self, node: ir.Store, place: Place, load: ir.Load, link: folds.Link) -> bool:
+        """Run `B[i] = B[i - 1] + f(i)`, or say that this store is not of a kind that the domain can scan."""
+        is_watched = self.monitor and (self.monitor.watches(node) or self.monitor.watches(load))
+        if is_watched or self.domain.active is not None or not folds.can_scan(self.domain, link):
+            return False
+        source, address = self._place(load, store=False), place.address
+        step = address - source.address
+        if source.storage is not place.storage or not isinstance(address, Integers) or not isinstance(step, int):
+            return False
+        along = next((atom for atom, factor in address.terms.items() if factor == step and atom.axis is not None), None)
+        if along is None or along.axis is None:
+            return False
+        origin = source._replace(address=source.address - Integers(0, {along: 1}, along.low, along.high) * step)
+        selection, start = self._select(place), self._select(origin)
+        if start.shape[along.axis] > 1 or self._still_axes(selection) or not selection.is_one_to_one():
+            return False
+        operands = self.value(link.operands[1 - link.place])
+        self._note(origin, start, False, {along.axis: 0})
+        value = self.domain.scan(link.op, self.fetch(origin, start), operands, along.axis, selection.shape)
+        self._note(place, selection, True, {})
+        self.deposit(place, selection, value)
+        self._note(source, self._select(source), False, {})  # nothing else may come between a store and the next load
+        self.stored.add(node)
+        return True
 
     def _before_stepping(self, selection: Selection, operators: int) -> None:
         width = math.prod(selection.shape)

@@ -7,15 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from bufir import ir
-from irtrial.oracle import floats
+from bufir import codes, ir
+from irtrial.oracle import floats, operators
 from irtrial.oracle.arrays import libm
 from irtrial.oracle.arrays.domain import ArrayDomain
 from irtrial.oracle.arrays.floats import Floats, narrowed, rounded
 from irtrial.oracle.arrays.integers import Array, Integers, array_of, carrier, ends, of_array
 from irtrial.oracle.domain import Operation, Value
 from irtrial.oracle.numbers import NUMBERS
+from irtrial.seams import OUTCOMES
 
+_SCANS: dict[Any, np.ufunc] = {ir.Add: np.add, ir.Mul: np.multiply}
 _FEW_LANES = 256
 """With fewer, a call into NumPy for each step of a fold costs more than the step."""
 
@@ -43,6 +45,8 @@ class ArrayNumbers(ArrayDomain):
 
     def choose_float(self, dtype: ir.DType, condition: Array, then: Value, otherwise: Value) -> Value:
         a, b = Floats.of(dtype, then), Floats.of(dtype, otherwise)
+        if a.computed is False and b.computed is False and a.is_only_stored and b.is_only_stored:
+            return Floats(dtype, False, stored=np.where(condition, a.bits, b.bits).view(dtype.numpy))
         wide = np.where(condition, a.wide, b.wide)
         if (a.computed is True and b.computed is True) or not np.isnan(wide).any():
             return Floats(dtype, True, wide)
@@ -101,6 +105,24 @@ class ArrayNumbers(ArrayDomain):
             # The order of the steps shows only in a NaN, or in the sign of a zero.
             return Floats(op.dtype, True, result) if np.all(np.abs(result) > 0) else None
         return None
+
+    def can_scan(self, op: Operation) -> bool:
+        if op.dtype.is_float:
+            return op.key in _SCANS
+        return op.key is ir.Add and op.dtype.is_integer and codes.INTEGER_OVERFLOW not in OUTCOMES
+
+    def scan(self, op: Operation, first: Value, operands: Value, axis: int, shape: tuple[int, ...]) -> Value:
+        dtype = op.dtype
+        if dtype.is_float:
+            terms = np.array(np.broadcast_to(Floats.of(dtype, operands).stored, shape))
+            head = terms[(slice(None),) * axis + (slice(1),)]
+            _SCANS[op.key](Floats.of(dtype, first).stored, head, out=head)
+            return Floats(dtype, True, stored=_SCANS[op.key].accumulate(terms, axis, dtype.numpy))
+        if isinstance(operands, Integers):
+            operands.tighten()
+        low, high = min(ends(operands)[0], 0) * shape[axis], max(ends(operands)[1], 0) * shape[axis]
+        sums = np.broadcast_to(array_of(operands, carrier(low, high)), shape).cumsum(axis, carrier(low, high))
+        return operators.fit(self, dtype, first + of_array(sums, low, high), "a running sum")
 
     def _integer_sum(self, dtype: ir.DType, first: Value, operands: Integers, active: Array | None) -> Value | None:
         steps, (first_low, first_high) = len(operands.array), ends(first)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from irtrial.oracle.arrays.integers import Array, bounds
+from irtrial.oracle.arrays.integers import Array, bounds, counter
 from irtrial.oracle.arrays.selection import Selection, is_one_to_one
 
 
@@ -74,6 +74,7 @@ def _are_in_order(touches: list[Touch], axis: int, extent: int, outer_axes: Sequ
     return (
         _all_alike(selections, axis)
         or _keep_apart(selections, axis, extent, outer_axes)
+        or _is_scan(touches, axis)
         or _element_by_element(touches, axis, extent, is_outermost=not outer_axes)
     )
 
@@ -126,6 +127,22 @@ def _keep_apart(selections: list[Selection], axis: int, extent: int, outer_axes:
         near = {atom: factor for atom, factor in rest.items() if abs(factor) < width * extent}
         ends += bounds(shift if abs(shift) < width * extent else 0, near)
     return max(ends) - min(ends) < width and (not period or width * extent <= period)
+
+
+def _is_scan(touches: list[Touch], axis: int) -> bool:
+    """The first iteration loads an element that none stores, and each other loads what the one before it has stored."""
+    if [(each.is_store, dict(each.only_at)) for each in touches] != [(False, {axis: 0}), (True, {}), (False, {})]:
+        return False
+    start, store, load = [each.selection for each in touches]
+    across = {atom: factor for atom, factor in store.terms.items() if atom.axis != axis}
+    step = store.constant - load.constant
+    if load.form != store.form or (start.terms, start.constant) != (across, load.constant):
+        return False
+    along = [(atom, factor) for atom, factor in store.terms.items() if atom not in across]
+    if [factor for _, factor in along] != [step] or any(atom.axis is None for atom in across):
+        return False
+    (longer,) = counter(axis, len(store.shape), store.shape[axis] + 1).terms
+    return is_one_to_one(frozenset([*across.items(), (longer, step)]))
 
 
 def _element_by_element(touches: list[Touch], axis: int, extent: int, *, is_outermost: bool) -> bool:

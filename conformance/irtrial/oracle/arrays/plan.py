@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
@@ -17,6 +18,8 @@ from irtrial.oracle.rewrites.nodes import Portion
 
 LANES = 1 << 17
 """In one batch: enough to hide the interpreter, and few enough to stay in the processor's cache."""
+_STATEMENTS, _MOST_LANES = 6, 4
+"""A nest takes that many lanes for each so many statements, up to so many times."""
 MAX_RANK = 32
 _TILE = 256
 """A transposition is quick only if a batch is about square."""
@@ -57,6 +60,11 @@ class Path(NamedTuple):
         return self.iterations * sum(map(lane_cost, buffers)) / LANES_PER_STEP
 
 
+def _priority(path: Path) -> int:
+    """A fold is the slowest with few lanes, so it chooses its batches before a store that runs about as often."""
+    return -path.iterations * (4 if path.reductions else 1)
+
+
 class Plan:
     """For the loop `top`, which `m` is about to run."""
 
@@ -68,7 +76,8 @@ class Plan:
         self._survey()
         loops = [each for each in (m.node, *walk.statements(body)) if isinstance(each, ir.For)]
         self.serial = {loop.var for loop in loops if IN_ORDER in loop.annotations}
-        self.lanes = lanes
+        # More statements take the interpreter longer, and more lanes hide that.
+        self.lanes = lanes * min(max(len(walk.statements(body)) // _STATEMENTS, 1), _MOST_LANES)
         self.sizes: Mapping[ir.Var, int] = {}
         self.rank = 0
         self.axes: dict[ir.Var, range] = {}
@@ -82,7 +91,7 @@ class Plan:
         self._sources |= {each.buffer: set(each.loops) for each in self.scratch}
         self._idle: list[tuple[Loop, ...]] = []
         """The nests that store nothing."""
-        self.paths = sorted(self._paths(self._body, (self._top,)), key=lambda path: -path.iterations)
+        self.paths = sorted(self._paths(self._body, (self._top,)), key=_priority)
         self.reductions = {var for path in self.paths for var in path.reductions}
 
     def take_for_scratch(self, buffer: ir.Buffer, size: int) -> bool:
@@ -123,11 +132,26 @@ class Plan:
         for group in (batched & self.reductions, short, batched - self.reductions - short):
             deepest = max([sum([loop.var in group for loop in loops]) for loops in nests], default=0)
             self.axes |= dict.fromkeys(group, range(self.rank, self.rank + deepest))
+            if group is short and self.paths:
+                in_order = self._by_operands(self.paths[0], short)
+                self.axes |= {
+                    var: range(at, at + 1) for at, var in enumerate(in_order, self.rank + deepest - len(in_order))
+                }
             self.rank += deepest
         batches = [math.prod([-(-loop.extent // sizes[loop.var]) for loop in path.loops]) for path in self.paths]
         self.lanes_per_batch = sum([path.iterations for path in self.paths]) / max(sum(batches), 1)
         if self.rank > MAX_RANK:
             self.revise(batched & self.reductions or short)
+
+    def _by_operands(self, path: Path, among: set[ir.Var]) -> list[ir.Var]:
+        """Axes that move the same loads lie side by side, where NumPy takes them for one. The longest come last."""
+        loads = [each for each in walk.subexpressions(path.store.value) if isinstance(each, ir.Load)]
+        moved_by = [self._sources_of(*each.indices) | self._sources.get(each.buffer, set()) for each in loads]
+        groups = defaultdict[tuple[bool, ...], list[ir.Var]](list)
+        for var in [loop.var for loop in path.loops if loop.var in among]:
+            groups[tuple([var in each for each in moved_by])].append(var)
+        by_length = sorted(groups.values(), key=lambda group: math.prod([self.sizes[var] for var in group]))
+        return [var for group in by_length for var in group]
 
     def _share_out(
         self, loops: tuple[Loop, ...], reductions: frozenset[ir.Var], settled: Mapping[ir.Var, int]

@@ -17,6 +17,7 @@ from bufir.errors import IRError
 from bufir.ir import walk
 from irtrial.oracle import lookup, nodes
 from irtrial.oracle.arguments import Arguments
+from irtrial.oracle.arrays.folds import Link
 from irtrial.oracle.arrays.integers import Array, Unbatchable
 from irtrial.oracle.arrays.memory import NumberArrays, plane_of
 from irtrial.oracle.arrays.numbers import ArrayNumbers
@@ -85,12 +86,11 @@ class _Sampler(NumberArrays):
         paths = self.plan_for(var, extent, body).paths
         iterations = sum([path.iterations for path in paths])
         # A part of a reduction gives no result.
-        if iterations <= allowance or var in paths[0].reductions:
-            return self._window(partial(super().run_batches, var, start, stop, body, one_by_one), math.inf)
-        at, is_long = start, iterations / extent > _LONGEST_WINDOW * allowance
+        is_whole = iterations <= allowance or var in paths[0].reductions
+        is_long = not is_whole and iterations / extent > _LONGEST_WINDOW * allowance
         # An element may be computed from its neighbour, so a window has at least two.
-        width = max(int(allowance * extent // iterations // 3), 1 if is_long else 2)
-        starts = [start, (start + stop - width) // 2, stop - width]
+        width = extent if is_whole else max(int(allowance * extent // iterations // 3), 1 if is_long else 2)
+        at, starts = start, [start, (start + stop - width) // 2, stop - width]
         for first, end in [(each, each + width) for each in starts] if 3 * width < extent else [(start, stop)]:
             self._skim(var, at, first, body)
             run = one_by_one if is_long else partial(super().run_batches, var, body=body, one_by_one=one_by_one)
@@ -140,6 +140,12 @@ class _Sampler(NumberArrays):
             raise
         finally:
             self._unknown = None
+
+    def scan(self, node: ir.Store, place: Place, load: ir.Load, link: Link) -> bool:
+        is_done = super().scan(node, place, load, link)
+        if is_done and np.any(self._unknown):  # all that follows such a lane is unknown too
+            raise NeedsUnknown
+        return is_done
 
     def unreadable(self, marks: Array, lanes: Array) -> None:
         if not np.all(marks[lanes] == _unknown_mark(marks)):

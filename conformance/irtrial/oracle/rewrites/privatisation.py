@@ -24,11 +24,10 @@ _SPARSEST = 16
 """Elements of a tile for each iteration of the loops that fill it."""
 
 
-def privatised(module: ir.Module, plan: Plan, is_watched: Callable[[Access], bool]) -> ir.Module | None:
-    """None if no buffer gains by it. One is left alone if a check other than `plan`'s watches it."""
+def privatised(function: ir.Function, plan: Plan, is_watched: Callable[[Access], bool]) -> ir.Function:
+    """A buffer is left alone if a check other than `plan`'s watches it."""
     if codes.UNINITIALISED_READ in OUTCOMES:
-        return None
-    function = module.entry
+        return function
     uses = _Uses(function.body)
     others = aliased(function.body) if uses.allocated else set()
     tiles = defaultdict[ir.For, dict[ir.Buffer, Tile]](dict)
@@ -38,12 +37,10 @@ def privatised(module: ir.Module, plan: Plan, is_watched: Callable[[Access], boo
             continue
         if any(loops[-1] in each for each in uses.allocated[buffer]) or not _is_exempt(buffer, accesses, uses, plan):
             continue
-        if tile := _tile_in(loops[-1], buffer, function, any(loop in plan.races for loop in loops)):
+        indices = Indices(ir.Seq((*uses.constants(), loops[-1].body)), function)
+        if tile := _tile_in(loops[-1], buffer, indices, any(loop in plan.races for loop in loops)):
             tiles[loops[-1]][buffer] = tile
-    if not tiles:
-        return None
-    new = replace(function, body=_Privatiser(tiles).visit_seq(function.body))
-    return replace(module, functions=tuple([new if each is function else each for each in module.functions]))
+    return replace(function, body=_Privatiser(tiles).visit_seq(function.body)) if tiles else function
 
 
 class _Uses:
@@ -53,7 +50,16 @@ class _Uses:
         """The loops that hold all the accesses of a buffer."""
         self.allocated = defaultdict[ir.Buffer, list[Loops]](list)
         """The loops around each of its definitions."""
+        self._values = defaultdict[ir.Var, list[ir.Expr | None]](list)
         self._walk(body, ())
+
+    def constants(self) -> list[ir.Bind]:
+        """The variables that only ever hold one number, as the counter of a loop that goes round once does."""
+        return [
+            ir.Bind(var, first)
+            for var, (first, *others) in self._values.items()
+            if isinstance(first, ir.IntImm) and all(each and is_const(each, first.value) for each in others)
+        ]
 
     def _walk(self, body: ir.Seq, loops: Loops) -> None:
         for stmt in body.stmts:
@@ -66,6 +72,9 @@ class _Uses:
             for buffer in stmt.allocs if isinstance(stmt, ir.Block) else ():
                 self.allocated[buffer].append(loops)
             repeats = isinstance(stmt, ir.For) and not (is_const(stmt.start, 0) and is_const(stmt.stop, 1))
+            value = stmt.start if isinstance(stmt, ir.For) and not repeats else None
+            for var in [each for each in ir.definitions(stmt) if isinstance(each, ir.Var)]:
+                self._values[var].append(stmt.value if isinstance(stmt, ir.Bind) else value)
             for inner in ir.bodies(stmt):
                 self._walk(inner, (*loops, stmt) if repeats and isinstance(stmt, ir.For) else loops)
 
@@ -79,9 +88,9 @@ def _is_exempt(buffer: ir.Buffer, accesses: list[Access], uses: _Uses, plan: Pla
     )
 
 
-def _tile_in(loop: ir.For, buffer: ir.Buffer, function: ir.Function, may_race: bool) -> Tile | None:
+def _tile_in(loop: ir.For, buffer: ir.Buffer, indices: Indices, may_race: bool) -> Tile | None:
     """A small buffer that is filled whole is left to the batches, which copy it only where that pays."""
-    tile = tile_of(buffer, Indices(loop.body, function), 0)
+    tile = tile_of(buffer, indices, 0)
     if tile is None or not (tile.is_part or may_race or IN_ORDER in loop.annotations):
         return None
     is_dense = isinstance(tile.size, ir.IntImm) and tile.size.value <= _SPARSEST * max(likely_iterations(loop.body), 1)
