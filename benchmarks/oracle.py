@@ -1,6 +1,6 @@
 """How many iterations a second the oracle judges, as arrays and one by one, side by side.
 
-    python benchmarks/oracle.py FILE... [--only TEXT] [--size N]
+    python benchmarks/oracle.py FILE... [--only TEXT] [--size N] [--most N]
 
 Each file is a case file, or a module of kernels. An iteration is one pass through a store outside any `T.init()`, and
 time is the processor's. One by one, a kernel is run only for its first 50,000 iterations.
@@ -19,6 +19,7 @@ from irtrial import oracle
 from irtrial.cases import bind, load
 from irtrial.oracle.limits import Budget
 from irtrial.oracle.numbers import NUMBERS
+from irtrial.oracle.promises.rules import Bookkeeping
 from irtrial.oracle.scalar import ScalarMachine
 
 FEWEST_ITERATIONS = 250_000
@@ -30,7 +31,7 @@ def iterations(body: ir.Stmt, m: ScalarMachine) -> int:
     for stmt in ir.as_seq(body).stmts:
         within = sum(iterations(each, m) for each in ([stmt.body] if isinstance(stmt, ir.Block) else ir.bodies(stmt)))
         trips = m.value(stmt.stop) - m.value(stmt.start) if isinstance(stmt, ir.For) else 1
-        total += isinstance(stmt, ir.Store) + trips * within
+        total += (isinstance(stmt, ir.Store) and not isinstance(stmt.buffer, Bookkeeping)) + trips * within
     return total
 
 
@@ -58,6 +59,7 @@ def main() -> None:
     parser.add_argument("files", nargs="+")
     parser.add_argument("--only", default="", help="kernels whose id holds this")
     parser.add_argument("--size", type=int, default=4, help="the value of each symbolic size")
+    parser.add_argument("--most", type=float, default=7e8, help="leave out kernels with more iterations")
     args = parser.parse_args()
     rates, total, seconds = [], 0, 0.0
     print(f"{'kernel':64}{'iterations':>14}{'arrays, M/s':>13}{'one by one':>12}")
@@ -67,8 +69,8 @@ def main() -> None:
         module = case.parse()
         m = ScalarMachine(module, NUMBERS, Budget(0))
         m.variables.update(dict.fromkeys(module.entry.size_vars, args.size))
-        count = iterations(module.entry.body, m)
-        if count < FEWEST_ITERATIONS:
+        count = iterations(oracle.expanded(module).entry.body, m)
+        if not FEWEST_ITERATIONS <= count <= args.most:
             continue
         sizes = {var.name: args.size for var in module.entry.size_vars}
         arguments = bind(replace(case, inputs={**sizes, **case.inputs}), module).arguments()

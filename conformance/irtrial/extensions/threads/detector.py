@@ -18,7 +18,7 @@ from bufir.ir.walk import accesses, statements
 from irtrial.extensions.threads import EXTENSION
 from irtrial.extensions.threads.steps import EVERY_THREAD, MEMORIES, RUNNING, Kernel, Watch
 from irtrial.oracle import Machine, Monitor, Place, Value, floats
-from irtrial.oracle.arrays.integers import Unbatchable, array_of, of_array
+from irtrial.oracle.arrays.integers import Unbatchable, array_of
 from irtrial.oracle.arrays.selection import Selection
 from irtrial.oracle.expansions import Run
 from irtrial.oracle.promises.watcher import hint
@@ -110,8 +110,7 @@ class RaceDetector(Monitor):
         shape = np.broadcast_shapes(np.shape(array_of(at, np.int64)), np.shape(stamps), (1,) * m.rank)
         selection = Selection(at, active, m.rank)
         if selection.shape != shape:  # several threads name each element
-            everywhere = np.broadcast_to(array_of(at, np.int64), shape)
-            selection = Selection(of_array(everywhere, int(everywhere.min()), int(everywhere.max())), active, m.rank)
+            selection = selection.spread(dict(enumerate(shape)))
         start, ours = int(np.min(stamps)) >> _EPOCH_SHIFT << _EPOCH_SHIFT, stamps >> _NODE_BITS
         wanted = True if active is None else active
 

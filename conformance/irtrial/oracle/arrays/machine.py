@@ -125,12 +125,16 @@ class ArrayMachine(BatchRunner):
         return self.fetch(place, selection)
 
     def write(self, place: Place, value: Value) -> None:
-        selection, only_at = self._select(place), dict[int, int]()
+        selection, only_at, crowded = self._select(place), dict[int, int](), list[Axis]()
         for axis in self._still_axes(selection):
             if (at := self._only_iteration(axis)) is None:
-                raise Replan([] if self._becomes_scratch(place.buffer) else [axis])
+                crowded.append(axis)
+                continue
             only_at[axis.number] = at
             value = value if value is None else rearranged(value, partial(_slice, axis.number, at))
+        if crowded:
+            self._write_crowded(place, selection, value, crowded, only_at)
+            return
         # A producer that is computed within its consumer's loops stores the overlap of their windows again and again.
         self._must_agree = self.node in self._repeating or not selection.is_one_to_one()
         try:
@@ -138,6 +142,23 @@ class ArrayMachine(BatchRunner):
                 self._repeating.add(self.node)
             self._note(place, selection, True, only_at)
             self.deposit(place, selection, value)
+        finally:
+            self._must_agree = False
+
+    def _write_crowded(
+        self, place: Place, selection: Selection, value: Value, crowded: list[Axis], only_at: dict[int, int]
+    ) -> None:
+        """All iterations of these loops store to one element, as threads do that have worked out the same value."""
+        if self._becomes_scratch(place.buffer):
+            raise Replan
+        if not selection.is_one_to_one() or self.axes[-1].log.has(place.storage):
+            raise Replan(crowded[:1])
+        self._note(place, selection, True, only_at)
+        self._must_agree = True
+        try:
+            self.deposit(place, selection.spread({axis.number: axis.extent for axis in crowded}), value)
+        except Replan:
+            raise Replan(crowded[:1]) from None
         finally:
             self._must_agree = False
 
@@ -250,6 +271,8 @@ class ArrayMachine(BatchRunner):
         operands = self.value(link.operands[1 - link.place])
         self._note(origin, start, False, {along.axis: 0})
         value = self.domain.scan(link.op, self.fetch(origin, start), operands, along.axis, selection.shape)
+        if self.monitor:
+            self.monitor.store(self, place, value)
         self._note(place, selection, True, {})
         self.deposit(place, selection, value)
         self._note(source, self._select(source), False, {})  # nothing else may come between a store and the next load

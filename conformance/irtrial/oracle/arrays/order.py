@@ -51,6 +51,9 @@ class Log:
             if touch.storage not in gone:
                 outer.add(touch, first, last)
 
+    def has(self, storage: Any) -> bool:
+        return any(touch.storage is storage for touch, _, _ in self._entries.values())
+
     def has_repeats(self) -> bool:
         return any(touch.repeats for touch, _, _ in self._entries.values())
 

@@ -199,7 +199,7 @@ class Plan:
                     self._sources[stmt.var] = {stmt.var}
                     extent = self._extent(stmt)
                     inner, is_entered = (*loops, Loop(stmt.var, extent or _UNKNOWN_EXTENT)), bool(extent)
-                    if all(isinstance(each, ir.Bind | ir.AllocBuffer) for each in stmt.body.stmts):
+                    if not walk.holds(stmt.body, ir.Store, ir.For, ir.While, ir.Invoke):
                         self._idle.append(inner)
                 case ir.Bind():
                     self._sources[stmt.var] = self._sources_of(stmt.value)

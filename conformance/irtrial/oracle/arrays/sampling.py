@@ -33,8 +33,6 @@ from irtrial.oracle.rewrites.uses import names
 
 _STEPS_PER_ITERATION = 6
 """Of the budget, for each iteration of a nest that is run. That leaves room for dozens of nests."""
-_LONGEST_WINDOW = 8
-"""How many times its allowance one iteration may take, before the loops within it are sampled in turn."""
 _SKIMMED_LANES = 1 << 20
 _DENSEST_FOOTPRINT = 4
 """Stores for each element. Past this, a footprint that is long as well is taken to cover its whole buffer."""
@@ -77,7 +75,9 @@ def sample(module: ir.Module, args: Sequence[Any], budget: Budget) -> dict[str, 
 class _Sampler(NumberArrays):
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
-        self._allowance: float = self.budget.max_steps // _STEPS_PER_ITERATION
+        self._longest = self.budget.max_steps // _STEPS_PER_ITERATION
+        """If one iteration of a loop holds more, the loops within it are sampled in turn."""
+        self._allowance: float = self._longest
         self._unknown: Any = None
         """Within a store to a place that depends on no memory: the lanes whose value is unknown."""
 
@@ -86,10 +86,12 @@ class _Sampler(NumberArrays):
         paths = self.plan_for(var, extent, body).paths
         iterations = sum([path.iterations for path in paths])
         # A part of a reduction gives no result.
-        is_whole = iterations <= allowance or var in paths[0].reductions
-        is_long = not is_whole and iterations / extent > _LONGEST_WINDOW * allowance
-        # An element may be computed from its neighbour, so a window has at least two.
-        width = extent if is_whole else max(int(allowance * extent // iterations // 3), 1 if is_long else 2)
+        most = max([path.iterations for path in paths], default=0)
+        is_whole = iterations <= allowance or all(var in path.reductions for path in paths if path.iterations == most)
+        is_long = not is_whole and iterations / extent > self._longest
+        # An element may be computed from its neighbour, so a window is two wide if it can be.
+        narrowest = 2 if 2 * iterations / extent <= allowance else 1
+        width = extent if is_whole else max(int(allowance * extent // iterations // 3), narrowest)
         at, starts = start, [start, (start + stop - width) // 2, stop - width]
         for first, end in [(each, each + width) for each in starts] if 3 * width < extent else [(start, stop)]:
             self._skim(var, at, first, body)

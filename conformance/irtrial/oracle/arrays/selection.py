@@ -1,11 +1,14 @@
 """The elements that the lanes of one access name, and getting at them."""
 
+from __future__ import annotations
+
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from irtrial.oracle.arrays.integers import Array, Atom, Integer, Integers, bounds, carrier, multiplied_out
+from irtrial.oracle.arrays.integers import Array, Atom, Integer, Integers, bounds, carrier, ends, multiplied_out
 
 Form = frozenset[tuple[Atom, int]]
 
@@ -41,6 +44,12 @@ class Selection:
             return None
         others = tuple([axis for axis, extent in enumerate(self.shape) if extent == 1])
         return np.broadcast_to(self.active.any(axis=others, keepdims=True), self.shape)
+
+    def spread(self, extents: Mapping[int, int]) -> Selection:
+        """The same positions, with lanes along these axes too."""
+        shape = [extents.get(axis, extent) for axis, extent in enumerate(self.shape)]
+        index, (low, high) = np.broadcast_to(self.index, shape), ends(self.position)
+        return Selection(Integers(0, {Atom(index, low, high): 1}, low, high), self.active, len(shape))
 
     def take(self, plane: Array) -> Array:
         view = self._view(plane)

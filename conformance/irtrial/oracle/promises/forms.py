@@ -98,8 +98,29 @@ class Form(NamedTuple):
     def most(self) -> float:
         return -ZERO.plus(self, -1).least()
 
+    def without_digits(self) -> Form:
+        """With `(i * n + j) // n` as `i` and `(i * n + j) % n` as `j`, where `j` lies from 0 up to `n`."""
+        plain = Form(constant=self.constant)
+        for atom, factor in self.terms:
+            plain = plain.plus((atom.digit and _value_of(atom.digit)) or Form.of(atom), factor)
+        return plain
+
 
 ZERO = Form()
+
+
+def _value_of(digit: Digit) -> Form | None:
+    form: Form | None = digit.base
+    for radix, part in ((digit.high, 1), (digit.low, 0)):
+        if form and radix and radix != ONE:
+            whole = frozenset([(atom, k // radix.number) for atom, k in form.terms if k % radix.number == 0])
+            rest = form.plus(Form(whole), -radix.number)
+            form = (
+                (Form(whole), rest)[part]
+                if not radix.sizes and 0 <= rest.least() <= rest.most() < radix.number
+                else None
+            )
+    return form
 
 
 def number(value: float) -> Form | None:

@@ -197,7 +197,10 @@ class _Survey(ir.Visitor):
         # Only a row-major buffer that stays where it is has one element for each index.
         is_plain = not buffer.strides and buffer.data is root and buffer in self.placed_once
         same = is_plain and all(each.node.buffer is buffer for each in accesses)
-        return determine({each.indices for each in accesses} if same else (), goals, depth)
+        indices = {each.indices for each in accesses} if same else set()
+        return determine(indices, goals, depth) or determine(
+            {tuple([index.without_digits() for index in each]) for each in indices}, goals, depth
+        )
 
     @cached_property
     def placed_once(self) -> set[ir.Buffer]:

@@ -258,7 +258,7 @@ class Judgement:
 
     def _run_on(self, number: int, variant: Variant, kernel: Kernel) -> None:
         cursor, reference = self.cursor, self._references[number]
-        cursor.enter("run", limit=_KERNEL_SECONDS + reference.seconds)
+        cursor.enter("run", limit=_KERNEL_SECONDS + reference.seconds, stretch=reference.stretch)
         answer = reference.run(kernel)
         cursor.enter("run")
         if answer.error and answer.error.code == codes.COMPILE_FAILED:  # as when the library does not load

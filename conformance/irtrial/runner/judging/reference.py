@@ -13,6 +13,7 @@ from bufir.ir import Buffer, Module, Node, Store, Visitor
 from irtrial import oracle
 from irtrial.cases import Binding, Case, bind
 from irtrial.cases.inputs.values import Array
+from irtrial.oracle.limits import likely_iterations
 from irtrial.runner.judging.compare import Difference, Outputs, difference, exact_difference, identical, output_hash
 from irtrial.runner.judging.guard_bands import Memory
 from irtrial.runner.judging.progress import oracle_progress
@@ -27,6 +28,7 @@ _SMALL_BYTES = 16 << 10
 _QUICK_SECONDS = 1.0
 _COPIES = 5
 """Of a case's arguments, at most, that are held at one time."""
+_ITERATIONS_PER_LIMIT = 10**9
 _CROSS_CHECK_STEPS = 5_000_000
 
 
@@ -69,6 +71,8 @@ class Reference:
         self._max_steps, self._timeout = options.max_steps or oracle.MAX_STEPS, options.timeout
         self.sampled: Outputs | None = None
         """After `take_sample`, for each array the elements that the answer holds."""
+        self.stretch = 1.0
+        """How many times the time limit a compiled kernel gets, which runs what a sample has left out."""
         cursor.enter("oracle")
         began = time.perf_counter()
         self.stored: set[Node] = set()
@@ -117,6 +121,7 @@ class Reference:
             raise IRError(codes.LIMIT_EXCEEDED, message, hint="use smaller sizes, or raise `--max-steps`")
         names = [name for name in known if name in changed or not known[name].all()]
         self.answer, self.sampled, self.seconds = Answer(memory, outputs), known, self._timeout
+        self.stretch = max(likely_iterations(oracle.expanded(self.module).entry.body) / _ITERATIONS_PER_LIMIT, 1.0)
         return sum(int(known[name].sum()) for name in names), sum(known[name].size for name in names)
 
     def _expose_missing_stores(self) -> None:

@@ -52,9 +52,9 @@ class Cursor:
         index, *rest = lost.label.split("\0")
         return cls(int(index or BATCH), *rest)
 
-    def enter(self, stage: str, limit: float = math.inf) -> None:
+    def enter(self, stage: str, limit: float = math.inf, stretch: float = 1.0) -> None:
         self.stage = stage
-        checkpoint(f"{self.index}\0{stage}\0{self.encoding}\0{self.target}", limit)
+        checkpoint(f"{self.index}\0{stage}\0{self.encoding}\0{self.target}", limit, stretch)
 
     def failure(self, kind: Kind, message: str, code: str = "", **details: Any) -> Failure:
         return Failure(kind, code or kind.value, message, self.stage, self.encoding, self.target, **details)

@@ -29,7 +29,7 @@ _STARTING_LIMIT: list[int] = []
 TICK = 0.1  # seconds between looks at the clock, and at whether the parent is alive
 _LAST_WORDS = 30_000  # bytes
 _LENGTH = struct.Struct("Q")
-_CHECKPOINT = struct.Struct("dd240p")  # when, a time limit, and a label
+_CHECKPOINT = struct.Struct("ddd240p")  # when, a time limit, how far it stretches, and a label
 
 _own_slot: mmap.mmap | None = None
 
@@ -49,15 +49,18 @@ class Finished:
     pass
 
 
-def checkpoint(label: str, limit: float = math.inf) -> None:
-    """In a job: restart its clock, and say what it is about to do. `limit` can shorten the pool's timeout."""
+def checkpoint(label: str, limit: float = math.inf, stretch: float = 1.0) -> None:
+    """In a job: restart its clock, and say what it is about to do.
+
+    `limit` can shorten the pool's timeout, and `stretch` multiplies whichever holds.
+    """
     if _own_slot is not None:
-        _mark(_own_slot, label, limit)
+        _mark(_own_slot, label, limit, stretch)
 
 
-def _mark(slot: mmap.mmap, label: str, limit: float = math.inf) -> None:
+def _mark(slot: mmap.mmap, label: str, limit: float = math.inf, stretch: float = 1.0) -> None:
     # One copy, since `pack_into` clears the slot first and the parent could read that.
-    slot[:] = _CHECKPOINT.pack(time.monotonic(), limit, label.encode(errors="replace"))
+    slot[:] = _CHECKPOINT.pack(time.monotonic(), limit, stretch, label.encode(errors="replace"))
 
 
 class Worker:
@@ -95,8 +98,8 @@ class Worker:
         return self._lost(message) if isinstance(message, str) else message
 
     def overdue(self, timeout: float | None) -> Lost | None:
-        since, limit, _ = _CHECKPOINT.unpack(self._slot[:])
-        limit = min(limit, timeout or math.inf)
+        since, limit, stretch, _ = _CHECKPOINT.unpack(self._slot[:])
+        limit = min(limit, timeout or math.inf) * stretch
         if time.monotonic() - since <= limit:
             return None
         return self._lost(f"no answer within the time limit of {limit:.3g} s", timed_out=True)
@@ -119,7 +122,7 @@ class Worker:
         return self._status
 
     def _lost(self, reason: str, timed_out: bool = False) -> Lost:
-        label = _CHECKPOINT.unpack(self._slot[:])[2]
+        label = _CHECKPOINT.unpack(self._slot[:])[-1]
         output = os.pread(self._stderr.fileno(), _LAST_WORDS, self._job_start)
         return Lost(reason, timed_out, label.decode(errors="replace"), output.decode(errors="replace"))
 

@@ -9,7 +9,6 @@ import pytest
 
 import bufir
 from bufir import ir
-from bufir.errors import IRError
 from irtrial import oracle
 from irtrial.cases import bind, loads
 from irtrial.fuzz.generator import generated
@@ -20,13 +19,10 @@ from irtrial.runner.judging.compare import exact_difference, identical
 from irtrial.runner.judging.reference import Reference
 from irtrial.runner.judging.stages import Cursor, Stop
 
+from .programs import MATMUL, ending, in_order, moderate, tangle, text_of, zeros
+
 FLOATS = [each.name for each in ir.scalar_types() if each.is_float]
 INTEGERS = [each.name for each in ir.scalar_types() if each.is_integer]
-
-
-def text_of(body, **arrays):
-    params = ", ".join(f'{name}: T.Buffer({array.shape}, "{array.dtype}")' for name, array in arrays.items())
-    return f"@T.prim_func(s_tir=True)\ndef main({params}):\n{textwrap.indent(textwrap.dedent(body), '    ')}\n"
 
 
 class Batched(oracle.Monitor):
@@ -44,15 +40,6 @@ class Batched(oracle.Monitor):
         self.loops[m.node] = {axis.var.name for axis in m.axes} if isinstance(m, ArrayMachine) else set()
 
 
-def ending(module, arrays, **options):
-    copies, stored = {name: array.copy() for name, array in arrays.items()}, set()
-    try:
-        oracle.interpret(module, list(copies.values()), stored=stored, **options)
-    except IRError as error:
-        return str(error), {}, stored
-    return None, copies, stored
-
-
 def agreed(body, batched=None, **arrays):
     """The outputs or the fault, which both ways must share. `batched` names the loops that must have been axes."""
     module, watcher = bufir.parse(text_of(body, **arrays)), Batched()
@@ -68,14 +55,6 @@ def agreed(body, batched=None, **arrays):
 def random_bits(dtype, *shape, seed=0):
     kind = ir.dtype(dtype).numpy
     return np.frombuffer(np.random.default_rng(seed).bytes(np.prod(shape) * kind.itemsize), kind).reshape(shape).copy()
-
-
-def moderate(dtype, *shape, seed=0):
-    return np.random.default_rng(seed).uniform(-3, 3, shape).astype(ir.dtype(dtype).numpy)
-
-
-def zeros(dtype, *shape):
-    return np.zeros(shape, ir.dtype(dtype).numpy)
 
 
 def each_of(expressions, a, b, result):
@@ -139,15 +118,6 @@ def test_a_copied_nan_keeps_its_bits_and_a_computed_one_has_none():
     assert "i = 1" in fault
 
 
-MATMUL = """
-    for {} in T.grid({}):
-        with T.sblock("C"):
-            vi, vj, vk = T.axis.remap("SSR", [i, j, k])
-            with T.init():
-                C[vi, vj] = 0
-            C[vi, vj] = C[vi, vj] + A[vi, vk] * B[vk, vj]"""
-
-
 @pytest.mark.parametrize("dtype", ["float32", "float16", "bfloat16", "float8_e4m3fn", "int8", "int32"])
 @pytest.mark.parametrize(
     ("order", "extents"), [("i, j, k", "2, 150, 7"), ("k, i, j", "7, 2, 5"), ("i, k, j", "2, 7, 5")]
@@ -170,8 +140,8 @@ def test_a_sum_adds_in_order(dtype, order, extents):
         ("if A[i, j] > 0.0:\n    C[i, 0] = C[i, 0] + A[i, j]", "i j"),
         ("if j == 3:\n    C[i, 0] = A[i, j]", "i j"),
         ("C[i, j] = C[i, j + 1] + A[i, j]", "i j"),
-        ("C[i, j + 1] = C[i, j] + A[i, j]", "i"),
-        ("C[i + 1, j] = C[i, j] + A[i, j]", "j"),
+        ("C[i, j + 1] = C[i, j] - A[i, j]", "i"),
+        ("C[i + 1, j] = C[i, j] - A[i, j]", "j"),
         ("C[i + 1, j] = C[i, j + 1] + A[i, j]", "j"),
         ("C[i, 0] = C[i, 0] + C[i, j]", "i j"),
         ("C[i, 3] = C[i, 3] + C[i, j]", "i"),
@@ -263,39 +233,70 @@ def test_a_producer_whose_windows_overlap(shift, batched):
     agreed(body, batched, A=moderate("float32", 23), P=moderate("float32", 23, seed=1), C=zeros("float32", 20))
 
 
+@pytest.mark.parametrize("dtype", ["float16", "bfloat16", "float32", "uint8", "int32"])
+def test_a_scan_adds_in_order(dtype):
+    a = moderate(dtype, 3, 400) if ir.dtype(dtype).is_float else random_bits("uint8", 3, 400).astype(dtype)
+    body = "for r in range(3):\n    for i in range(1, 400):\n        B[r, i] = B[r, i - 1] + A[r, i]"
+    assert identical(agreed(body, "r i", A=a, B=a)["B"], np.add.accumulate(a, 1, a.dtype)).all()
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "B[r * 9 + i + 1] = B[r * 9 + i] + A[i]",  # each row goes on from the last
+        "B[i * 3 + 5 - r] = B[i * 3 + 2 - r] * A[i]",
+        "B[i + r + 1] = B[i + r] + A[i]",
+        "B[r * 10 + 8 - i] = A[i] + B[r * 10 + 9 - i]",
+        "B[r * 10 + i + 1] = B[r * 10 + i] + B[r * 10 + i + 1]",
+        "B[r * 10 + i + 1] = B[r * 10 + i] + B[r * 10 + i]",
+        "B[r * 10 + i + 1] = B[r * 10 + i] + A[i]; B[r * 10 + i + 1] = A[r]",
+        "B[r * 10 + i] = A[r]; B[r * 10 + i + 1] = B[r * 10 + i] + A[i]",
+        "B[r * 10 + i + 1] = B[r * 10 + i] + A[i]; A[i + 1] = B[r * 10 + i + 2]",
+    ],
+)
+@pytest.mark.parametrize("order", ["r, i in T.grid(3, 9)", "i, r in T.grid(9, 3)"])
+def test_what_only_looks_like_a_scan(statement, order):
+    assert isinstance(
+        agreed(f"for {order}:\n    {statement}", A=moderate("float32", 10), B=moderate("float32", 32, seed=1)), dict
+    )
+
+
+def test_a_scan_that_overflows_on_the_way():
+    a = np.array([0, 2**30, 2**30, -(2**30), 5], "int32")
+    assert "i = 2" in agreed("for i in range(1, 5):\n    B[i] = B[i - 1] + A[i]", A=a, B=a)
+
+
+@pytest.mark.parametrize(("value", "batched"), [("A[i, 0]", "i k"), ("A[i, k] * 0.0 + 1.0", "i k"), ("A[i, k]", "i")])
+def test_iterations_that_store_one_value_to_one_element(value, batched):
+    body = f"for i in range(6):\n    for k in range(5):\n        C[i * 40] = {value}"
+    agreed(body, batched, A=moderate("float32", 6, 5), C=zeros("float32", 240))
+
+
+def test_an_index_that_was_safe_under_one_mask_is_checked_under_the_next():
+    body = """
+        for i in range(8):
+            for k in range(3):
+                C[i] = C[i] * C[i] + 1
+                if i >= 2 - k:
+                    D[i] = 8 // i"""
+    assert "division-by-zero" in agreed(body, C=zeros("int32", 8), D=zeros("int32", 8))
+
+
+@pytest.mark.parametrize("dtype", [name for name in FLOATS if ir.dtype(name).is_packed])
+def test_every_small_float_is_widened_and_packed_again(dtype):
+    kind = ir.dtype(dtype).numpy
+    every = np.resize(np.arange(256**kind.itemsize).astype(f"u{kind.itemsize}"), 1 << 16).view(kind)
+    with np.errstate(invalid="ignore"):
+        a = every[~np.isnan(every)]
+    arrays = {"A": a, "W": zeros("float32", len(a)), "B": np.zeros_like(a)}
+    body = f"for i in range({len(a)}):\n    W[i] = A[i]\n    B[i] = W[i]"
+    _, got, _ = ending(bufir.parse(text_of(body, **arrays)), arrays)
+    assert not exact_difference(got, {"W": a.astype("float32"), "B": a})
+
+
 def test_a_while_that_waits_for_an_earlier_iteration():
     body = "for i in range(7):\n    while A[i] == 0:\n        T.evaluate(0)\n    A[i + 1] = 1"
     assert agreed(body, A=np.eye(8, dtype="int32")[0])["A"].all()
-
-
-def tangle(dice, names=(), depth=0):
-    """Loops and updates whose indices meet by chance, as those of generated programs seldom do."""
-
-    def index():
-        terms = [f"{name} * {dice.choice([1, 1, 2, 4, 5, 16, -1, -4])}" for name in names if dice.random() < 0.75]
-        total = " + ".join([*terms, str(dice.choice([40, 40, 40, 41, 44, 56]))])
-        return dice.choice([total] * 6 + [f"({total}) // 2", f"({total}) % 7"])
-
-    def element(buffers):
-        return (
-            f"{dice.choice(buffers)}[{index()}]" if dice.random() < 0.8 else f"S[{dice.choice([0, 0, 1, *names[-1:]])}]"
-        )
-
-    lines, place = [], element("AB")
-    for _ in range(dice.randint(1, 2)):
-        place = place if dice.random() < 0.6 else element("AB")
-        if depth < 3 and dice.random() < 0.9 - 0.2 * depth:
-            name = "ijk"[depth]
-            inner = tangle(dice, (*names, name), depth + 1)
-            lines += [f"for {name} in range({dice.randint(2, 4)}):", *[f"    {line}" for line in inner]]
-            continue
-        other = element("ABB")
-        update = f"{place} = " + dice.choice(
-            [f"{place} * 0.5 + {other}", f"{place} + {other}", f"{other} + 1.0", "3.0"]
-        )
-        guard = dice.choice([*[f"{name} == {dice.randint(0, 1)}" for name in names], f"{other} > 0.0", *[""] * 5])
-        lines += [f"if {guard}:", f"    {update}"] if guard else [update]
-    return lines
 
 
 @pytest.mark.parametrize("lanes", [plan.LANES, 6])
@@ -328,13 +329,6 @@ def test_the_fuzzer_would_see_a_wrong_batch(monkeypatch):
     assert caught.value.failure.kind is Kind.INTERNAL_ERROR
 
 
-def in_order(a, b):
-    total = np.zeros((len(a), b.shape[1]), a.dtype)
-    for k in range(len(b)):
-        total = total + a[:, k, None] * b[k]
-    return total
-
-
 def test_a_large_kernel_is_batched_unasked_in_little_memory_and_tells_its_progress():
     a, b, c = moderate("float32", 256, 256), moderate("float32", 256, 256, seed=1), zeros("float32", 256, 256)
     module, shares = bufir.parse(text_of(MATMUL.format("i, j, k", "256, 256, 256"), A=a, B=b, C=c)), []
@@ -347,56 +341,6 @@ def test_a_large_kernel_is_batched_unasked_in_little_memory_and_tells_its_progre
     assert len(shares) > 1
     assert shares == sorted(shares)
     assert shares[-1] == 1
-
-
-LAYER = """
-    C = T.sblock_alloc_buffer((300, 200), "float32"){}
-    for j, i in T.grid(200, 300):
-        D[i, j] = {}"""
-
-
-def layer(last):
-    arrays = {"A": moderate("float32", 300, 400), "B": moderate("float32", 400, 200), "D": zeros("float32", 300, 200)}
-    return text_of(LAYER.format(MATMUL.format("i, j, k", "300, 200, 400"), last), **arrays), arrays
-
-
-def test_a_sample_holds_just_what_a_whole_run_would():
-    text, arrays = layer("T.max(C[i, j], 0.5) + C[T.min(i + 1, 299), j]")
-    assert "limit-exceeded" in ending(bufir.parse(text), arrays, max_steps=1_000_000)[0]
-    known = oracle.sample(bufir.parse(text), list(arrays.values()), max_steps=1_000_000)
-    c = in_order(arrays["A"], arrays["B"])
-    wanted = np.maximum(c, np.float32(0.5)) + np.concatenate([c[1:], c[-1:]])
-    assert known["A"].all()
-    assert known["D"][[0, -1]].all()
-    assert known["D"].mean() < 0.1
-    assert identical(arrays["D"], wanted)[known["D"]].all()
-
-
-def sampled_reference(last):
-    (case,) = loads(f"cases:\n- id: a\n  program: |\n{textwrap.indent(layer(last)[0], '    ')}")
-    reference = Reference(case, case.parse(), Options(max_steps=1_000_000), Cursor(0))
-    return reference, reference.take_sample()
-
-
-def test_another_answer_is_held_to_the_sample():
-    reference, (count, size) = sampled_reference("C[i, j]")
-    assert 0 < count < size == 300 * 200
-
-    def kernel(wrong_rows, a, b, d):
-        d[...] = in_order(a, b)
-        d[wrong_rows] += 1
-
-    def fault(wrong_rows):
-        return reference.fault_in(reference.run(lambda *args: kernel(wrong_rows, *args)), Cursor(0))
-
-    assert fault([]) is None
-    assert "`D[299, 0]`" in fault([299]).message
-    assert reference.fault_in(reference.run(lambda *args: None), Cursor(0))
-
-
-def test_a_sample_that_holds_no_result_is_refused():
-    with pytest.raises(IRError, match="no result can be computed"):
-        sampled_reference("C[i, j] + C[100, 0]")
 
 
 def test_a_weight_of_a_large_model_is_within_the_limits():
