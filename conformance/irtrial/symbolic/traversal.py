@@ -93,6 +93,11 @@ _REBUILD: dict[str, Any] = {
 }
 
 
+def rebuilt(term: Term, args: Sequence[Value]) -> Value:
+    """The same operation on other operands."""
+    return _REBUILD[term.op](term.data, *args)
+
+
 class Substitution:
     """Terms were simplified by the ranges of their unknowns, so the result means something only within those."""
 
@@ -107,7 +112,7 @@ class Substitution:
             if term not in done:
                 args = [done[each] if type(each) is Term else each for each in term.args]
                 is_same = all(new is old for new, old in zip(args, term.args, strict=True))
-                done[term] = term if is_same else _REBUILD[term.op](term.data, *args)
+                done[term] = term if is_same else rebuilt(term, args)
         return done[value]
 
 

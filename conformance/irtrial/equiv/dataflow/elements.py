@@ -1,0 +1,122 @@
+"""What an element of memory holds at some point of a run, as a term in the arguments. It follows stores backwards."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from irtrial.equiv.dataflow.algebra import Context, Lazy
+from irtrial.equiv.dataflow.folds import folded
+from irtrial.equiv.dataflow.nests import Access, Memory, NestBuilder, Scope
+from irtrial.equiv.dataflow.owners import Owner, owner_of
+from irtrial.equiv.dataflow.values import new_index, new_symbol
+from irtrial.equiv.proof.unknowns import Unprovable
+from irtrial.oracle import Value
+from irtrial.symbolic import Term, terms
+
+_MOST_LOOKS_BACK = 3
+
+
+class Element(NamedTuple):
+    memory: Memory
+    coordinates: Sequence[Value]
+
+    def is_at(self, coordinates: Sequence[Value]) -> Value:
+        return terms.all_of([a == b for a, b in zip(self.coordinates, coordinates, strict=True)])
+
+
+class _Iteration(NamedTuple):
+    """Of each loop around some point."""
+
+    counters: Mapping[Term, Value]
+    carried: Mapping[Scope, tuple[Element, Term] | None]
+    """The element that a loop is being folded for, and what it holds as the iteration starts."""
+    looks_back: int = 0
+    """How many earlier iterations have been asked for in turn. In a scan there is no end to them."""
+
+    def at(self, loop: Scope, counter: Value, carried: tuple[Element, Term] | None = None) -> "_Iteration":
+        assert loop.counter is not None
+        return _Iteration({**self.counters, loop.counter: counter}, {**self.carried, loop: carried}, self.looks_back)
+
+
+class Dataflow:
+    """`on_entry` gives what the parameters hold."""
+
+    def __init__(self, nest: NestBuilder, on_entry: Mapping[Memory, Callable[[Sequence[Value]], Value]]) -> None:
+        self.root, self.loads, self.on_entry = nest.root, nest.loads, on_entry
+        self._owners: dict[tuple[Scope, Memory], Owner | None] = {}
+
+    def at_end(self, element: Element, context: Context) -> Value:
+        return self._before(self.root, len(self.root.items), _Iteration({}, {}), element, context)
+
+    def _value(self, value: Value, now: _Iteration, context: Context) -> Value:
+        def lazy(unknown: Term) -> Lazy | None:
+            return partial(self._loaded, self.loads[unknown], now) if unknown in self.loads else None
+
+        return context.rewritten(value, now.counters, lazy)
+
+    def _loaded(self, load: Access, now: _Iteration, context: Context) -> Value:
+        element = Element(load.memory, [self._value(each, now, context) for each in load.coordinates])
+        return self._before(load.scope, load.position, now, element, context)
+
+    def _before(self, scope: Scope, position: int, now: _Iteration, element: Element, context: Context) -> Value:
+        return self._after(scope.items[:position], now, element, partial(self._at_start, scope, now, element), context)
+
+    def _at_start(self, scope: Scope, now: _Iteration, element: Element, context: Context) -> Value:
+        if scope.parent is None:
+            entry = self.on_entry.get(element.memory)
+            return entry(element.coordinates) if entry else _unwritten(element)
+        outside = partial(self._before, scope.parent, scope.position, now, element)
+        if scope.counter is None or element.memory not in scope.stores:
+            return outside(context)
+        carried = now.carried[scope]
+        if not carried or carried[0].memory is not element.memory:
+            earlier = now._replace(looks_back=now.looks_back + 1)
+            return self._iterated(scope, now.counters[scope.counter], earlier, element, outside, context)
+        if not context.implies(element.is_at(carried[0].coordinates)):
+            raise Unprovable("a loop passes values from one element to another")
+        return carried[1]
+
+    def _after(
+        self, items: Sequence[Scope | Access | Memory], now: _Iteration, element: Element, old: Lazy, context: Context
+    ) -> Value:
+        """`old` is what the element held before the items."""
+        for position in reversed(range(len(items))):
+            item, earlier = items[position], partial(self._after, items[:position], now, element, old)
+            if item is element.memory:
+                return _unwritten(element)
+            if isinstance(item, Access) and item.memory is element.memory:
+                is_stored = element.is_at([self._value(each, now, context) for each in item.coordinates])
+                return context.branch(is_stored, partial(self._value, item.value, now), earlier)
+            if isinstance(item, Scope) and element.memory in item.stores:
+                if item.counter is not None:
+                    return self._iterated(item, self._value(item.trips, now, context), now, element, earlier, context)
+                within = partial(self._after, item.items, now, element, earlier)
+                return context.branch(self._value(item.condition, now, context), within, earlier)
+        return old(context)
+
+    def _iterated(
+        self, loop: Scope, trips: Value, now: _Iteration, element: Element, old: Lazy, context: Context
+    ) -> Value:
+        """After the first `trips` iterations."""
+
+        def after(iteration: _Iteration, old: Lazy, context: Context) -> Value:
+            if now.looks_back > _MOST_LOOKS_BACK:
+                raise Unprovable("a loop passes values from one element to another")
+            return self._after(loop.items, iteration, element, old, context)
+
+        key = loop, element.memory
+        if key not in self._owners:
+            self._owners[key] = owner_of(context.algebra, loop, loop.stores[element.memory], list(self.loads))
+        if owner := self._owners[key]:
+            named = dict(zip(owner.coordinates, element.coordinates, strict=True))
+            counter = context.rewritten(owner.counter, {**now.counters, **named})
+            return context.branch((counter >= 0) & (counter < trips), partial(after, now.at(loop, counter), old), old)
+        dtype = element.memory.origin.dtype.scalar
+        counter, held = new_index("step", trips), new_symbol("held", dtype)()
+        step = after(now.at(loop, counter, (element, held)), lambda _: held, context.given(counter < trips))
+        return folded(dtype, counter, held, trips, step, old, context)
+
+
+def _unwritten(element: Element) -> Term:
+    """It equals nothing else."""
+    return new_symbol("unwritten", element.memory.origin.dtype.scalar)()

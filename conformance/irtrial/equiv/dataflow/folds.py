@@ -1,0 +1,57 @@
+"""Bringing a reduction to one form, however its loops are split and wherever its init stands."""
+
+from functools import partial
+
+from bufir import ir
+from irtrial.equiv.dataflow.algebra import Context, Lazy, times
+from irtrial.equiv.dataflow.equality import are_same, unguarded
+from irtrial.equiv.dataflow.values import new_index
+from irtrial.oracle import Value
+from irtrial.symbolic import Term
+from irtrial.symbolic.terms import all_of, bounds, choice, conjuncts, negation
+from irtrial.symbolic.traversal import mentions, subterms
+
+
+def folded(
+    dtype: ir.DType, counter: Term, held: Term, trips: Value, step: Value, first: Lazy, context: Context
+) -> Value:
+    """What a `Fold` of these comes to."""
+    if step is held:
+        return first(context)
+    again, own = partial(folded, dtype, counter, held, trips), (counter, held)
+    guard, inner = unguarded(step, held)
+    if steady := [each for each in conjuncts(guard) if not mentions(each, own)]:
+        rest = all_of([each for each in conjuncts(guard) if mentions(each, own)])
+        return context.branch(all_of(steady), partial(again, choice(rest, inner, held), first), first)
+    if not mentions(step, [held]):
+        return context.branch(trips > 0, lambda within: within.rewritten(step, {counter: trips - 1}), first)
+    if found := _without_init(counter, held, step, context.given(counter < trips)):
+        return context.branch(trips > 0, partial(again, found[1], lambda _: found[0]), first)
+    nested = context.algebra.fold_of(inner)
+    if nested and nested.first is held and not any(mentions(each, [held]) for each in (nested.trips, nested.step)):
+        width = bounds(nested.trips)[1] if mentions(nested.trips, [counter]) else nested.trips
+        if not mentions(guard, [held]) and context.implies(width >= 0) and context.implies(trips >= 0):
+            fused = new_index("step", total := times(trips, width))
+            within = context.given(fused < total)
+            row = within.quotient(fused, width)
+            column = fused - times(row, width)
+            runs = guard & (nested.counter < nested.trips)
+            step = within.rewritten(choice(runs, nested.step, nested.held), {counter: row, nested.counter: column})
+            return folded(dtype, fused, nested.held, total, step, first, context)
+    return context.algebra.values.function(("fold", dtype), dtype)(counter, held, trips, first(context), step)
+
+
+def _without_init(counter: Term, held: Term, step: Value, context: Context) -> tuple[Value, Value] | None:
+    """If the first step sets what is held, and no other does: that value, and the step less its setting."""
+    for term in [each for each in subterms(step) if each.op == "choice"]:
+        condition, start, otherwise = term.args
+        if start is held:
+            condition, start, otherwise = negation(condition), otherwise, start
+        if otherwise is not held or mentions(start, (counter, held)) or term is step:
+            continue
+        if context.given(counter > 0).implies(negation(condition)):
+            plain = context.rewritten(step, {term: held})
+            at_first = context.rewritten(step, {counter: 0}), context.rewritten(plain, {counter: 0, held: start})
+            if are_same(*at_first, context):
+                return start, plain
+    return None

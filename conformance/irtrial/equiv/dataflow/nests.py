@@ -1,0 +1,156 @@
+"""A program as a tree of loops, branches and stores, from one pass of the oracle's rules over terms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+
+from bufir import ir
+from irtrial.equiv.dataflow.values import Values, new_index, new_symbol
+from irtrial.equiv.proof.unknowns import Unprovable
+from irtrial.oracle import Jump, Machine, Place, Value, expanded
+from irtrial.oracle.machine import Action
+from irtrial.symbolic import Term, terms
+from irtrial.symbolic.traversal import mentions
+
+_MOST_ACCESSES = 2000
+
+
+@dataclass(eq=False)
+class Memory:
+    origin: ir.Buffer
+    """The parameter or the allocation."""
+    accesses: list[Access] = field(default_factory=list)
+
+    @cached_property
+    def is_indexed(self) -> bool:
+        """Whether indices tell its elements apart. They are easier to solve than addresses, in which sizes multiply."""
+        if not self.accesses:
+            return False
+        buffer, copies = self.accesses[0].place.buffer, len(self.accesses[0].copy or ())
+        return (
+            not buffer.strides
+            and buffer.dtype.lanes == 1
+            and all(each.place.buffer is buffer and each.copy is not None for each in self.accesses)
+            and all(len(each.copy or ()) == copies for each in self.accesses)
+        )
+
+
+@dataclass(eq=False)
+class Access:
+    place: Place
+    copy: Sequence[Value] | None
+    """Which copy of its buffer this is, if the memory holds nothing but that buffer."""
+    scope: Scope
+    position: int
+    """How many of the scope's items come before it."""
+    value: Value
+    """What a store writes, or the unknown that stands for what a load reads."""
+
+    @property
+    def memory(self) -> Memory:
+        return self.place.storage  # type: ignore[no-any-return]
+
+    @property
+    def coordinates(self) -> list[Value]:
+        if self.memory.is_indexed:
+            return [*(self.copy or ()), *self.place.indices]
+        return [self.place.address // self.memory.origin.dtype.scalar.size]
+
+
+@dataclass(eq=False)
+class Scope:
+    """A function, a branch or a loop. A loop counts from 0."""
+
+    parent: Scope | None = None
+    position: int = 0
+    condition: Value = True
+    counter: Term | None = None
+    trips: Value = 1
+    items: list[Scope | Access | Memory] = field(default_factory=list)
+    """Of the accesses, only stores. A memory stands for its allocation."""
+    stores: dict[Memory, list[Access]] = field(default_factory=dict)
+    """At any depth."""
+
+    def outwards(self) -> Iterator[Scope]:
+        scope: Scope | None = self
+        while scope:
+            yield scope
+            scope = scope.parent
+
+
+class NestBuilder(Machine):
+    def __init__(self, module: ir.Module, domain: Values) -> None:
+        super().__init__(expanded(module), domain)
+        self.root = self._scope = Scope()
+        self.loads: dict[Term, Access] = {}
+        self._count = 0
+        self._past: set[Term] = set()
+        """The counters and the loads of loops that have ended."""
+
+    def new_storage(self, buffer: ir.Buffer, size: Value) -> Memory:
+        self._scope.items.append(memory := Memory(buffer))
+        return memory
+
+    def read(self, place: Place) -> Value:
+        unknown = new_symbol(place.buffer.name, place.buffer.dtype.scalar)()
+        self.loads[unknown] = self._access(place, unknown)
+        return unknown
+
+    def write(self, place: Place, value: Value) -> None:
+        if value is None:
+            raise Unprovable("it makes memory uninitialised again")
+        self._scope.items.append(store := self._access(place, value))
+        for scope in self._scope.outwards():
+            scope.stores.setdefault(store.memory, []).append(store)
+
+    def _access(self, place: Place, value: Value) -> Access:
+        memory, buffer = place.storage, place.buffer
+        if buffer.dtype.scalar is not memory.origin.dtype.scalar:
+            raise Unprovable(f"it uses one piece of memory as {memory.origin.dtype} and as {buffer.dtype}")
+        self._count += 1
+        if self._count > _MOST_ACCESSES:
+            raise Unprovable("it is too long")
+        self._require_current(place.address, value)
+        copied, which = self.windows[buffer].pointer.copy or (memory.origin, ())
+        access = Access(place, which if copied is buffer else None, self._scope, len(self._scope.items), value)
+        memory.accesses.append(access)
+        return access
+
+    def _require_current(self, *values: Value) -> None:
+        """An expansion may define a variable in a loop, and use it after."""
+        if any(mentions(each, self._past) for each in values):
+            raise Unprovable("a variable outlives its loop")
+
+    def guarded(self, condition: Value, action: Action) -> Value:
+        return self._within(Scope(condition=condition), action)
+
+    def loop(self, var: ir.Var, start: Value, stop: Value, body: ir.Stmt) -> None:
+        trips, known = stop - start, len(self.loads)
+        if terms.bounds(trips)[1] <= 1:
+            self.define(var, start)
+            self.when(trips > 0, partial(self._iterate, body))
+            return
+        counter = new_index(var.name, trips)
+        self.define(var, start + counter)
+        self._within(Scope(condition=counter < trips, counter=counter, trips=trips), partial(self.run, body))
+        self._past.update([counter, *list(self.loads)[known:]])
+
+    def _iterate(self, body: ir.Stmt) -> None:
+        self._within(Scope(), partial(self.run, body))
+
+    def _within(self, scope: Scope, action: Action) -> Value:
+        self._require_current(scope.condition, scope.trips)
+        outer = scope.parent = self._scope
+        scope.position, self._scope = len(outer.items), scope
+        outer.items.append(scope)
+        try:
+            return action()
+        except Jump:
+            raise Unprovable("it jumps") from None
+        finally:
+            self._scope = outer
+
+    def repeat(self, condition: ir.Expr, body: ir.Stmt) -> None:
+        raise Unprovable("it has a `while`")

@@ -1,0 +1,114 @@
+"""Which iteration of a loop stores to an element: a guess from the digits of its index, which is then proved."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from irtrial.equiv.dataflow.algebra import Algebra, Context, monomials, product_of, times
+from irtrial.equiv.dataflow.nests import Access, Scope
+from irtrial.equiv.dataflow.values import new_symbol
+from irtrial.oracle import Value
+from irtrial.symbolic import Term, terms
+from irtrial.symbolic.traversal import mentions
+
+_MOST_GUESSES = 6
+
+
+class Owner(NamedTuple):
+    """No iteration but `counter` stores to the element at `coordinates`, which are unknowns of its own."""
+
+    coordinates: list[Term]
+    counter: Value
+
+
+class _Equation(NamedTuple):
+    """`known` and each unknown times its weight add up to 0."""
+
+    known: Value
+    weights: dict[Term, Value]
+
+
+def owner_of(algebra: Algebra, loop: Scope, stores: Sequence[Access], loads: Sequence[Term]) -> Owner | None:
+    coordinates = [new_symbol("coordinate")() for _ in stores[0].coordinates]
+    contexts = [_context(algebra, store) for store in stores]
+
+    def guesses() -> Iterator[Value]:
+        tried: set[Value] = set()
+        for store, context in zip(stores, contexts, strict=True):
+            for equation in _equations(context, loop, store, coordinates, loads):
+                if loop.counter in equation.weights and (guess := _digit(equation, loop.counter)) not in tried:
+                    tried.add(guess)
+                    yield guess
+
+    def is_right(guess: Value, store: Access, context: Context) -> bool:
+        named = dict(zip(coordinates, map(context.rewritten, store.coordinates), strict=True))
+        return context.implies(context.rewritten(guess, named) == loop.counter)
+
+    for guess in islice(guesses(), _MOST_GUESSES):
+        if all(is_right(guess, *each) for each in zip(stores, contexts, strict=True)):
+            return Owner(coordinates, guess)
+    return None
+
+
+def _context(algebra: Algebra, store: Access) -> Context:
+    context = Context(algebra)
+    for scope in reversed(list(store.scope.outwards())):
+        context = context.given(context.rewritten(scope.condition))
+    return context
+
+
+def _equations(
+    context: Context, loop: Scope, store: Access, coordinates: Sequence[Term], loads: Sequence[Term]
+) -> Iterator[_Equation]:
+    """As the store spells them, and then with one unknown after another eliminated."""
+    scopes = list(store.scope.outwards())
+    inner = scopes[: scopes.index(loop) + 1]
+    varying = {*loads, *[scope.counter for scope in inner if scope.counter is not None]}
+    zeros = [ours - theirs for ours, theirs in zip(store.coordinates, coordinates, strict=True)]
+    zeros += [each.args[0] for scope in inner for each in terms.conjuncts(scope.condition) if each.op == "is_zero"]
+    yield from (_equation(each, varying) for each in zeros)
+    pending = [_equation(context.rewritten(each), varying) for each in zeros]
+    yield from pending
+    unknowns = dict.fromkeys(unknown for each in pending for unknown in each.weights if unknown is not loop.counter)
+    for unknown in sorted(unknowns, key=lambda each: each.op != "quotient"):
+        pivots = [at for at, each in enumerate(pending) if terms.bounds(each.weights.get(unknown, 0)) in _UNITS]
+        if pivots:
+            pivot = pending.pop(pivots[0])
+            pending = [_equation(_without(each, pivot, unknown), varying) for each in pending]
+            yield from pending
+
+
+_UNITS = ((1, 1), (-1, -1))
+
+
+def _equation(zero: Value, varying: set[Term]) -> _Equation:
+    known: Value = 0
+    weights: dict[Term, Value] = {}
+    for weight, parts in monomials(zero):
+        moving = {each for each in parts if mentions(each, varying)}
+        steady = weight * product_of([each for each in parts if each not in moving])
+        if moving:
+            unknown = product_of([each for each in parts if each in moving])
+            weights[unknown] = weights.get(unknown, 0) + steady
+        else:
+            known += steady
+    return _Equation(known, weights)
+
+
+def _without(equation: _Equation, pivot: _Equation, unknown: Term) -> Value:
+    ours, theirs = (each.known + sum(map(times, each.weights, each.weights.values())) for each in (equation, pivot))
+    return ours - times(theirs, equation.weights.get(unknown, 0) * pivot.weights[unknown])
+
+
+def _digit(equation: _Equation, counter: Term) -> Value:
+    """The counter, if the unknowns are the digits of a number."""
+    sign = 1 if terms.bounds(equation.weights[counter])[1] > 0 else -1
+    weights = {unknown: sign * weight for unknown, weight in equation.weights.items()}
+    number, own = -sign * equation.known, weights.pop(counter)
+    for unknown, weight in weights.items():
+        number -= weight * (unknown.low if terms.bounds(weight)[1] > 0 else unknown.high)
+    places = [each if terms.bounds(each)[1] > 0 else -each for each in weights.values()]
+    for place in sorted(places, key=lambda each: -terms.bounds(each)[1]):
+        if terms.bounds(place)[1] > terms.bounds(own)[1]:
+            number = terms.remainder(number, place)
+    return terms.quotient(number, own)
