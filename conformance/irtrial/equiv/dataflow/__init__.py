@@ -7,46 +7,69 @@ loop that comes back to one element is a fold. It takes both programs to be defi
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 
-from bufir import ir
+from bufir import codes, ir
 from bufir.errors import IRError
 from irtrial.equiv.dataflow.algebra import Algebra, Context, times
 from irtrial.equiv.dataflow.elements import Dataflow, Element
-from irtrial.equiv.dataflow.equality import are_same
+from irtrial.equiv.dataflow.equality import EXACT
+from irtrial.equiv.dataflow.conditions import is_shared
+from irtrial.equiv.dataflow.reordering import Reordering
 from irtrial.equiv.dataflow.nests import Memory, NestBuilder
 from irtrial.equiv.dataflow.values import Values, new_index, new_symbol
 from irtrial.equiv.proof.entry import Region, declared_layouts, enter
 from irtrial.equiv.proof.unknowns import Unprovable
 from irtrial.oracle import Layout, Value
-from irtrial.symbolic import terms
+from irtrial.symbolic import Role, terms
 from irtrial.symbolic.entry import most_elements
 from irtrial.symbolic.terms import Inexpressible
 
 
-def prove(before: ir.Module, after: ir.Module) -> None:
-    """For all data and all sizes on which both are defined. Otherwise it raises `Unprovable`."""
-    like, values = before.entry, Values()
-    if like.returns or any(isinstance(p, ir.Var) and (p.dtype is ir.HANDLE or p.dtype.lanes > 1) for p in like.params):
-        raise Unprovable("it takes a raw handle or a vector, or returns a value")
-    scalars = _scalars(like)
-    try:
-        old, new = (_Side(each, like, scalars, values) for each in (before, after))
-        context = Context(Algebra(values, _premises(old.layouts)))
-        if not context.implies(terms.all_of(values.required)):
+class Output(NamedTuple):
+    """Any element of `buffer`, as each program leaves it."""
+
+    buffer: ir.Buffer
+    before: Value
+    after: Value
+    context: Context
+
+
+class Terms:
+    """Of two programs, for all data and all sizes. Anything may raise `Unprovable`."""
+
+    def __init__(self, before: ir.Module, after: ir.Module) -> None:
+        like, values = before.entry, Values()
+        scalars = [each.dtype for each in like.params if isinstance(each, ir.Var)]
+        if like.returns or any(each is ir.HANDLE or each.lanes > 1 for each in scalars):
+            raise Unprovable("it takes a raw handle or a vector, or returns a value")
+        arguments = _scalars(like)
+        self._old, self._new = old, new = [_Side(each, like, arguments, values) for each in (before, after)]
+        self._context = context = Context(Algebra(values, _premises(old.layouts)))
+        for each in old.flow.requirements:
+            if each.code == codes.FALSE_ASSUMPTION and not each.scope.counters:
+                self._context = context = context.given(terms.implication(*old.flow.instance(each, {}, context)))
+        if not context.implies(terms.all_of(e.holds for e in new.flow.requirements if e.code == codes.BAD_ARGUMENT)):
             raise Unprovable("AFTER may refuse some sizes")
-        for buffer, layout in old.layouts.items():
-            if not (old.writes(buffer) or new.writes(buffer)):
-                continue
-            if buffer.strides or buffer.dtype.lanes > 1:
-                raise Unprovable(f"`{buffer.name}` has strides, or vectors for elements")
-            index = [0 if terms.identical(n, 1) else new_index("index", n) for n in layout.shape]
-            within = context.given(terms.all_of([at < n for at, n in zip(index, layout.shape, strict=True)]))
-            if not are_same(old.output(buffer, index, within), new.output(buffer, index, within), within):
-                raise Unprovable(f"they compute `{buffer.name}` by other terms")
-    except IRError as error:
-        raise Unprovable(error.message) from None
-    except Inexpressible as error:
-        raise Unprovable("the meaning of a node needs a value that depends on the data") from error
+        self.outputs = [self._output(each) for each in old.layouts if old.writes(each) or new.writes(each)]
+
+    def _output(self, buffer: ir.Buffer) -> Output:
+        if buffer.strides or buffer.dtype.lanes > 1:
+            raise Unprovable(f"`{buffer.name}` has strides, or vectors for elements")
+        shape = self._old.layouts[buffer].shape
+        index = [0 if terms.identical(extent, 1) else new_index("index", extent) for extent in shape]
+        context = self._context.given(terms.all_of([at < extent for at, extent in zip(index, shape, strict=True)]))
+        return Output(buffer, self._old.output(buffer, index, context), self._new.output(buffer, index, context), context)
+
+    def are_same(self, *, reorders: bool = False) -> bool:
+        equality = Reordering() if reorders else EXACT
+        return all(equality.holds(each.before, each.after, each.context) for each in self.outputs)
+
+    def share(self, node: ir.Node, code: str) -> bool:
+        """Whether AFTER stops at `node` with `code` only on inputs on which BEFORE is undefined."""
+        old, new = self._old.flow, self._new.flow
+        found = [each for each in new.requirements if each.node is node and each.code == code]
+        return bool(found) and all(is_shared(each, new, old, self._context) for each in found)
 
 
 def _scalars(function: ir.Function) -> dict[ir.Var, Value]:
@@ -57,7 +80,7 @@ def _scalars(function: ir.Function) -> dict[ir.Var, Value]:
     for var in (*function.size_vars, *[each for each in function.params if isinstance(each, ir.Var)]):
         is_offset = var in offsets and var in function.size_vars
         kind = (0, most_elements(var.dtype)) if var in extents or var in function.size_vars else var.dtype
-        found[var] = 0 if is_offset else new_symbol(var.name, kind)()
+        found[var] = 0 if is_offset else new_symbol(var.name, kind, Role.SIZE)()
     return found
 
 
@@ -89,7 +112,13 @@ class _Side:
             held = values.function(("input", position), old.dtype.scalar)
             on_entry[memory] = partial(_input, held, memory, layout)
             arguments.append(Region(memory, layout.end(values) * old.dtype.size, layout))
-        enter(nest, like, arguments)
+        try:
+            enter(nest, like, arguments)
+        except IRError as error:
+            raise Unprovable(error.message) from None
+        except (Inexpressible, TypeError, AttributeError) as error:
+            # The last two come of an extension's rule that takes a value for one of Python's numbers.
+            raise Unprovable("the meaning of a node needs a value that depends on the data") from error
         self.flow = Dataflow(nest, on_entry)
 
     def writes(self, buffer: ir.Buffer) -> bool:

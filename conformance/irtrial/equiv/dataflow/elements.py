@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from irtrial.equiv.dataflow.algebra import Context, Lazy
 from irtrial.equiv.dataflow.folds import folded
-from irtrial.equiv.dataflow.nests import Access, Memory, NestBuilder, Scope
+from irtrial.equiv.dataflow.nests import Access, Memory, NestBuilder, Requirement, Scope
 from irtrial.equiv.dataflow.owners import Owner, owner_of
 from irtrial.equiv.dataflow.values import new_index, new_symbol
 from irtrial.equiv.proof.unknowns import Unprovable
@@ -43,10 +43,24 @@ class Dataflow:
 
     def __init__(self, nest: NestBuilder, on_entry: Mapping[Memory, Callable[[Sequence[Value]], Value]]) -> None:
         self.root, self.loads, self.on_entry = nest.root, nest.loads, on_entry
+        self.requirements = nest.requirements
         self._owners: dict[tuple[Scope, Memory], Owner | None] = {}
 
     def at_end(self, element: Element, context: Context) -> Value:
         return self._before(self.root, len(self.root.items), _Iteration({}, {}), element, context)
+
+    def instance(self, what: Requirement, counters: Mapping[Term, Value], context: Context) -> tuple[Value, Value]:
+        """Whether it is reached in one iteration of the loops around it, and whether it holds there."""
+        now, reached = _Iteration({}, {}), list[Value]()
+        for scope in reversed(list(what.scope.outwards())):
+            if scope.counter is None:
+                reached.append(self._value(scope.condition, now, context))
+            else:
+                counter = counters[scope.counter]
+                reached.append((counter >= 0) & (counter < self._value(scope.trips, now, context)))
+                now = now.at(scope, counter)
+            context = context.given(reached[-1])
+        return terms.all_of(reached), self._value(what.holds, now, context)
 
     def _value(self, value: Value, now: _Iteration, context: Context) -> Value:
         def lazy(unknown: Term) -> Lazy | None:

@@ -8,58 +8,57 @@ from irtrial.symbolic.terms import bounds, choice, identical, is_op, negation
 from irtrial.symbolic.traversal import mentions
 
 
-def are_same(a: Value, b: Value, context: Context) -> bool:
-    return identical(a, b) or _are_same(*[context.rewritten(each, decides=True) for each in (a, b)], context)
+class Equality:
+    def holds(self, a: Value, b: Value, context: Context) -> bool:
+        return identical(a, b) or self.of_decided(*[context.rewritten(each, decides=True) for each in (a, b)], context)
+
+    def of_decided(self, a: Value, b: Value, context: Context) -> bool:
+        """For terms without a choice that the context settles."""
+        if identical(a, b):
+            return True
+        for one, other in ((a, b), (b, a)):
+            if is_op(one, "choice"):
+                condition, then, otherwise = one.args
+                cases = (then, context.given(condition)), (otherwise, context.given(negation(condition)))
+                return all(self.holds(arm, other, within) for arm, within in cases) or self._by_solver(a, b, context)
+        if not (is_op(a, "apply") and is_op(b, "apply") and a.data is b.data):
+            return self._by_solver(a, b, context)
+        if context.algebra.fold_of(a):
+            return self._of_folds(a, b, context)
+        orders = [b.args, b.args[::-1]] if context.algebra.values.key_of(a)[0] in COMMUTATIVE else [b.args]
+        return any(all(self.of_decided(*pair, context) for pair in zip(a.args, each, strict=True)) for each in orders)
+
+    def _by_solver(self, a: Value, b: Value, context: Context) -> bool:
+        """It is told which folds are the same."""
+        folds = context.algebra.folds_in
+        for ours in folds(a):
+            for theirs in folds(b):
+                if ours is not theirs and ours.data is theirs.data and self.of_decided(ours, theirs, context):
+                    context = context.given(ours == theirs)
+        return context.implies(a == b)
+
+    def _of_folds(self, a: Term, b: Term, context: Context) -> bool:
+        """Step by step. Past its last, the shorter one does nothing."""
+        values, folds = context.algebra.values, (Fold(*a.args), Fold(*b.args))
+        dtype, held = values.key_of(a)[1], folds[0].held.data.twin()()
+        counter = new_index("step", max(bounds(each.trips)[1] for each in folds))
+        within = context.given((counter < folds[0].trips) | (counter < folds[1].trips))
+
+        def at_counter(fold: Fold, value: Value, idle: Value) -> Value:
+            runs = counter < fold.trips
+            return choice(runs, within.given(runs).rewritten(value, {fold.counter: counter, fold.held: held}), idle)
+
+        if not self.holds(folds[0].first, folds[1].first, context):
+            return False
+        # A sum from +0.0 is never -0.0, so adding +0.0 to it does nothing. Padding relies on that.
+        if dtype.is_float and folds[0].first is (zero := values.literal(dtype, 0.0)):
+            ours, theirs = (_addend(each, zero, context) for each in folds)
+            if ours is not None and theirs is not None:
+                return self.holds(at_counter(folds[0], ours, zero), at_counter(folds[1], theirs, zero), within)
+        return self.holds(at_counter(folds[0], folds[0].step, held), at_counter(folds[1], folds[1].step, held), within)
 
 
-def _are_same(a: Value, b: Value, context: Context) -> bool:
-    algebra = context.algebra
-    if identical(a, b):
-        return True
-    for one, other in ((a, b), (b, a)):
-        if is_op(one, "choice"):
-            condition, then, otherwise = one.args
-            cases = (then, context.given(condition)), (otherwise, context.given(negation(condition)))
-            if all(are_same(arm, other, within) for arm, within in cases):
-                return True
-            return _follows(a, b, context)
-    if is_op(a, "apply") and is_op(b, "apply") and a.data is b.data:
-        if algebra.fold_of(a):
-            return _are_same_folds(a, b, context)
-        orders = [b.args, b.args[::-1]] if algebra.values.key_of(a)[0] in COMMUTATIVE else [b.args]
-        return any(all(_are_same(*pair, context) for pair in zip(a.args, each, strict=True)) for each in orders)
-    return _follows(a, b, context)
-
-
-def _follows(a: Value, b: Value, context: Context) -> bool:
-    """By the solver, which is told which folds are the same."""
-    folds = context.algebra.folds_in
-    for ours in folds(a):
-        for theirs in folds(b):
-            if ours is not theirs and ours.data is theirs.data and _are_same_folds(ours, theirs, context):
-                context = context.given(ours == theirs)
-    return context.implies(a == b)
-
-
-def _are_same_folds(a: Term, b: Term, context: Context) -> bool:
-    """Step by step. Past its last, the shorter one does nothing."""
-    values, folds = context.algebra.values, (Fold(*a.args), Fold(*b.args))
-    dtype, held = values.key_of(a)[1], folds[0].held.data.twin()()
-    counter = new_index("step", max(bounds(each.trips)[1] for each in folds))
-    within = context.given((counter < folds[0].trips) | (counter < folds[1].trips))
-
-    def at_counter(fold: Fold, value: Value, idle: Value) -> Value:
-        runs = counter < fold.trips
-        return choice(runs, within.given(runs).rewritten(value, {fold.counter: counter, fold.held: held}), idle)
-
-    if not are_same(folds[0].first, folds[1].first, context):
-        return False
-    # A sum from +0.0 is never -0.0, so adding +0.0 to it does nothing. Padding relies on that.
-    if dtype.is_float and folds[0].first is (zero := values.literal(dtype, 0.0)):
-        ours, theirs = (addend_of(each, zero, context) for each in folds)
-        if ours is not None and theirs is not None:
-            return are_same(at_counter(folds[0], ours, zero), at_counter(folds[1], theirs, zero), within)
-    return are_same(*[at_counter(each, each.step, held) for each in folds], within)
+EXACT = Equality()
 
 
 def unguarded(step: Value, held: Term) -> tuple[Value, Value]:
@@ -70,7 +69,7 @@ def unguarded(step: Value, held: Term) -> tuple[Value, Value]:
     return True, step
 
 
-def addend_of(fold: Fold, zero: Value, context: Context) -> Value | None:
+def _addend(fold: Fold, zero: Value, context: Context) -> Value | None:
     """What each step adds, if the fold is a sum of floats."""
     guard, inner = unguarded(fold.step, fold.held)
     if context.algebra.values.key_of(inner)[0] != "add":

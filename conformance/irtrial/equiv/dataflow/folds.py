@@ -4,7 +4,7 @@ from functools import partial
 
 from bufir import ir
 from irtrial.equiv.dataflow.algebra import Context, Lazy, times
-from irtrial.equiv.dataflow.equality import are_same, unguarded
+from irtrial.equiv.dataflow.equality import EXACT, unguarded
 from irtrial.equiv.dataflow.values import new_index
 from irtrial.oracle import Value
 from irtrial.symbolic import Term
@@ -35,23 +35,26 @@ def folded(
             within = context.given(fused < total)
             row = within.quotient(fused, width)
             column = fused - times(row, width)
-            runs = guard & (nested.counter < nested.trips)
-            step = within.rewritten(choice(runs, nested.step, nested.held), {counter: row, nested.counter: column})
+            runs = within.rewritten(guard, {counter: row}) & (column < within.rewritten(nested.trips, {counter: row}))
+            both = {counter: row, nested.counter: column}
+            step = within.branch(runs, lambda inside: inside.rewritten(nested.step, both), lambda _: nested.held)
             return folded(dtype, fused, nested.held, total, step, first, context)
     return context.algebra.values.function(("fold", dtype), dtype)(counter, held, trips, first(context), step)
 
 
 def _without_init(counter: Term, held: Term, step: Value, context: Context) -> tuple[Value, Value] | None:
     """If the first step sets what is held, and no other does: that value, and the step less its setting."""
-    for term in [each for each in subterms(step) if each.op == "choice"]:
+    for term in [each for each in subterms(step) if each.op == "choice" and any(arm is held for arm in each.args)]:
         condition, start, otherwise = term.args
         if start is held:
             condition, start, otherwise = negation(condition), otherwise, start
-        if otherwise is not held or mentions(start, (counter, held)) or term is step:
+        around = [each for each in subterms(step) if context.algebra.fold_of(each) and mentions(each, [term])]
+        bound = [counter, held, *[unknown for each in around for unknown in each.args[:2]]]
+        if otherwise is not held or mentions(start, bound) or term is step:
             continue
         if context.given(counter > 0).implies(negation(condition)):
             plain = context.rewritten(step, {term: held})
             at_first = context.rewritten(step, {counter: 0}), context.rewritten(plain, {counter: 0, held: start})
-            if are_same(*at_first, context):
+            if EXACT.holds(*at_first, context):
                 return start, plain
     return None

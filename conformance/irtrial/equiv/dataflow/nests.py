@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import operator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from typing import NamedTuple
 
 from bufir import ir
+from bufir.codes import ErrorCode
+from bufir.extensions.threads.nodes import Operand
 from irtrial.equiv.dataflow.values import Values, new_index, new_symbol
 from irtrial.equiv.proof.unknowns import Unprovable
+from irtrial.extensions.threads.steps import Tree
+from irtrial.oracle.rewrites.nodes import bookkeeping
 from irtrial.oracle import Jump, Machine, Place, Value, expanded
 from irtrial.oracle.machine import Action
 from irtrial.symbolic import Term, terms
@@ -79,10 +85,28 @@ class Scope:
             yield scope
             scope = scope.parent
 
+    @property
+    def counters(self) -> list[Term]:
+        """Of the loops around, outermost first."""
+        return [scope.counter for scope in self.outwards() if scope.counter is not None][::-1]
+
+
+class Requirement(NamedTuple):
+    """The run stops at `node`, with `code`, unless this holds."""
+
+    holds: Value
+    code: ErrorCode
+    node: ir.Node
+    scope: Scope
+
 
 class NestBuilder(Machine):
+    domain: Values
+
     def __init__(self, module: ir.Module, domain: Values) -> None:
         super().__init__(expanded(module), domain)
+        self.requirements: list[Requirement] = []
+        domain.on_require = lambda *what: self.requirements.append(Requirement(*what, self.node, self._scope))
         self.root = self._scope = Scope()
         self.loads: dict[Term, Access] = {}
         self._count = 0
@@ -127,18 +151,49 @@ class NestBuilder(Machine):
         return self._within(Scope(condition=condition), action)
 
     def loop(self, var: ir.Var, start: Value, stop: Value, body: ir.Stmt) -> None:
-        trips, known = stop - start, len(self.loads)
-        if terms.bounds(trips)[1] <= 1:
-            self.define(var, start)
-            self.when(trips > 0, partial(self._iterate, body))
+        def iteration(counter: Value) -> None:
+            self.define(var, start + counter)
+            self.run(body)
+
+        self._counted(var.name, stop - start, iteration)
+
+    def _counted(self, name: str, trips: Value, iteration: Callable[[Value], None]) -> None:
+        if terms.bounds(trips)[1] <= 0:
             return
-        counter = new_index(var.name, trips)
-        self.define(var, start + counter)
-        self._within(Scope(condition=counter < trips, counter=counter, trips=trips), partial(self.run, body))
+        if terms.bounds(trips)[1] == 1:
+            self._within(Scope(condition=trips > 0), partial(iteration, 0))
+            return
+        counter, known = new_index(name, trips), len(self.loads)
+        self._within(Scope(condition=counter < trips, counter=counter, trips=trips), partial(iteration, counter))
         self._past.update([counter, *list(self.loads)[known:]])
 
-    def _iterate(self, body: ir.Stmt) -> None:
-        self._within(Scope(), partial(self.run, body))
+    def run(self, node: ir.Stmt) -> None:
+        if isinstance(node, Tree) and (join := self._join(node)):
+            groups = self.windows[node.shares.tables[0]].layout.shape[0]
+            self._counted("group", groups, partial(self._reduce, node.shares.tables[0], join))
+        else:
+            super().run(node)
+
+    def _join(self, tree: Tree) -> Callable[[Value, Value], Value] | None:
+        """A tree is too large a term. It stands as a list of its shares, in a function that only a like tree has."""
+        node, *others = tree.shares.combiner
+        if others or not isinstance(node, ir.Add | ir.Max | ir.Min) or not node.dtype.is_float or node.dtype.lanes > 1:
+            return None
+        if not (isinstance(node.a, Operand) and isinstance(node.b, Operand) and node.a.is_right != node.b.is_right):
+            return None
+        relation = operator.gt if isinstance(node, ir.Max) else operator.lt
+        key = ("add", node.dtype) if isinstance(node, ir.Add) else ("extreme", node.dtype, relation)
+        count = self.windows[tree.shares.tables[0]].layout.shape[1]
+        return self.domain.function(("join", key, count, node.a.is_right), node.dtype)
+
+    def _reduce(self, table: ir.Buffer, join: Callable[[Value, Value], Value], group: Value) -> None:
+        def take(share: Value) -> None:
+            self.store(total, (), join(self.load(total, ()), self.load(table, (group, share))))
+
+        self.allocate(total := bookkeeping("total", table.dtype, "table"))
+        self.store(total, (), self.domain.nothing)
+        self._counted("share", self.windows[table].layout.shape[1], take)
+        self.store(table, (group, 0), self.load(total, ()))
 
     def _within(self, scope: Scope, action: Action) -> Value:
         self._require_current(scope.condition, scope.trips)

@@ -1,7 +1,7 @@
 """Which iteration of a loop stores to an element: a guess from the digits of its index, which is then proved."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from irtrial.equiv.dataflow.algebra import Algebra, Context, monomials, product_of, times
@@ -11,7 +11,8 @@ from irtrial.oracle import Value
 from irtrial.symbolic import Term, terms
 from irtrial.symbolic.traversal import mentions
 
-_MOST_GUESSES = 6
+_MOST_GUESSES = 16
+_UNITS = ((1, 1), (-1, -1))
 
 
 class Owner(NamedTuple):
@@ -32,19 +33,20 @@ def owner_of(algebra: Algebra, loop: Scope, stores: Sequence[Access], loads: Seq
     coordinates = [new_symbol("coordinate")() for _ in stores[0].coordinates]
     contexts = [_context(algebra, store) for store in stores]
 
-    def guesses() -> Iterator[Value]:
-        tried: set[Value] = set()
-        for store, context in zip(stores, contexts, strict=True):
-            for equation in _equations(context, loop, store, coordinates, loads):
-                if loop.counter in equation.weights and (guess := _digit(equation, loop.counter)) not in tried:
-                    tried.add(guess)
-                    yield guess
+    def guesses(store: Access, context: Context) -> Iterator[Value]:
+        scopes = list(store.scope.outwards())
+        inner = scopes[: scopes.index(loop) + 1]
+        varying = {*loads, *[scope.counter for scope in inner if scope.counter is not None]}
+        zeros = [ours - theirs for ours, theirs in zip(store.coordinates, coordinates, strict=True)]
+        zeros += [each.args[0] for scope in inner for each in terms.conjuncts(scope.condition) if each.op == "is_zero"]
+        assert loop.counter is not None
+        return solutions(loop.counter, zeros, varying, context)
 
     def is_right(guess: Value, store: Access, context: Context) -> bool:
         named = dict(zip(coordinates, map(context.rewritten, store.coordinates), strict=True))
         return context.implies(context.rewritten(guess, named) == loop.counter)
 
-    for guess in islice(guesses(), _MOST_GUESSES):
+    for guess in dict.fromkeys(islice(chain(*map(guesses, stores, contexts)), _MOST_GUESSES)):
         if all(is_right(guess, *each) for each in zip(stores, contexts, strict=True)):
             return Owner(coordinates, guess)
     return None
@@ -57,28 +59,23 @@ def _context(algebra: Algebra, store: Access) -> Context:
     return context
 
 
-def _equations(
-    context: Context, loop: Scope, store: Access, coordinates: Sequence[Term], loads: Sequence[Term]
-) -> Iterator[_Equation]:
-    """As the store spells them, and then with one unknown after another eliminated."""
-    scopes = list(store.scope.outwards())
-    inner = scopes[: scopes.index(loop) + 1]
-    varying = {*loads, *[scope.counter for scope in inner if scope.counter is not None]}
-    zeros = [ours - theirs for ours, theirs in zip(store.coordinates, coordinates, strict=True)]
-    zeros += [each.args[0] for scope in inner for each in terms.conjuncts(scope.condition) if each.op == "is_zero"]
+def solutions(counter: Term, zeros: Sequence[Value], varying: set[Term], context: Context) -> Iterator[Value]:
+    """What `counter` may be where each of `zeros` is 0, in terms of nothing that is `varying`. They are guesses."""
+    return (_digit(each, counter) for each in _equations(counter, zeros, varying, context) if counter in each.weights)
+
+
+def _equations(counter: Term, zeros: Sequence[Value], varying: set[Term], context: Context) -> Iterator[_Equation]:
+    """As they are spelt, and then with one unknown after another eliminated."""
     yield from (_equation(each, varying) for each in zeros)
     pending = [_equation(context.rewritten(each), varying) for each in zeros]
     yield from pending
-    unknowns = dict.fromkeys(unknown for each in pending for unknown in each.weights if unknown is not loop.counter)
+    unknowns = dict.fromkeys(unknown for each in pending for unknown in each.weights if unknown is not counter)
     for unknown in sorted(unknowns, key=lambda each: each.op != "quotient"):
         pivots = [at for at, each in enumerate(pending) if terms.bounds(each.weights.get(unknown, 0)) in _UNITS]
         if pivots:
             pivot = pending.pop(pivots[0])
             pending = [_equation(_without(each, pivot, unknown), varying) for each in pending]
             yield from pending
-
-
-_UNITS = ((1, 1), (-1, -1))
 
 
 def _equation(zero: Value, varying: set[Term]) -> _Equation:

@@ -19,9 +19,9 @@ ANY_INTEGER = (-1 << 70, 1 << 70)
 COMMUTATIVE = ("add", "multiply")
 
 
-def new_symbol(name: str, kind: ir.DType | tuple[int, int] = ANY_INTEGER) -> Symbol:
+def new_symbol(name: str, kind: ir.DType | tuple[int, int] = ANY_INTEGER, role: Role = Role.ESTIMATE) -> Symbol:
     if isinstance(kind, tuple):
-        return Symbol(name, Role.ESTIMATE, terms.Sort.INT, *kind)
+        return Symbol(name, role, terms.Sort.INT, *kind)
     if kind.is_bool:
         return Symbol(name, Role.ESTIMATE, terms.Sort.BOOL)
     return new_symbol(name, ANY_INTEGER if kind.is_float else (kind.min_int, kind.max_int))
@@ -37,8 +37,9 @@ class Values(Domain):
     def __init__(self) -> None:
         self.keys: dict[Symbol, tuple[Any, ...]] = {}
         """What each function is. One that `Domain` has goes by the name of its method, and that method's types."""
-        self.required: list[Value] = []
-        """What must hold for a program to take its arguments."""
+        self.on_require: Callable[[Value, ErrorCode], None] = lambda holds, code: None
+        self.nothing = new_symbol("nothing")()
+        """What a reduction across threads starts from."""
         self._symbols: dict[tuple[Any, ...], Symbol] = {}
         self._numbers: dict[Term, float] = {}
         self._results: dict[Symbol, ir.DType] = {}
@@ -72,8 +73,8 @@ class Values(Domain):
     def require(self, holds: Value, code: ErrorCode, message: str, *shown: Any, hint: str = "") -> None:
         if holds is False or (holds is not True and code == codes.ASSERTION_FAILED):
             raise Unprovable("it may fail an assertion, or is undefined")
-        if code == codes.BAD_ARGUMENT:
-            self.required.append(holds)
+        if holds is not True:
+            self.on_require(holds, code)
 
     def choose(self, dtype: ir.DType, condition: Value, then: Value, otherwise: Value) -> Value:
         if type(condition) is Term and isinstance(then, Pointer):

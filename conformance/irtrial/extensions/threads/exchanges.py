@@ -8,7 +8,7 @@ from bufir.ir.build import FALSE, TRUE, add, cast, const, mul
 from bufir.ir.walk import statements
 from irtrial.extensions.threads.grid import Grid, seq
 from irtrial.extensions.threads.lanes import Flags
-from irtrial.extensions.threads.steps import Meeting
+from irtrial.extensions.threads.steps import Meeting, Shares, Tree
 from irtrial.oracle.rewrites.nodes import bookkeeping, number
 
 _WARP = number(WARP_SIZE)
@@ -68,7 +68,8 @@ class _Expander(ir.Mutator):
                 self.store(table, (grid.rank(apart), grid.rank(across)), ir.IfThenElse(takes_part, value, identity))
             )
         tree = [self.step(node, tables, groups, count.value, *each) for each in _steps(count.value)]
-        steps.append(Meeting(seq(*tree), "this reduction across threads", span=node.span))
+        combined = Tree((), seq(*tree), Shares(tables, node.combiner))
+        steps.append(Meeting(seq(combined), "this reduction across threads", span=node.span))
         for table, result in zip(tables, node.results, strict=True):
             total = self.load(table, (grid.rank(apart), number(0)))
             steps.append(self.store(result.buffer, result.indices, total, span=node.span))

@@ -117,6 +117,19 @@ class Meeting(ir.Stmt):
     """The kinds of memory whose accesses before it cannot race with those after."""
 
 
+@dataclass(eq=False)
+class Shares:
+    tables: list[ir.Buffer]
+    combiner: tuple[ir.Expr, ...]
+
+
+@ir.node
+class Tree(ir.Attr):
+    """Its body combines each row of the tables into that row's first element, which is all that is read afterwards."""
+
+    shares: Shares
+
+
 @ir.node
 class Epoch(ir.Attr):
     """Starts a new epoch for some kinds of memory."""
