@@ -1,20 +1,28 @@
 """The verdict on one kernel: runs come first, then a proof, and then a search for an input that tells the two apart."""
 
+import math
 import time
 from functools import partial
 
+from bufir import ir
 from bufir.recursion import deep_recursion
 from irtrial.cases import CaseError
 from irtrial.check import Trial
 from irtrial.check.kinds import lines_of
 from irtrial.check.shown import on_lines, sizes_text
 from irtrial.equiv import proofs, safety, witnesses
-from irtrial.equiv.pair import Side, reading_what_it_writes, signature_difference
+from irtrial.equiv.flows import SAME_FLOW, Flows
+from irtrial.equiv.pair import Side, signature_difference
 from irtrial.equiv.proof.solver import Effort
 from irtrial.equiv.search import Search
 from irtrial.equiv.trials import COMPARED, Differs, Example, Outcome, Trials
 from irtrial.equiv.verdicts import Comparison, Options, Verdict
+from irtrial.oracle import expanded
+from irtrial.oracle.limits import likely_iterations
 
+_LARGE = 1 << 20
+"""Iterations, or elements of a buffer, with every open size at 1."""
+_REORDERED = "they are equal as real numbers, at every size: only the order within a reduction differs"
 _MOST_FINGERPRINTED_SIZES = 6
 _WORK_ON_SIZES = 1_000_000
 """Products of sizes are either quick for the solver or hopeless."""
@@ -28,19 +36,49 @@ _TOO_LONG = "use smaller shapes, or raise --max-steps"
 def compare_kernels(name: str, before: Side, after: Side, options: Options) -> Comparison:
     if mismatch := signature_difference(before.module.entry, after.module.entry):
         return Comparison(name, Verdict.DIFFERENT, mismatch)
+    trials = Trials(before, after, options)
+    flows = Flows(trials)
     try:
-        comparer = _Comparer(name, Trials(reading_what_it_writes(before), reading_what_it_writes(after), options))
         try:
-            return comparer.verdict()
+            return _without_runs(name, flows) or _Comparer(name, flows).verdict()
         except Differs as found:
-            return comparer.showing(Verdict.DIFFERENT, found.example)
+            return _showing(name, trials, Verdict.DIFFERENT, found.example)
     except CaseError as error:
         return Comparison(name, Verdict.UNDECIDED, f"they cannot be run\n{error}")
 
 
+def _without_runs(name: str, flows: Flows) -> Comparison | None:
+    """Even one run of a large kernel takes longer than a proof, or than working out an element that differs."""
+    t = flows.trials
+    if t.options.overlap or not (_is_large(t.before) or _is_large(t.after)):
+        return None
+    proof = proofs.by_text(t.before.module, t.after.module) or (SAME_FLOW if flows.are_same else None)
+    if not (proof or flows.are_reordered):
+        flows.search()
+    elif safety.is_always_defined(t.before) or safety.passes_check(t.before, t.options.seed):
+        return (
+            Comparison(name, Verdict.PROVED, proof.method) if proof else Comparison(name, Verdict.ROUNDING, _REORDERED)
+        )
+    return None
+
+
+def _is_large(side: Side) -> bool:
+    entry = expanded(side.module).entry
+    shapes = [[n.value for n in buffer.shape if isinstance(n, ir.IntImm)] for buffer in entry.buffer_params]
+    return max([likely_iterations(entry.body), *map(math.prod, shapes)]) > _LARGE
+
+
+def _showing(name: str, t: Trials, verdict: Verdict, example: Example, *notes: str) -> Comparison:
+    witness = witnesses.as_case(name, t.after, example, t.tolerance)
+    lines = tuple(witnesses.input_lines(example.binding))
+    return Comparison(name, verdict, example.message, (*example.notes, *notes), lines, witness)
+
+
 class _Comparer:
-    def __init__(self, name: str, t: Trials) -> None:
-        self.name, self.trials, self.options = name, t, t.options
+    def __init__(self, name: str, flows: Flows) -> None:
+        t = flows.trials
+        self.name, self.trials, self.options, self.flows = name, t, t.options, flows
+        self.showing = partial(_showing, name, t)
         self.is_open = proofs.has_open_sizes(t.before.module.entry)
         effort = Effort(work=_WORK_ON_SIZES) if self.is_open else Effort()
         self.prover = proofs.Prover(t.before.module, t.after.module, t.options.seed, t.max_steps, effort)
@@ -54,14 +92,18 @@ class _Comparer:
         is_too_long = first.is_too_long or bool(t.counts[Outcome.AFTER_TOO_LONG])
         if not is_too_long:
             self.search.sample(self.options.inputs, until_compared=True)
-        proof = self._proof(first) if self._does_its_work(first) and not self._has_differed else None
+        works = self._does_its_work(first)
+        proof = self._proof(first) if works and not self._has_differed else None
         if proof and not self.options.overlap:
             return self._comparison(Verdict.PROVED, proof.method)
+        if works and not self.options.overlap and self._is_reordered():
+            self.notes.insert(0, t.first[Outcome.ROUNDED].message)
+            return self._comparison(Verdict.ROUNDING, _REORDERED)
         if t.sized:
             self._look_further()
         if proof:
             self.notes.append("it is proved for arguments that do not overlap")
-        elif self.is_open and t.sized and (fault := safety.fault_too_large_to_run(t)):
+        elif ((self.is_open and t.sized) or is_too_long) and (fault := safety.fault_too_large_to_run(t)):
             message = f"AFTER is undefined, where BEFORE is safe\n{t.after.explain(fault.error)}"
             return Comparison(self.name, Verdict.DIFFERENT, message, fault.notes)
         return self._obstacle() or self._acceptance()
@@ -76,7 +118,7 @@ class _Comparer:
         """Any rewrite of a BEFORE that is undefined wherever it would store can be proved, and that shows nothing."""
         t = self.trials
         if not t.sized:
-            return first.is_too_long and safety.passes_check(t.before, first)
+            return first.is_too_long and safety.passes_check(t.before, t.options.seed)
         if self.search.missing(t.before) and not t.counts[Outcome.UNDEFINED]:
             self.search.sample(_FEW_SAMPLES)
         return not (self.search.missing(t.before) and t.counts[Outcome.UNDEFINED])
@@ -88,11 +130,26 @@ class _Comparer:
             return proof
         if t.sized and not self.is_open:
             proof = prover.by_fingerprints(first.binding, t.before.module.entry)
+        if not proof and self.flows.are_same:
+            return SAME_FLOW
+        if not proof and self.is_open and self._is_reordered():
+            return None
         proof = proof or prover.by_solver(first.binding, {}, partial(self.search.try_model, {}))
         if proof and not self._keeps_promises(proof.depends_on_data):
             self.notes.append("the results are proved the same, but not that AFTER keeps its promises on every input")
             return None
         return proof
+
+    def _is_reordered(self) -> bool:
+        """Whether they are proved equal as real numbers at all sizes, and some input shows other bits."""
+        t = self.trials
+        if not (self.is_open and t.sized and self.flows.are_reordered):
+            return False
+        while not t.counts[Outcome.ROUNDED] and (done := self.search.sampled) < _FEW_SAMPLES:
+            self.search.sample(done + 1)
+            if self.search.sampled == done:
+                break
+        return bool(t.counts[Outcome.ROUNDED])
 
     def _keeps_promises(self, depends_on_data: bool) -> bool:
         """Whether AFTER does on every input. It has on those that were run."""
@@ -123,6 +180,8 @@ class _Comparer:
     def _look_further(self) -> None:
         t = self.trials
         self.search.cover(t.after)
+        if self.is_open and not t.is_long:
+            self.flows.search()
         if t.counts[Outcome.ROUNDED] and self._is_equal_throughout and not self.options.overlap:
             self.search.sample(0 if t.is_long else _FEW_SAMPLES)
             return
@@ -189,7 +248,8 @@ class _Comparer:
             return self._comparison(Verdict.ROUNDING, f"they are {why} as real numbers, on {tried}")
         if self._is_equal_throughout:
             self.notes.append("they are proved equal as real numbers")
-        self.notes += [f"no proof by {method}: {why}" for method, why in self.prover.obstacles.items()]
+        obstacles = {**self.prover.obstacles, **({} if self.flows.are_same else {"dataflow": self.flows.obstacle})}
+        self.notes += [f"no proof by {method}: {why}" for method, why in obstacles.items()]
         if self.search.sampled < self.options.inputs:
             self.notes.append(f"stopped after {self.options.seconds:g} s; raise --seconds to try more")
         return self._comparison(Verdict.AGREE, f"no difference found on {tried}")
@@ -199,8 +259,3 @@ class _Comparer:
         if example := self.trials.first.get(Outcome.UNDEFINED):
             notes.append(f"BEFORE is undefined on some inputs, of which nothing is claimed: {example.message}")
         return Comparison(self.name, verdict, reason, tuple(notes))
-
-    def showing(self, verdict: Verdict, example: Example, *notes: str) -> Comparison:
-        witness = witnesses.as_case(self.name, self.trials.after, example, self.trials.tolerance)
-        lines = tuple(witnesses.input_lines(example.binding))
-        return Comparison(self.name, verdict, example.message, (*example.notes, *notes), lines, witness)

@@ -64,21 +64,6 @@ class Side(NamedTuple):
             broken.append(result.error)
 
 
-class _Accumulators(ir.Mutator):
-    def visit_block(self, node: ir.Block) -> ir.Stmt:
-        block = super().visit_block(node)
-        if not isinstance(block, ir.Block) or not (block.reads or block.states_both):
-            return block
-        loaded = {each.buffer for each in ir.walk.accesses(block) if isinstance(each, ir.Load)}
-        added = tuple([region for region in block.writes if region.buffer in loaded])
-        return ir.updated(block, reads=block.reads + added) if added else block
-
-
-def reading_what_it_writes(side: Side) -> Side:
-    """TVM lowers an init and leaves `T.reads` without the accumulator. Its later passes take both lists together."""
-    return Side(side.case, ir.Module(tuple([_Accumulators().visit_function(each) for each in side.module.functions])))
-
-
 def signature_difference(before: ir.Function, after: ir.Function) -> str | None:
     """Names may differ, a buffer may be flattened, and it may become a raw handle."""
     if len(before.params) != len(after.params):

@@ -89,19 +89,8 @@ class Rounding:
             wanted, got = (each.numbers(like, binding) for each in wide)
         except Unprovable:
             return outputs and gross(*outputs)
-        for name, old in wanted.items():
-            new = got[name]
-            if (agree := identical(new, old)).all():
-                continue
-            with np.errstate(all="ignore"):
-                gap = np.abs(new - old)
-                noise = np.maximum(np.abs(old), np.abs(new)) * _NOISE
-                if outputs:
-                    narrow = np.abs(_as_float64(outputs[0][name]) - _as_float64(outputs[1][name]))
-                    noise = np.maximum(noise, np.where(np.isfinite(narrow), narrow, 0) * _SHRUNK)
-            if found := difference(name, new, old, agree | ((gap > 0) & (gap <= noise) & np.isfinite(gap))):
-                return found
-        return None
+        found = (outlasting(n, wanted[n], got[n], outputs and (outputs[0][n], outputs[1][n])) for n in wanted)
+        return next(filter(None, found), None)
 
     def sharpened(self, binding: Binding, like: ir.Function) -> Iterator[Binding]:
         """Inputs with more and more zeros, on which they still differ in float64. A lost term ends up alone."""
@@ -124,6 +113,19 @@ class Rounding:
                         break
                 else:
                     break
+
+
+def outlasting(name: str, old: Array, new: Array, as_written: tuple[Array, Array] | None) -> Difference | None:
+    """Between results in float64, one that is neither that type's own rounding nor what is left of another's."""
+    if (agree := identical(new, old)).all() or not holds_floats(old):
+        return difference(name, new, old, agree)
+    with np.errstate(all="ignore"):
+        gap = np.abs(new - old)
+        noise = np.maximum(np.abs(old), np.abs(new)) * _NOISE
+        if as_written:
+            narrow = np.abs(_as_float64(as_written[0]) - _as_float64(as_written[1]))
+            noise = np.maximum(noise, np.where(np.isfinite(narrow), narrow, 0) * _SHRUNK)
+    return difference(name, new, old, agree | ((gap > 0) & (gap <= noise) & np.isfinite(gap)))
 
 
 def layouts_of(binding: Binding, like: ir.Function) -> object:

@@ -1,15 +1,18 @@
 """What a check says of one side: whether it is defined, and keeps its promises, on inputs that no run reaches."""
 
+from collections.abc import Callable, Collection
 from contextlib import suppress
 
-from bufir import codes
+from bufir import codes, ir
 from irtrial.cases import Binding, CaseError, bind
 from irtrial.check import Finding, Trial, examine, try_in_oracle
 from irtrial.check.faults import doubts_of
+from irtrial.check.obligations import Obligations
 from irtrial.check.subject import Subject
 from irtrial.equiv.pair import Side
 from irtrial.equiv.trials import Trials
 from irtrial.oracle import UNDEFINED_CODES
+from irtrial.symbolic import Given, Solver
 
 _BRIEF_STEPS = 2_000_000
 
@@ -38,10 +41,25 @@ def keeps_promises(t: Trials) -> bool:
     return subject is not None and not any(each.code in others for each in subject.conditions)
 
 
-def passes_check(side: Side, first: Trial) -> bool:
+def is_always_defined(
+    side: Side, allow: Collection[str] = (), is_excused: Callable[[ir.Node, str], bool] = lambda node, code: False
+) -> bool:
+    """On all data, at every size from 0, and with its promises kept. It runs nothing, and leaves nothing to a caller."""
+    obligations = Obligations(side.module, Given(may_be_empty=True), allow)
+    solver = Solver(obligations.trace.premises)
+    return not obligations.trace.gaps and all(
+        solver.refutes(each.fails)
+        or (each.exactly and solver.refutes(each.fails, always=each.exactly()))
+        or is_excused(each.point.node, each.code)
+        for each in obligations.listed(has_run=False)
+    )
+
+
+def passes_check(side: Side, seed: int) -> bool:
     """For a kernel that is too long to run: whether it is proved safe, and every store reachable."""
     with suppress(Finding, CaseError):
         run = try_in_oracle(side.module, most_steps=_BRIEF_STEPS)
+        first = run(bind(side.case, side.module, seed=seed), None)
         return not examine(side.case, side.module, run, first).shown.doubts
     return False
 

@@ -50,6 +50,19 @@ class Example(NamedTuple):
     outputs: Outputs | None = None
     """BEFORE's, if it ran to its end."""
     notes: tuple[str, ...] = ()
+    is_run: bool = True
+
+
+class Suspicion(NamedTuple):
+    """An element that has been worked out alone, and differs by more than rounding."""
+
+    binding: Binding
+    found: Difference
+    in_float64: Difference | None
+
+    def example(self, like: ir.Function) -> Example:
+        notes = (_not_rounding(self.in_float64),) if self.in_float64 else ()
+        return Example(_described(self.found), self.binding, like, None, notes, is_run=False)
 
 
 class Differs(Exception):
@@ -72,6 +85,7 @@ class Trials:
         self.broken: dict[str, str] = {}
         """The promises that BEFORE breaks, and where. On such an input AFTER may break them too."""
         self.sometimes_kept: set[str] = set()
+        self.suspicion: Suspicion | None = None
         self.sized: dict[object, Example] = {}
         """One of those inputs for each set of sizes."""
 
@@ -166,6 +180,10 @@ class Trials:
         beyond = expected_difference(got, wanted, self.tolerance)
         if self.tolerance and not beyond:
             return Outcome.TOLERATED, example
+        if self.suspicion and self.suspicion.binding is binding and beyond:
+            name, position = self.suspicion.found[:2]
+            if got[name][position] != wanted[name][position]:
+                return Outcome.DIFFER, example._replace(notes=self.suspicion.example(like).notes)
         example = example._replace(notes=() if beyond else (_ONLY_ZEROS,))
         if len({each.block for each in binding.slots if isinstance(each, Slot)}) < sum(
             isinstance(each, Slot) for each in binding.slots
@@ -193,8 +211,7 @@ class Trials:
         if not (found := self.rounding.lasting(binding, like, (wanted, got))):
             return Outcome.UNEXPLAINED, example
         if holds_floats(wanted[found.name]) and beyond and found.got != "nan" != found.wanted:
-            note = f"this is not rounding: with every float a float64, {_described(found._replace(size=1))}"
-            example = example._replace(notes=(note,))
+            example = example._replace(notes=(_not_rounding(found),))
         return Outcome.DIFFER, example
 
     def _overlapping(self, example: Example, wanted: Outputs, got: Outputs) -> tuple[Outcome, Example]:
@@ -204,6 +221,10 @@ class Trials:
 
 def _described(found: Difference) -> str:
     return f"in AFTER, {found.describe('in BEFORE it is')}"
+
+
+def _not_rounding(in_float64: Difference) -> str:
+    return f"this is not rounding: with every float a float64, {_described(in_float64._replace(size=1))}"
 
 
 def _integers_differ(wanted: Outputs, got: Outputs) -> bool:

@@ -62,7 +62,7 @@ def _shown(binding: Binding, name: str, slot: object) -> object:
 
 def as_case(name: str, after: Side, example: Example, tolerance: Tolerance | None) -> Case | None:
     """AFTER as a case that expects what BEFORE does."""
-    if sum(block.size for block in example.binding.blocks) > _MOST_SAVED_BYTES:
+    if not example.is_run or sum(block.size for block in example.binding.blocks) > _MOST_SAVED_BYTES:
         return None
     entry, expect = after.module.entry, Expect(error=codes.ASSERTION_FAILED)
     if example.outputs is not None:

@@ -45,6 +45,8 @@ class Given:
     it takes each element to be loaded before it is stored, and to be stored once."""
     filled: Mapping[Param, NDArray[Any]] = field(default_factory=dict)
     """The one number that a buffer of any size is full of."""
+    may_be_empty: bool = False
+    """Whether an extent may be 0."""
 
 
 def most_elements(dtype: ir.DType) -> int:
@@ -93,7 +95,7 @@ def _arguments(m: SymbolicMachine, given: Given) -> list[Value]:
     m.trace.premises += [each.holds for each in m.trace.obligations]
     m.trace.obligations.clear()
     for buffer, layout in layouts.items():
-        m.trace.premises += [extent >= 1 for extent in layout.shape if type(extent) is Term]
+        m.trace.premises += [extent >= 1 for extent in layout.shape if type(extent) is Term and not given.may_be_empty]
         m.trace.premises += [_is_not_too_large(m, buffer, layout), *_rows_are_apart(layout, buffer)]
     m.trace.premises = [each for premise in m.trace.premises for each in terms.conjuncts(premise)]
     m.on_allocation = partial(_limit_allocation, m)
@@ -118,7 +120,8 @@ def _sizes(function: ir.Function, given: Given) -> dict[ir.Var, Value]:
         elif var.dtype.is_integer:
             rows = [[each.value for each in b.shape if isinstance(each, ir.IntImm)] for b in buffers if var in b.shape]
             most = most_elements(var.dtype) // max([1, *map(math.prod, rows)])
-            sizes[var] = unknown(var.name, Role.SIZE, var.dtype, (int(var in in_shapes), max(most, 1)))()
+            least = int(var in in_shapes and not given.may_be_empty)
+            sizes[var] = unknown(var.name, Role.SIZE, var.dtype, (least, max(most, 1)))()
         else:
             sizes[var] = unknown(var.name, Role.SIZE, var.dtype)()
     return sizes

@@ -5,34 +5,47 @@ loop that comes back to one element is a fold. It takes both programs to be defi
 """
 
 import math
-from collections.abc import Callable, Sequence
+import random
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 from bufir import codes, ir
 from bufir.errors import IRError
 from irtrial.equiv.dataflow.algebra import Algebra, Context, times
-from irtrial.equiv.dataflow.elements import Dataflow, Element
-from irtrial.equiv.dataflow.equality import EXACT
 from irtrial.equiv.dataflow.conditions import is_shared
-from irtrial.equiv.dataflow.reordering import Reordering
+from irtrial.equiv.dataflow.elements import Dataflow, Element
+from irtrial.equiv.dataflow.equality import Equality
 from irtrial.equiv.dataflow.nests import Memory, NestBuilder
+from irtrial.equiv.dataflow.reordering import Reordering
 from irtrial.equiv.dataflow.values import Values, new_index, new_symbol
 from irtrial.equiv.proof.entry import Region, declared_layouts, enter
 from irtrial.equiv.proof.unknowns import Unprovable
 from irtrial.oracle import Layout, Value
-from irtrial.symbolic import Role, terms
+from irtrial.symbolic import Model, Role, Substitution, Term, terms
 from irtrial.symbolic.entry import most_elements
+from irtrial.symbolic.search import smallest
 from irtrial.symbolic.terms import Inexpressible
+from irtrial.symbolic.traversal import mentions
+
+_MOST_DOUBTS = 2
+_RANDOM_PROBES = 7
 
 
 class Output(NamedTuple):
     """Any element of `buffer`, as each program leaves it."""
 
     buffer: ir.Buffer
+    at: list[Value]
     before: Value
     after: Value
     context: Context
+
+
+class Probe(NamedTuple):
+    output: Output
+    position: tuple[int, ...]
 
 
 class Terms:
@@ -43,7 +56,8 @@ class Terms:
         scalars = [each.dtype for each in like.params if isinstance(each, ir.Var)]
         if like.returns or any(each is ir.HANDLE or each.lanes > 1 for each in scalars):
             raise Unprovable("it takes a raw handle or a vector, or returns a value")
-        arguments = _scalars(like)
+        self.values, self._doubts = values, list[tuple[Output, Context]]()
+        self._scalars = arguments = _scalars(like)
         self._old, self._new = old, new = [_Side(each, like, arguments, values) for each in (before, after)]
         self._context = context = Context(Algebra(values, _premises(old.layouts)))
         for each in old.flow.requirements:
@@ -59,11 +73,48 @@ class Terms:
         shape = self._old.layouts[buffer].shape
         index = [0 if terms.identical(extent, 1) else new_index("index", extent) for extent in shape]
         context = self._context.given(terms.all_of([at < extent for at, extent in zip(index, shape, strict=True)]))
-        return Output(buffer, self._old.output(buffer, index, context), self._new.output(buffer, index, context), context)
+        return Output(
+            buffer, index, self._old.output(buffer, index, context), self._new.output(buffer, index, context), context
+        )
 
     def are_same(self, *, reorders: bool = False) -> bool:
-        equality = Reordering() if reorders else EXACT
-        return all(equality.holds(each.before, each.after, each.context) for each in self.outputs)
+        for output in self.outputs:
+            equality = Reordering() if reorders else Equality()
+            if not equality.holds(output.before, output.after, output.context):
+                self._doubts += [(output, each) for each in equality.doubts[:_MOST_DOUBTS]]
+                return False
+        return True
+
+    def probes(self, seed: int) -> Iterator[tuple[dict[ir.Var, int], list[Probe]]]:
+        """The smallest sizes at which the terms were found to differ, each with some elements to work out."""
+        rng, seen = random.Random(seed), list[dict[ir.Var, int]]()
+        extents = [n for layout in self._old.layouts.values() for n in layout.shape]
+        sizes = {var: each for var, each in self._scalars.items() if any(mentions(n, [each]) for n in extents)}
+        for output, doubt in self._doubts:
+            algebra, shape = doubt.algebra, self._old.layouts[output.buffer].shape
+            formula = algebra.for_solver(terms.all_of([*doubt.conditions, *[n > 0 for n in extents]]))
+            if not isinstance(model := smallest(algebra.solver, list(sizes.values()), formula), Model):
+                continue
+            found, positions = {var: model(each) for var, each in sizes.items()}, [[*map(model, output.at)]]
+            if found not in seen:
+                positions += [[rng.randrange(model(n)) for n in shape] for _ in range(_RANDOM_PROBES)]
+            seen.append(found)
+            yield found, [Probe(output, tuple(each)) for each in positions]
+
+    def unknowns(self, probe: Probe, scalars: Mapping[str, object]) -> dict[Term, Value]:
+        index = zip(probe.output.at, probe.position, strict=True)
+        return {**self._named(scalars), **{unknown: at for unknown, at in index if type(unknown) is Term}}
+
+    def _named(self, scalars: Mapping[str, object]) -> dict[Term, Value]:
+        return {each: scalars[var.name] for var, each in self._scalars.items() if type(each) is Term}
+
+    def iterations(self, scalars: Mapping[str, object]) -> int:
+        """At most, of all stores of the longer program."""
+        fixed = Substitution({each: n for each, n in self._named(scalars).items() if isinstance(n, int)})
+        return max(
+            sum(math.prod(terms.bounds(fixed(each.trips))[1] for each in store.scope.outwards()) for store in stores)
+            for stores in (list(chain(*side.flow.root.stores.values())) for side in (self._old, self._new))
+        )
 
     def share(self, node: ir.Node, code: str) -> bool:
         """Whether AFTER stops at `node` with `code` only on inputs on which BEFORE is undefined."""

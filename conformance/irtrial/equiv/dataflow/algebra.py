@@ -61,11 +61,14 @@ class Algebra:
         if formula not in self._answers:
             if len(self._answers) >= _MOST_QUESTIONS or self.solver.work_left <= TOTAL_WORK - _MOST_WORK:
                 raise Unprovable("it is too long for the solver")
-            # A fold binds variables, so to the solver it is only a name.
-            for fold in [each for each in self.folds_in(formula) if each not in self._names]:
-                self._names[fold] = fold.data.twin()()
-            self._answers[formula] = self.solver.refutes(Substitution(self._names)(formula))
+            self._answers[formula] = self.solver.refutes(self.for_solver(formula))
         return self._answers[formula]
+
+    def for_solver(self, formula: Value) -> Value:
+        """A fold binds variables, so to the solver it is only a name."""
+        for fold in [each for each in self.folds_in(formula) if each not in self._names]:
+            self._names[fold] = fold.data.twin()()
+        return Substitution(self._names)(formula)
 
 
 class Context:
@@ -148,7 +151,7 @@ class Context:
         return rebuilt(term, args)
 
     def quotient(self, a: Value, b: Value) -> Value:
-        if type(a) is not Term and type(b) is not Term or not self.implies(b > 0):
+        if (type(a) is not Term and type(b) is not Term) or not self.implies(b > 0):
             return terms.quotient(a, b)
         whole = _whole_part(a, b)
         rest = a - times(whole, b)

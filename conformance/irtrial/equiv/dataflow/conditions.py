@@ -2,7 +2,7 @@
 
 from irtrial.equiv.dataflow.algebra import Context
 from irtrial.equiv.dataflow.elements import Dataflow
-from irtrial.equiv.dataflow.equality import EXACT
+from irtrial.equiv.dataflow.equality import Equality
 from irtrial.equiv.dataflow.nests import Requirement
 from irtrial.equiv.dataflow.owners import solutions
 from irtrial.oracle import Value
@@ -27,7 +27,9 @@ def is_shared(wanted: Requirement, new: Dataflow, old: Dataflow, context: Contex
             guesses = solutions(counter, [context.rewritten(z, found) for z in zeros], set(counters[at:]), context)
             found[counter] = context.rewritten(next(guesses, 0))
         is_reached, is_known = old.instance(known, found, context)
-        if context.implies(is_reached) and (context.given(is_known).implies(holds) or EXACT.holds(is_known, holds, context)):
+        if context.implies(is_reached) and (
+            context.given(is_known).implies(holds) or Equality().holds(is_known, holds, context)
+        ):
             return True
     return False
 

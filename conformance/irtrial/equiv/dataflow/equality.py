@@ -9,6 +9,10 @@ from irtrial.symbolic.traversal import mentions
 
 
 class Equality:
+    def __init__(self) -> None:
+        self.doubts: list[Context] = []
+        """Where parts of the terms were found to differ, innermost first."""
+
     def holds(self, a: Value, b: Value, context: Context) -> bool:
         return identical(a, b) or self.of_decided(*[context.rewritten(each, decides=True) for each in (a, b)], context)
 
@@ -35,7 +39,9 @@ class Equality:
             for theirs in folds(b):
                 if ours is not theirs and ours.data is theirs.data and self.of_decided(ours, theirs, context):
                     context = context.given(ours == theirs)
-        return context.implies(a == b)
+        if not (holds := context.implies(a == b)):
+            self.doubts.append(context.given(a != b))
+        return holds
 
     def _of_folds(self, a: Term, b: Term, context: Context) -> bool:
         """Step by step. Past its last, the shorter one does nothing."""
@@ -56,9 +62,6 @@ class Equality:
             if ours is not None and theirs is not None:
                 return self.holds(at_counter(folds[0], ours, zero), at_counter(folds[1], theirs, zero), within)
         return self.holds(at_counter(folds[0], folds[0].step, held), at_counter(folds[1], folds[1].step, held), within)
-
-
-EXACT = Equality()
 
 
 def unguarded(step: Value, held: Term) -> tuple[Value, Value]:

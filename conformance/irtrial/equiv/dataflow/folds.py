@@ -4,7 +4,7 @@ from functools import partial
 
 from bufir import ir
 from irtrial.equiv.dataflow.algebra import Context, Lazy, times
-from irtrial.equiv.dataflow.equality import EXACT, unguarded
+from irtrial.equiv.dataflow.equality import Equality, unguarded
 from irtrial.equiv.dataflow.values import new_index
 from irtrial.oracle import Value
 from irtrial.symbolic import Term
@@ -55,6 +55,6 @@ def _without_init(counter: Term, held: Term, step: Value, context: Context) -> t
         if context.given(counter > 0).implies(negation(condition)):
             plain = context.rewritten(step, {term: held})
             at_first = context.rewritten(step, {counter: 0}), context.rewritten(plain, {counter: 0, held: start})
-            if EXACT.holds(*at_first, context):
+            if Equality().holds(*at_first, context):
                 return start, plain
     return None

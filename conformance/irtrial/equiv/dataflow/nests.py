@@ -14,9 +14,9 @@ from bufir.extensions.threads.nodes import Operand
 from irtrial.equiv.dataflow.values import Values, new_index, new_symbol
 from irtrial.equiv.proof.unknowns import Unprovable
 from irtrial.extensions.threads.steps import Tree
-from irtrial.oracle.rewrites.nodes import bookkeeping
 from irtrial.oracle import Jump, Machine, Place, Value, expanded
 from irtrial.oracle.machine import Action
+from irtrial.oracle.rewrites.nodes import bookkeeping
 from irtrial.symbolic import Term, terms
 from irtrial.symbolic.traversal import mentions
 

@@ -94,6 +94,9 @@ class Values(Domain):
             self._numbers[term] = number
         return term
 
+    def number_of(self, literal: Term) -> float:
+        return self._numbers.get(literal, math.nan)
+
     def add(self, dtype: ir.DType, a: Value, b: Value) -> Value:
         return self._call(("add", dtype), dtype, a, b)
 

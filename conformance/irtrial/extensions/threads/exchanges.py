@@ -1,6 +1,7 @@
 """All-reduces [all-reduce] and shuffles [warp-shuffles]: threads put their values down, meet, and pick others up."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from bufir import ir
 from bufir.extensions.threads.nodes import WARP_SIZE, ActiveMask, AllReduce, Operand, ShuffleMode, WarpShuffle
@@ -140,6 +141,16 @@ class _Expander(ir.Mutator):
 
 def _bit(lane: ir.Expr) -> ir.Expr:
     return ir.ShiftLeft(const(1, ir.UINT32), cast(lane, ir.UINT32))
+
+
+def joined(shares: Sequence[Any], combine: Callable[[Any, Any], Any]) -> Any:
+    """What the tree of an all-reduce makes of one row."""
+    row = list(shares)
+    for gap, half in _steps(len(row)):
+        for left in range(0, len(row) - half * gap, gap):
+            if left // gap % WARP_SIZE < half:
+                row[left] = combine(row[left], row[left + half * gap])
+    return row[0]
 
 
 def _steps(count: int) -> list[tuple[int, int]]:

@@ -1,0 +1,115 @@
+"""What the dataflow of two programs says: a proof for all sizes, or an input to try. It needs no run."""
+
+from contextlib import suppress
+from functools import cached_property
+
+import numpy as np
+
+from bufir import ir
+from irtrial.cases import Binding, CaseError, bind
+from irtrial.cases.inputs.arguments import Slot
+from irtrial.cases.inputs.values import Array
+from irtrial.equiv import dataflow, rounding, safety
+from irtrial.equiv.dataflow.evaluation import Evaluator
+from irtrial.equiv.proof.unknowns import Unprovable
+from irtrial.equiv.proof.wide import Wide
+from irtrial.equiv.proofs import Proof
+from irtrial.equiv.trials import Differs, Suspicion, Trials
+from irtrial.oracle.numbers import NUMBERS
+from irtrial.runner.judging.compare import Difference, expected_difference
+
+SAME_FLOW = Proof("every output is the same term of the inputs")
+_MOST_ITERATIONS = 1 << 28
+"""Of a run that only bears out what the terms show."""
+_NOT_RUN = "this one element was worked out from each program's dataflow, since the whole is too large to run"
+
+
+class Flows:
+    def __init__(self, trials: Trials) -> None:
+        self.trials = trials
+        self.obstacle = "they compute other terms"
+
+    @cached_property
+    def _terms(self) -> dataflow.Terms | None:
+        try:
+            return dataflow.Terms(self.trials.before.module, self.trials.after.module)
+        except Unprovable as reason:
+            self.obstacle = str(reason)
+            return None
+
+    @cached_property
+    def are_same(self) -> bool:
+        """For all data and sizes, and with AFTER defined and keeping its promises wherever BEFORE is."""
+        return self._compare(reorders=False) and self._is_safe
+
+    @cached_property
+    def are_reordered(self) -> bool:
+        """Likewise, but for the order within reductions."""
+        return self._compare(reorders=True) and self._is_safe
+
+    def _compare(self, *, reorders: bool) -> bool:
+        try:
+            return self._terms is not None and self._terms.are_same(reorders=reorders)
+        except Unprovable as reason:
+            self.obstacle = str(reason)
+            return False
+
+    @cached_property
+    def _is_safe(self) -> bool:
+        assert self._terms
+        t, self.obstacle = self.trials, "AFTER may be undefined in other ways"
+        with suppress(Unprovable):
+            return safety.is_always_defined(t.after, set(t.broken) - t.sometimes_kept, self._terms.share)
+        return False
+
+    def search(self) -> None:
+        """Work out some outputs where their terms differ. Raises `Differs`."""
+        t, terms = self.trials, self._terms
+        if terms is None:
+            return
+        narrow, wide = Evaluator(terms.values, NUMBERS), Evaluator(terms.values, Wide(0))
+        for sizes, probes in terms.probes(t.options.seed):
+            with suppress(CaseError):
+                binding = bind(t.before.case, t.before.module, seed=t.options.seed, values=sizes)
+                for probe in probes:
+                    with suppress(Unprovable):
+                        if found := self._difference(probe, binding, narrow, wide):
+                            self._confirm(found, terms.iterations(self._scalars(binding)))
+                            break
+
+    def _scalars(self, binding: Binding) -> dict[str, object]:
+        given = zip(binding.names, binding.slots, strict=True)
+        return {**binding.sizes, **{name: slot for name, slot in given if not isinstance(slot, Slot)}}
+
+    def _difference(
+        self, probe: dataflow.Probe, binding: Binding, narrow: Evaluator, wide: Evaluator
+    ) -> Suspicion | None:
+        assert self._terms
+        slots = {at: slot for at, slot in enumerate(binding.slots) if isinstance(slot, Slot)}
+        inputs = {at: binding.blocks[s.block][s.offset : s.end].view(s.dtype.scalar.numpy) for at, s in slots.items()}
+        buffer, terms = probe.output.buffer, (probe.output.before, probe.output.after)
+        name = buffer.name
+        unknowns = self._terms.unknowns(probe, self._scalars(binding))
+
+        def results(evaluator: Evaluator, dtype: ir.DType) -> list[Array]:
+            with np.errstate(all="ignore"):
+                return [np.array([evaluator.value(each, unknowns, inputs)], dtype.numpy) for each in terms]
+
+        def at_probe(found: Difference | None) -> Difference | None:
+            return found and found._replace(position=probe.position)
+
+        old, new = results(narrow, buffer.dtype)
+        if not (found := at_probe(expected_difference({name: new}, {name: old}, self.trials.tolerance))):
+            return None
+        wanted, got = results(wide, ir.FLOAT64 if buffer.dtype.is_float else buffer.dtype)
+        lasting = at_probe(rounding.outlasting(name, wanted, got, (old, new)))
+        return lasting and Suspicion(binding, found, lasting if buffer.dtype.is_float else None)
+
+    def _confirm(self, found: Suspicion, iterations: float) -> None:
+        t = self.trials
+        if iterations <= _MOST_ITERATIONS:
+            t.suspicion = found
+            t.run(t.before, found.binding, None)
+        elif safety.is_always_defined(t.before):
+            example = found.example(t.before.module.entry)
+            raise Differs(example._replace(notes=(*example.notes, _NOT_RUN)))
