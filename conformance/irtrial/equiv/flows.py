@@ -1,7 +1,7 @@
 """What the dataflow of two programs says: a proof for all sizes, or an input to try. It needs no run."""
 
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from irtrial.oracle.numbers import NUMBERS
 from irtrial.runner.judging.compare import Difference, expected_difference
 
 SAME_FLOW = Proof("every output is the same term of the inputs")
-_MOST_ITERATIONS = 1 << 28
+_MOST_ITERATIONS = 1 << 26
 """Of a run that only bears out what the terms show."""
 _NOT_RUN = "this one element was worked out from each program's dataflow, since the whole is too large to run"
 
@@ -28,6 +28,7 @@ class Flows:
     def __init__(self, trials: Trials) -> None:
         self.trials = trials
         self.obstacle = "they compute other terms"
+        self._are_equal, self._is_safe = cache(self._compare), cache(self._prove_safe)
 
     @cached_property
     def _terms(self) -> dataflow.Terms | None:
@@ -37,29 +38,28 @@ class Flows:
             self.obstacle = str(reason)
             return None
 
-    @cached_property
+    @property
     def are_same(self) -> bool:
         """For all data and sizes, and with AFTER defined and keeping its promises wherever BEFORE is."""
-        return self._compare(reorders=False) and self._is_safe
+        return self._are_equal(False) and self._is_safe(self.trials.always_broken)
 
-    @cached_property
+    @property
     def are_reordered(self) -> bool:
         """Likewise, but for the order within reductions."""
-        return self._compare(reorders=True) and self._is_safe
+        return self._are_equal(True) and self._is_safe(self.trials.always_broken)
 
-    def _compare(self, *, reorders: bool) -> bool:
+    def _compare(self, reorders: bool) -> bool:
         try:
             return self._terms is not None and self._terms.are_same(reorders=reorders)
         except Unprovable as reason:
             self.obstacle = str(reason)
             return False
 
-    @cached_property
-    def _is_safe(self) -> bool:
+    def _prove_safe(self, allow: frozenset[str]) -> bool:
         assert self._terms
-        t, self.obstacle = self.trials, "AFTER may be undefined in other ways"
+        self.obstacle = "AFTER may be undefined in other ways"
         with suppress(Unprovable):
-            return safety.is_always_defined(t.after, set(t.broken) - t.sometimes_kept, self._terms.share)
+            return safety.is_always_defined(self.trials.after, allow, self._terms.share)
         return False
 
     def search(self) -> None:

@@ -56,9 +56,8 @@ def _without_runs(name: str, flows: Flows) -> Comparison | None:
     if not (proof or flows.are_reordered):
         flows.search()
     elif safety.is_always_defined(t.before) or safety.passes_check(t.before, t.options.seed):
-        return (
-            Comparison(name, Verdict.PROVED, proof.method) if proof else Comparison(name, Verdict.ROUNDING, _REORDERED)
-        )
+        verdict, reason = (Verdict.PROVED, proof.method) if proof else (Verdict.ROUNDING, _REORDERED)
+        return Comparison(name, verdict, reason)
     return None
 
 
@@ -154,7 +153,7 @@ class _Comparer:
     def _keeps_promises(self, depends_on_data: bool) -> bool:
         """Whether AFTER does on every input. It has on those that were run."""
         t = self.trials
-        if not proofs.may_break_promises(t.after.module, set(t.broken) - t.sometimes_kept):
+        if not proofs.may_break_promises(t.after.module, t.always_broken):
             return True
         if t.sized and not t.is_long:
             self.search.sample(_RACE_SAMPLES)

@@ -44,7 +44,7 @@ def keeps_promises(t: Trials) -> bool:
 def is_always_defined(
     side: Side, allow: Collection[str] = (), is_excused: Callable[[ir.Node, str], bool] = lambda node, code: False
 ) -> bool:
-    """On all data, at every size from 0, and with its promises kept. It runs nothing, and leaves nothing to a caller."""
+    """On all data, at every size from 0, and with its promises kept. It runs nothing, and asks nothing of a caller."""
     obligations = Obligations(side.module, Given(may_be_empty=True), allow)
     solver = Solver(obligations.trace.premises)
     return not obligations.trace.gaps and all(

@@ -93,6 +93,11 @@ class Trials:
     def is_long(self) -> bool:
         return self.sample_steps == self.max_steps
 
+    @property
+    def always_broken(self) -> frozenset[str]:
+        """The promises that BEFORE has broken on every input."""
+        return frozenset(self.broken) - self.sometimes_kept
+
     def ordinary(self, binding: Binding) -> Trial:
         like = self.before.module.entry
         for steps in (*[each for each in _SHORT_RUNS if each < self.max_steps], self.max_steps):

@@ -73,9 +73,8 @@ class Terms:
         shape = self._old.layouts[buffer].shape
         index = [0 if terms.identical(extent, 1) else new_index("index", extent) for extent in shape]
         context = self._context.given(terms.all_of([at < extent for at, extent in zip(index, shape, strict=True)]))
-        return Output(
-            buffer, index, self._old.output(buffer, index, context), self._new.output(buffer, index, context), context
-        )
+        before, after = (side.output(buffer, index, context) for side in (self._old, self._new))
+        return Output(buffer, index, before, after, context)
 
     def are_same(self, *, reorders: bool = False) -> bool:
         for output in self.outputs:

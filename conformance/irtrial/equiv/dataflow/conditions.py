@@ -27,9 +27,9 @@ def is_shared(wanted: Requirement, new: Dataflow, old: Dataflow, context: Contex
             guesses = solutions(counter, [context.rewritten(z, found) for z in zeros], set(counters[at:]), context)
             found[counter] = context.rewritten(next(guesses, 0))
         is_reached, is_known = old.instance(known, found, context)
-        if context.implies(is_reached) and (
-            context.given(is_known).implies(holds) or Equality().holds(is_known, holds, context)
-        ):
+        if not context.implies(is_reached):
+            continue
+        if context.given(is_known).implies(holds) or Equality().holds(is_known, holds, context):
             return True
     return False
 

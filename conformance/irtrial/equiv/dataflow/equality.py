@@ -14,7 +14,9 @@ class Equality:
         """Where parts of the terms were found to differ, innermost first."""
 
     def holds(self, a: Value, b: Value, context: Context) -> bool:
-        return identical(a, b) or self.of_decided(*[context.rewritten(each, decides=True) for each in (a, b)], context)
+        if identical(a, b):
+            return True
+        return self.of_decided(context.rewritten(a, decides=True), context.rewritten(b, decides=True), context)
 
     def of_decided(self, a: Value, b: Value, context: Context) -> bool:
         """For terms without a choice that the context settles."""

@@ -106,12 +106,15 @@ class NestBuilder(Machine):
     def __init__(self, module: ir.Module, domain: Values) -> None:
         super().__init__(expanded(module), domain)
         self.requirements: list[Requirement] = []
-        domain.on_require = lambda *what: self.requirements.append(Requirement(*what, self.node, self._scope))
+        domain.on_require = self._note
         self.root = self._scope = Scope()
         self.loads: dict[Term, Access] = {}
         self._count = 0
         self._past: set[Term] = set()
         """The counters and the loads of loops that have ended."""
+
+    def _note(self, holds: Value, code: ErrorCode) -> None:
+        self.requirements.append(Requirement(holds, code, self.node, self._scope))
 
     def new_storage(self, buffer: ir.Buffer, size: Value) -> Memory:
         self._scope.items.append(memory := Memory(buffer))
