@@ -1,10 +1,12 @@
 """Holds the prover to the oracle on mutants of generated programs, or counts its verdicts on pairs of files.
 
     python benchmarks/equiv.py mutants [--programs N] [--seed S]
+    python benchmarks/equiv.py mutants BEFORE AFTER [--seed S]
     python benchmarks/equiv.py pairs FOLDER
 
-A mutant has one node changed. It exits with 1 if one is proved although the oracle tells it apart, and lists those
-that are not `different`. A folder has `NAME.before.py` and `NAME.after.py`. Time is the processor's.
+A mutant has one node changed: of a generated program, or of a kernel in AFTER. It exits with 1 if one is proved
+although the oracle tells it apart, and lists those that are not `different`. A folder has `NAME.before.py` and
+`NAME.after.py`. Time is the processor's.
 """
 
 import argparse
@@ -12,7 +14,7 @@ import random
 import statistics
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,17 +24,23 @@ from bufir.errors import IRError
 from irtrial.cases import Case, CaseError, bind
 from irtrial.cases.inputs.samples import Samples
 from irtrial.equiv import Options, Verdict, compare
+from irtrial.equiv.flows import Flows
 from irtrial.equiv.kernels import compare_kernels
 from irtrial.equiv.pair import Side
+from irtrial.equiv.programs import load_program
 from irtrial.equiv.proof.solver import Effort
 from irtrial.equiv.proofs import Prover, has_open_sizes
+from irtrial.equiv.rounding import Rounding
+from irtrial.equiv.trials import Trials
 from irtrial.equiv.verdicts import worst
 from irtrial.fuzz.generator import generated
 from irtrial.runner.judging.compare import exact_difference
 
 MUTANTS_PER_PROGRAM = 4
+MUTANTS_PER_KERNEL = 8
 SAMPLES = 15
 STEPS = 300_000
+REORDERED = "dataflow, as real numbers"
 OTHER_OPERATOR = {
     ir.Add: ir.Sub,
     ir.Sub: ir.Add,
@@ -92,9 +100,10 @@ class Mutation(ir.Mutator):
         return ir.Module(tuple(ir.updated(each, body=self.visit_stmt(each.body)) for each in module.functions))
 
 
-def is_told_apart(case: Case, before: Side, after: Side, inputs: int) -> bool:
-    """By the oracle alone, on the case's input and on edge values. The prover does not look at promises."""
+def is_told_apart(case: Case, before: Side, after: Side, inputs: int, as_reals: bool) -> bool:
+    """By the oracle alone, on the case's input and on edge values, or `as_reals` by fingerprints."""
     samples, like = Samples(before.case, before.module, after.module, seed=1), before.module.entry
+    reals = Rounding(before.module, after.module, 0, 100 * STEPS)
     allow = set(codes.PROMISES) - {codes.FALSE_ASSUMPTION}
     is_apart = not any(isinstance(each, dict) and "alias" in each for each in case.inputs.values())
     for number in range(inputs):
@@ -102,7 +111,10 @@ def is_told_apart(case: Case, before: Side, after: Side, inputs: int) -> bool:
         wanted = before.run(binding, like, STEPS, allow)
         if wanted.code in (None, codes.ASSERTION_FAILED):
             got = after.run(binding, like, 10 * STEPS, allow)
-            if got.code != wanted.code or exact_difference(got.outputs, wanted.outputs):
+            if got.code not in (wanted.code, codes.LIMIT_EXCEEDED):
+                return True
+            differs = not got.error and exact_difference(got.outputs, wanted.outputs)
+            if differs and not (as_reals and reals.equality(binding, like).holds):
                 return True
     return False
 
@@ -110,23 +122,35 @@ def is_told_apart(case: Case, before: Side, after: Side, inputs: int) -> bool:
 def proofs_of(case: Case, before: Side, after: Side) -> list[str]:
     """Each method by itself, with no run to stop a wrong one."""
     prover, binding = Prover(before.module, after.module, 0, STEPS, Effort(8_000, 300_000)), bind(case, before.module)
+    flows, is_fixed = Flows(Trials(before, after, Options())), not has_open_sizes(before.module.entry)
     found = ["the solver"] * bool(prover.by_solver(binding, {}, lambda model: None))
-    is_fixed = not has_open_sizes(before.module.entry)
-    return found + ["fingerprints"] * bool(is_fixed and prover.by_fingerprints(binding, before.module.entry))
+    found += ["fingerprints"] * bool(is_fixed and prover.by_fingerprints(binding, before.module.entry))
+    return found + (["dataflow"] if flows.are_same else [REORDERED] * flows.are_reordered)
 
 
-def mutants(programs: int, seed: int) -> int:
-    counts: Counter[str] = Counter()
+def generated_pairs(programs: int, seed: int) -> Iterator[tuple[Case, ir.Module, ir.Module]]:
     for index in range(programs):
-        (module, case), rng = generated(seed, index), random.Random(f"{seed}/{index}")
-        case, counter = replace(case, passes=(), schedule=()), Mutation(0, rng)
-        counter.of(module)
-        for number in rng.sample(range(1, counter.seen + 1), min(MUTANTS_PER_PROGRAM, counter.seen)):
+        module, case = generated(seed, index)
+        yield replace(case, passes=(), schedule=()), module, module
+
+
+def given_pairs(before: Path, after: Path) -> Iterator[tuple[Case, ir.Module, ir.Module]]:
+    for old, new in zip(load_program(before).kernels.values(), load_program(after).kernels.values(), strict=True):
+        if isinstance(old, Side) and isinstance(new, Side):
+            yield Case(old.module.entry.name, old.case.program), old.module, new.module
+
+
+def mutants(programs: Iterable[tuple[Case, ir.Module, ir.Module]], each: int, seed: int) -> int:
+    counts: Counter[str] = Counter()
+    for index, (case, module, rewritten) in enumerate(programs):
+        rng = random.Random(f"{seed}/{index}")
+        (counter := Mutation(0, rng)).of(rewritten)
+        for number in rng.sample(range(1, counter.seen + 1), min(each, counter.seen)):
             try:
-                verify(mutant := Mutation(number, rng).of(module))
-                before, after = (Side(Case(case.id, case.program), each) for each in (module, mutant))
+                verify(mutant := Mutation(number, rng).of(rewritten))
+                before, after = (Side(Case(case.id, case.program), side) for side in (module, mutant))
                 proofs = proofs_of(case, before, after)
-                is_different = is_told_apart(case, before, after, SAMPLES if proofs else 2)
+                is_different = is_told_apart(case, before, after, SAMPLES if proofs else 2, proofs == [REORDERED])
             except (IRError, CaseError):
                 continue
             if is_different and not proofs:
@@ -139,7 +163,9 @@ def mutants(programs: int, seed: int) -> int:
                 counts["told apart, and proved"] += 1
             else:
                 counts[f"not told apart, and {'proved' if proofs else 'not proved'}"] += 1
-    print(f"{counts.total()} mutants", *[f"{count:6} {label}" for label, count in sorted(counts.items())], sep="\n")
+                counts.update(f"    by {method}" for method in proofs)
+    total = sum(count for label, count in counts.items() if "told" in label)
+    print(f"{total} mutants", *[f"{count:6} {label}" for label, count in sorted(counts.items())[::-1]], sep="\n")
     return int(counts["told apart, and proved"] > 0)
 
 
@@ -161,8 +187,12 @@ def pairs(folder: Path) -> int:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("kind", choices=["mutants", "pairs"])
-    parser.add_argument("folder", nargs="?", type=Path)
+    parser.add_argument("paths", nargs="*", type=Path)
     parser.add_argument("--programs", type=int, default=200)
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
-    raise SystemExit(mutants(args.programs, args.seed) if args.kind == "mutants" else pairs(args.folder))
+    if args.kind == "pairs":
+        raise SystemExit(pairs(*args.paths))
+    if args.paths:
+        raise SystemExit(mutants(given_pairs(*args.paths), MUTANTS_PER_KERNEL, args.seed))
+    raise SystemExit(mutants(generated_pairs(args.programs, args.seed), MUTANTS_PER_PROGRAM, args.seed))

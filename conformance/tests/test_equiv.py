@@ -135,10 +135,14 @@ def test_the_order_of_a_sum_is_rounding_and_a_lost_term_is_not(equiv):
         assert (status, output.startswith("main: different")) == (1, True)
 
 
-def test_all_sizes_are_proved_only_by_induction(equiv):
-    plain = kernel("C[i] = A[i] + A[i]", size="n")
-    assert equiv(plain, kernel("C[i] = A[i] * 2", size="n"))[1].startswith("main: proved: by induction")
-    status, output = equiv(plain, kernel("C[n - 1 - i] = A[n - 1 - i] + A[n - 1 - i]", size="n"))
+def test_a_scan_is_proved_for_all_sizes_only_by_induction(equiv):
+    plain = kernel("C[i + 1] = C[i] + A[i] + A[i]", "uint32", size="n", loop="range(n - 1)")
+    assert equiv(plain, plain.replace("A[i] + A[i]", "A[i] * 2"))[1].startswith("main: proved: by induction")
+    tiled = kernel(
+        "for j in range(2):\n    k = i * 2 + j\n    if k < n - 1:\n        C[k + 1] = C[k] + A[k] + A[k]",
+        *("uint32", "n", "range(n // 2)"),
+    )
+    status, output = equiv(plain, tiled)
     assert (status, output.startswith("main: agree"), "proved for all data at n = " in output) == (0, True, True)
 
 

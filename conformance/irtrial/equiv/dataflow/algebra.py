@@ -141,6 +141,8 @@ class Context:
     def _rebuilt(self, term: Term, args: list[Value]) -> Value:
         match term.op:
             case "apply":
+                if self.algebra.fold_of(term) and not (args[0] is term.args[0] and args[1] is term.args[1]):
+                    raise Unprovable("a fold holds a copy of itself")
                 return self.algebra.values.applied(term.data, *args)
             case "product":
                 return times(*args)

@@ -7,6 +7,7 @@ from irtrial.equiv.dataflow.nests import Requirement
 from irtrial.equiv.dataflow.owners import solutions
 from irtrial.oracle import Value
 from irtrial.symbolic import Term
+from irtrial.symbolic.terms import conjuncts, is_op
 from irtrial.symbolic.traversal import applications
 
 
@@ -18,10 +19,10 @@ def is_shared(wanted: Requirement, new: Dataflow, old: Dataflow, context: Contex
         return True
     for known in [each for each in old.requirements if each.code == wanted.code]:
         counters = known.scope.counters
-        ours, theirs = _inputs(holds, context), _inputs(_generic(known, old, context), context)
-        if {each.data for each in ours} != {each.data for each in theirs}:
+        ours, theirs = _operands(holds, context), _operands(_generic(known, old, context), context)
+        if ours.keys() != theirs.keys():
             continue
-        zeros = [next(a.args[0] for a in ours if a.data is b.data) - b.args[0] for b in theirs]
+        zeros = [ours[kind] - operand for kind, operand in theirs.items()]
         found: dict[Term, Value] = {}
         for at, counter in enumerate(counters):
             guesses = solutions(counter, [context.rewritten(z, found) for z in zeros], set(counters[at:]), context)
@@ -38,5 +39,8 @@ def _generic(requirement: Requirement, flow: Dataflow, context: Context) -> Valu
     return flow.instance(requirement, {each: each for each in requirement.scope.counters}, context)[1]
 
 
-def _inputs(value: Value, context: Context) -> list[Term]:
-    return [each for each in applications(value) if context.algebra.values.key_of(each)[0] == "input"]
+def _operands(condition: Value, context: Context) -> dict[object, Value]:
+    """The address of each input that it reads. If it reads none, what it compares with 0."""
+    read = [each for each in applications(condition) if context.algebra.values.key_of(each)[0] == "input"]
+    compared = [each.args[0] for each in conjuncts(condition) if is_op(each, "not_negative")]
+    return {each.data: each.args[0] for each in read} or dict(enumerate(compared))

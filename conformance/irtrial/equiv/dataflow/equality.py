@@ -1,11 +1,17 @@
 """Whether two terms have the same bits wherever a context holds."""
 
+from collections.abc import Iterable
+from functools import partial
+
+from bufir import ir
 from irtrial.equiv.dataflow.algebra import Context, Fold
 from irtrial.equiv.dataflow.values import COMMUTATIVE, new_index
 from irtrial.oracle import Value
 from irtrial.symbolic import Term
 from irtrial.symbolic.terms import bounds, choice, identical, is_op, negation
-from irtrial.symbolic.traversal import mentions
+from irtrial.symbolic.traversal import mentions, subterms
+
+_MOST_UNROLLED = 64
 
 
 class Equality:
@@ -27,10 +33,13 @@ class Equality:
                 condition, then, otherwise = one.args
                 cases = (then, context.given(condition)), (otherwise, context.given(negation(condition)))
                 return all(self.holds(arm, other, within) for arm, within in cases) or self._by_solver(a, b, context)
+        ours, theirs = context.algebra.fold_of(a), context.algebra.fold_of(b)
+        if ours and theirs:
+            return a.data is b.data and self._of_folds(ours, theirs, context.algebra.values.key_of(a)[1], context)
+        if (fold := ours or theirs) and isinstance(fold.trips, int) and fold.trips <= _MOST_UNROLLED:
+            return self.holds(_stepped(fold, fold.first, range(fold.trips), context), b if ours else a, context)
         if not (is_op(a, "apply") and is_op(b, "apply") and a.data is b.data):
             return self._by_solver(a, b, context)
-        if context.algebra.fold_of(a):
-            return self._of_folds(a, b, context)
         orders = [b.args, b.args[::-1]] if context.algebra.values.key_of(a)[0] in COMMUTATIVE else [b.args]
         return any(all(self.of_decided(*pair, context) for pair in zip(a.args, each, strict=True)) for each in orders)
 
@@ -45,25 +54,70 @@ class Equality:
             self.doubts.append(context.given(a != b))
         return holds
 
-    def _of_folds(self, a: Term, b: Term, context: Context) -> bool:
-        """Step by step. Past its last, the shorter one does nothing."""
-        values, folds = context.algebra.values, (Fold(*a.args), Fold(*b.args))
-        dtype, held = values.key_of(a)[1], folds[0].held.data.twin()()
+    def _of_folds(self, a: Fold, b: Fold, dtype: ir.DType, context: Context) -> bool:
+        """Where a loop has been cut in pieces or unrolled, the other is taken likewise."""
+        if self.holds(a.first, b.first, context):
+            return self._of_steps(_in_step(a, b, context), _in_step(b, a, context), dtype, context)
+        for one, other in ((a, b), (b, a)):
+            if is_op(one.first, "choice") and context.algebra.folds_in(one.first):
+                condition, then, otherwise = one.first.args
+                cases = (then, context.given(condition)), (otherwise, context.given(negation(condition)))
+                return all(self._of_folds(one._replace(first=arm), other, dtype, within) for arm, within in cases)
+            if earlier := context.algebra.fold_of(one.first):
+                return self._of_folds(_chained(earlier, one, context), other, dtype, context)
+        return False
+
+    def _of_steps(self, a: Fold, b: Fold, dtype: ir.DType, context: Context) -> bool:
+        """From one start. Past its last step, the shorter one does nothing."""
+        values, folds, held = context.algebra.values, (a, b), a.held.data.twin()()
         counter = new_index("step", max(bounds(each.trips)[1] for each in folds))
-        within = context.given((counter < folds[0].trips) | (counter < folds[1].trips))
+        within = context.given((counter < a.trips) | (counter < b.trips))
 
         def at_counter(fold: Fold, value: Value, idle: Value) -> Value:
             runs = counter < fold.trips
             return choice(runs, within.given(runs).rewritten(value, {fold.counter: counter, fold.held: held}), idle)
 
-        if not self.holds(folds[0].first, folds[1].first, context):
-            return False
         # A sum from +0.0 is never -0.0, so adding +0.0 to it does nothing. Padding relies on that.
-        if dtype.is_float and folds[0].first is (zero := values.literal(dtype, 0.0)):
+        if dtype.is_float and a.first is (zero := values.literal(dtype, 0.0)):
             ours, theirs = (_addend(each, zero, context) for each in folds)
             if ours is not None and theirs is not None:
-                return self.holds(at_counter(folds[0], ours, zero), at_counter(folds[1], theirs, zero), within)
-        return self.holds(at_counter(folds[0], folds[0].step, held), at_counter(folds[1], folds[1].step, held), within)
+                return self.holds(at_counter(a, ours, zero), at_counter(b, theirs, zero), within)
+        return self.holds(at_counter(a, a.step, held), at_counter(b, b.step, held), within)
+
+
+def _stepped(fold: Fold, held: Value, counters: Iterable[Value], context: Context) -> Value:
+    for counter in counters:
+        held = context.rewritten(fold.step, {fold.counter: counter, fold.held: held})
+    return held
+
+
+def _in_step(fold: Fold, other: Fold, context: Context) -> Fold:
+    """With as many of its steps to one as give it the trips of `other`, if `other` has that many to one."""
+    if not (isinstance(fold.trips, int) and isinstance(other.trips, int) and other.trips > 0):
+        return fold
+    count, rest = divmod(fold.trips, other.trips)
+    if rest or not 1 < count <= _MOST_UNROLLED or _depth(other) != count * _depth(fold):
+        return fold
+    counter, held = new_index("step", other.trips), fold.held.data.twin()()
+    step = _stepped(fold, held, [counter * count + each for each in range(count)], context)
+    return Fold(counter, held, other.trips, fold.first, step)
+
+
+def _depth(fold: Fold) -> int:
+    """How many operations a step does to what is held."""
+    return sum(
+        each.op == "apply" and each is not fold.held and mentions(each, [fold.held]) for each in subterms(fold.step)
+    )
+
+
+def _chained(a: Fold, b: Fold, context: Context) -> Fold:
+    """One, and then the other from where that ends."""
+    done, more = (context.rewritten(choice(each.trips > 0, each.trips, 0), decides=True) for each in (a, b))
+    counter, held = new_index("step", done + more), a.held.data.twin()()
+    step = context.given(counter < done + more).branch(
+        counter < done, partial(_stepped, a, held, [counter]), partial(_stepped, b, held, [counter - done])
+    )
+    return Fold(counter, held, done + more, a.first, step)
 
 
 def unguarded(step: Value, held: Term) -> tuple[Value, Value]:

@@ -8,8 +8,10 @@ from irtrial.equiv.dataflow.equality import Equality, unguarded
 from irtrial.equiv.dataflow.values import new_index
 from irtrial.oracle import Value
 from irtrial.symbolic import Term
-from irtrial.symbolic.terms import all_of, bounds, choice, conjuncts, negation
+from irtrial.symbolic.terms import all_of, any_of, bounds, choice, conjuncts, negation
 from irtrial.symbolic.traversal import mentions, subterms
+
+_MOST_STAGES = 5
 
 
 def folded(
@@ -23,8 +25,12 @@ def folded(
     if steady := [each for each in conjuncts(guard) if not mentions(each, own)]:
         rest = all_of([each for each in conjuncts(guard) if mentions(each, own)])
         return context.branch(all_of(steady), partial(again, choice(rest, inner, held), first), first)
-    if not mentions(step, [held]):
-        return context.branch(trips > 0, lambda within: within.rewritten(step, {counter: trips - 1}), first)
+    if not mentions(guard, [held]) and not mentions(inner, [held]):
+        lasts = [trips - back for back in range(1, _MOST_STAGES + 1)]
+        # In a ring of buffers, one of the last few steps has stored to each.
+        for count in range(1, len(lasts) + 1):
+            if context.implies(any_of([context.rewritten(guard, {counter: each}) for each in lasts[:count]])):
+                return _last_stored(counter, guard, inner, lasts[:count], first, context)
     if found := _without_init(counter, held, step, context.given(counter < trips)):
         return context.branch(trips > 0, partial(again, found[1], lambda _: found[0]), first)
     nested = context.algebra.fold_of(inner)
@@ -40,6 +46,15 @@ def folded(
             step = within.branch(runs, lambda inside: inside.rewritten(nested.step, both), lambda _: nested.held)
             return folded(dtype, fused, nested.held, total, step, first, context)
     return context.algebra.values.function(("fold", dtype), dtype)(counter, held, trips, first(context), step)
+
+
+def _last_stored(counter: Term, guard: Value, value: Value, steps: list[Value], first: Lazy, context: Context) -> Value:
+    """By the first of `steps` that is taken and stores."""
+    if not steps:
+        return first(context)
+    at, earlier = {counter: steps[0]}, partial(_last_stored, counter, guard, value, steps[1:], first)
+    stores = (steps[0] >= 0) & context.given(steps[0] >= 0).rewritten(guard, at)
+    return context.branch(stores, lambda within: within.rewritten(value, at), earlier)
 
 
 def _without_init(counter: Term, held: Term, step: Value, context: Context) -> tuple[Value, Value] | None:
