@@ -34,7 +34,7 @@ def examine(case: Case, module: ir.Module, run: Runner, first: Trial, assumed: t
     doubts = _doubts(subject, doubts_of(subject))
     coverage = Coverage(subject)
     if coverage.is_too_long:
-        _require_proof(subject, doubts, coverage.trials[0])
+        _require_proof(subject, doubts, coverage)
     tried = [subject.attempt(binding, SAMPLE_STEPS) for binding in subject.varied()] if doubts else []
     if coverage.missing:
         lines = on_lines(lines_of(case, coverage.missing))
@@ -78,15 +78,19 @@ def covering_inputs(case: Case, module: ir.Module, run: Runner, first: Trial) ->
     return Coverage(Subject(case, module, run, first)).trials
 
 
-def _require_proof(subject: Subject, doubts: Sequence[Doubt], trial: Trial) -> None:
+def _require_proof(subject: Subject, doubts: Sequence[Doubt], coverage: Coverage) -> None:
     """With no run to lean on, a doubt is no verdict. Nor does the solver prove that a `while` ends."""
+    trial = coverage.trials[0]
     assert trial.error
     endless = [
         Doubt("the end of a `while`", lines_of(subject.case, [x.node])) for x in subject.trace.loops if not x.var
     ]
     unmet = [each for each in subject.conditions if not subject.inputs.surely_meets(trial.binding, each)]
-    unmet_lines = lines_of(subject.case, [each.point.node for each in unmet])
-    if reasons := [*doubts, *endless, *[Doubt("that the seeded input is a valid one", unmet_lines)] * bool(unmet)]:
+    others = [
+        Doubt("that the seeded input is a valid one", lines_of(subject.case, [each.point.node for each in unmet])),
+        Doubt("that every store can run", lines_of(subject.case, coverage.missing)),
+    ]
+    if reasons := [*doubts, *endless, *[each for each in others if each.lines]]:
         notes = [f"and this is not proved: {'; '.join(map(str, dict.fromkeys(reasons)))}"]
         raise Finding(trial.error, notes)
 

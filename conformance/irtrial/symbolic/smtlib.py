@@ -35,46 +35,53 @@ class Script:
         self.is_whole = True
         """Whether it holds all that is known. If not, a model of it may be none of the question."""
         self.functions: dict[Symbol, tuple[str, list[Sort]]] = {}
+        self._names: dict[Term, str] = {}
+        self._lets: list[str] = []
+        """Around all the assertions, so that each term is written once."""
         self._assertions: list[str] = []
 
-    def add(self, formula: Value, for_all: Sequence[Term] = ()) -> None:
-        bound = {counter: f"each{number}" for number, counter in enumerate(for_all)}
-        text = self._text(formula, bound)
-        declared = " ".join([f"({name} Int)" for name in bound.values()])
-        self._assertions.append(f"(assert (forall ({declared}) {text}))" if bound else f"(assert {text})")
+    def add(self, formula: Value) -> None:
+        self._assertions.append(self._name(formula))
 
     def add_range(self, term: Term) -> None:
-        self._assertions.append(f"(assert {self._text(term, {}, self.range_of(term))})")
+        self._assertions.append(_within_range(term, self._name(term)))
 
-    @staticmethod
-    def range_of(term: Term) -> str:
-        return f"(<= {numeral(term.low)} {{}} {numeral(term.high)})"
+    def add_for_all(self, counters: Sequence[Term], formula: Value) -> None:
+        if not counters:
+            return self.add(formula)
+        names = {counter: f"each{number}" for number, counter in enumerate(counters)}
+        declared = " ".join([f"({name} Int)" for name in names.values()])
+        inside = " ".join([_within_range(counter, name) for counter, name in names.items()])
+        lets, ranges = list[str](), list[str]()
+
+        def named(value: Value) -> str:
+            return names[value] if type(value) is Term and value in names else self._name(value)
+
+        for term in subterms(formula):
+            if term not in names and any(type(each) is Term and each in names for each in term.args):
+                names[term] = f"v{len(lets)}"
+                lets.append(f"(let (({names[term]} {self._spelt(term, [*map(named, term.args)])})) ")
+                if term.op in ("apply", "common_bits") and term.sort is not Sort.BOOL:
+                    ranges.append(_within_range(term, names[term]))
+        body = f"(=> (and {inside}) (and {named(formula)} {' '.join(ranges)}))"
+        self._assertions.append(f"(forall ({declared}) {''.join(lets)}{body}{')' * len(lets)})")
 
     def __str__(self) -> str:
         declarations = [
             f"(declare-fun {name} ({' '.join([each.value for each in sorts])}) {symbol.sort.value})"
             for symbol, (name, sorts) in self.functions.items()
         ]
-        return "\n".join(["(declare-fun common_bits (Int Int) Int)", *declarations, *self._assertions])
+        assertion = ["(assert", *self._lets, "(and true", *self._assertions, ")" * (len(self._lets) + 2)]
+        return "\n".join(["(declare-fun common_bits (Int Int) Int)", *declarations, *assertion])
 
-    def _text(self, root: Value, bound: dict[Term, str], template: str = "{}") -> str:
-        names, lets, ranges = dict(bound), list[str](), list[str]()
-        varying = set(bound)
-        for term in subterms(root):
-            if term in names:
-                continue
-            args = [names[each] if type(each) is Term else numeral(each) for each in term.args]
-            names[term] = f"t{len(lets)}"
-            lets.append(f"(let (({names[term]} {self._spelt(term, args)})) ")
-            if bound and any(type(each) is Term and each in varying for each in term.args):
-                varying.add(term)
-                if term.op in ("apply", "common_bits") and term.sort is not Sort.BOOL:
-                    ranges.append(self.range_of(term).format(names[term]))
-        body = template.format(names[root] if type(root) is Term else numeral(root))
-        if bound:
-            inside = " ".join([self.range_of(counter).format(name) for counter, name in bound.items()])
-            body = f"(=> (and {inside}) (and {body} {' '.join(ranges)}))"
-        return "".join(lets) + body + ")" * len(lets)
+    def _name(self, root: Value) -> str:
+        names = self._names
+        for term in subterms(root, parts=lambda term: () if term in names else term.args):
+            if term not in names:
+                args = [names[each] if type(each) is Term else numeral(each) for each in term.args]
+                names[term] = f"t{len(names)}"
+                self._lets.append(f"(let (({names[term]} {self._spelt(term, args)}))")
+        return names[root] if type(root) is Term else numeral(root)
 
     def _spelt(self, term: Term, args: list[str]) -> str:
         match term.op:
@@ -99,6 +106,10 @@ class Script:
             case "quotient" | "remainder":
                 return _division(term, *args)
         return _TEMPLATES[term.op].format(*args)
+
+
+def _within_range(term: Term, name: str) -> str:
+    return f"(<= {numeral(term.low)} {name} {numeral(term.high)})"
 
 
 def _widest(term: Term, sorts: list[Sort]) -> list[Sort]:

@@ -20,6 +20,8 @@ QUESTION_WORK = 600_000
 TOTAL_WORK = 12_000_000
 """In z3's own units, of which a second holds about a million. Once half is spent, a question gets a tenth, so
 that a few hard ones do not starve the many easy ones."""
+_CHARACTERS_PER_UNIT = 2
+"""Writing a question and reading it take time too, which z3 does not count."""
 _UNKNOWNS = ("apply", "common_bits")
 
 
@@ -102,16 +104,17 @@ class Solver:
         pending = [each for each in (*formulas, *premises) if each is not True]
         free = []
         for counters, holds in always:
-            script.add(holds, counters)
+            script.add_for_all(counters, holds)
             for each in applications(holds):
                 if not mentions(each, counters):
                     free.append(each)
                 elif each.data.role is Role.GIVEN and each.data.fact:
-                    script.add(each.data.fact(each), counters)
+                    script.add_for_all(counters, each.data.fact(each))
         while pending or free:
             for formula in pending:
                 script.add(formula)
-            found = [each for each in subterms(*pending, *free) if each not in seen]
+            found = subterms(*pending, *free, parts=lambda term: () if term in seen else term.args)
+            found = [each for each in found if each not in seen]
             seen.update(found)
             pending, free = [], []
             for term in found:
@@ -155,10 +158,10 @@ class Solver:
         self._context = self._context or z3.Context()
         solver = z3.SimpleSolver(ctx=self._context)
         solver.set(rlimit=QUESTION_WORK // (1 if 2 * self.work_left > TOTAL_WORK else 10), ctrl_c=False)
-        solver.from_string(str(script))
+        solver.from_string(text := str(script))
         answer = solver.check()
         spent = solver.statistics().get_key_value("rlimit count")
-        self.work_left -= spent - self._spent
+        self.work_left -= spent - self._spent + len(text) // _CHARACTERS_PER_UNIT
         self._spent = spent
         if answer == z3.sat:
             return Model(solver.model(), script)

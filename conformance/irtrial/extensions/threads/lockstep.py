@@ -36,6 +36,7 @@ class _Lockstep(Phases):
         """Stores that several threads may make to one element. Batches cannot take them, so they go by themselves."""
         self.meets = cache(self._meets)
         self.has_meetings = any(map(self.meets, body.stmts))
+        self.has_while = any(isinstance(each, ir.While) for each in statements(body))
         self.uniform_cells = set(self.counters(body)) if self.has_meetings else set()
         private = {each.data for each in allocations(body) if self.owners(each)} - self.uniform_cells
         self.varying = closure([*self.indices, *private], self.flows(body, set()))
@@ -54,11 +55,12 @@ class _Lockstep(Phases):
         return isinstance(stmt, Meeting) or any(self.meets(each) for body in ir.bodies(stmt) for each in body.stmts)
 
     def counters(self, body: ir.Seq) -> list[ir.Var]:
-        """The integers in memory that may steer loops in which threads meet. One copy will do, if all agree."""
+        """The numbers in memory that may steer loops in which threads meet. One copy will do, if all agree."""
         found = []
         for stmt in body.stmts:
-            if type(stmt) is ir.AllocBuffer and not stmt.buffer.dtype.is_float and self.owners(stmt.buffer):
-                found += [stmt.buffer.data] * all(is_const(extent, 1) for extent in stmt.buffer.shape)
+            if type(stmt) is ir.AllocBuffer and self.owners(stmt.buffer):
+                may_steer = self.has_while or not stmt.buffer.dtype.is_float
+                found += [stmt.buffer.data] * (may_steer and all(is_const(each, 1) for each in stmt.buffer.shape))
             elif not isinstance(stmt, Meeting) and self.meets(stmt):
                 found += [each for inner in ir.bodies(stmt) for each in self.counters(inner)]
         return found
@@ -187,7 +189,7 @@ class _Lockstep(Phases):
             case ir.If():
                 taken = self.keep(stmt.condition)
                 new = seq(self.cut_up(stmt.then, taken), self.cut_up(stmt.otherwise, ir.Not(taken)))
-            case ir.For() | ir.While() if self.is_uniform(stmt):
+            case ir.For() | ir.While() if self.is_uniform(stmt) or _has_fixed_bounds(stmt):
                 new = replace(stmt, body=self.cut_up(stmt.body))
                 new = replace(new, kind=ir.LoopKind.SERIAL, annotations=(IN_ORDER,)) if isinstance(new, ir.For) else new
             case ir.For():
@@ -239,6 +241,10 @@ class _Lockstep(Phases):
             self.done += [self.in_first_thread(self.store(first, (), TRUE)), self.for_each(check)]
             body = seq(ir.If(self.load(first, ()), body))
         self.done.append(body)
+
+
+def _has_fixed_bounds(stmt: ir.Stmt) -> bool:
+    return isinstance(stmt, ir.For) and isinstance(stmt.start, ir.IntImm) and isinstance(stmt.stop, ir.IntImm)
 
 
 def _outside_loops(stmt: ir.Stmt) -> list[ir.Stmt]:
