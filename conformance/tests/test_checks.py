@@ -336,6 +336,36 @@ def test_a_store_that_never_ran_is_no_pass(params, body):
     assert (found.error.code, found.error.span.line) == ("not-checked", 4)
 
 
+def test_a_stage_that_only_a_long_input_adds_is_run():
+    body = (
+        "B[0] = 0; for stage in range(T.Cast('int32', T.log2(T.Cast('float64', n)))):;   if stage == 11:;     B[0] = 1"
+    )
+    trials, _ = examine(kernel(N, body))
+    assert trials[-1].binding.sizes["n"] >= 4096
+
+
+def test_a_store_that_a_run_cut_short_leaves_in_doubt_asks_for_a_longer_one():
+    body = """
+        for i, j in T.grid(1024, 1023):
+            if B[i, j] > A[i, j]:
+                B[i, j + 1] = 1
+    """
+    assert finding(kernel(HUGE, body), max_steps=1000).error.code == "limit-exceeded"
+
+
+def test_a_tree_of_integer_steps_is_followed_in_time_linear_in_its_depth():
+    step = "for i in range({0}):;   S[i] = T.max(S[i], S[i + {0}]); "
+    steps = "".join(step.format(1 << level) for level in reversed(range(12)))
+    body = f"S = T.alloc_buffer((4096,), 'int32'); for i in range(4096):;   S[i] = A[i % n]; {steps}B[0] = S[0]"
+    assert examine(kernel(INTS, body)).shown.safety == "proved"
+
+
+def test_an_index_that_is_flattened_and_taken_apart_again_is_proved():
+    body = "for i, j in T.grid(n, m):;   B[(i * m + j) // m, (i * m + j) % m] = A[(i * m + j + {}) // m, j]"
+    assert examine(kernel(MATRIX, body.format(0))).shown.safety == "proved"
+    assert finding(kernel(MATRIX, body.format(1))).error.code == BOUNDS
+
+
 def test_a_kernel_that_no_input_suits_is_no_pass():
     assert finding(kernel(TAKE, "B[0] = A[I[0]] + A[I[0] + 8]")).error.code == BOUNDS
     assert finding(kernel(N, "assert n < 0, 'never'; B[0] = 1")).error.code == "assertion-failed"

@@ -5,11 +5,11 @@ from itertools import chain, islice
 from typing import Any
 
 from bufir import codes, ir
-from irtrial.cases import Binding
+from irtrial.cases import Binding, CaseError, bind
 from irtrial.check import blame
 from irtrial.check.findings import Finding, not_checked
 from irtrial.check.inputs import MOST_REPLAYS
-from irtrial.check.subject import SAMPLE_STEPS, SEARCH_STEPS, Subject, stops_at
+from irtrial.check.subject import SEARCH_STEPS, Subject, stops_at
 from irtrial.check.trials import Trial, not_among, stores_of
 from irtrial.check.unrolled import unrolled_inputs
 from irtrial.oracle import Value
@@ -20,6 +20,8 @@ from irtrial.symbolic.traversal import is_closed, is_exact
 _MOST_SOUGHT = 500
 """Stores that chance does not reach. Each is a question as long as its path, so more are not checked."""
 _MOST_INPUTS = 200
+_DOUBLINGS = range(7, 17)
+_MOST_DOUBLED_BYTES = 16 << 20
 
 
 def defined_input(subject: Subject) -> Trial:
@@ -77,7 +79,7 @@ class Coverage:
         self.missing = not_among(self.stores, () if self.is_too_long else self.trials[0].stored)
         indices = [each for each in subject.conditions if each.code == codes.INDEX_OUT_OF_BOUNDS]
         patterns = subject.inputs.patterns(self.trials[0].binding, blame.inputs_of(indices))
-        self._run_until(None, islice(patterns, 0 if self.is_too_long else 1), SEARCH_STEPS)
+        self._run_until(None, self._attempts(islice(patterns, 0 if self.is_too_long else 1)))
         self._questions_left = _MOST_SOUGHT
         self.unreachable = [store for store in self.missing if self._is_unreachable(store)]
         dead = set(self.unreachable)
@@ -92,7 +94,8 @@ class Coverage:
             ):
                 self._reach(store)
         if not self.is_too_long:
-            self._run_until(None, subject.varied(), SAMPLE_STEPS)
+            self._run_until(None, subject.sampled())
+            self._run_until(None, chain.from_iterable(map(self._doubling, reversed(subject.trace.sizes))))
 
     def _is_unreachable(self, store: ir.Store) -> bool:
         reached = self._reached[store]
@@ -112,7 +115,7 @@ class Coverage:
         if not self.is_too_long:
             roomy = islice(_solved(subject, goal, self.trials[0].binding), 2) if subject.trace.sizes else ()
             unrolled = unrolled_inputs(subject, goal, lambda trace: _reached(trace, self.stores)[store])
-            self._run_until(store, chain(roomy, _solved(subject, goal), unrolled), SEARCH_STEPS)
+            self._run_until(store, self._attempts(chain(roomy, _solved(subject, goal), unrolled)))
         if store in self.missing and not subject.trace.gaps and self._needs_long_run(goal):
             self.missing.remove(store)
             self.out_of_reach.append(store)
@@ -127,10 +130,27 @@ class Coverage:
         binding = None if self.is_too_long else next(self.subject.inputs.bindings(solution), None)
         return binding is None or self.subject.run(binding, SEARCH_STEPS).is_too_long
 
-    def _run_until(self, store: ir.Store | None, bindings: Iterable[Binding], max_steps: int) -> None:
+    def _attempts(self, bindings: Iterable[Binding]) -> Iterator[Trial | None]:
+        return (self.subject.attempt(binding, SEARCH_STEPS) for binding in bindings)
+
+    def _doubling(self, size: ir.Var) -> Iterator[Trial | None]:
+        """A sort or a scan adds a stage each time its length doubles, by a logarithm that the solver cannot follow."""
+        subject = self.subject
+        least = {var: int(term.low) for var, term in subject.trace.sizes.items()}
+        for bits in _DOUBLINGS:
+            try:
+                binding = bind(subject.case, subject.module, values=least | {size: (1 << bits) + 1})
+            except CaseError:
+                return
+            if sum(block.size for block in binding.blocks) > _MOST_DOUBLED_BYTES:
+                return
+            yield (trial := subject.attempt(binding, SEARCH_STEPS))
+            if trial and trial.error:
+                return
+
+    def _run_until(self, store: ir.Store | None, trials: Iterable[Trial | None]) -> None:
         """Until `store` has run, or with None until all have."""
-        for binding in bindings if self.missing else ():
-            trial = self.subject.attempt(binding, max_steps)
+        for trial in trials if self.missing else ():
             if trial and not trial.error:
                 missing = not_among(self.missing, trial.stored, self.stores)
                 self.trials += [trial] * (missing != self.missing)

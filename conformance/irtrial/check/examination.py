@@ -14,7 +14,7 @@ from irtrial.check.faults import doubts_of
 from irtrial.check.findings import Finding, not_checked
 from irtrial.check.kinds import lines_of
 from irtrial.check.shown import Condition, Doubt, Shown, on_lines
-from irtrial.check.subject import SAMPLE_STEPS, Subject
+from irtrial.check.subject import Subject
 from irtrial.check.trials import Runner, Trial, not_among, stores_of
 from irtrial.symbolic import Obligation
 
@@ -35,7 +35,7 @@ def examine(case: Case, module: ir.Module, run: Runner, first: Trial, assumed: t
     coverage = Coverage(subject)
     if coverage.is_too_long:
         _require_proof(subject, doubts, coverage)
-    tried = [subject.attempt(binding, SAMPLE_STEPS) for binding in subject.varied()] if doubts else []
+    tried = list(subject.sampled()) if doubts and not coverage.missing else []
     if coverage.missing:
         lines = on_lines(lines_of(case, coverage.missing))
         notes = [f"the {doubt} was not followed by the solver" for doubt in doubts if subject.trace.gaps][:1]

@@ -28,6 +28,9 @@ def doubts_of(subject: Subject) -> list[Obligation]:
         raise subject.finding(first)
 
     def settle(suspect: Suspect) -> None:
+        if subject.solver.is_spent:
+            doubts.append(suspect)
+            return
         exactly = suspect.obligation.exactly() if suspect.obligation.exactly else []
         known = [*exactly, *_met_before(subject, suspect)]
         if not (known and subject.solver.refutes(suspect.fails, always=known)):
@@ -42,13 +45,14 @@ def doubts_of(subject: Subject) -> list[Obligation]:
         if not unrun:  # what follows is no smaller
             settle(suspect)
     # The further ways for one node to fail are searched only if none of the first is left in doubt.
-    unsettled = []
+    unsettled, doubted = [], {each.obligation.point.node for each in doubts}
     for alike in () if unrun else by_site.values():
         for suspect in alike[_MOST_PER_SITE:]:
-            if any(each.obligation.point.node is suspect.obligation.point.node for each in doubts):
+            if suspect.obligation.point.node in doubted:
                 unsettled.append(suspect)
             else:
                 settle(suspect)
+                doubted.update(each.obligation.point.node for each in doubts[-1:])
     if subject.shows_fault(first):
         raise subject.finding(first)
     if unrun:

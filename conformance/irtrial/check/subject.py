@@ -50,6 +50,7 @@ class Subject:
         """What the caller answers for."""
         self.suspects: list[Suspect] = []
         """What the kernel answers for, and the solver has not proved."""
+        self._sampled: dict[int, Trial | None] = {}
         stated = set(trace.preconditions)
         for each in obligations.listed(has_run=self.first.error is None):
             if each in stated or blame.is_plainly_callers(each):
@@ -153,9 +154,16 @@ class Subject:
     def finding(self, trial: Trial, *, solved: list[str] | None = None) -> Finding:
         return fault_of(trial, self.sizes_of(trial.binding), solved, is_seeded=trial is self.first)
 
-    def varied(self, count: int = SAMPLES) -> Iterator[Binding]:
+    def varied(self, count: int) -> Iterator[Binding]:
         """Edge sizes and edge values."""
         return (self._samples[number] for number in range(1, count + 1))
+
+    def sampled(self) -> Iterator[Trial | None]:
+        """The runs on those, each of which is made once."""
+        for number in range(1, SAMPLES + 1):
+            if number not in self._sampled:
+                self._sampled[number] = self.attempt(self._samples[number], SAMPLE_STEPS)
+            yield self._sampled[number]
 
     @cached_property
     def _samples(self) -> Samples:

@@ -48,7 +48,8 @@ class Script:
 
     def add_for_all(self, counters: Sequence[Term], formula: Value) -> None:
         if not counters:
-            return self.add(formula)
+            self.add(formula)
+            return
         names = {counter: f"each{number}" for number, counter in enumerate(counters)}
         declared = " ".join([f"({name} Int)" for name in names.values()])
         inside = " ".join([_within_range(counter, name) for counter, name in names.items()])

@@ -74,6 +74,10 @@ class Solver:
         self._lemmas: dict[Symbol, list[Callable[[Term], Value]]] = {}
         self._facts: dict[tuple[Term, Any], Value] = {}
 
+    @property
+    def is_spent(self) -> bool:
+        return self.work_left <= 0
+
     def refutes(self, *formulas: Value, always: Sequence[Always] = (), unclamped: bool = False) -> bool:
         return self.solve(*formulas, always=always, unclamped=unclamped) is Answer.NEVER
 
@@ -86,7 +90,7 @@ class Solver:
         """
         if any(each is False for each in (*formulas, *self.premises)):
             return Answer.NEVER
-        if self.work_left <= 0:
+        if self.is_spent:
             return Answer.UNKNOWN
         # Products of sizes and the rounding of floats are slow, and seldom matter to a proof.
         script = self._script(formulas, always, ideal, unclamped, is_rough=not ideal)
@@ -153,7 +157,7 @@ class Solver:
     def _check(self, script: Script) -> Model | Answer:
         import z3
 
-        if self.work_left <= 0:
+        if self.is_spent:
             return Answer.UNKNOWN
         self._context = self._context or z3.Context()
         solver = z3.SimpleSolver(ctx=self._context)

@@ -394,9 +394,15 @@ def choice(condition: Value, a: Value, b: Value, within: tuple[Number, Number] |
     sort = Sort.REAL if Sort.REAL in (sort_of(a), sort_of(b)) else Sort.INT
     lows, highs = zip(bounds(a), bounds(b), strict=True)
     low, high = within or (min(lows), max(highs))
-    if condition.op == "not_negative" and sort is Sort.INT:
+    if condition.op == "not_negative" and sort is Sort.INT and _mirrors(condition.args[0], a, b):
         if any(identical(condition.args[0], a - b - gap) for gap in (0, 1)):
             low = max(lows)
         elif any(identical(condition.args[0], b - a - gap) for gap in (0, 1)):
             high = min(highs)
     return _make("choice", within, (condition, a, b), sort, low, high)
+
+
+def _mirrors(tested: Term, a: Value, b: Value) -> bool:
+    """A quick look at whether `tested` may be the difference of the two, as in a minimum or a maximum."""
+    ours, left, right = ({*each.args} if is_op(each, "sum") else {each} for each in (tested, a, b))
+    return all(type(each) is not Term or each in ours for each in left ^ right)
