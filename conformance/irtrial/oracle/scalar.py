@@ -14,7 +14,6 @@ from bufir.ir.walk import statements
 from irtrial.oracle.buffers import Layout, Place, Pointer, declared_layout
 from irtrial.oracle.domain import Domain, Value
 from irtrial.oracle.limits import (
-    ACCESS_STEPS,
     DEFINITION_STEPS,
     FOR_STEPS,
     WHERE_QUICKER,
@@ -36,6 +35,8 @@ if TYPE_CHECKING:
 _OFTEN = 1000
 _SIMPLE = (ir.Store, ir.AllocBuffer, ir.DeclBuffer, ir.Bind, ir.Assert, ir.Evaluate)
 """Statements that run no others."""
+_BATCH_STEPS_PER_NODE = 1000
+"""What planning and trying batches costs, however few the iterations."""
 _STEPS_PER_BODY = 20
 """A guess at an inner loop's, of which only the number of iterations is known beforehand."""
 
@@ -133,7 +134,7 @@ class ScalarMachine(Machine):
         self.repeats = outer
         most = max(stop - start, 1) * (self._most_steps[node.body] + FOR_STEPS)
         fewest = (self.batches or WHERE_QUICKER).fewest_steps
-        if not fewest or most >= fewest + (self._staged - staged) * ACCESS_STEPS:  # a batch's cost grows with its text
+        if not fewest or most >= fewest + (self._staged - staged) * _BATCH_STEPS_PER_NODE:
             return None
         self._steps += 2
         self._loop_steps += most
