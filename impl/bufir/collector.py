@@ -1,18 +1,29 @@
 """Keeping Python's cycle collector out of the way while a large tree is built."""
 
 import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from functools import wraps
+from typing import ParamSpec, TypeVar
+
+_Arguments = ParamSpec("_Arguments")
+_Value = TypeVar("_Value")
 
 
-@contextmanager
-def collector_paused() -> Iterator[None]:
+class collector_paused:
     """Trees hold no cycles, and each collection would walk all that has been built so far. Also a decorator."""
-    if not gc.isenabled():
-        yield
-        return
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
+
+    def __enter__(self) -> None:
+        self._was_enabled = gc.isenabled()
+        gc.disable()
+
+    def __exit__(self, *_: object) -> None:
+        if self._was_enabled:
+            gc.enable()
+
+    def __call__(self, function: Callable[_Arguments, _Value]) -> Callable[_Arguments, _Value]:
+        @wraps(function)
+        def call(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Value:
+            with collector_paused():
+                return function(*args, **kwargs)
+
+        return call

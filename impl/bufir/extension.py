@@ -46,14 +46,14 @@ class Seam(Generic[_Key, _Value]):
 
     def get(self, key: _Key) -> _Value | None:
         """The entry in force."""
-        stack = self._entries().get(key)
+        stack = (self._table or self._entries()).get(key)
         return stack[-1] if stack else None
 
     def __getitem__(self, key: _Key) -> _Value:
-        return self._entries()[key][-1]
+        return (self._table or self._entries())[key][-1]
 
     def __contains__(self, key: object) -> bool:
-        return key in self._entries()
+        return key in (self._table or self._entries())
 
     def __iter__(self) -> Iterator[_Key]:
         return iter(self._entries())

@@ -2,6 +2,7 @@
 
 from bufir import ir
 from bufir.ir import For, IntImm, Stmt
+from bufir.ir.node import per_class
 from bufir.ir.walk import statements, subexpressions
 
 HEAVY = 20_000
@@ -16,6 +17,11 @@ def trips(loop: For) -> int | None:
     if isinstance(loop.start, IntImm) and isinstance(loop.stop, IntImm):
         return max(loop.stop.value - loop.start.value, 0)
     return None
+
+
+@per_class
+def _cost_of(cls: type[ir.Expr]) -> int:
+    return _CALL if issubclass(cls, ir.Call) else issubclass(cls, ir.Load)
 
 
 class CostTable:
@@ -43,7 +49,6 @@ class CostTable:
         if isinstance(stmt, ir.Block):
             return self[stmt.body]
         if isinstance(stmt, (ir.Store, ir.Bind)):
-            parts = subexpressions(stmt.value)
-            cost = sum(_CALL if isinstance(each, ir.Call) else isinstance(each, ir.Load) for each in parts)
+            cost = sum(map(_cost_of, map(type, subexpressions(stmt.value))))
             return (1 + cost) * stmt.value.dtype.lanes
         return sum([self[body] for body in ir.bodies(stmt)])

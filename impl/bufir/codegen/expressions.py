@@ -43,13 +43,13 @@ class Expressions:
         """One lane of `node`. A scalar stands for all lanes."""
         if node.dtype.lanes == 1:
             lane = 0
-        if isinstance(node, Var):
+        if type(node) is Var:
             return self._var(node, lane)
+        if type(node) is ir.IntImm:
+            return integer(node.value, node.dtype)
         if isinstance(node, ir.Binary):
             second = self._lazily if isinstance(node, ir.Logical) else self.code
             return self.operators.binary(node, self.code(node.a, lane), second(node.b, lane))
-        if isinstance(node, ir.IntImm):
-            return integer(node.value, node.dtype)
         if isinstance(node, ir.Load):
             return self._load(node, lane)
         if isinstance(node, ir.FloatImm):

@@ -7,6 +7,7 @@ from bufir.codegen.support import Support
 from bufir.codegen.syntax import LOOSE, UNARY, Code, call, cast, infix, integer, value_type
 from bufir.ir import BOOL, FLOAT64, UINT16, DType, Expr
 
+_RING = (ir.Add, ir.Sub, ir.Mul)
 _CONSTANT = re.compile(
     r"(?:[^A-Za-z_]++|(?<=[0-9])[uLfe]++|INT\d\d_MIN|u?int\d+_t|int|float|double|_Bool|__builtin_\w+)*+"
 )
@@ -19,6 +20,8 @@ class Operators:
 
     def binary(self, node: ir.Binary, a: Code, b: Code) -> Code:
         dtype = node.a.dtype.scalar
+        if type(node) in _RING and not dtype.is_float:
+            return self.ring(a, node.symbol, b, dtype)
         if isinstance(node, ir.Compare):
             if not dtype.is_float:
                 self.support.fixed("comparisons")
@@ -31,8 +34,6 @@ class Operators:
             if isinstance(node, (ir.Add, ir.Sub)) and not (_is_safe_term(node.b) or _is_safe_term(node.a)):
                 return self.rounded(self._typed("add" if node.symbol == "+" else "sub", dtype, a, b), dtype)
             return self.rounded(infix(a, node.symbol, b), dtype)
-        if isinstance(node, (ir.Add, ir.Sub, ir.Mul)):
-            return self.ring(a, node.symbol, b, dtype)
         if isinstance(node, ir.Logical):
             return _chained(a, "&&" if isinstance(node, ir.And) else "||", b, type(node.a) is type(node))
         if isinstance(node, (ir.ShiftLeft, ir.ShiftRight)):

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from bufir.ir.dtype import BOOL, INT32, DType
 from bufir.ir.intrinsics import INTRINSICS, Intrinsic
-from bufir.ir.node import Expr, node
+from bufir.ir.node import Expr, fill_dtype, node
 
 
 @node
@@ -49,7 +49,7 @@ class Binary(Expr):
     b: Expr
 
     def __post_init__(self) -> None:
-        self.set_dtype(self.a.dtype)
+        fill_dtype(self, self.a.dtype)
 
 
 class Compare(Binary):

@@ -92,7 +92,7 @@ class Expr(Node):
     dtype: DType = field(init=False)
 
     def set_dtype(self, dtype: DType) -> None:
-        _fill_dtype(self, dtype)
+        fill_dtype(self, dtype)
 
     _set_dtype = set_dtype  # its name in 0.1.0's example encoding, which the manual has users copy
 
@@ -100,7 +100,7 @@ class Expr(Node):
         return mutator.visit_fields(self)
 
 
-_fill_dtype = vars(Expr)["dtype"].__set__
+fill_dtype = vars(Expr)["dtype"].__set__
 
 
 class Stmt(Node):

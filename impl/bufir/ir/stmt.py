@@ -20,9 +20,10 @@ class Seq(Stmt):
     stmts: tuple[Stmt, ...] = ()
 
     def __post_init__(self) -> None:
-        if Seq in map(type, self.stmts):
-            spliced = [each for stmt in self.stmts for each in as_seq(stmt).stmts]
-            object.__setattr__(self, "stmts", tuple(spliced))
+        for stmt in self.stmts:
+            if type(stmt) is Seq:
+                object.__setattr__(self, "stmts", tuple([each for part in self.stmts for each in as_seq(part).stmts]))
+                return
 
 
 EMPTY = Seq()

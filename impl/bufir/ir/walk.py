@@ -1,6 +1,6 @@
 """Flat listings of a tree, for questions too small for a visitor."""
 
-from collections.abc import KeysView, Sequence
+from collections.abc import KeysView, Sequence, Set
 from functools import lru_cache
 
 from bufir import seams
@@ -8,7 +8,7 @@ from bufir.ir.access import Load, Store
 from bufir.ir.expr import Binary, IntImm, Var
 from bufir.ir.fields import bodies, is_extension, is_extension_class
 from bufir.ir.node import Expr, Stmt
-from bufir.ir.stmt import Seq
+from bufir.ir.stmt import Block, For, Seq
 from bufir.ir.visitor import Visitor
 from bufir.recursion import deep_recursion, deep_threads
 
@@ -26,7 +26,10 @@ def statements(root: Stmt) -> Sequence[Stmt]:
             pending += stmt.stmts[::-1]
         else:
             found.append(stmt)
-            pending += bodies(stmt)[::-1]
+            if type(stmt) is For:
+                pending += stmt.body.stmts[::-1]
+            elif not isinstance(stmt, Store):
+                pending += bodies(stmt)[::-1]
     return tuple(found)
 
 
@@ -35,12 +38,19 @@ def statement_classes(root: Stmt) -> frozenset[type[Stmt]]:
     return frozenset(map(type, statements(root)))
 
 
+@lru_cache(maxsize=_KEPT)
+def blocks(root: Stmt) -> Sequence[Block]:
+    return tuple([each for each in statements(root) if isinstance(each, Block)])
+
+
 def holds(root: Stmt, *classes: type) -> bool:
     """Whether any statement or expression in `root` is of one of these classes."""
-    present: set[type] = {*statement_classes(root)}
-    if not all(issubclass(each, Stmt) for each in classes):
-        present.update(map(type, subexpressions(root)))
-    return any(issubclass(each, classes) for each in present)
+    return bool(classes) and any(issubclass(each, classes) for each in _classes_for(root, classes))
+
+
+def _classes_for(root: Stmt, wanted: tuple[type, ...]) -> Set[type]:
+    found = statement_classes(root)
+    return found if all(issubclass(each, Stmt) for each in wanted) else {*found, *map(type, subexpressions(root))}
 
 
 def is_concurrent(root: Stmt) -> bool:
@@ -59,6 +69,8 @@ class _Lister(Visitor):
         elif isinstance(node, Binary):
             self.visit_expr(node.a)
             self.visit_expr(node.b)
+        elif isinstance(node, Load):
+            node.visit_children(self)
         else:
             Visitor.visit_expr(self, node)
 
@@ -83,7 +95,8 @@ def _expressions_in(root: Stmt) -> Sequence[Expr]:
 
 def accesses(root: Stmt) -> list[Load | Store]:
     """Every load in `root`, and then every store."""
-    return [each for each in (*subexpressions(root), *statements(root)) if isinstance(each, (Load, Store))]
+    loads = [each for each in subexpressions(root) if isinstance(each, Load)]
+    return [*loads, *[each for each in statements(root) if isinstance(each, Store)]]
 
 
 def variables(*roots: Expr | Stmt) -> KeysView[Var]:

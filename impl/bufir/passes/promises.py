@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bufir import ir
 from bufir.ir import Block, Buffer, For, Function, LoopKind, Region, Stmt, Var
-from bufir.ir.walk import accesses, statements
+from bufir.ir.walk import accesses, blocks, statements
 
 PROMISING = (LoopKind.PARALLEL, LoopKind.VECTORIZED)
 
@@ -32,14 +32,12 @@ def confined_allocs(function: Function) -> dict[Var, set[Var]]:
 
     Each iteration of such a loop counts as having its own copy, but only while a block allocates the buffer.
     """
-    stmts = list(statements(function.body))
-    loops = [each for each in stmts if isinstance(each, For) and each.kind in PROMISING]
-    blocks = [each for each in stmts if isinstance(each, Block)]
-    handles = {buffer.data for block in blocks for buffer in block.allocs}
+    loops = [each for each in statements(function.body) if isinstance(each, For) and each.kind in PROMISING]
+    handles = {buffer.data for block in blocks(function.body) for buffer in block.allocs}
     if not (loops and handles):
         return {}
     roots = {handle: handle for handle in handles}
-    for match in [match for block in blocks for match in block.matches]:
+    for match in [match for block in blocks(function.body) for match in block.matches]:
         if match.source.buffer.data in roots:
             roots[match.buffer.data] = roots[match.source.buffer.data]
 
@@ -48,7 +46,7 @@ def confined_allocs(function: Function) -> dict[Var, set[Var]]:
 
     total, confined = uses(function.body), dict[Var, set[Var]]()
     for loop in loops:
-        own = {buffer.data for each in statements(loop) if isinstance(each, Block) for buffer in each.allocs}
+        own = {buffer.data for block in blocks(loop) for buffer in block.allocs}
         for handle, count in uses(loop.body).items():
             if count == total[handle] and handle not in own:
                 confined.setdefault(handle, set()).add(loop.var)

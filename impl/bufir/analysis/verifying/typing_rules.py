@@ -45,19 +45,20 @@ def check_access(access: ir.Load | ir.Store) -> None:
 
 
 def check_expr(node: Expr) -> None:
+    if isinstance(node, ir.Binary):  # ahead of the `match`, which takes five times as long
+        left, right = node.a.dtype, node.b.dtype
+        if left is not right or left.kind not in _KINDS_TAKEN[type(node)]:
+            raise mismatch(f"`{node.symbol}` does not take {left} and {right}")
+        return
     dtype = node.dtype
     match node:
-        case ir.Binary():
-            left, right = node.a.dtype, node.b.dtype
-            if left is not right or left.kind not in _KINDS_TAKEN[type(node)]:
-                raise mismatch(f"`{node.symbol}` does not take {left} and {right}")
+        case ir.Load():
+            check_access(node)
         case ir.IntImm():
             if dtype.lanes != 1 or dtype.is_float or dtype is HANDLE:
                 raise mismatch(f"an integer constant cannot be {dtype}")
             if not dtype.min_int <= node.value <= dtype.max_int:
                 raise IRError(codes.LITERAL_OUT_OF_RANGE, f"{dtype} cannot hold {node.value}")
-        case ir.Load():
-            check_access(node)
         case ir.FloatImm() if dtype.lanes != 1 or not dtype.is_float:
             raise mismatch(f"a float constant cannot be {dtype}")
         case ir.Cast(value):

@@ -9,7 +9,7 @@ from bufir.analysis.paths import PathVisitor
 from bufir.analysis.verifying import rules  # noqa: F401  (it fills the seam)
 from bufir.analysis.verifying.typing_rules import mismatch
 from bufir.errors import IRError, Span
-from bufir.ir import HANDLE, Buffer, Expr, Function, IntImm, Module, Stmt, Var, Visitor
+from bufir.ir import HANDLE, Binary, Buffer, Expr, Function, IntImm, Module, Stmt, Var, Visitor
 from bufir.ir.access import ENCODING_NODES
 from bufir.limits import MAX_DEPTH, too_deep
 from bufir.recursion import deep_recursion
@@ -139,7 +139,11 @@ class _Verifier(PathVisitor):
             if not isinstance(node, Expr):
                 raise IRError(codes.NOT_AN_EXPRESSION, f"a {cls.__name__} is not an expression")
             checks = self.admit(node, self.expr_rules)
-        Visitor.visit_expr(self, node)
+        if isinstance(node, Binary):
+            self.visit_expr(node.a)
+            self.visit_expr(node.b)
+        else:
+            Visitor.visit_expr(self, node)
         for rule in checks:
             rule(node, self)
         ancestors.pop()
@@ -171,7 +175,8 @@ class _Verifier(PathVisitor):
     def visit_seq(self, node: ir.Seq) -> None:
         if not isinstance(node, ir.Seq):
             raise mismatch(f"a body must be a Seq, not a {type(node).__name__}")
-        super().visit_seq(node)
+        if node.stmts:
+            super().visit_seq(node)
 
     def visit_invoke(self, node: ir.Invoke) -> None:
         if node.callee not in self.calls or len(self.ancestors) > self.calls[node.callee].level:

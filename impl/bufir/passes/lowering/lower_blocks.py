@@ -1,7 +1,7 @@
 """Turn each block into plain statements [pass-lower-blocks]."""
 
 from bufir.ir import AllocBuffer, Bind, Block, Function, If, IntImm, Mutator, Seq, Stmt, Var
-from bufir.ir.walk import statements
+from bufir.ir.walk import blocks
 from bufir.passes.lowering.lower_init import without_init
 from bufir.passes.lowering.lower_match_buffer import without_matches
 from bufir.passes.manager import function_pass
@@ -9,7 +9,7 @@ from bufir.passes.promises import confined_allocs, shared_among_iterations, with
 
 
 def without_blocks(function: Function) -> Function:
-    if not any(isinstance(stmt, Block) for stmt in statements(function.body)):
+    if not blocks(function.body):
         return function
     confined = confined_allocs(function)
     lowered = _BlockLowerer().visit_function(without_matches(function))

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 from bufir.ir import EMPTY, EQ, INT64, Axis, AxisKind, Block, Expr, Function, If, Mutator, Seq, Stmt, Store, substitute
 from bufir.ir.build import all_of, cast
-from bufir.ir.walk import statements
+from bufir.ir.walk import blocks
 from bufir.passes.manager import function_pass
 from bufir.passes.promises import with_accumulators_read
 
 
 @function_pass
 def lower_init(function: Function) -> Function:
-    if any(isinstance(stmt, Block) and stmt.init.stmts for stmt in statements(function.body)):
+    if any(block.init.stmts for block in blocks(function.body)):
         return _InitLowerer().visit_function(function)
     return function
 

@@ -7,14 +7,14 @@ from bufir.analysis.undefined import UndefinedVars
 from bufir.ir import Bind, Block, Buffer, Expr, Function, IntImm, MatchBuffer, Region, Stmt, Var
 from bufir.ir.build import cast, is_const, sub
 from bufir.ir.layout import element_strides, fits_layout, index_type, offset_of
-from bufir.ir.walk import accesses, statements
+from bufir.ir.walk import accesses, blocks, statements
 from bufir.passes.lowering.lower_init import without_init
 from bufir.passes.manager import function_pass
 from bufir.passes.promises import with_accumulators_read
 
 
 def without_matches(function: Function) -> Function:
-    if any(isinstance(stmt, Block) and stmt.matches for stmt in statements(function.body)):
+    if any(block.matches for block in blocks(function.body)):
         return _MatchLowerer().visit_function(function)
     return function
 

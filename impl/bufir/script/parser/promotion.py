@@ -132,8 +132,8 @@ def as_condition(value: Value) -> Expr:
 
 def binary(operator: type[ir.Binary], a: Value, b: Value, span: Span | None) -> Expr:
     if operator in _PLAIN and isinstance(a, Expr):
-        if type(b) is int and a.dtype is INT32 and INT32.min_int <= b <= INT32.max_int:
-            return operator(a, _integer(b, INT32), span=span)
+        if type(b) is int and (a.dtype is INT32 or a.dtype is INT64) and INT32.min_int <= b <= INT32.max_int:
+            return operator(a, _integer(b, a.dtype), span=span)
         if isinstance(b, Expr) and b.dtype is a.dtype:
             return operator(a, b, span=span)
     if issubclass(operator, ir.Logical):
