@@ -4,20 +4,23 @@
 
 Without a folder of case files, TVM prints the programs now, and gives their expected outputs. The peer compiles, runs
 and compares each case once with TVM. Needs the `tvm` extra.
-The commands take turns, and each figure is the median of the rounds.
+The commands take turns, and each figure is the median of the rounds. The last row is taken only in the first.
 """
 
 import argparse
+import multiprocessing
+import sys
 import tempfile
 from collections import defaultdict
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 import numpy as np
 import tvm
 import yaml
 from peer import buffers, cases_in, run
-from programs import programs
+from programs import Program, programs
 from timing import Cost, measure
 
 ROWS = (
@@ -28,27 +31,33 @@ ROWS = (
 )
 
 
-def write_corpus(folder: Path) -> None:
-    """A file for each operator. Inputs are eighths, so that sums are exact whatever their order."""
-    random, files = np.random.default_rng(0), defaultdict(list)
-    for name, text, _ in programs("tiny"):
-        function = tvm.script.from_source(text)
-        *given, (output, (_, result)) = buffers(function).items()
-        inputs = {}
-        for buffer, (shape, dtype) in given:
-            values = random.integers(-24, 24, shape)
-            inputs[buffer] = (values / 8 if "float" in dtype else values).astype(dtype).tolist()
-        expect = {"outputs": {output: run(function, inputs)[output].tolist()}}
-        if "float" in result:
-            expect["tolerance"] = {"rtol": 2e-5, "atol": 2e-6}
-        files[name.partition("/")[0]].append({"id": name, "program": text, "inputs": inputs, "expect": expect})
-    folder.mkdir()
+def case_of(program: Program) -> dict[str, Any]:
+    """Inputs are eighths, so that sums are exact whatever their order."""
+    random, function = np.random.default_rng(0), tvm.script.from_source(program.text)
+    *given, (output, (_, result)) = buffers(function).items()
+    inputs = {}
+    for buffer, (shape, dtype) in given:
+        values = random.integers(-24, 24, shape)
+        inputs[buffer] = (values / 8 if "float" in dtype else values).astype(dtype).tolist()
+    expect = {"outputs": {output: run(function, inputs, {})[output].tolist()}}
+    if "float" in result:
+        expect["tolerance"] = {"rtol": 2e-5, "atol": 2e-6}
+    return {"id": program.name, "program": program.text, "inputs": inputs, "expect": expect}
+
+
+def write_corpus(folder: Path, jobs: int) -> None:
+    """A file for each operator."""
+    files = defaultdict(list)
+    with multiprocessing.get_context("fork").Pool(jobs) as pool:
+        for case in pool.imap(case_of, programs("tiny")):
+            files[case["id"].partition("/")[0]].append(case)
+    folder.mkdir(parents=True)
     for name, cases in files.items():
         write_cases(folder / f"{name}.yaml", cases)
 
 
 def write_cases(path: Path, cases: list[object]) -> None:
-    path.write_text(yaml.safe_dump({"cases": cases}, default_flow_style=None, sort_keys=False))
+    path.write_text(yaml.dump({"cases": cases}, Dumper=yaml.CSafeDumper, default_flow_style=None, sort_keys=False))
 
 
 def one_kernel(corpus: Path, case_id: str | None, folder: Path) -> Path:
@@ -64,7 +73,7 @@ def one_kernel(corpus: Path, case_id: str | None, folder: Path) -> Path:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("corpus", nargs="?", type=Path, help="a folder of case files")
+    parser.add_argument("corpus", nargs="?", type=Path, help="a folder of case files; one that is not there is written")
     parser.add_argument("-j", type=int, default=2)
     parser.add_argument("--rounds", type=int, default=3, help="each takes a little longer than TVM does")
     parser.add_argument("--kernel", metavar="ID", help="the case to time alone")
@@ -73,8 +82,8 @@ def main() -> None:
     costs: dict[str, list[Cost]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as scratch:
         corpus = args.corpus or Path(scratch, "corpus")
-        if not args.corpus:
-            write_corpus(corpus)
+        if not corpus.exists():
+            write_corpus(corpus, args.j)
         one = one_kernel(corpus, args.kernel, Path(scratch))
         commands = {
             "tvm": [peer, corpus, "-j", args.j],
@@ -82,12 +91,15 @@ def main() -> None:
             "warm": [*ours, corpus, "-j", args.j],
             "tvm-one": [peer, one],
             "one": [*ours, one],
+        }
+        once = {
             "cli": [*ours, corpus, "-j", 1],
             "pytest": ["-m", "pytest", "-q", "-p", "no:cacheprovider", "--irtrial-jobs", 1, corpus],
         }
         for round_ in range(args.rounds):
-            for name, command in commands.items():
+            for name, command in (commands if round_ else commands | once).items():
                 costs[name].append(measure(command, Path(scratch, f"{round_}-{'cold' if name == 'warm' else name}")))
+                print(f"round {round_ + 1}, {name}: {costs[name][-1].wall:.2f} s", file=sys.stderr)
     print("| What | Seconds | Peer's seconds | Speed-up | Speed-up in CPU time |\n| --- | --- | --- | --- | --- |")
     for title, *names in ROWS:
         own, other = (Cost(*map(median, zip(*costs[name], strict=True))) for name in names)
