@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from dataclasses import field
 from enum import StrEnum
+from typing import Any
 
 from bufir.ir.buffer import DeclaredBuffer, MatchBuffer, NewBuffer, Range, Region
 from bufir.ir.expr import Var
@@ -18,6 +20,8 @@ class Seq(Stmt):
     """
 
     stmts: tuple[Stmt, ...] = ()
+    listings: dict[str, Any] = field(init=False, default_factory=dict)
+    """What `walk` has found in it so far. One pass after another asks about the same body."""
 
     def __post_init__(self) -> None:
         for stmt in self.stmts:

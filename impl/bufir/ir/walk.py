@@ -1,7 +1,8 @@
 """Flat listings of a tree, for questions too small for a visitor."""
 
-from collections.abc import KeysView, Sequence, Set
-from functools import lru_cache
+from collections.abc import Callable, KeysView, Sequence, Set
+from functools import wraps
+from typing import TypeVar
 
 from bufir import seams
 from bufir.ir.access import Load, Store
@@ -12,11 +13,24 @@ from bufir.ir.stmt import Block, For, Seq
 from bufir.ir.visitor import Visitor
 from bufir.recursion import deep_recursion, deep_threads
 
-_KEPT = 128
-"""Trees whose listings are remembered. One pass after another asks about the same body, and nodes never change."""
+_Listing = TypeVar("_Listing")
 
 
-@lru_cache(maxsize=_KEPT)
+def _kept_by_bodies(find: Callable[[Stmt], _Listing]) -> Callable[[Stmt], _Listing]:
+    name = find.__name__
+
+    @wraps(find)
+    def listing(root: Stmt) -> _Listing:
+        if type(root) is not Seq:
+            return find(root)
+        if name not in root.listings:
+            root.listings[name] = find(root)
+        return root.listings[name]  # type: ignore[no-any-return]
+
+    return listing
+
+
+@_kept_by_bodies
 def statements(root: Stmt) -> Sequence[Stmt]:
     """Every statement in `root` but the `Seq`s, in source order. It skips expressions, so it is quick."""
     found, pending = [], [root]
@@ -33,12 +47,12 @@ def statements(root: Stmt) -> Sequence[Stmt]:
     return tuple(found)
 
 
-@lru_cache(maxsize=_KEPT)
+@_kept_by_bodies
 def statement_classes(root: Stmt) -> frozenset[type[Stmt]]:
     return frozenset(map(type, statements(root)))
 
 
-@lru_cache(maxsize=_KEPT)
+@_kept_by_bodies
 def blocks(root: Stmt) -> Sequence[Block]:
     return tuple([each for each in statements(root) if isinstance(each, Block)])
 
@@ -86,7 +100,7 @@ def subexpressions(root: Expr | Stmt) -> Sequence[Expr]:
     return lister.found
 
 
-@lru_cache(maxsize=_KEPT)
+@_kept_by_bodies
 def _expressions_in(root: Stmt) -> Sequence[Expr]:
     lister = _Lister()
     lister.visit_stmt(root)
