@@ -13,6 +13,8 @@ import pytest
 import bufir
 from bufir import recursion
 from bufir.codegen import emit
+from bufir.ir import Seq
+from bufir.ir.walk import statements
 from bufir.passes import PASSES
 from bufir.passes.pipeline import OPTIMISED_LOWERING, optional_passes
 from irtrial.oracle import interpret
@@ -22,13 +24,19 @@ LINES = 60
 FRAMES = 200
 
 
+def length(module):
+    return sum(len(statements(Seq(function.body.stmts))) for function in module.functions)
+
+
 def calls_by_stage(text):
+    """For each statement that the stage is given: passes fuse the whole of a short program, and part of a long one."""
     calls = Counter()
 
     def counted(stage, work, *arguments):
         with cProfile.Profile() as profile:
             value = work(*arguments)
-        calls[stage] += sum(entry.callcount for entry in profile.getstats())
+        given = next(each for each in (*arguments, value) if isinstance(each, bufir.Module))
+        calls[stage] += sum(entry.callcount for entry in profile.getstats()) / length(given)
         return value
 
     module = lowered = counted("parser", bufir.parse, text)
@@ -56,4 +64,4 @@ def test_work_grows_with_the_length_of_a_program(shape, short_stack):
     short = calls_by_stage(SHAPES[shape](LINES))
     short_stack()
     long = calls_by_stage(SHAPES[shape](10 * LINES))
-    assert {stage: long[stage] / short[stage] for stage in short if long[stage] > 15 * short[stage]} == {}
+    assert {stage: long[stage] / short[stage] for stage in short if long[stage] > 1.5 * short[stage]} == {}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from math import prod
 from typing import NamedTuple
 
@@ -39,15 +40,22 @@ def inline_producers(function: Function) -> Function:
     if not temporaries:
         return function
     aliases, effects, stmts = Aliases(function), EffectTable(), list(function.body.stmts)
-    for allocation in temporaries[:MAX_ATTEMPTS]:
-        stmts = _without(allocation.buffer, stmts, aliases, effects) or stmts
+    touched = cache(lambda stmt: (aliases.roots(effects[stmt].writes), aliases.roots(effects[stmt].reads)))
+    for buffer in [each.buffer for each in temporaries[:MAX_ATTEMPTS]]:
+        writers, readers = ([each for each in stmts if buffer.data in touched(each)[side]] for side in (0, 1))
+        stmts = _without(buffer, stmts, writers, readers, aliases, effects) or stmts
     return function if len(stmts) == len(function.body.stmts) else replace(function, body=Seq(tuple(stmts)))
 
 
-def _without(buffer: ir.Buffer, stmts: list[Stmt], aliases: Aliases, effects: EffectTable) -> list[Stmt] | None:
+def _without(
+    buffer: ir.Buffer,
+    stmts: list[Stmt],
+    writers: list[Stmt],
+    readers: list[Stmt],
+    aliases: Aliases,
+    effects: EffectTable,
+) -> list[Stmt] | None:
     """`stmts` less the nest that fills `buffer`. Its allocation stays, for whatever only names it."""
-    writers = [each for each in stmts if buffer.data in aliases.roots(effects[each].writes)]
-    readers = [each for each in stmts if buffer.data in aliases.roots(effects[each].reads)]
     if len(writers) != 1 or not readers or aliases.is_aliased(buffer.data) or buffer.strides:
         return None
     if not all(isinstance(each, For) and is_plain(each) for each in (*writers, *readers)):
