@@ -366,6 +366,21 @@ def test_an_index_that_is_flattened_and_taken_apart_again_is_proved():
     assert finding(kernel(MATRIX, body.format(1))).error.code == BOUNDS
 
 
+def test_a_fault_behind_a_flag_is_found_beside_an_index_that_the_solver_cannot_follow():
+    params = f'{ROWS}, Table: T.Buffer((2, 4), "float32"), mode: T.int32'
+    body = """
+        row = T.alloc_buffer((1,), "int32")
+        row[0] = 0
+        while row[0] < n:
+            for j in range(4):
+                Y[row[0]] = T.if_then_else(mode == 77, Table[P[row[0]], j + {}], Table[P[row[0]], j])
+            row[0] = row[0] + 1
+    """
+    found = finding(kernel(params, body.format(1)))
+    assert found.error.code == BOUNDS and ", 4]`" in found.error.message
+    assert examine(kernel(params, body.format(0))).shown.safety == "proved"
+
+
 def test_a_kernel_that_no_input_suits_is_no_pass():
     assert finding(kernel(TAKE, "B[0] = A[I[0]] + A[I[0] + 8]")).error.code == BOUNDS
     assert finding(kernel(N, "assert n < 0, 'never'; B[0] = 1")).error.code == "assertion-failed"

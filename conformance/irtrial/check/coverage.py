@@ -20,6 +20,8 @@ from irtrial.symbolic.traversal import is_closed, is_exact
 _MOST_SOUGHT = 500
 """Stores that chance does not reach. Each is a question as long as its path, so more are not checked."""
 _MOST_INPUTS = 200
+_MOST_MISSES = 60
+"""Solved inputs that do not reach the store which they were solved for. Then the solver is of no help here."""
 _DOUBLINGS = range(7, 17)
 _MOST_DOUBLED_BYTES = 16 << 20
 
@@ -72,7 +74,7 @@ class Coverage:
     """Each of `trials` after the first runs a store that those before it do not."""
 
     def __init__(self, subject: Subject) -> None:
-        self.subject, self.stores = subject, stores_of(subject.module)
+        self.subject, self.stores, self._misses = subject, stores_of(subject.module), 0
         self._reached = _reached(subject.trace, self.stores)
         self.trials = [defined_input(subject)]
         self.is_too_long = self.trials[0].is_too_long
@@ -112,7 +114,7 @@ class Coverage:
         subject, goal = self.subject, self._reached[store]
         if goal is False:
             return
-        if not self.is_too_long:
+        if not self.is_too_long and self._misses < _MOST_MISSES:
             roomy = islice(_solved(subject, goal, self.trials[0].binding), 2) if subject.trace.sizes else ()
             unrolled = unrolled_inputs(subject, goal, lambda trace: _reached(trace, self.stores)[store])
             self._run_until(store, self._attempts(chain(roomy, _solved(subject, goal), unrolled)))
@@ -155,6 +157,7 @@ class Coverage:
                 missing = not_among(self.missing, trial.stored, self.stores)
                 self.trials += [trial] * (missing != self.missing)
                 self.missing = missing
+            self._misses += store in self.missing
             if not self.missing or (store and store not in self.missing):
                 break
 

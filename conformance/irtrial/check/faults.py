@@ -2,12 +2,16 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain, islice
+from typing import Any
 
 from bufir.errors import IRError
-from irtrial.check.findings import Finding, fault_by_proof, message_of
+from irtrial.check.findings import Finding, fault_by_proof
 from irtrial.check.inputs import MOST_REPLAYS, Solution
+from irtrial.check.messages import message_of
 from irtrial.check.subject import SAMPLE_STEPS, SEARCH_STEPS, Subject, Suspect, stops_at
+from irtrial.check.trials import Trial
 from irtrial.check.unrolled import unrolled_inputs
 from irtrial.oracle import Value
 from irtrial.symbolic import Always, Model, Obligation, Trace
@@ -107,6 +111,22 @@ def _pursue(subject: Subject, suspect: Suspect) -> None:
                 subject.attempt(binding, SAMPLE_STEPS)
 
 
+def pursue_on_valid_data(subject: Subject, doubts: Sequence[Obligation], trials: Sequence[Trial]) -> None:
+    """The solver's data may stop a run before it gets to a doubt, so keep valid data and take only its flags."""
+    scalars, tried = subject.trace.scalars, set[tuple[Any, ...]]()
+    for obligation in doubts[: _MOST_PURSUED if scalars else 0]:
+        if not isinstance(model := subject.solver.solve(obligation.fails, ideal=True), Model):
+            continue
+        flags = {var: model(term) for var, term in scalars.items() if model.knows(term.data) and not var.dtype.is_float}
+        if flags and (key := tuple(flags.items())) not in tried:
+            tried.add(key)
+            for trial in trials[-_MOST_PURSUED:]:
+                slots = [
+                    flags.get(*each) for each in zip(subject.module.entry.params, trial.binding.slots, strict=True)
+                ]  # type: ignore[arg-type]
+                subject.attempt(replace(trial.binding, slots=tuple(slots)), SEARCH_STEPS)
+
+
 def _met_before(subject: Subject, suspect: Suspect) -> list[Always]:
     """A fault that only a caller who has already broken a condition can reach is none."""
     if suspect.obligation in subject.conditions:
@@ -135,14 +155,15 @@ def _witness(subject: Subject, suspect: Suspect, exactly: Sequence[Always]) -> F
                 break
         if not fits and _is_certain(subject, suspect, solution, exactly):
             sizes, data = inputs.sizes(solution.model), inputs.data(solution, None)
-            return fault_by_proof(subject.case, suspect.obligation, solution.model, sizes, data)
+            message = message_of(subject.case, suspect.obligation, solution.model)
+            return fault_by_proof(suspect.obligation, message, solution.model, sizes, data)
         if not fits or replays >= MOST_REPLAYS:
             break
     return None
 
 
 def _bears_out(subject: Subject, suspect: Suspect, solution: Solution, error: IRError) -> bool:
-    """An access may fail by the kernel's fault in one index and the caller's in another."""
+    """Where the caller may be at fault in the same place, the run must have stopped on the solver's own values."""
     if not stops_at(error, suspect.obligation):
         return False
     others = [each for each in subject.conditions if each is not suspect.obligation and stops_at(error, each)]

@@ -9,11 +9,9 @@ import numpy as np
 
 from bufir import ir
 from bufir.errors import IRError, Span
-from irtrial.cases import Case
 from irtrial.check.shown import sizes_text
 from irtrial.check.trials import Trial
 from irtrial.errors import NOT_CHECKED
-from irtrial.oracle import Place
 
 if TYPE_CHECKING:
     from irtrial.symbolic import Model, Obligation
@@ -44,20 +42,15 @@ def fault_of(trial: Trial, sizes: Mapping[ir.Var, int], solved: list[str] | None
 
 
 def fault_by_proof(
-    case: Case, obligation: Obligation, model: Model, values: Mapping[ir.Var, Any], solved: list[str]
+    obligation: Obligation, message: str, model: Model, values: Mapping[ir.Var, Any], solved: list[str]
 ) -> Finding:
     """One whose witness is too large to run. The message is the oracle's own, with the solver's values."""
     point = obligation.point
-    message = message_of(case, obligation, model)
     loops = [f"{loop.var.name} = {model(loop.counter)}" for loop in point.loops if loop.var]
     message += f", reached with {', '.join(loops)}" if loops and not obligation.partner else ""
     notes = [_witness(values, solved, is_smallest=True), "the solver proves this; the witness is too large to run"]
     error = IRError(obligation.code, message, point.node.span, obligation.hint)
     return Finding(error, filter(None, notes), {var.name: value for var, value in values.items()})
-
-
-def message_of(case: Case, obligation: Obligation, model: Model) -> str:
-    return obligation.message.format(*[_shown(case, each, model) for each in obligation.shown])
 
 
 def _witness(sizes: Mapping[ir.Var, int], solved: list[str], *, is_smallest: bool) -> str:
@@ -72,25 +65,3 @@ def _witness(sizes: Mapping[ir.Var, int], solved: list[str], *, is_smallest: boo
 
 def _count(value: Any) -> int:
     return int(np.size(value.get("values", 0) if isinstance(value, dict) else value))
-
-
-def _shown(case: Case, value: Any, model: Model) -> Any:
-    # Every run imports this module, and only a check needs these.
-    from fractions import Fraction
-
-    from irtrial.symbolic import Term
-    from irtrial.symbolic.floats import as_float
-
-    match value:
-        case Term():
-            number = model(value)
-            return as_float(number) if isinstance(number, Fraction) else number
-        case ir.Stmt() | ir.Expr():
-            return f" on line {case.locate(value.span).line}" if value.span else ""
-        case Place():
-            return value._replace(indices=_shown(case, value.indices, model))
-        case tuple() if hasattr(value, "_make"):
-            return value._make([each if isinstance(each, ir.Node) else _shown(case, each, model) for each in value])
-        case tuple() | list():
-            return type(value)([_shown(case, each, model) for each in value])
-    return value

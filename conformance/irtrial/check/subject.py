@@ -14,11 +14,12 @@ from irtrial.check import blame
 from irtrial.check.findings import Finding, fault_of
 from irtrial.check.inputs import InputSolver
 from irtrial.check.kinds import counts_of
+from irtrial.check.messages import operands_in
 from irtrial.check.narrowing import holds, names_in
 from irtrial.check.obligations import Obligations
 from irtrial.check.trials import Runner, Trial
 from irtrial.oracle import Value
-from irtrial.symbolic import Obligation, Role, Solver, Substitution
+from irtrial.symbolic import Model, Obligation, Role, Solver, Substitution
 from irtrial.symbolic.terms import all_of, negation
 from irtrial.symbolic.traversal import applications, is_exact
 
@@ -98,13 +99,24 @@ class Subject:
         error = trial.error
         if error is None or trial.is_too_long or error.code == codes.ASSERTION_FAILED:
             return False
-        if any(stops_at(error, each) for each in self.conditions) or not self.admits(trial.binding):
+        if not self.admits(trial.binding):
             return False
+        if any(stops_at(error, each) for each in self.conditions):
+            return any(self._breaks(error, each.obligation) for each in self.suspects)
         if not self.trace.gaps or any(stops_at(error, each.obligation) for each in self.suspects):
             return True
         # Beyond a node that could not be followed, only a stop that other data repeats is known to be the kernel's.
         other = self.run(bind(self.case, self.module, seed=1, values=self.sizes_of(trial.binding)), SEARCH_STEPS).error
         return other is not None and other.args == error.args
+
+    def _breaks(self, error: IRError, obligation: Obligation) -> bool:
+        """An access may fail by the kernel's fault in one index and the caller's in another. The message says which."""
+        if not stops_at(error, obligation) or obligation in self.conditions:
+            return False
+        operands = operands_in(self.case, obligation, error)
+        if operands is None or not isinstance(self.solver.solve(operands), Model):
+            return False
+        return self.solver.refutes(operands, obligation.holds)
 
     def sizes_of(self, binding: Binding) -> dict[ir.Var, Any]:
         values = {**dict(zip(binding.names, binding.slots, strict=True)), **binding.sizes}
