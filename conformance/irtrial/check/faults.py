@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 
+from bufir import codes
 from bufir.errors import IRError
 from irtrial.check.findings import Finding, fault_by_proof
 from irtrial.check.inputs import MOST_REPLAYS, Solution
@@ -155,11 +156,20 @@ def _witness(subject: Subject, suspect: Suspect, exactly: Sequence[Always]) -> F
                 break
         if not fits and _is_certain(subject, suspect, solution, exactly):
             sizes, data = inputs.sizes(solution.model), inputs.data(solution, None)
-            message = message_of(subject.case, suspect.obligation, solution.model)
-            return fault_by_proof(suspect.obligation, message, solution.model, sizes, data)
+            obligation = _first_to_fail(subject, suspect, solution.model)
+            message = message_of(subject.case, obligation, solution.model)
+            return fault_by_proof(obligation, message, solution.model, sizes, data)
         if not fits or replays >= MOST_REPLAYS:
             break
     return None
+
+
+def _first_to_fail(subject: Subject, suspect: Suspect, model: Model) -> Obligation:
+    """A run would stop at an operand that has overflowed already."""
+    ours = suspect.obligation
+    alike = [each for each in subject.suspects if each.obligation.code == ours.code == codes.INTEGER_OVERFLOW]
+    earlier = [each for each in alike if each.obligation.point.order < ours.point.order and is_exact(each.fails)]
+    return next((each.obligation for each in earlier if model(each.fails)), ours)
 
 
 def _bears_out(subject: Subject, suspect: Suspect, solution: Solution, error: IRError) -> bool:
