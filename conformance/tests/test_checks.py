@@ -395,6 +395,15 @@ def test_what_the_solver_cannot_decide_is_said_to_be_sampled():
     assert finding(kernel(N, "for i in range(n):;   B[i] = A[i + T.popcount(i) // 6]")).error.code == BOUNDS
 
 
+def test_the_search_for_a_doubt_is_bounded_by_the_steps_that_it_takes(monkeypatch):
+    body = "for i in range(n):;   B[i] = A[T.popcount(i) * T.popcount(i) // 3 % (i + 1) * T.min(T.popcount(i), 2)]"
+    monkeypatch.setattr("irtrial.check.subject._SAMPLE_EFFORT", 0)
+    shown = examine(kernel(N, body)).shown
+    assert (shown.safety, shown.samples) == ("sampled", 2)
+    monkeypatch.setattr("irtrial.check.subject._SEARCH_EFFORT", -1)
+    assert finding(kernel(N, "if n == 777:;   B[n] = 1")).error.code == BOUNDS
+
+
 def test_a_kernel_too_long_to_run_is_judged_by_proof():
     body = """
         S = T.alloc_buffer((1024, 1024))

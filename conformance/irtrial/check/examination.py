@@ -10,7 +10,7 @@ from bufir.recursion import deep_recursion
 from irtrial.cases import Case
 from irtrial.check import blame
 from irtrial.check.coverage import Coverage, defined_input
-from irtrial.check.faults import doubts_of, pursue_on_valid_data
+from irtrial.check.faults import doubts_of
 from irtrial.check.findings import Finding, not_checked
 from irtrial.check.kinds import lines_of
 from irtrial.check.shown import Condition, Doubt, Shown, on_lines
@@ -31,11 +31,10 @@ class Examined(NamedTuple):
 def examine(case: Case, module: ir.Module, run: Runner, first: Trial, assumed: tuple[str, ...] = ()) -> Examined:
     """Raises a `Finding` unless the kernel is safe and every store runs. `first` is the run on the seeded input."""
     subject = Subject(case, module, run, first, assumed)
-    undecided = doubts_of(subject)
-    doubts, coverage = _doubts(subject, undecided), Coverage(subject)
+    doubts = _doubts(subject, doubts_of(subject))
+    coverage = Coverage(subject)
     if coverage.is_too_long:
         _require_proof(subject, doubts, coverage)
-    pursue_on_valid_data(subject, undecided, coverage.trials)
     tried = list(subject.sampled()) if doubts and not coverage.missing else []
     if coverage.missing:
         lines = on_lines(lines_of(case, coverage.missing))

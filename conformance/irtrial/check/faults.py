@@ -2,9 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import chain, islice
-from typing import Any
 
 from bufir import codes
 from bufir.errors import IRError
@@ -12,7 +10,6 @@ from irtrial.check.findings import Finding, fault_by_proof
 from irtrial.check.inputs import MOST_REPLAYS, Solution
 from irtrial.check.messages import message_of
 from irtrial.check.subject import SAMPLE_STEPS, SEARCH_STEPS, Subject, Suspect, stops_at
-from irtrial.check.trials import Trial
 from irtrial.check.unrolled import unrolled_inputs
 from irtrial.oracle import Value
 from irtrial.symbolic import Always, Model, Obligation, Trace
@@ -65,7 +62,8 @@ def doubts_of(subject: Subject) -> list[Obligation]:
     # Where two stores are sure to meet, only their values are in doubt, and no larger size tells more of those.
     pursued = [each for each in doubts if not _surely_meet(each.obligation)]
     for suspect in pursued[:_MOST_PURSUED]:
-        _pursue(subject, suspect)
+        if not subject.has_searched_long:
+            _pursue(subject, suspect)
     return [each.obligation for each in (*doubts, *unsettled)]
 
 
@@ -112,22 +110,6 @@ def _pursue(subject: Subject, suspect: Suspect) -> None:
                 subject.attempt(binding, SAMPLE_STEPS)
 
 
-def pursue_on_valid_data(subject: Subject, doubts: Sequence[Obligation], trials: Sequence[Trial]) -> None:
-    """The solver's data may stop a run before it gets to a doubt, so keep valid data and take only its flags."""
-    scalars, tried = subject.trace.scalars, set[tuple[Any, ...]]()
-    for obligation in doubts[: _MOST_PURSUED if scalars else 0]:
-        if not isinstance(model := subject.solver.solve(obligation.fails, ideal=True), Model):
-            continue
-        flags = {var: model(term) for var, term in scalars.items() if model.knows(term.data) and not var.dtype.is_float}
-        if flags and (key := tuple(flags.items())) not in tried:
-            tried.add(key)
-            for trial in trials[-_MOST_PURSUED:]:
-                slots = [
-                    flags.get(*each) for each in zip(subject.module.entry.params, trial.binding.slots, strict=True)
-                ]  # type: ignore[arg-type]
-                subject.attempt(replace(trial.binding, slots=tuple(slots)), SEARCH_STEPS)
-
-
 def _met_before(subject: Subject, suspect: Suspect) -> list[Always]:
     """A fault that only a caller who has already broken a condition can reach is none."""
     if suspect.obligation in subject.conditions:
@@ -148,6 +130,8 @@ def _witness(subject: Subject, suspect: Suspect, exactly: Sequence[Always]) -> F
     for solution in chain(inputs.solutions(suspect.fails, always=exactly), loosely):
         fits = False
         for binding in inputs.bindings(solution):
+            if subject.has_searched_long and (replays or not is_exact(suspect.fails, rounding=True)):
+                return None
             trial, replays = subject.run(binding, SEARCH_STEPS), replays + 1
             if trial.error and (subject.shows_fault(trial) or _bears_out(subject, suspect, solution, trial.error)):
                 raise subject.finding(trial, solved=inputs.data(solution, binding))

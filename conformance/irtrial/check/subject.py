@@ -27,6 +27,9 @@ SEARCH_STEPS = 20_000_000
 """For a run that looks for something, and is not the kernel's ordinary one."""
 SAMPLE_STEPS = 1_500_000
 SAMPLES = 40
+_SEARCH_EFFORT = 16_000_000
+_SAMPLE_EFFORT = 12_000_000
+"""Steps, after which no further run of that kind is begun."""
 
 
 class Suspect(NamedTuple):
@@ -40,7 +43,8 @@ class Subject:
     """`run` is the oracle. `first` is its run on the seeded input."""
 
     def __init__(self, case: Case, module: ir.Module, run: Runner, first: Trial, assumed: tuple[str, ...] = ()) -> None:
-        self.case, self.module, self.run, self.first = case, module, run, first
+        self.case, self.module, self._run, self.first = case, module, run, first
+        self._steps = 0
         self.given, self._counts = given_by(case, module), counts_of(module.entry)
         self.assumed = tuple([text for text in assumed if names_in(text) <= self._counts.keys()])
         obligations = Obligations(module, self.given, case.allow)
@@ -85,6 +89,16 @@ class Subject:
             ]
             ways = [way for way in within if not self.solver.refutes(way, *before)]
             self.suspects += [Suspect(obligation, all_of([way, *filter(is_exact, before)])) for way in ways]
+
+    def run(self, binding: Binding, max_steps: int | None) -> Trial:
+        trial = self._run(binding, max_steps)
+        self._steps += trial.steps
+        return trial
+
+    @property
+    def has_searched_long(self) -> bool:
+        """Then only a fault that is sure to show is worth another run."""
+        return self._steps > _SEARCH_EFFORT
 
     def admits(self, binding: Binding) -> bool:
         """Whether its sizes and scalars are among those that the check is about."""
@@ -172,9 +186,12 @@ class Subject:
 
     def sampled(self) -> Iterator[Trial | None]:
         """The runs on those, each of which is made once."""
+        most_steps = min(max(SAMPLE_STEPS, 2 * self.first.steps), SEARCH_STEPS)
         for number in range(1, SAMPLES + 1):
             if number not in self._sampled:
-                self._sampled[number] = self.attempt(self._samples[number], SAMPLE_STEPS)
+                if sum([each.steps for each in self._sampled.values() if each]) > _SAMPLE_EFFORT:
+                    return
+                self._sampled[number] = self.attempt(self._samples[number], most_steps)
             yield self._sampled[number]
 
     @cached_property

@@ -1,6 +1,6 @@
 """One run of the oracle on one input."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, NamedTuple
 
 from bufir import codes, ir
@@ -17,6 +17,11 @@ class Trial(NamedTuple):
     stored: Collection[ir.Node]
     kept: Any = None
     """Whatever else the one who ran it wants back."""
+    budgets: Sequence[oracle.Budget] = ()
+
+    @property
+    def steps(self) -> int:
+        return sum([each.spent for each in self.budgets])
 
     @property
     def is_too_long(self) -> bool:
@@ -29,13 +34,13 @@ Runner = Callable[[Binding, int | None], Trial]
 
 def try_in_oracle(module: ir.Module, allow: Collection[str] = (), most_steps: int | None = None) -> Runner:
     def run(binding: Binding, max_steps: int | None) -> Trial:
-        stored: set[ir.Node] = set()
+        stored, budgets = set[ir.Node](), list[oracle.Budget]()
         steps = min(filter(None, (max_steps, most_steps or oracle.MAX_STEPS)))
         try:
-            oracle.interpret(module, binding.arguments(), max_steps=steps, stored=stored, allow=allow)
+            oracle.interpret(module, binding.arguments(), max_steps=steps, stored=stored, budgets=budgets, allow=allow)
         except IRError as error:
-            return Trial(binding, error, stored)
-        return Trial(binding, None, stored)
+            return Trial(binding, error, stored, budgets=budgets)
+        return Trial(binding, None, stored, budgets=budgets)
 
     return run
 

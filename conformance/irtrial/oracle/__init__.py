@@ -36,6 +36,7 @@ __all__ = [
     "UNDEFINED_CODES",
     "WHEREVER_POSSIBLE",
     "Bounds",
+    "Budget",
     "Domain",
     "Jump",
     "Layout",
@@ -88,14 +89,16 @@ def interpret(
     monitor: Monitor | None = None,
     batches: Batches | None = WHERE_QUICKER,
     stored: set[ir.Node] | None = None,
+    budgets: list[Budget] | None = None,
     progress: Progress | None = None,
     allow: Collection[str] = (),
     line_of: promises.LineOf | None = None,
 ) -> Any:
     """Run the entry function as a kernel would, and return what it returns. Arrays change only if it ends normally.
 
-    With None for `batches`, every iteration runs by itself. `stored` gains the stores that wrote something. It
-    checks every promise but those in `allow`. `line_of` gives the line that a message names for a span.
+    With None for `batches`, every iteration runs by itself. `stored` gains the stores that wrote something, and
+    `budgets` that of each attempt. It checks every promise but those in `allow`. `line_of` gives the line that a
+    message names for a span.
     """
 
     def extra_monitors(program: ir.Module) -> list[Monitor]:
@@ -108,6 +111,8 @@ def interpret(
         m.allowed = allow
         if stored is not None:
             m.stored = stored
+        if budgets is not None:
+            budgets.append(m.budget)
         return _run(m, args)
 
     def checked(program: ir.Module) -> tuple[Arguments, Any]:

@@ -49,8 +49,13 @@ class Budget:
     def __init__(self, max_steps: int, progress: Progress | None = None) -> None:
         self.progress = progress
         self.max_steps = self.steps_left = max_steps
+        self._forgone = 0
         self._sizes: dict[ir.Buffer, int] = {}
         self._allocated = 0
+
+    @property
+    def spent(self) -> int:
+        return self.max_steps - self.steps_left - self._forgone
 
     def spend(self, steps: int, node: ir.Node) -> None:
         self.steps_left -= steps
@@ -64,6 +69,7 @@ class Budget:
     def foresee(self, steps: float) -> None:
         """These steps are certain to come. If they are too many, go on only far enough to find an early fault."""
         if steps > self.steps_left:
+            self._forgone += max(self.steps_left - _GRACE_STEPS, 0)
             self.steps_left = min(self.steps_left, _GRACE_STEPS)
 
     def extrapolate(self, steps: int, done: int, to_come: int, certain: int) -> None:

@@ -76,7 +76,8 @@ class Reference:
         cursor.enter("oracle")
         began = time.perf_counter()
         self.stored: set[Node] = set()
-        self.answer = self.interpret(module, stored=self.stored, max_steps=max_steps)
+        self.budgets: list[oracle.Budget] = []
+        self.answer = self.interpret(module, stored=self.stored, budgets=self.budgets, max_steps=max_steps)
         self.seconds = time.perf_counter() - began
 
     def make_strict(self, options: Options, cursor: Cursor) -> None:

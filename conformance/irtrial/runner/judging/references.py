@@ -45,7 +45,7 @@ def references_for(case: Case, module: Module, options: Options, cursor: Cursor)
 def _chosen(case: Case, module: Module, options: Options, cursor: Cursor, most_steps: int | None) -> References:
     def run(binding: Binding | None, max_steps: int | None) -> Trial:
         reference = Reference(case, module, options, cursor, binding, max_steps or most_steps)
-        return Trial(reference.binding, reference.answer.error, reference.stored, reference)
+        return Trial(reference.binding, reference.answer.error, reference.stored, reference, reference.budgets)
 
     first = run(None, None)
     if is_check(case, module, first.binding):
