@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from bufir.errors import IRError
+from irtrial import symbolic
 from irtrial.cases import Case, CaseError, Expect, bind, dumps, loads
 from irtrial.oracle import interpret
 
@@ -272,3 +273,21 @@ def test_a_rounded_float_that_is_an_index_stays_in_range():
     params = f"{buffers('float32', A=50)}, {buffers(H=10)}"
     values, _ = after_a_run(program(params, "for i in range(50):\n    H[T.int32(T.floor(A[i] * 10.0))] += 1"))
     assert 0 < values.min() < 0.1 and 0.9 < values.max() < 1
+
+
+@pytest.mark.parametrize(
+    ("statement", "is_traced"),
+    [
+        ("B[i] = T.max(B[i], A[i] * 2) // 3", False),
+        ("B[i] = 100 // A[i]", True),
+        ("B[i] = B[i] >> A[i]", True),
+        ("B[i] = B[A[i]]", True),
+        ("B[A[i]] = 1", True),
+        ("at = A[i]\n    B[at] = 1", True),
+    ],
+)
+def test_only_a_value_that_could_be_unfit_costs_a_trace(statement, is_traced, monkeypatch):
+    traces, trace = [], symbolic.trace
+    monkeypatch.setattr(symbolic, "trace", lambda *given: traces.append(given) or trace(*given))
+    after_a_run(program(buffers(A=16, B=16), f"for i in range(16):\n    {statement}"))
+    assert bool(traces) == is_traced

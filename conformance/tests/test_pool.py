@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from irtrial.runner.workers import worker
-from irtrial.runner.workers.pool import Lost, checkpoint, map_jobs
+from irtrial.runner.workers.pool import Lost, checkpoint, in_background, map_jobs
 
 
 def misbehave(job):
@@ -103,3 +103,10 @@ def test_no_worker_or_compiler_outlives_the_parent(cause):
     while any(map(is_running, pids)) and time.monotonic() < deadline:
         time.sleep(0.05)
     assert not any(map(is_running, pids))
+
+
+def test_background_work_is_done_elsewhere_and_its_error_is_raised_here():
+    with in_background(os.getpid) as value:
+        assert value() != os.getpid()
+    with in_background(lambda: int("x")) as value, pytest.raises(ValueError, match="'x'"):
+        value()

@@ -1,6 +1,7 @@
 """The runner is given faulty passes, encodings, compilers and implementations, and must see through each."""
 
 import dataclasses
+import itertools
 import os
 import signal
 import time
@@ -16,7 +17,8 @@ from bufir.passes import PASSES, function_pass
 from irtrial import oracle
 from irtrial.cases import Case, Expect
 from irtrial.runner import IMPLEMENTATIONS, Implementation, Kind, Options, Status, judge, render_failure, run_cases
-from irtrial.runner.implementation import Unsupported
+from irtrial.runner.implementation import Unsupported, open_implementation
+from irtrial.runner.judging.batch import judge_batch
 from irtrial.runner.workers.dispatch import batches, stream_cases
 
 
@@ -361,3 +363,13 @@ def test_batches_hold_each_case_once_and_are_level(count, workers):
     dealt = batches([Case(str(number), "x" * (number * 7 % 31)) for number in range(count)], workers)
     assert sorted(index for batch in dealt for index in batch) == list(range(count))
     assert all(0 < len(batch) <= min(100, len(min(dealt, key=len)) + 1) for batch in dealt)
+
+
+@pytest.mark.parametrize("looks", range(1, 6))
+def test_a_late_batch_finishes_the_cases_that_it_began_and_no_others(looks):
+    cases = [case(f"B[i] = A[i] + {n}", name=str(n), outputs={"B": [5, 6, 0, 8]}) for n in range(4)]
+    clock = itertools.count(1)
+    with open_implementation(Options()) as impl:
+        results = dict(judge_batch(enumerate(cases), impl, lambda: next(clock) >= looks))
+    assert sorted(results) == list(range(min(looks, 4)))
+    assert [index for index, result in results.items() if result.ok] == [0]

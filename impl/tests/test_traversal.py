@@ -1,6 +1,8 @@
 """The visitor, the mutator, and their definition and use hooks."""
 
-from dataclasses import FrozenInstanceError, replace
+import copy as copying
+import pickle
+from dataclasses import FrozenInstanceError, field, replace
 
 import pytest
 
@@ -10,7 +12,7 @@ from bufir import ir
 from bufir.analysis.paths import PathVisitor
 from bufir.analysis.undefined import undefined_vars
 from bufir.encodings import ENCODINGS, explicit, unified
-from bufir.ir.walk import accesses, statements, subexpressions
+from bufir.ir.walk import accesses, holds, statements, subexpressions
 
 PROGRAM = """
 @T.prim_func
@@ -163,3 +165,33 @@ def test_native_hooks_see_native_nodes():
     Explicit().visit_function(bufir.parse(PROGRAM, "explicit").entry)
     Unified().visit_function(bufir.parse(PROGRAM, "unified").entry)
     assert "".join(seen) == "WS" + "VWVS"
+
+
+@ir.node
+class Tagged(ir.Stmt):
+    value: ir.Expr
+    tags: list = field(default_factory=list)
+    weight: int = field(default=3, kw_only=True)
+
+
+def test_a_node_is_built_copied_and_pickled_as_a_dataclass_is():
+    first, second = Tagged(ir.IntImm(1)), Tagged(value=ir.IntImm(2), tags=["a"], weight=4)
+    assert (first.tags, first.weight, first.span, second.tags, second.weight) == ([], 3, None, ["a"], 4)
+    assert first.tags is not Tagged(ir.IntImm(1)).tags
+    assert (replace(second, weight=5).tags, copying.copy(second).weight) == (["a"], 4)
+    with pytest.raises(TypeError, match=r"Tagged.__init__\(\) missing"):
+        Tagged()
+    with pytest.raises(FrozenInstanceError):
+        del first.value
+    body = ir.Seq((ir.Evaluate(ir.Add(ir.IntImm(1), ir.IntImm(2))),))
+    listed = subexpressions(body)
+    again = pickle.loads(pickle.dumps(body))
+    assert ir.structural_equal(again, body)
+    assert subexpressions(again)[0] is again.stmts[0].value is not listed[0]
+
+
+def test_holds_looks_into_bodies_and_operands():
+    inner = ir.Seq((ir.Evaluate(ir.Not(ir.IntImm(1, dtype=ir.BOOL))),))
+    body = ir.Seq((ir.While(ir.IntImm(0, dtype=ir.BOOL), inner),))
+    assert [holds(body, each) for each in (ir.Evaluate, ir.Not, ir.Stmt, ir.For, ir.Binary)] == [1, 1, 1, 0, 0]
+    assert holds(body, ir.For, ir.Not) and not holds(body)

@@ -11,7 +11,7 @@ from irtrial.runner.result import Result
 
 _MAX_HELD = 64 << 20
 """Bytes of arguments and answers that may wait for the compiler."""
-_MAX_GROUP_CHARACTERS = 12_000
+_MAX_GROUP_CHARACTERS = 20_000
 """Of programs that go through each stage together, which keeps the stage's code in the processor's caches."""
 
 
