@@ -106,7 +106,6 @@ def test_no_worker_or_compiler_outlives_the_parent(cause):
 
 
 def test_background_work_is_done_elsewhere_and_its_error_is_raised_here():
-    with in_background(os.getpid) as value:
-        assert value() != os.getpid()
-    with in_background(lambda: int("x")) as value, pytest.raises(ValueError, match="'x'"):
-        value()
+    assert in_background(os.getpid, itertools.count()) != os.getpid()
+    with pytest.raises(ValueError, match="'x'"):
+        in_background(lambda: int("x"), ())

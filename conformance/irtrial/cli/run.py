@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
@@ -137,10 +137,16 @@ def _read_while_importing(paths: Sequence[Path]) -> list[Case]:
     is_stored_yaml = all(path.is_dir() or (path.is_file() and path.suffix != ".py") for path in paths)
     if "numpy" in sys.modules or not is_stored_yaml or usable_cores() == 1:
         return read_cases(paths)
-    with in_background(partial(read_cases, paths)) as cases:
-        for module in ("irtrial.runner.workers.dispatch", "bufir.script"):
-            import_module(module)
-        return cases()
+    return in_background(partial(read_cases, paths), map(import_module, _likely_modules()))
+
+
+def _likely_modules() -> Iterator[str]:
+    """Those that every run needs, and then those that each worker of a long one would import for itself."""
+    yield from ("irtrial.runner.workers.dispatch", "bufir.script", "irtrial.runner.builtin")
+    from bufir.passes import PASSES
+
+    yield from [reference.partition(":")[0] for reference in PASSES.built_in.values()]
+    yield from ("irtrial.symbolic", "irtrial.cases.expectations", "bufir.schedule", "bufir.codegen.vectors.strips")
 
 
 def _setting(options: Options, args: argparse.Namespace) -> dict[str, Any]:

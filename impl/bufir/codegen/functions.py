@@ -21,7 +21,6 @@ from bufir.recursion import deep_recursion
 from bufir.target import DEFAULT_TARGET, Target
 
 
-@deep_recursion
 @collector_paused()
 @deep_recursion
 def emit(module: Module, target: Target | str = DEFAULT_TARGET) -> Program:

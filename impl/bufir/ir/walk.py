@@ -115,6 +115,7 @@ def accesses(root: Stmt) -> list[Load | Store]:
 
 def variables(*roots: Expr | Stmt) -> KeysView[Var]:
     """Each variable that an expression in `roots` mentions, once, in order of first use."""
+    roots = tuple([root for root in roots if type(root) is not IntImm])
     return dict.fromkeys([each for root in roots for each in subexpressions(root) if isinstance(each, Var)]).keys()
 
 

@@ -72,6 +72,8 @@ class Binding:
 
     def flipped(self, masks: Mapping[str, Array]) -> "Binding":
         """With the lowest bit of each masked element inverted."""
+        if not masks:
+            return self
         blocks = list(self.blocks)
         for name, slot in zip(self.names, self.slots, strict=True):
             if name in masks and isinstance(slot, Slot):

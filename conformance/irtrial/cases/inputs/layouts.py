@@ -25,7 +25,7 @@ def value_of(expr: ir.Expr, known: Mapping[ir.Var, int]) -> int | None:
 
 
 def layout_variables(*buffers: ir.Buffer) -> list[ir.Var]:
-    return list(variables(*[each for buffer in buffers for each in buffer.layout if type(each) is not ir.IntImm]))
+    return list(variables(*[each for buffer in buffers for each in buffer.layout]))
 
 
 def default_sizes(module: ir.Module, known: Mapping[ir.Var, Any], *, obliging: bool) -> dict[ir.Var, int]:

@@ -7,6 +7,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -61,9 +62,16 @@ class Recipe(NamedTuple):
             # Thousandths are short to print but inexact in binary, so rounding twice or in another order shows.
             thousandths = round(low * 1000) + noise(seed, count) % (round((high - low) * 1000) + 1)
             return np.asarray(np.where(thousandths == 0, 1, thousandths) / 1000, self.dtype.numpy)
-        choices = [each for each in range(int(low), int(high) + 1) if each % self.multiple == 0]
-        choices = [each for each in choices if each or not self.nonzero] or [int(self.nonzero)]
-        return np.asarray(np.take(np.array(choices, self.dtype.numpy), noise(seed, count) % len(choices)))
+        choices = _choices(self)
+        return np.asarray(choices[noise(seed, count) % len(choices)])
+
+
+@lru_cache(maxsize=256)
+def _choices(recipe: Recipe) -> Array:
+    low, high = recipe.range
+    choices = [each for each in range(int(low), int(high) + 1) if each % recipe.multiple == 0]
+    choices = [each for each in choices if each or not recipe.nonzero] or [int(recipe.nonzero)]
+    return np.array(choices, recipe.dtype.numpy)
 
 
 def _ranges(dtype: ir.DType, is_scalar: bool) -> list[Interval]:

@@ -49,20 +49,22 @@ def map_jobs(
             yield from cluster.run(jobs)
 
 
-@contextlib.contextmanager
-def in_background(function: Callable[[], _Item]) -> Iterator[Callable[[], _Item]]:
-    """Start `function` on a worker, and give what waits for its value. If it fails there, it is called again here."""
-    worker = Worker(lambda _: [function()])
+def in_background(function: Callable[[], _Item], meanwhile: Iterable[object]) -> _Item:
+    """The value of `function`, from a worker. Steps of `meanwhile` are taken here until it is there.
 
-    def value() -> _Item:
-        message = worker.receive()
-        return function() if isinstance(message, (Lost, Finished)) else cast(_Item, message[0])
-
+    If it fails there, it is called again here, so that it raises as it would have.
+    """
+    worker, watcher = Worker(lambda _: [function()]), poll()
     try:
         worker.start(None)
-        yield value
+        watcher.register(worker.channel, POLLIN)
+        for _ in meanwhile:
+            if watcher.poll(0):
+                break
+        message = worker.receive()
     finally:
         worker.close()
+    return function() if isinstance(message, (Lost, Finished)) else cast(_Item, message[0])
 
 
 def _isolated(function: Callable[[_Job], _Item], timeout: float | None, job: _Job) -> list[_Item | Lost]:

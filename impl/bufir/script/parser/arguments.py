@@ -40,6 +40,9 @@ class Arguments:
                 raise self.misused(f"needs the argument `{names[index]}`")
         return values
 
+    def take_by_name(self, signature: str) -> dict[str, Value]:
+        return dict(zip(_parameters(signature)[0], self.take(signature), strict=True))
+
     def without_dtype(self) -> "Arguments":
         """Early TVMScript printed `dtype=` on every call, and TVM ignores it."""
         self.keywords.pop("dtype", None)

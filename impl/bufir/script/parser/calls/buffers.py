@@ -41,7 +41,8 @@ def _options(call: Arguments, signature: str) -> Options:
     if "type" in call.keywords and "buffer_type" in signature:  # as early releases printed it
         call.keywords.setdefault("buffer_type", call.keywords.pop("type"))
     extend = added_fields(call, Buffer)
-    options = dict(zip(signature.replace("?", "").split(), call.take(signature), strict=True), extend=extend)
+    options = call.take_by_name(signature)
+    options["extend"] = extend
     # "auto" zeroes the stride of an axis of extent 1, which changes no access that is in bounds.
     if options.get("buffer_type") not in (None, "", "default", "auto"):
         raise unsupported("a `buffer_type` other than `default` or `auto`")
