@@ -7,8 +7,17 @@ from typing import NamedTuple
 from bufir import ir
 from bufir.analysis.cost import trips
 from bufir.analysis.memory.dependence import Dependences
-from bufir.analysis.memory.nests import certain_loads, is_rectangular, is_same_element, loads, perfect_nest, sole_store
-from bufir.ir import Expr, For, Store, structural_equal, substitute
+from bufir.analysis.memory.nests import (
+    accumulations,
+    certain_loads,
+    is_rectangular,
+    is_same_element,
+    loads,
+    nested,
+    perfect_nest,
+    sole_store,
+)
+from bufir.ir import Expr, For, Stmt, Store, structural_equal, substitute
 from bufir.ir.build import is_const
 from bufir.ir.walk import subexpressions, variables
 
@@ -18,26 +27,33 @@ MAX_TRIPS = 1 << 30
 class Contraction(NamedTuple):
     """For each point of `spatial`, in any order: set an element to `init`, then `update` it at each of `steps`.
 
-    All loops start at 0, and `steps` have constant, positive extents. The nest writes nothing else, and reads no
-    memory that it writes but for the element being updated.
+    All loops start at 0, and `steps` have constant, positive extents. Neither `init` nor `update` reads
+    the memory of the results, but for the element being updated.
     """
 
     spatial: list[For]
     steps: list[For]
     init: Expr | None
     update: Store
+    epilogue: Stmt = ir.EMPTY
+    """What the outer loops go on to do after each reduction. It can wait until all are done."""
 
 
 def as_contraction(loop: For, dependences: Dependences) -> Contraction | None:
-    nest, starts = perfect_nest(loop), []
-    shared = len(nest)
+    outer, starts = perfect_nest(loop), []
+    nest, shared = outer, len(outer)
     first: Store | None = None
-    match nest[-1].body.stmts:
-        case [For() as ahead, For() as inner]:
-            nest, starts = nest + perfect_nest(inner), perfect_nest(ahead)
+    rest: list[Stmt] = []
+    match outer[-1].body.stmts:
+        case [For() as inner, *rest] if accumulations(perfect_nest(inner)[-1]):
+            nest = outer + perfect_nest(inner)
+        case [For() as ahead, For() as inner, *rest]:
+            nest, starts = outer + perfect_nest(inner), perfect_nest(ahead)
             first = sole_store(starts[-1])
-        case [Store(predicate=None) as store, For() as inner]:
-            nest, first = nest + perfect_nest(inner), store
+        case [Store(predicate=None) as store, For() as inner, *rest]:
+            nest, first = outer + perfect_nest(inner), store
+        case _:
+            rest = []
     update = sole_store(nest[-1])
     if update is None or (first is None and starts) or not all(map(_is_simple, nest)):
         return None
@@ -50,7 +66,10 @@ def as_contraction(loop: For, dependences: Dependences) -> Contraction | None:
         init = _first_value(first, starts, spatial[shared:], update)
         if init is None or shared + len(starts) != len(spatial):
             return None
-    found = Contraction(spatial, steps, init, update)
+    if rest and shared > len(spatial):
+        return None
+    epilogue = ir.instantiate(nested(outer, ir.Seq(tuple(rest))), {}) if rest else ir.EMPTY
+    found = Contraction(spatial, steps, init, update, epilogue)
     is_free = is_rectangular(nest, dependences.footprints) and all(map(dependences.is_independent, spatial))
     return found if is_free and _reads_only_its_own(found, dependences) else None
 

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from bufir.codegen.loops import LoopPlanner
 
 _MAX_ROWS = 32
+_CACHE_WAYS, _CACHE_WAY_BYTES, _RUNS_IN_A_LINE = 8, 4096, 4
 
 
 def column_strip(loop: For, rows: For, planner: LoopPlanner) -> Strip | None:
@@ -66,16 +67,24 @@ def _steps(column: Load) -> int:
     return MIN_REGISTER_BYTES // column.dtype.size
 
 
+def _rows_collide(column: Load, strip: Strip) -> bool:
+    """Such rows push each other out of the first cache, so each is best read a whole line at a time."""
+    return (strip.variation.step(column) or 1) * column.dtype.size % _CACHE_WAY_BYTES == 0 and column.dtype.size >= 4
+
+
 def write_blocks(loop: For, start: str, stop: str, strips: StripWriter) -> str:
     """Whole blocks of steps. Returns the first step that is left over."""
     exprs, writer, ctype, strip = strips.exprs, strips.writer, value_type(loop.var.dtype), strips.strip
     rows, count = strip.loop, trips(strip.loop) or 0
     steps = _steps(next(iter(strip.variation.columns)))
+    if count > _CACHE_WAYS and any(_rows_collide(each, strip) for each in strip.variation.columns):
+        steps *= _RUNS_IN_A_LINE
     lanes, rest = gcd(strip.lanes, count), strips.first_left_over(loop, start, stop, steps)
     with writer.loop(f"{loop.var.name}_block", ctype, start, rest, steps) as block:
         exprs.variables[loop.var] = block
         tiles = {
-            load: _transposed(load, rows, lanes, exprs) for load in dict.fromkeys(strip.variation.columns.values())
+            load: _transposed(load, rows, lanes, steps, exprs)
+            for load in dict.fromkeys(strip.variation.columns.values())
         }
         writer.line(f"#pragma GCC unroll {steps}")
         with writer.loop("step", "int", "0", str(steps)) as step:
@@ -89,18 +98,18 @@ def write_blocks(loop: For, start: str, stop: str, strips: StripWriter) -> str:
     return rest
 
 
-def _transposed(load: Load, rows: For, lanes: int, exprs: Expressions) -> str:
+def _transposed(load: Load, rows: For, lanes: int, length: int, exprs: Expressions) -> str:
     """A C array with a vector for each strip of rows and each step. Every 16 bytes of lanes are transposed apart."""
     writer, ops, count, steps = exprs.writer, Operations(exprs.operators), trips(rows) or 0, _steps(load)
     ctype, run_type = ops.ctype(load.dtype, lanes), ops.ctype(load.dtype, steps)
     tile = writer.variable(f"{load.buffer.name}_columns", ctype).name
-    writer.line(f"{ctype} {tile}[{count // lanes}][{steps}];")
+    writer.line(f"{ctype} {tile}[{count // lanes}][{length}];")
     writer.line(f"#pragma GCC unroll {count // lanes}")
     with writer.loop("first", value_type(rows.var.dtype), "0", str(count), lanes) as first:
 
-        def run_of(row: int) -> Vector:
+        def run_of(row: int, start: int) -> Vector:
             exprs.held[rows.var] = infix(Code(first.name), "+", integer(row))
-            return Vector(f"(*({run_type} *)&{exprs.element(load, 0)})", load.dtype, steps)
+            return Vector(f"(*({run_type} *)(&{exprs.element(load, 0)} + {start}))", load.dtype, steps)
 
         def named(vector: Vector) -> Vector:
             name = writer.variable("part", ctype).name
@@ -120,8 +129,9 @@ def _transposed(load: Load, rows: For, lanes: int, exprs: Expressions) -> str:
             pairs = zip(columns_of(parts[:half]), columns_of(parts[half:]), strict=True)
             return [zipped(a, b, start, half) for a, b in pairs for start in (0, steps // 2)]
 
-        parts = [named(ops.joined([run_of(row) for row in range(each, lanes, steps)])) for each in range(steps)]
+        for start in range(0, length, steps):
+            parts = [named(ops.joined([run_of(row, start) for row in range(at, lanes, steps)])) for at in range(steps)]
+            for step, column in enumerate(columns_of(parts), start):
+                writer.line(f"{tile}[{first.name} / {lanes}][{step}] = {column.text};")
         del exprs.held[rows.var]
-        for step, column in enumerate(columns_of(parts)):
-            writer.line(f"{tile}[{first.name} / {lanes}][{step}] = {column.text};")
     return tile

@@ -1,29 +1,45 @@
 """Turn a loop whose variable is taken apart by `//` and `%` into a nest again [pass-split-fused-loops]."""
 
 from dataclasses import replace
+from functools import reduce
 
 from bufir import ir
 from bufir.analysis.cost import trips
+from bufir.analysis.integers.facts import Facts
 from bufir.analysis.memory.nests import NestMutator
-from bufir.ir import For, Function, IntImm, LoopKind, Seq, Stmt, Var
+from bufir.ir import Expr, For, Function, IntImm, LoopKind, Seq, Stmt, Var
 from bufir.ir.build import is_const
+from bufir.ir.layout import fits_layout
 from bufir.ir.walk import subexpressions
 from bufir.passes.manager import function_pass
+
+_DIVISIONS = (ir.FloorDiv, ir.FloorMod)
 
 
 @function_pass
 def split_fused_loops(function: Function) -> Function:
     """The iterations keep their order. `simplify` then removes the divisions."""
-    return _Splitter().visit_function(function)
+    return _Splitter(function).visit_function(function)
 
 
 class _Splitter(NestMutator):
+    def __init__(self, function: Function) -> None:
+        super().__init__()
+        self.facts = Facts()
+        self.facts.enter_function(function)
+
     def visit_nest(self, nest: For) -> Stmt:
-        return _Digits().visit_stmt(nest)
+        return _Digits(self.facts).visit_stmt(nest)
 
 
 class _Digits(ir.Mutator):
+    def __init__(self, facts: Facts) -> None:
+        super().__init__()
+        self.facts = facts
+
     def visit_for(self, node: For) -> Stmt:
+        if nest := self.by_factors(node):
+            return self.visit_for(nest)
         radices = _radices(node)
         if not radices:
             return super().visit_for(node)
@@ -36,6 +52,57 @@ class _Digits(ir.Mutator):
         for digit, radix in reversed(list(zip(digits, radices, strict=True))):
             body = Seq((replace(node, var=digit, stop=IntImm(radix, dtype=dtype), body=body),))
         return body
+
+    def by_factors(self, loop: For) -> For | None:
+        """Two loops for one whose extent is a product of sizes, if it is divided by the last few of them."""
+        factors, var = _factors(loop.stop), loop.var
+        if len(factors) < 2 or not is_const(loop.start, 0) or loop.kind is LoopKind.VECTORIZED or var.dtype.wraps:
+            return None
+        if not fits_layout(loop.stop) or not all(self.facts.is_nonnegative(self.facts.linear(e)) for e in factors):
+            return None
+        divisors = [each.b for each in subexpressions(loop.body) if isinstance(each, _DIVISIONS) and each.a is var]
+        cuts = [at for at in range(1, len(factors)) if any(_is_product(each, factors[at:]) for each in divisors)]
+        if not cuts:
+            return None
+        above, below = factors[: cuts[0]], factors[cuts[0] :]
+        high, low = (Var(f"{var.name}_{place}", dtype=var.dtype) for place in range(2))
+        inner = replace(
+            loop, var=low, stop=reduce(ir.Mul, below), body=_Quotients(var, high, low, below).visit_seq(loop.body)
+        )
+        return replace(loop, var=high, stop=reduce(ir.Mul, above), body=Seq((inner,)))
+
+
+class _Quotients(ir.Mutator):
+    """Writes `var` as `high` times the product of `factors`, plus `low`."""
+
+    def __init__(self, var: Var, high: Var, low: Var, factors: list[Expr]) -> None:
+        super().__init__()
+        self.var, self.high, self.low, self.factors = var, high, low, factors
+        self.variables[var] = ir.Add(ir.Mul(high, reduce(ir.Mul, factors)), low)
+
+    def visit_binary(self, node: ir.Binary) -> Expr:
+        if isinstance(node, _DIVISIONS) and node.a is self.var:
+            if _is_product(node.b, self.factors):
+                return self.high if isinstance(node, ir.FloorDiv) else self.low
+            divides = any(_is_product(node.b, self.factors[at:]) for at in range(1, len(self.factors)))
+            if divides and isinstance(node, ir.FloorMod):
+                return ir.FloorMod(self.low, node.b)
+        return super().visit_binary(node)
+
+
+def _factors(product: Expr) -> list[Expr]:
+    """In the order in which they are multiplied, so that no part of a later product overflows sooner."""
+    return [*_factors(product.a), product.b] if isinstance(product, ir.Mul) else [product]
+
+
+def _is_product(value: Expr, factors: list[Expr]) -> bool:
+    rest = _factors(value)
+    for factor in factors:
+        same = next((each for each in rest if ir.structural_equal(each, factor)), None)
+        if same is None:
+            return False
+        rest.remove(same)
+    return not rest
 
 
 def _radices(loop: For) -> list[int]:

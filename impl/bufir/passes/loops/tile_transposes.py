@@ -48,13 +48,12 @@ class _Tiler(NestMutator):
         if across is None:
             return None
         others = [each for each in nest if each is not across]
-        if across is nest[-1] and (trips(across) or 0) <= NEAR:
-            is_long = (trips(others[-1]) or MIN_SIDE) >= MIN_SIDE
-            return nested(others, _written_out(across)) if is_long else None
+        if (trips(across) or 0) <= NEAR:
+            if (trips(others[-1]) or MIN_SIDE) < MIN_SIDE or not (across is nest[-1] or self.is_free(nest)):
+                return None
+            return nested(list(map(serial, others)), _written_out(across, store))
         along = next((each for each in reversed(others) if _reads_along(store, each, across)), None)
-        if along is None or not is_rectangular(nest, self.dependences.footprints):
-            return None
-        if not all(map(self.dependences.is_independent, nest)):
+        if along is None or not self.is_free(nest):
             return None
 
         def tile(first: Expr, count: int) -> Stmt:
@@ -64,6 +63,9 @@ class _Tiler(NestMutator):
         width = min(TILE_BYTES // store.value.dtype.size, MAX_ROWS)
         return nested([serial(each) for each in others if each is not along], in_groups(across, width, tile))
 
+    def is_free(self, nest: list[For]) -> bool:
+        return is_rectangular(nest, self.dependences.footprints) and all(map(self.dependences.is_independent, nest))
+
 
 def _reads_along(store: Store, along: For, across: For) -> bool:
     is_long = min(trips(along) or MIN_SIDE, trips(across) or 0) >= MIN_SIDE
@@ -71,7 +73,5 @@ def _reads_along(store: Store, along: For, across: For) -> bool:
     return is_long and any(stride(each, along.var) == 1 and stride(each, across.var) > NEAR for each in loads)
 
 
-def _written_out(loop: For) -> Seq:
-    return Seq(
-        tuple([instantiate(loop.body, {loop.var: const(each, loop.var.dtype)}) for each in range(trips(loop) or 0)])
-    )
+def _written_out(loop: For, store: Store) -> Seq:
+    return Seq(tuple([instantiate(store, {loop.var: const(each, loop.var.dtype)}) for each in range(trips(loop) or 0)]))

@@ -8,13 +8,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import permutations
 from math import prod
 
 from bufir import ir
 from bufir.analysis.cost import UNKNOWN_TRIPS, trips
-from bufir.analysis.memory.contractions import Contraction, as_contraction
+from bufir.analysis.memory.contractions import MAX_TRIPS, Contraction, as_contraction
 from bufir.analysis.memory.dependence import Dependences
 from bufir.analysis.memory.nests import (
+    NEAR,
     NestMutator,
     certain_loads,
     each_loop,
@@ -29,11 +31,13 @@ from bufir.ir import Expr, For, Function, Load, LoopKind, Seq, Stmt, Var, instan
 from bufir.ir.build import add, all_of, const, new_buffer
 from bufir.ir.layout import fits_layout
 from bufir.ir.walk import subexpressions, variables
+from bufir.passes.loops.digits import with_joined_digits
 from bufir.passes.loops.tiling import fresh_nest, in_groups, new_loop, serial
 from bufir.passes.manager import function_pass
 
 MIN_REUSE = 8
 MIN_ROW = 6
+LONG_ROW = 64
 MAX_BYTES = 16 << 20
 VECTOR_BYTES = 32
 PANEL_BYTES = 128
@@ -68,12 +72,31 @@ class _Packer(NestMutator):
         found = as_contraction(loop, self.dependences)
         if found is None or _is_dot_product(found):
             return None
+        found = _untiled(found)
         tilings = [_Tiling(found, row, self.encoding) for row in reversed(found.spatial)]
         best = min([each for each in tilings if each.is_possible], key=lambda each: each.cost, default=None)
         if best is None:
             return None
-        tiled = instantiate(best.tiled(), {})
+        tiled = instantiate(Seq((best.tiled(), found.epilogue)), {})
         return ir.If(all_of(best.guards), tiled, Seq((loop,)), span=loop.span) if best.guards else tiled
+
+
+def _untiled(found: Contraction) -> Contraction:
+    """With one loop for any two spatial ones that a schedule made of one. Their order is free."""
+    for outer, inner in permutations(found.spatial, 2):
+        width, count, dtype = trips(inner), trips(outer), inner.var.dtype
+        if not (width and count) or width * count > MAX_TRIPS or outer.var.dtype is not dtype:
+            continue
+        whole = new_loop(inner.var.name, width * count, dtype, LoopKind.SERIAL)
+        body = Seq((found.update, *([ir.Evaluate(found.init)] if found.init else [])))
+        counters = {each.var for each in (*found.spatial, *found.steps)}
+        if joined := with_joined_digits(body, outer.var, width, inner.var, whole.var, counters):
+            update, *start = joined.stmts
+            assert isinstance(update, ir.Store)
+            init = next((each.value for each in start if isinstance(each, ir.Evaluate)), None)
+            spatial = [whole if each is inner else each for each in found.spatial if each is not outer]
+            return _untiled(found._replace(spatial=spatial, init=init, update=update))
+    return found
 
 
 def _is_dot_product(found: Contraction) -> bool:
@@ -122,14 +145,20 @@ class _Tiling:
             and bool(self.moving)
             and all(each in certain and each.predicate is None for each in self.moving)
             and all(fits_layout(index) for each in self.moving for index in each.indices)
-            and _points(self.sharing) >= MIN_REUSE
+            and _points(self.sharing) >= self.least_reuse
             and _points(self.found.steps) * PANEL_BYTES <= MAX_BYTES
         )
 
     @property
+    def least_reuse(self) -> int:
+        """Long strided rows must be transposed anyway, and a copy does that only once."""
+        is_strided = all(stride(each, self.row.var) > NEAR for each in self.moving)
+        return 2 if is_strided and min(self.count, _points(self.found.steps)) >= LONG_ROW else MIN_REUSE
+
+    @property
     def guards(self) -> list[Expr]:
         """Tests that loops of unknown length make a copy pay. With no iterations, its elements need not exist."""
-        least = -(-MIN_REUSE // prod([trips(each) or 1 for each in self.sharing]))
+        least = -(-self.least_reuse // prod([trips(each) or 1 for each in self.sharing]))
         return [ir.GE(each.stop, const(least, each.var.dtype)) for each in self.sharing if trips(each) is None]
 
     @property
@@ -178,7 +207,7 @@ class _Tiling:
     def tile(
         self, rows: For, lanes: For, count: int, packed: dict[Expr, Expr], position: dict[Var, Expr], first: Expr
     ) -> Stmt:
-        (_, steps, init, update), encoding = self.found, self.encoding
+        (_, steps, init, update, _), encoding = self.found, self.encoding
         held = new_buffer(f"{update.buffer.name}_held", update.value.dtype, (rows.stop, lanes.stop), "local")
         slot = rows.var, lanes.var
         total = encoding.load(held, slot)
