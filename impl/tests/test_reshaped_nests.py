@@ -44,13 +44,46 @@ def contraction(choose, dtype):
         update = f"C[{place}] = C[{place}] + {left} * {right}"
     init = f"C[{choose([place] * 6 + ['i, j + 1'])}] = {choose(['0', '0', 'B[0, j]', 'A[i, 0]', 'C[i, 50]'])}"
     reduction = loop("k", [steps], update)
+    after = choose(["", "", "A[i + 40, j + 50] = C[i, j] + 1", "B[j, 0] = C[i, j]", "C[i, j] = T.max(C[i, j], 1)"])
     return choose(
         [
-            loop("ij", [rows, columns], reduction),
-            loop("ij", [rows, columns], init, reduction),
+            loop("ij", [rows, columns], reduction, after),
+            loop("ij", [rows, columns], init, reduction, after),
             loop("i", [rows], loop("j", [choose([columns] * 3 + [5])], init), loop("j", [columns], reduction)),
         ]
     )
+
+
+def scheduled_contraction(choose, dtype):
+    """Both axes are split, and perhaps not into the digits that they seem to be."""
+    place = f"a * {choose([4, 4, 4, 5])} + i", f"b * {choose([8, 8, 8, 4])} + j"
+    row = choose([place[0]] * 3 + ["a + i"])
+    result = "C[{}, {}]".format(*place)
+    update = loop("ijk", [4, 8, 3], f"{result} = {result} + A[{row}, k] * B[k, {place[1]}]")
+    after = loop("ij", [4, 8], "B[{} + {}, {}] = ".format(choose([9, 9, 0]), *place) + result)
+    return loop("ab", [3, 2], loop("ij", [4, 8], f"{result} = 0"), update, choose(["", after]))
+
+
+def fused_sizes(choose, dtype):
+    """As a schedule splits and fuses extents that are known only at run time."""
+    count = choose(["n * 3", "n + 20", "n - 4"])
+    tiles = f"(({count} + {choose([3, 3, 3, 0])}) // 4)"
+    extent, row = choose([(f"n * {tiles}", f"f // {tiles}"), (f"2 * n * {tiles}", f"f % (n * {tiles}) // {tiles}")])
+    column = f"f % {tiles} * 4 + v"
+    step = f"C[{row}, {column}] = C[{row}, {column}] + A[{row}, {column}] + {choose(['1', 'f', 'f // n'])}"
+    guarded = f"if {column} < {choose([count] * 3 + [f'{count} - 1'])}:\n{indented(step)}"
+    return loop("f", [extent], loop("v", [4], guarded))
+
+
+def periodic(choose, dtype):
+    period, step = choose([2, 3, 4]), choose([1, 2, 2])
+    stuffed = f"C[i, j] = T.if_then_else(j % {period} == 0, A[i, j // {period}], 0)"
+    window = (
+        f"C[i, j] = T.max(A[i, 2 * j], A[i + 1, 2 * j + 1]) - A[i + 2, {step} * j + 1] + {choose(['j', 'B[i, j]'])}"
+    )
+    rows = f'Rows = T.decl_buffer((99, {period}), "{dtype}", data=C.data)\n'
+    rows += loop("ij", [43, period], f"Rows[i, j] = Rows[{choose(['i', 'i', 'i + 1'])}, j] + B[0, j]")
+    return choose([loop("ij", [3, choose([35, 41, "n * 3"])], choose([stuffed, window]))] * 2 + [rows])
 
 
 def transposition(choose, dtype):
@@ -131,6 +164,7 @@ def check(kind, seeds, target=FAST):
     ("kind", "name"),
     [
         (contraction, "pack-operands"),
+        (scheduled_contraction, "pack-operands"),
         (transposition, "tile-transposes"),
         (stages, "inline-producers"),
         (vectors, "devectorize"),
@@ -139,6 +173,25 @@ def check(kind, seeds, target=FAST):
 def test_a_pass_rewrites_some_nests_and_keeps_every_result(kind, name):
     rewritten = [name in changed for changed, _ in check(kind, range(24))]
     assert 4 <= sum(rewritten) <= 20
+
+
+def test_fused_loops_of_unknown_extent():
+    changes = [changed for changed, _ in check(fused_sizes, range(16))]
+    assert sum({"split-fused-loops", "join-split-loops"} <= each for each in changes) >= 2
+
+
+def test_short_periods_and_strides():
+    assert sum("vector_size" in source for _, source in check(periodic, range(16))) >= 10
+
+
+def test_rows_that_share_a_set_of_the_cache_are_summed_in_order():
+    params = 'A: T.Buffer((20, 1024), "float32"), S: T.Buffer((20,), "float32")'
+    body = 'T.func_attr({"tirx.noalias": True})\n' + loop("ik", [20, 1003], "S[i] = S[i] + A[i, k]")
+    rows, sums = np.random.default_rng(0).random((20, 1024), "float32"), np.zeros(20, "float32")
+    kernel = bufir.build(bufir.parse(f"@T.prim_func\ndef main({params}):\n{indented(body)}"), FAST)
+    kernel(rows, sums)
+    assert "][16];" in kernel.source
+    np.testing.assert_array_equal(sums, np.cumsum(rows[:, :1003], axis=1)[:, -1])
 
 
 def test_long_chains_are_interleaved():

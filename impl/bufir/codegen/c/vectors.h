@@ -57,9 +57,10 @@ V r = FIRST;
   return r;
 
 //: vector_narrowing
-/* Moves the bytes that are kept to the start of each half, and then joins the halves. */
+/* GATHER moves the bytes that are kept to the start of each half, and JOIN joins the halves. */
 #if IR_AVX == 32
-  __asm__("vpshufb %1, %0, %0\n\tvpermd %0, %2, %0" : "+&x"(a) : "x"(BYTES), "x"(WORDS));
+  __typeof__(a) upper;
+  __asm__(GATHER "vextracti128 $1, %0, %x1\n\t" JOIN " %x1, %x0, %x0" : "+x"(a), "=x"(upper) : "x"(BYTES));
   return *(V *)&a;
 #else
   return OTHERWISE;

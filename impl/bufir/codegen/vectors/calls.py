@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from bufir import ir
 from bufir.codegen.headers import section
 from bufir.codegen.syntax import Code, call
-from bufir.codegen.vectors.operations import Operations, Vector, each_lane, float_suffix, signed
+from bufir.codegen.vectors.operations import Operations
+from bufir.codegen.vectors.registers import Vector, each_lane, float_suffix, signed
 from bufir.ir import INTRINSICS
 
 _LIBRARY_GAIN = 20

@@ -10,7 +10,8 @@ from bufir.analysis.cost import trips
 from bufir.analysis.memory.nests import is_same_element
 from bufir.codegen.expressions import Expressions
 from bufir.codegen.syntax import Code, infix, integer, value_type
-from bufir.codegen.vectors.operations import MIN_REGISTER_BYTES, Operations, Vector
+from bufir.codegen.vectors.operations import Operations
+from bufir.codegen.vectors.registers import MIN_REGISTER_BYTES, Vector
 from bufir.codegen.vectors.speculation import certain_accesses
 from bufir.codegen.vectors.strip_writer import StripWriter
 from bufir.codegen.vectors.strips import Strip

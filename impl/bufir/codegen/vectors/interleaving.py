@@ -9,7 +9,7 @@ from bufir import ir
 from bufir.codegen.expressions import Expressions
 from bufir.codegen.scope import Variable
 from bufir.codegen.syntax import Code
-from bufir.codegen.vectors.operations import Vector
+from bufir.codegen.vectors.registers import Vector
 from bufir.codegen.vectors.strips import Strip
 from bufir.codegen.vectors.values import Values
 from bufir.codegen.vectors.variation import Form, Variation, operands

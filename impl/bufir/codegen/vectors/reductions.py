@@ -12,7 +12,7 @@ from bufir.analysis.cost import trips
 from bufir.analysis.memory.nests import is_same_element
 from bufir.codegen.scope import Variable
 from bufir.codegen.syntax import Code
-from bufir.codegen.vectors.operations import Vector
+from bufir.codegen.vectors.registers import Vector
 from bufir.codegen.vectors.values import Values
 from bufir.codegen.vectors.variation import Variation, has_vectors
 from bufir.ir import INT16, Expr, For, Load, Store

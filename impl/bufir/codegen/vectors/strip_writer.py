@@ -16,6 +16,8 @@ from bufir.codegen.vectors.strips import Strip, private_size
 from bufir.codegen.vectors.values import Values
 from bufir.codegen.vectors.zipping import write_zipped
 
+_PAIRED_ORDER = (0, 1, 4, 5, 2, 3, 6, 7)
+"""In which one instruction of AVX2 picks every other element. It takes a second to put them in order."""
 _LONG = 4096
 """Trips of a loop that threads share, whose parts are then still worth unrolling."""
 _MAX_UNROLLED_COST = 16
@@ -79,6 +81,13 @@ class StripWriter:
     def is_large(self) -> bool:
         return self.strip.variation.gain + self.strip.variation.loss * self.strip.lanes > _MAX_UNROLLED_COST
 
+    @property
+    def reads_every_other(self) -> bool:
+        """Whether most accesses are loads that skip one element, as in a pooling, and all the rest are contiguous."""
+        variation = self.strip.variation
+        is_plain = not (variation.loss or variation.columns or self.strip.zipped) and variation.steps.keys() <= {1, 2}
+        return is_plain and variation.widest == 4 and variation.steps[2] > variation.steps[1]
+
     def write_piece(
         self,
         heading: str,
@@ -91,6 +100,8 @@ class StripWriter:
         loop, writer = self.loop, self.writer
         self.values = Values(self.exprs, self.strip.variation, lanes)
         self.values.column = column
+        if lanes == len(_PAIRED_ORDER) and self.reads_every_other:
+            self.values.order = _PAIRED_ORDER
         with writer.block(heading):
             self.accumulators = {store: Accumulator(each, self.values) for store, each in self.strip.reductions.items()}
             if pragma:

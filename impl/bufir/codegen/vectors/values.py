@@ -10,7 +10,8 @@ from bufir.codegen.expressions import Expressions, Lane
 from bufir.codegen.scope import Variable
 from bufir.codegen.syntax import Code, infix, integer, memory_type, value_type
 from bufir.codegen.vectors.calls import vector_call
-from bufir.codegen.vectors.operations import MIN_REGISTER_BYTES, Operations, Vector
+from bufir.codegen.vectors.operations import Operations
+from bufir.codegen.vectors.registers import MIN_REGISTER_BYTES, Vector
 from bufir.codegen.vectors.variation import Form, Periodic, Variation
 from bufir.ir import BOOL, Buffer, Expr, Load, Var
 
@@ -28,6 +29,8 @@ class Values:
         self.ops = Operations(exprs.operators)
         self.variables: dict[Var, tuple[Variable, ir.DType]] = {}
         """Those that are vectors in the C, with the type of a lane."""
+        self.order: Sequence[int] = range(lanes)
+        """The iteration in each lane. Only code without steps for single lanes may change it."""
         self.private: dict[Buffer, Variable] = {}
         self.column: Callable[[Load], str] | None = None
         """The C for one of the variation's columns."""
@@ -43,7 +46,7 @@ class Values:
             return ops.splat(Code(f"({value.text}) ? -1 : 0"), self.mask_type, self.lanes)
         base = ops.splat(self.exprs.operators.to_memory(value, dtype), dtype, self.lanes)
         if stride := self.variation.stride(node):
-            return ops.infix(base, "+", ops.listed([str(lane * stride) for lane in range(self.lanes)], dtype))
+            return ops.infix(base, "+", ops.listed([str(lane * stride) for lane in self.order], dtype))
         return base
 
     @property
@@ -119,7 +122,7 @@ class Values:
             return Vector(self.column(self.variation.columns[node]), node.dtype, self.lanes)
         step, element = self.variation.step(node), self.exprs.element(node, self.first)
         assert step is not None
-        return self.picked(element, node.dtype.scalar, [lane * step for lane in range(self.lanes)])
+        return self.picked(element, node.dtype.scalar, [lane * step for lane in self.order])
 
     def picked(self, element: str, dtype: ir.DType, offsets: Sequence[int]) -> Vector:
         """The elements at these offsets. Nothing is read below the lowest or past the highest."""
@@ -152,6 +155,8 @@ class Values:
             return
         self.exprs.memory(node.buffer).written = True
         if self.variation.step(node) == 1:
+            if list(self.order) != sorted(self.order):
+                value = self.ops.reordered(value, [self.order.index(lane) for lane in range(self.lanes)])
             place = self.at(self.exprs.element(node, self.first), value.dtype)
             writer.line(f"{place.text} = {value.text};")
             return

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from enum import Enum, auto
 from typing import TYPE_CHECKING
 
@@ -44,6 +45,8 @@ class Variation:
         self.gain = 0.0
         self.loss = 0.0
         """Both in scalar operations for one lane."""
+        self.steps: Counter[int | None] = Counter()
+        """How many loads and stores of whole vectors have each distance between lanes."""
         self.widest = 1
         """Bytes in a lane of the widest vector."""
         self._forms: dict[Expr, Form] = {}
@@ -154,11 +157,15 @@ class Variation:
             self.loss += times * (1 if isinstance(node, Load) and node.dtype.scalar.size > 1 else 2)
         elif form is Form.WHOLE and not isinstance(node, Var):
             self.gain += times * self._gain(node)
+            if isinstance(node, Load) and node.buffer not in self.private:
+                self.steps[self.step(node)] += int(times)
             for each in () if isinstance(node, Load) else operands(node):
                 self.survey(each, times)
 
     def survey_store(self, store: ir.Store, times: float) -> None:
         self.survey(store.value, times)
+        if store.buffer not in self.private:
+            self.steps[1] += int(times)
         if store.buffer in self.private or self.step(store) == 1:
             self.gain += times
         else:

@@ -9,7 +9,7 @@ from bufir import ir
 from bufir.analysis.integers.facts import Facts
 from bufir.analysis.memory.aliases import Aliases
 from bufir.analysis.memory.nests import loads
-from bufir.codegen.vectors.operations import Vector
+from bufir.codegen.vectors.registers import Vector
 from bufir.codegen.vectors.variation import MAX_SHUFFLED_STRIDE, Variation, has_vectors
 from bufir.ir import Store
 from bufir.ir.layout import fits_layout

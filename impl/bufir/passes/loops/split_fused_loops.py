@@ -6,13 +6,14 @@ from functools import reduce
 from bufir import ir
 from bufir.analysis.cost import trips
 from bufir.analysis.integers.facts import Facts
-from bufir.analysis.memory.nests import NestMutator
+from bufir.analysis.memory.nests import NEAR, NestMutator, has_loops
 from bufir.ir import Expr, For, Function, IntImm, LoopKind, Seq, Stmt, Var
 from bufir.ir.build import is_const
 from bufir.ir.layout import fits_layout
 from bufir.ir.walk import subexpressions
 from bufir.passes.manager import function_pass
 
+MIN_PERIODIC = 32
 _DIVISIONS = (ir.FloorDiv, ir.FloorMod)
 
 
@@ -41,6 +42,8 @@ class _Digits(ir.Mutator):
         if nest := self.by_factors(node):
             return self.visit_for(nest)
         radices = _radices(node)
+        if not radices and (end := _whole_periods(node)):
+            return Seq((self.visit_for(replace(node, stop=end)), ir.instantiate(replace(node, start=end), {})))
         if not radices:
             return super().visit_for(node)
         dtype, name = node.var.dtype, node.var.name
@@ -117,6 +120,17 @@ def _radices(loop: For) -> list[int]:
             radices.append(count // cut)
             count = cut
     return [*radices, count] if radices else []
+
+
+def _whole_periods(loop: For) -> IntImm | None:
+    """Where the last whole period ends, in a long innermost loop that has a short one, as `var % 2` gives it."""
+    count = trips(loop) or 0
+    if count < MIN_PERIODIC or not is_const(loop.start, 0) or loop.kind is LoopKind.VECTORIZED or has_loops(loop.body):
+        return None
+    match [*{cut for each in subexpressions(loop.body) if (cut := _cut(each, loop.var))}]:
+        case [period] if 1 < period <= NEAR and count % period:
+            return IntImm(count - count % period, dtype=loop.var.dtype)
+    return None
 
 
 def _cut(expr: ir.Expr, var: Var) -> int | None:

@@ -9,6 +9,9 @@ from bufir.analysis.memory.nests import nested
 from bufir.ir import Expr, For, LoopKind, Seq, Stmt, Var, instantiate
 from bufir.ir.build import const, mul
 
+VECTOR_BYTES = 32
+"""Passes do not know the target. What suits AVX2 also does well with half or twice its width."""
+
 
 def in_groups(loop: For, size: int, body: Callable[[Expr, int], Stmt]) -> Stmt:
     """`body` for each group of iterations of a loop from 0, given the first and their number.

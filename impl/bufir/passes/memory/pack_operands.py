@@ -32,14 +32,13 @@ from bufir.ir.build import add, all_of, const, new_buffer
 from bufir.ir.layout import fits_layout
 from bufir.ir.walk import subexpressions, variables
 from bufir.passes.loops.digits import with_joined_digits
-from bufir.passes.loops.tiling import fresh_nest, in_groups, new_loop, serial
+from bufir.passes.loops.tiling import VECTOR_BYTES, fresh_nest, in_groups, new_loop, serial
 from bufir.passes.manager import function_pass
 
 MIN_REUSE = 8
 MIN_ROW = 6
 LONG_ROW = 64
 MAX_BYTES = 16 << 20
-VECTOR_BYTES = 32
 PANEL_BYTES = 128
 TILE_BYTES = 384
 """Twelve vectors of AVX2, which leaves four registers for operands. Six of AVX-512 still hide each sum's latency."""
