@@ -1,6 +1,7 @@
 """Random nests for the passes that tile, inline and devectorize, some with a twist that forbids the rewrite."""
 
 import random
+import re
 import textwrap
 
 import numpy as np
@@ -72,15 +73,14 @@ def fused_sizes(choose, dtype):
     column = f"f % {tiles} * 4 + v"
     step = f"C[{row}, {column}] = C[{row}, {column}] + A[{row}, {column}] + {choose(['1', 'f', 'f // n'])}"
     guarded = f"if {column} < {choose([count] * 3 + [f'{count} - 1'])}:\n{indented(step)}"
-    return loop("f", [extent], loop("v", [4], guarded))
+    return re.sub(r"\bn\b", choose(["T.max(n, 0)"] * 3 + ["n"]), loop("f", [extent], loop("v", [4], guarded)))
 
 
 def periodic(choose, dtype):
     period, step = choose([2, 3, 4]), choose([1, 2, 2])
     stuffed = f"C[i, j] = T.if_then_else(j % {period} == 0, A[i, j // {period}], 0)"
-    window = (
-        f"C[i, j] = T.max(A[i, 2 * j], A[i + 1, 2 * j + 1]) - A[i + 2, {step} * j + 1] + {choose(['j', 'B[i, j]'])}"
-    )
+    term = choose(["j", "B[i, j]"])
+    window = f"C[i, j] = T.max(A[i, 2 * j], A[i + 1, 2 * j + 1]) - A[i + 2, {step} * j + 1] + {term}"
     rows = f'Rows = T.decl_buffer((99, {period}), "{dtype}", data=C.data)\n'
     rows += loop("ij", [43, period], f"Rows[i, j] = Rows[{choose(['i', 'i', 'i + 1'])}, j] + B[0, j]")
     return choose([loop("ij", [3, choose([35, 41, "n * 3"])], choose([stuffed, window]))] * 2 + [rows])

@@ -143,3 +143,37 @@ cases:
                   A[o * 4 + i] = T.float32(1)
     passes: [join-split-loops]
     expect: {ir: unchanged}
+
+  - id: passes/join-split-loops/size-rounded-up
+    description: The tiles cover the size, so the guard alone ends the loop.
+    clauses: [pass-join-split-loops]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((8,), "int32"), n: T.int32):
+          for o, i in T.grid((n + 3) // 4, 4):
+              if o * 4 + i < n:
+                  A[o * 4 + i] = 1
+    inputs: {A: 0, n: 6}
+    passes: [join-split-loops]
+    expect:
+      outputs: {A: [1, 1, 1, 1, 1, 1, 0, 0]}
+      ir: |
+        @T.prim_func
+        def main(A: T.Buffer((8,), "int32"), n: T.int32):
+            for i in range(n):
+                A[i] = 1
+
+  - id: passes/join-split-loops/size-rounded-down
+    description: The tiles end before the guard does.
+    clauses: [pass-join-split-loops-holds-back]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((8,), "int32"), n: T.int32):
+          for o, i in T.grid((n + 1) // 4, 4):
+              if o * 4 + i < n:
+                  A[o * 4 + i] = 1
+    inputs: {A: 0, n: 6}
+    passes: [join-split-loops]
+    expect:
+      outputs: {A: [1, 1, 1, 1, 0, 0, 0, 0]}
+      ir: unchanged

@@ -57,3 +57,39 @@ cases:
               A[f // 4, f % 4] = T.float32(1)
     passes: [split-fused-loops]
     expect: {ir: unchanged}
+
+  - id: passes/split-fused-loops/product-of-sizes
+    description: The quotient and the remainder become the two variables.
+    clauses: [pass-split-fused-loops]
+    program: |
+      @T.prim_func
+      def main(a: T.handle):
+          n, m = T.int32(), T.int32()
+          A = T.match_buffer(a, (n, m), "int32")
+          for f in range(n * m):
+              A[f // m, f % m] = f
+    inputs: {A: [[0, 0, 0], [0, 0, 0]]}
+    passes: [split-fused-loops]
+    expect:
+      outputs: {A: [[0, 1, 2], [3, 4, 5]]}
+      ir: |
+        @T.prim_func
+        def main(a: T.handle):
+            n, m = T.int32(), T.int32()
+            A = T.match_buffer(a, (n, m), "int32")
+            for i, j in T.grid(n, m):
+                A[i, j] = i * m + j
+
+  - id: passes/split-fused-loops/product-of-negative-numbers
+    description: The loop runs six times, where a nest over the factors would not run.
+    clauses: [pass-split-fused-loops-holds-back]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((6,), "int32"), n: T.int32, m: T.int32):
+          for f in range(n * m):
+              A[f] = f // m
+    inputs: {A: 9, n: -2, m: -3}
+    passes: [split-fused-loops]
+    expect:
+      outputs: {A: [0, -1, -1, -1, -2, -2]}
+      ir: unchanged
