@@ -67,11 +67,11 @@ def scheduled_contraction(choose, dtype):
 
 def fused_sizes(choose, dtype):
     """As a schedule splits and fuses extents that are known only at run time."""
-    count = choose(["n * 3", "n + 20", "n - 4"])
+    count = choose(["n * 3", "n * 3", "n", "n - 4"])
     tiles = f"(({count} + {choose([3, 3, 3, 0])}) // 4)"
     extent, row = choose([(f"n * {tiles}", f"f // {tiles}"), (f"2 * n * {tiles}", f"f % (n * {tiles}) // {tiles}")])
     column = f"f % {tiles} * 4 + v"
-    step = f"C[{row}, {column}] = C[{row}, {column}] + A[{row}, {column}] + {choose(['1', 'f', 'f // n'])}"
+    step = f"C[{row}, {column}] = C[{row}, {column}] + A[{row}, {column}] + {choose([*'1111f', 'f // n'])}"
     guarded = f"if {column} < {choose([count] * 3 + [f'{count} - 1'])}:\n{indented(step)}"
     return re.sub(r"\bn\b", choose(["T.max(n, 0)"] * 3 + ["n"]), loop("f", [extent], loop("v", [4], guarded)))
 

@@ -86,7 +86,7 @@ class Operators:
         if target is BOOL:
             self.support.fixed("comparisons")
             return infix(value, "!=", Code("0"))
-        if target.is_float and target.is_packed and _may_round_twice(source, target):
+        if target.is_float and target.is_packed and may_round_twice(source, target):
             if not source.is_float and source.bits > FLOAT64.format.digits:
                 value = self._typed("odd_integer", source, value)
             return self.rounded(call(self.support.fixed("ir_odd_float"), value), target)
@@ -128,7 +128,7 @@ class Operators:
         return call(self.support.typed(operation, dtype), *args)
 
 
-def _may_round_twice(source: DType, target: DType) -> bool:
+def may_round_twice(source: DType, target: DType) -> bool:
     """Whether a value that `target` can hold could be rounded on its way there, by the type that holds `target`."""
     wide = target.computed_in.format
     if source.is_float:

@@ -7,7 +7,7 @@ from string import Template, ascii_lowercase
 from bufir.codegen.conversions import conversion_body
 from bufir.codegen.headers import needed_by, section
 from bufir.codegen.syntax import memory_type
-from bufir.ir import INT32, INT64, INTRINSICS, Cast, DType, Intrinsic, Module
+from bufir.ir import FLOAT16, INT32, INT64, INTRINSICS, Cast, DType, Intrinsic, Module
 from bufir.ir.walk import subexpressions
 
 _PREAMBLE = """\
@@ -52,6 +52,8 @@ class Support:
                 body = f"  return {self.conversion('unpack', dtype)}({self.conversion('pack', dtype)}(x));"
             else:
                 body = conversion_body(step, dtype)
+            if dtype.scalar is FLOAT16:
+                body = section(f"{step}_half_in_hardware") + "\n" + body
             result = memory_type(dtype) if step == "pack" else dtype.c_type
             self._define(name, result, "uint32_t x" if step == "unpack" else f"{dtype.c_type} x", body)
         return name

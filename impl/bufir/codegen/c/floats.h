@@ -35,6 +35,27 @@ static inline double NAME(T a) { return (double)((U)(a >> 52) + 1 > 1 ? (T)(((U)
 #define IR_LESS(U, F, a, b) (IR_SIGNED(U, F, a) < IR_SIGNED(U, F, b))
 #define IR_PICK(U, blend, first, a, b) blend(first, (U){0} + (a), (U){0} + (b))
 
+//: unpack_half_in_hardware
+#if defined(__x86_64__) && defined(__F16C__) /* The instructions would make a signalling NaN quiet. */
+  float near;
+  __asm__("vmovd %1, %0\n\tvcvtph2ps %0, %0" : "=x"(near) : "r"(x));
+  if (!__builtin_constant_p(x) && __builtin_expect(near == near, 1)) return near;
+#endif
+
+//: pack_half_in_hardware
+#if defined(__x86_64__) && defined(__F16C__)
+  float near;
+  __asm__("vcvtps2ph $0, %1, %0" : "=x"(near) : "x"(x));
+  if (!__builtin_constant_p(x) && __builtin_expect(x == x, 1)) return (uint16_t)ir_bits_of(near);
+#endif
+
+//: round_half_in_hardware
+#if defined(__x86_64__) && defined(__F16C__)
+  float near;
+  __asm__("vcvtps2ph $0, %1, %0\n\tvcvtph2ps %0, %0" : "=x"(near) : "x"(x));
+  if (!__builtin_constant_p(x) && __builtin_expect(x == x, 1)) return near;
+#endif
+
 //: unpack_upper_bits
   return ir_float_of(x << DROPPED);
 

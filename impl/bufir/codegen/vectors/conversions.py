@@ -70,7 +70,8 @@ class Conversions(Registers):
         if dtype is not FLOAT16:
             return self._unpacked_by_format(value)
         otherwise = f"r = {self._unpacked_by_format(value._replace(text='a')).text};"
-        return self.instruction("unpack", FLOAT32, [value], '"vcvtph2ps %1, %0" : "=v"(r) : IR_ANYWHERE(a)', otherwise)
+        asm = f'"vcvtph2ps %1, %0" : "=v"(r) : {_source(value)}'
+        return self.instruction("unpack", FLOAT32, [value], asm, otherwise)
 
     def packed(self, value: Vector, dtype: DType, step: str = "pack") -> Vector:
         """`value` rounded to `dtype`. The steps are those of `conversion_body`."""
@@ -82,7 +83,9 @@ class Conversions(Registers):
         if dtype is not FLOAT16:
             return self._packed_by_format(value, dtype, step)
         otherwise = f"r = {self._packed_by_format(value._replace(text='a'), dtype, step).text};"
-        return self.instruction(step, dtype, [value], '"vcvtps2ph $0, %1, %0" : "=" IR_ANYWHERE(r) : "v"(a)', otherwise)
+        result = "*(double *)&r" if value.lanes * dtype.size == 8 else "r"
+        asm = f'"vcvtps2ph $0, %1, %0" : "=" IR_ANYWHERE({result}) : "v"(a)'
+        return self.instruction(step, dtype, [value], asm, otherwise)
 
     def _unpacked_by_format(self, value: Vector) -> Vector:
         bits = self.bits_as(value, unsigned(value.dtype))
@@ -111,7 +114,7 @@ class Conversions(Registers):
         return self.call(name, dtype, lanes, args, f"{self.ctype(dtype, lanes)} r = {{0}}; {statement} return r;")
 
     def convert(self, value: Vector, source: DType, target: DType) -> Vector:
-        """Only a float32 is converted to a packed type."""
+        """A value goes to a packed type by way of float32, which must not round it twice."""
         if source is target:
             return value
         if source is BOOL:
@@ -122,7 +125,7 @@ class Conversions(Registers):
         if target is BOOL:
             return self.compare(value, "!=", self.splat(Code("0"), value.dtype, value.lanes))
         if target.is_packed:
-            return self.packed(value, target, "compute")
+            return self.packed(self.convert(value, value.dtype, FLOAT32), target, "compute")
         if value.dtype.is_float and target.is_integer and target.size < INT32.size:
             value = self._converted(value, INT32)
         if value.dtype.is_integer and value.dtype.size < INT32.size and target.is_float:
@@ -148,9 +151,7 @@ class Conversions(Registers):
         if mnemonic := _resizing_instruction(value.dtype, target, value.lanes):
             otherwise = f"r = {self._converted(value._replace(text='a'), target).text};"
             narrows = target.size < value.dtype.size
-            # clang has no register for a vector of 8 bytes.
-            source = "*(double *)&a" if value.dtype.size * value.lanes == 8 else "a"
-            asm = f'"{mnemonic} %1, %0" : "=v"(r) : ' + ('"v"(a)' if narrows else f"IR_ANYWHERE({source})")
+            asm = f'"{mnemonic} %1, %0" : "=v"(r) : ' + ('"v"(a)' if narrows else _source(value))
             needs = " && IR_AVX == 64" * (narrows and target.is_integer)
             return self.instruction("resize", target, [value], asm, otherwise, needs)
         return self._converted(value, target)
@@ -165,6 +166,11 @@ class Conversions(Registers):
                 body = f"return __builtin_convertvector(a, {self.ctype(dtype, value.lanes)});"
             value = self.call("convert", dtype, value.lanes, [value], body)
         return value
+
+
+def _source(value: Vector) -> str:
+    """The operand `a` of an instruction that widens it. clang has no register for a vector of 8 bytes."""
+    return "IR_ANYWHERE(*(double *)&a)" if value.dtype.size * value.lanes == 8 else "IR_ANYWHERE(a)"
 
 
 def _can_narrow_in_two_steps(value: Vector, target: DType) -> bool:

@@ -71,8 +71,7 @@ class Registers:
         """One x86 instruction where there is one, and else the statement `otherwise`, which sets `r`."""
         lanes = args[0].lanes
         sizes = [each.size * lanes for each in (dtype, *[arg.dtype for arg in args])]
-        fills_registers = min(sizes[:1] if name == "resize" else sizes) >= MIN_REGISTER_BYTES
-        condition = f"IR_AVX >= {max(sizes)}{condition}" if fills_registers else "0"
+        condition = f"IR_AVX >= {max(sizes)}{condition}" if max(sizes) >= MIN_REGISTER_BYTES else "0"
         words = {"V": self.ctype(dtype, lanes), "FIRST": "a" if dtype is args[0].dtype else "{0}"}
         body = section("vector_instruction", CONDITION=condition, INSTRUCTION=asm, OTHERWISE=otherwise, **words)
         return self.call(name, dtype, lanes, args, body)

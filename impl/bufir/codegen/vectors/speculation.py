@@ -39,6 +39,11 @@ class Speculation:
         with self.facts() as facts:
             return facts.is_nonnegative(facts.linear(value))
 
+    def fits_int32(self, value: Expr) -> bool:
+        with self.facts() as facts:
+            low, high = facts.bounds(facts.linear(value))
+        return ir.INT32.min_int <= low and high <= ir.INT32.max_int
+
     @contextmanager
     def facts(self) -> Iterator[Facts]:
         """They know the range of each variable, and no condition within the loop."""

@@ -8,12 +8,12 @@ from contextlib import contextmanager
 from bufir import ir
 from bufir.codegen.expressions import Expressions, Lane
 from bufir.codegen.scope import Variable
-from bufir.codegen.syntax import Code, infix, integer, memory_type, value_type
+from bufir.codegen.syntax import Code, cast, infix, integer, memory_type, value_type
 from bufir.codegen.vectors.calls import vector_call
 from bufir.codegen.vectors.operations import Operations
 from bufir.codegen.vectors.registers import MIN_REGISTER_BYTES, Vector
 from bufir.codegen.vectors.variation import Form, Periodic, Variation
-from bufir.ir import BOOL, Buffer, Expr, Load, Var
+from bufir.ir import BOOL, INT32, Buffer, Expr, Load, Var
 
 
 class Values:
@@ -41,12 +41,17 @@ class Values:
             return ops.from_memory(self.gathered(node))
         if form is Form.WHOLE:
             return self.whole(node)
-        value = self.exprs.code(node, self.first)
         if dtype is BOOL:
-            return ops.splat(Code(f"({value.text}) ? -1 : 0"), self.mask_type, self.lanes)
+            return ops.splat(Code(f"({self.exprs.code(node, self.first).text}) ? -1 : 0"), self.mask_type, self.lanes)
+        return self.counted(node, dtype)
+
+    def counted(self, node: Expr, dtype: ir.DType) -> Vector:
+        """A value that is uniform or affine. An integer may lose its high bits to `dtype`."""
+        ops, value = self.ops, self.exprs.code(node, self.first)
+        value = value if dtype is node.dtype.scalar else cast(value_type(dtype), value)
         base = ops.splat(self.exprs.operators.to_memory(value, dtype), dtype, self.lanes)
         if stride := self.variation.stride(node):
-            return ops.infix(base, "+", ops.listed([str(lane * stride) for lane in self.order], dtype))
+            return ops.wrapping(base, "+", ops.listed([str(lane * stride) for lane in self.order], dtype))
         return base
 
     @property
@@ -64,6 +69,10 @@ class Values:
                 return ops.from_memory(self.at(f"{array}[{_code(self.first).text}]", dtype))
             case Load():
                 return ops.from_memory(self.loaded(node))
+            case ir.Cast(value) if self.variation.has_narrow_counters(node):
+                return ops.convert(self.counted(value, INT32), INT32, dtype)
+            case ir.Compare(a, b) if self.variation.has_narrow_counters(node):
+                return ops.binary(type(node), INT32, self.counted(a, INT32), self.counted(b, INT32))
             case ir.Logical(a, b) if self.variation.stride(a) == 0:
                 rest = vector(b)
                 settled = ops.constant(0 if isinstance(node, ir.And) else -1, rest)

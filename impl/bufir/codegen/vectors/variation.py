@@ -7,6 +7,7 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING
 
 from bufir import ir
+from bufir.codegen.operators import may_round_twice
 from bufir.codegen.vectors.calls import vector_gain
 from bufir.ir import BOOL, FLOAT32, Buffer, Expr, IntImm, Load, Var
 
@@ -124,7 +125,7 @@ class Variation:
                     self.can_speculate(arm, test, self.is_cheap) for arm in (then, otherwise)
                 )
             case ir.Cast(value):
-                return not node.dtype.is_packed or value.dtype.computed_in in (FLOAT32, BOOL)
+                return not node.dtype.is_packed or not may_round_twice(value.dtype.scalar, node.dtype.scalar)
             case ir.Reinterpret(value):
                 return value.dtype.lanes == node.dtype.lanes and not (value.dtype.is_bool or node.dtype.is_bool)
             case ir.Call():
@@ -144,6 +145,14 @@ class Variation:
             return False
         return self.form(load.indices[0]) is Form.WHOLE and Periodic(self, MAX_PERIOD).step(load) is None
 
+    def has_narrow_counters(self, node: Expr) -> bool:
+        """Whether `node` casts or compares counters of 64 bits for which 32 will do, so that twice as many fit."""
+        parts = operands(node) if isinstance(node, (ir.Cast, ir.Compare)) else ()
+        if not parts or any(each.dtype is not ir.INT64 or self.stride(each) is None for each in parts):
+            return False
+        drops_the_rest = node.dtype.is_integer and node.dtype.bits <= 32
+        return drops_the_rest or all(map(self.can_speculate.fits_int32, parts))
+
     def is_cheap(self, load: Load) -> bool:
         return self.form(load) is not Form.BY_LANE
 
@@ -159,6 +168,9 @@ class Variation:
             self.gain += times * self._gain(node)
             if isinstance(node, Load) and node.buffer not in self.private:
                 self.steps[self.step(node)] += int(times)
+            if self.has_narrow_counters(node):
+                self.widen(ir.INT32)
+                return
             for each in () if isinstance(node, Load) else operands(node):
                 self.survey(each, times)
 

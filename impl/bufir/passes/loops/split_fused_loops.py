@@ -64,6 +64,8 @@ class _Digits(ir.Mutator):
         if not fits_layout(loop.stop) or not all(self.facts.is_nonnegative(self.facts.linear(e)) for e in factors):
             return None
         divisors = [each.b for each in subexpressions(loop.body) if isinstance(each, _DIVISIONS) and each.a is var]
+        if isinstance(factors[-1], IntImm) and any(_is_product(each, factors[:-1]) for each in divisors):
+            factors = [factors[-1], *factors[:-1]]  # TVM writes a constant last
         cuts = [at for at in range(1, len(factors)) if any(_is_product(each, factors[at:]) for each in divisors)]
         if not cuts:
             return None
