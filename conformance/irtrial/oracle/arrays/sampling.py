@@ -25,7 +25,7 @@ from irtrial.oracle.arrays.plan import Loop, Plan
 from irtrial.oracle.arrays.selection import Selection
 from irtrial.oracle.buffers import Place
 from irtrial.oracle.domain import Value
-from irtrial.oracle.limits import Budget
+from irtrial.oracle.limits import Budget, certain_steps
 from irtrial.oracle.lookup import Rule
 from irtrial.oracle.memory import UNKNOWN, UNWRITTEN, Storage
 from irtrial.oracle.rewrites.footprint import Footprint
@@ -33,6 +33,7 @@ from irtrial.oracle.rewrites.uses import names
 
 _STEPS_PER_ITERATION = 6
 """Of the budget, for each iteration of a nest that is run. That leaves room for dozens of nests."""
+_TRIED_ITERATIONS = 64
 _SKIMMED_LANES = 1 << 20
 _DENSEST_FOOTPRINT = 4
 """Stores for each element. Past this, a footprint that is long as well is taken to cover its whole buffer."""
@@ -103,6 +104,15 @@ class _Sampler(NumberArrays):
                 self._skim(var, first, end, body)
             at = end
         return True
+
+    def _one_by_one(self, var: ir.Var, body: ir.Stmt, start: int, stop: int) -> bool:
+        """This is slow here, so a loop that cannot finish is given up early."""
+        before, end = self.budget.steps_left, min(start + _TRIED_ITERATIONS, stop)
+        if not super()._one_by_one(var, body, start, end):
+            return False
+        if end < stop and certain_steps(body) is not None:
+            self.budget.foresee((before - self.budget.steps_left) / _TRIED_ITERATIONS * (stop - end))
+        return super()._one_by_one(var, body, end, stop)
 
     def _window(self, run: Callable[[], bool], allowance: float) -> bool:
         outer, self._allowance = self._allowance, allowance

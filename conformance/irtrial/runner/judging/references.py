@@ -14,7 +14,7 @@ from irtrial.runner.judging.reference import Reference
 from irtrial.runner.judging.stages import Cursor, Stop
 from irtrial.runner.options import Options
 
-_BRIEF_STEPS = 12_000_000
+_BRIEF_STEPS = 24_000_000
 """A check that takes more is proved and sampled. Only if that cannot be done does it get the oracle's full limit."""
 
 
