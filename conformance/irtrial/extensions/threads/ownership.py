@@ -8,6 +8,7 @@ from bufir.ir.build import cast
 from bufir.ir.walk import is_concurrent
 from irtrial.extensions.threads.grid import Grid, seq, zero
 from irtrial.extensions.threads.survey import BLOCK_DEPTH, THREAD_DEPTH, KernelIndices
+from irtrial.oracle.rewrites import StatementMutator
 from irtrial.oracle.rewrites.tiles import aliased, tile_of
 from irtrial.oracle.rewrites.uses import allocations, own_names
 
@@ -64,17 +65,11 @@ def of_one_thread(kernel: ThreadLoop, grid: Grid) -> tuple[ir.Seq, Scopes]:
     return body, binder.scopes
 
 
-class _Binder(ir.Mutator):
+class _Binder(StatementMutator):
     def __init__(self, grid: Grid) -> None:
         super().__init__()
         self.grid, self.scopes = grid, Scopes()
         self.around: list[ThreadLoop] = []
-
-    def visit_expr(self, node: ir.Expr) -> ir.Expr:
-        return node
-
-    def visit_buffer_def(self, buffer: ir.Buffer, alloc_data: bool) -> ir.Buffer:
-        return buffer
 
     def note(self, *buffers: ir.Buffer) -> None:
         is_private = any(loop.tag in THREAD_TAGS for loop in self.around)

@@ -10,6 +10,7 @@ from bufir.ir.build import const
 from bufir.ir.walk import statements, subexpressions
 from irtrial.oracle import lookup
 from irtrial.oracle.promises.rules import Rules
+from irtrial.oracle.rewrites import StatementMutator
 from irtrial.oracle.rewrites.nodes import Portion
 from irtrial.oracle.rewrites.uses import Name, names
 
@@ -112,10 +113,7 @@ def _axis_binds(stmt: ir.Stmt) -> list[ir.Bind]:
     return [ir.Bind(axis.var, axis.value) for axis in stmt.axes] if isinstance(stmt, ir.Block) else []
 
 
-class _Expander(ir.Mutator):
-    def visit_expr(self, node: ir.Expr) -> ir.Expr:
-        return node
-
+class _Expander(StatementMutator):
     def visit_stmt(self, node: ir.Stmt) -> ir.Stmt:
         expansion = lookup.expansion_in(lookup.meaning_of(node))
         return self.visit_stmt(expansion) if isinstance(expansion, ir.Stmt) else super().visit_stmt(node)

@@ -12,6 +12,7 @@ from bufir import codes, ir
 from bufir.ir.build import is_const
 from irtrial.oracle.limits import IN_ORDER, likely_iterations
 from irtrial.oracle.promises import Plan
+from irtrial.oracle.rewrites import StatementMutator
 from irtrial.oracle.rewrites.indices import Indices
 from irtrial.oracle.rewrites.nodes import Portion, Scratch
 from irtrial.oracle.rewrites.tiles import Tile, aliased, tile_of
@@ -97,16 +98,10 @@ def _tile_in(loop: ir.For, buffer: ir.Buffer, indices: Indices, may_race: bool) 
     return tile if is_dense else None
 
 
-class _Privatiser(ir.Mutator):
+class _Privatiser(StatementMutator):
     def __init__(self, tiles: dict[ir.For, dict[ir.Buffer, Tile]]) -> None:
         super().__init__()
         self.tiles = tiles
-
-    def visit_expr(self, node: ir.Expr) -> ir.Expr:
-        return node
-
-    def visit_buffer_def(self, buffer: ir.Buffer, alloc_data: bool) -> ir.Buffer:
-        return buffer
 
     def visit_stmt(self, node: ir.Stmt) -> ir.Stmt:
         new = super().visit_stmt(node)

@@ -8,6 +8,7 @@ from bufir.ir.build import add, const, is_const, mul
 from bufir.ir.walk import statements
 from irtrial.oracle.promises import Plan
 from irtrial.oracle.promises.forms import Atom
+from irtrial.oracle.rewrites import StatementMutator
 from irtrial.oracle.rewrites.indices import Indices
 from irtrial.seams import EXPANSIONS, MEANINGS
 
@@ -47,16 +48,10 @@ def _extents(loop: ir.For, periods: set[int]) -> list[int]:
     return [*extents, rest]
 
 
-class _Splitter(ir.Mutator):
+class _Splitter(StatementMutator):
     def __init__(self, extents: dict[ir.For, list[int]]) -> None:
         super().__init__()
         self.extents = {loop: each for loop, each in extents.items() if len(each) > 1}
-
-    def visit_expr(self, node: ir.Expr) -> ir.Expr:
-        return node
-
-    def visit_buffer_def(self, buffer: ir.Buffer, alloc_data: bool) -> ir.Buffer:
-        return buffer
 
     def visit_stmt(self, node: ir.Stmt) -> ir.Stmt:
         new = super().visit_stmt(node)
