@@ -73,9 +73,13 @@ def _reach_log(position_of: Callable[[str], int]) -> Iterator[dict[str, set[int]
 
             return run
 
+        steps = {
+            name: logged(getattr(Judgement, name), lambda each: position_of(each.case.id))
+            for name in ("read_ahead", "admit", "translate")
+        }
         with (
             patch.object(Plan, "program", logged(Plan.program, lambda _, index: index)),
-            patch.object(Judgement, "prepare", logged(Judgement.prepare, lambda each: position_of(each.case.id))),
+            patch.multiple(Judgement, **steps),
         ):
             yield reaching
         log.seek(0)
