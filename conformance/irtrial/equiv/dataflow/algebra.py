@@ -61,6 +61,7 @@ class Algebra:
         if formula not in self._answers:
             if len(self._answers) >= _MOST_QUESTIONS or self.solver.work_left <= TOTAL_WORK - _MOST_WORK:
                 raise Unprovable("it is too long for the solver")
+            self.rewrites += len(subterms(formula))
             self._answers[formula] = self.solver.refutes(self.for_solver(formula))
         return self._answers[formula]
 

@@ -12,12 +12,15 @@ from irtrial.symbolic.terms import bounds, choice, identical, is_op, negation
 from irtrial.symbolic.traversal import mentions, subterms
 
 _MOST_UNROLLED = 64
+_OF_FLOATS = ("add", "subtract", "multiply", "divide", "extreme", "convert", "literal", "join")
+"""The solver knows nothing of these, so it cannot show one to equal anything else."""
 
 
 class Equality:
     def __init__(self) -> None:
         self.doubts: list[Context] = []
         """Where parts of the terms were found to differ, innermost first."""
+        self._known: dict[tuple[Value, Value, Context], bool] = {}
 
     def holds(self, a: Value, b: Value, context: Context) -> bool:
         if identical(a, b):
@@ -28,11 +31,16 @@ class Equality:
         """For terms without a choice that the context settles."""
         if identical(a, b):
             return True
+        if (key := (a, b, context)) not in self._known:
+            self._known[key] = self._anew(a, b, context)
+        return self._known[key]
+
+    def _anew(self, a: Value, b: Value, context: Context) -> bool:
         for one, other in ((a, b), (b, a)):
             if is_op(one, "choice"):
                 condition, then, otherwise = one.args
                 cases = (then, context.given(condition)), (otherwise, context.given(negation(condition)))
-                return all(self.holds(arm, other, within) for arm, within in cases) or self._by_solver(a, b, context)
+                return all(self.holds(arm, other, within) for arm, within in cases)
         ours, theirs = context.algebra.fold_of(a), context.algebra.fold_of(b)
         if ours and theirs:
             return a.data is b.data and self._of_folds(ours, theirs, context.algebra.values.key_of(a)[1], context)
@@ -45,7 +53,10 @@ class Equality:
 
     def _by_solver(self, a: Value, b: Value, context: Context) -> bool:
         """It is told which folds are the same."""
-        folds = context.algebra.folds_in
+        folds, key_of = context.algebra.folds_in, context.algebra.values.key_of
+        if any(key_of(each)[0] in _OF_FLOATS for each in (a, b)):
+            self.doubts.append(context)
+            return False
         for ours in folds(a):
             for theirs in folds(b):
                 if ours is not theirs and ours.data is theirs.data and self.of_decided(ours, theirs, context):
