@@ -1,8 +1,9 @@
 """Applies random schedule steps in TVM to small kernels, and compares each result with the program before it.
 
-    python benchmarks/schedules.py [--schedules N] [--seed S] [--compile]
+    python benchmarks/schedules.py [--schedules N] [--seed S] [--compile] [-j N]
 
-It prints the first example of each kind of step that is `different`. With `--compile`, TVM's passes are compared too.
+It prints the first examples of each kind of step that is `different` or `undecided`. With `--compile`, TVM's passes are
+compared too. A third of the kernels have an open size. They run in worker processes, since TVM may crash.
 """
 
 import argparse
@@ -10,22 +11,28 @@ import random
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import tvm
 from tvm import te
 
 from irtrial.cases import CaseError
-from irtrial.equiv import Options, Verdict, compare
+from irtrial.equiv import Comparison, Options, Verdict, compare
 from irtrial.equiv.instrument import CheckPasses
+from irtrial.runner.workers.pool import Lost, map_jobs
 
 STEPS_PER_SCHEDULE = 6
-REFUSALS = (RuntimeError, ValueError, IndexError, AssertionError, tvm.s_tir.schedule.ScheduleError)
+REFUSALS = (RuntimeError, ValueError, LookupError, TypeError, AssertionError, tvm.s_tir.schedule.ScheduleError)
 OPTIONS = {"inputs": 6, "allow_rounding": True}
 
 
+def rows(rng: random.Random, *choices: int) -> Any:
+    return te.var("n") if rng.random() < 1 / 3 else rng.choice(choices)
+
+
 def dense(rng: random.Random) -> list[Any]:
-    m, n, p = (rng.choice([4, 6, 7]) for _ in range(3))
+    m, n, p = rows(rng, 4, 6, 7), rng.choice([4, 6, 7]), rng.choice([4, 6, 7])
     a, b, bias, k = te.placeholder((m, p)), te.placeholder((p, n)), te.placeholder((m, n)), te.reduce_axis((0, p))
     product = te.compute((m, n), lambda i, j: te.sum(a[i, k] * b[k, j], k), "product")
     finish = rng.choice([lambda x, y: x + y, lambda x, y: te.max(x + y, 0.0), lambda x, y: x * y])
@@ -33,7 +40,7 @@ def dense(rng: random.Random) -> list[Any]:
 
 
 def softmax(rng: random.Random) -> list[Any]:
-    shape = rng.choice([3, 4]), rng.choice([5, 8])
+    shape = rng.choice([3, 4]), rows(rng, 5, 8)
     a, j, k = te.placeholder(shape), te.reduce_axis((0, shape[1])), te.reduce_axis((0, shape[1]))
     top = te.compute(shape[:1], lambda i: te.max(a[i, j], j), "top")
     power = te.compute(shape, lambda i, j: te.exp(a[i, j] - top[i]), "power")
@@ -42,7 +49,7 @@ def softmax(rng: random.Random) -> list[Any]:
 
 
 def convolution(rng: random.Random) -> list[Any]:
-    n, stride = rng.choice([7, 8]), rng.choice([1, 2])
+    n, stride = rows(rng, 7, 8), rng.choice([1, 2])
     a, w, k = te.placeholder((2, n)), te.placeholder((3,)), te.reduce_axis((0, 3))
     padded = te.compute((2, n + 2), lambda c, x: te.if_then_else(te.all(x >= 1, x <= n), a[c, x - 1], 0.0), "padded")
     shape = 2, (n - 1) // stride + 1
@@ -51,12 +58,30 @@ def convolution(rng: random.Random) -> list[Any]:
 
 
 def shuffle(rng: random.Random) -> list[Any]:
-    m, n = rng.choice([4, 6]), rng.choice([3, 4])
+    m, n = rows(rng, 4, 6), rng.choice([3, 4])
     a = te.placeholder((m, n))
     first = te.compute((m, n), lambda i, j: a[i, j] + 1.0, "first")
     picks = [lambda i, j: first[m - 1 - i, j], lambda i, j: first[i // 2, j], lambda i, j: first[(i + 1) % m, j]]
     second = te.compute((m, n), rng.choice([*picks, lambda i, j: first[i, j] + first[i, 0]]), "second")
     return [a, te.compute((n * m,), lambda x: second[x % m, x // m], "flat")]
+
+
+def stencil(rng: random.Random) -> list[Any]:
+    m, n = rows(rng, 4, 5), rng.choice([4, 6])
+    a, y, x = te.placeholder((m + 4, n + 2)), te.reduce_axis((0, 3)), te.reduce_axis((0, 3))
+    blurred = te.compute((m + 2, n + 2), lambda i, j: a[i, j] + a[i + 1, j] + a[i + 2, j], "blurred")
+    reduce = rng.choice([te.max, te.sum])
+    return [a, te.compute((m, n), lambda i, j: reduce(blurred[i + y, j + x], [y, x]), "pooled")]
+
+
+def normalisation(rng: random.Random) -> list[Any]:
+    m, n = rows(rng, 2, 3), rng.choice([6, 8])
+    a, j, k = te.placeholder((m, n), "float16"), te.reduce_axis((0, n)), te.reduce_axis((0, n))
+    wide = te.compute((m, n), lambda i, j: a[i, j].astype("float32"), "wide")
+    total = te.compute((m,), lambda i: te.sum(wide[i, j], j), "total")
+    squares = te.compute((m,), lambda i: te.sum(wide[i, k] * wide[i, k], k), "squares")
+    scaled = te.compute((m, n), lambda i, j: (wide[i, j] - total[i]) * te.rsqrt(squares[i] + 1.0), "scaled")
+    return [a, te.compute((m, n), lambda i, j: scaled[i, j].astype("float16"), "narrow")]
 
 
 def steps(s: Any, rng: random.Random) -> dict[str, Callable[[], object]]:
@@ -69,6 +94,15 @@ def steps(s: Any, rng: random.Random) -> dict[str, Callable[[], object]]:
 
     def tiled(*axes: Any) -> list[Any]:
         return [*axes[:-1], axes[-1] // factor, axes[-1] % factor]
+
+    def reverse(*axes: Any) -> list[Any]:
+        return list(axes[::-1])
+
+    def inner() -> Any:
+        """The buffer that the block writes. A parameter with another layout would be another signature."""
+        if not s.get_consumers(block):
+            raise ValueError
+        return s.get(block).writes[0].source
 
     return {
         "split": lambda: s.split(loops[at], rng.choice([[None, factor], [factor, None]])),
@@ -91,50 +125,64 @@ def steps(s: Any, rng: random.Random) -> dict[str, Callable[[], object]]:
         "rolling_buffer": lambda: s.rolling_buffer(block, 0),
         "pad_einsum": lambda: s.pad_einsum(block, [factor] * rank),
         "blockize": lambda: s.blockize(loops[at]),
-        "transform_block_layout": lambda: s.transform_block_layout(
-            block, tvm.tirx.IndexMap.from_func(tiled, ndim=rank)
-        ),
+        "transform_block_layout": lambda: s.transform_block_layout(block, index_map(tiled, rank)),
+        "transform_layout": lambda: s.transform_layout(block, ("write", 0), index_map(tiled, len(inner().shape))),
+        "storage_align": lambda: s.storage_align(block, 0, len(inner().shape) - 2, factor, 1),
+        "unroll": lambda: s.unroll(loops[at]),
+        "merge": lambda: s.merge(loops[0], s.get_loops(other)[0]),
+        "cache_index": lambda: s.cache_index(block, "global"),
+        "reindex_cache_read": lambda: s.reindex_cache_read(block, 0, "global", index_map(reverse, rank)),
+        "reindex_cache_write": lambda: s.reindex_cache_write(block, 0, "global", index_map(reverse, rank)),
+        "reorder_block_iter_var": lambda: s.reorder_block_iter_var(block, rng.sample(range(rank), rank)),
     }
 
 
-def main(schedules: int, seed: int, compiles: bool) -> None:
+def index_map(function: Callable[..., list[Any]], rank: int) -> Any:
+    return tvm.tirx.IndexMap.from_func(function, ndim=rank)
+
+
+def tried(seed: int, compiles: bool, index: int) -> list[tuple[str, str, str]]:
+    """Each step of one schedule, with its verdict and what to show of it."""
+    rng, found = random.Random(f"{seed}/{index}"), list[tuple[str, str, str]]()
+    workload = rng.choice([dense, softmax, convolution, shuffle, stencil, normalisation])
+    s, taken = tvm.s_tir.Schedule(te.create_prim_func(workload(rng)), error_render_level="none"), list[str]()
+    for _ in range(10 * STEPS_PER_SCHEDULE):
+        trial = s.copy()
+        name, step = rng.choice(list(steps(trial, rng).items()))
+        try:
+            step()
+        except REFUSALS:
+            continue
+        try:
+            (result,) = compare(s.mod, trial.mod, Options(**OPTIONS))  # type: ignore[arg-type]
+        except CaseError as error:
+            result = Comparison("main", Verdict.UNDECIDED, str(error))
+        shown = [f"{index}: {workload.__name__} after {taken}", *str(result).splitlines()[:2]]
+        found.append((name, result.verdict, "\n".join(shown)))
+        if result.verdict not in (Verdict.DIFFERENT, Verdict.UNDECIDED):
+            s, taken = trial, [*taken, name]
+        if len(taken) == STEPS_PER_SCHEDULE:
+            break
+    passes = CheckPasses(**OPTIONS)
+    if compiles:
+        with suppress(*REFUSALS), tvm.transform.PassContext(instruments=[passes]):
+            tvm.compile(s.mod, target="llvm")
+    for each in [each for each in passes.steps if "MakePackedAPI" not in each.after]:
+        shown = [f"{index}: {workload.__name__} after {taken}", each.comparisons[0].reason]
+        found.append((each.after, each.verdict, "\n".join(shown)))
+    return found
+
+
+def main(schedules: int, seed: int, compiles: bool, workers: int) -> None:
     counts: Counter[tuple[str, str]] = Counter()
-
-    def record(name: str, verdict: str, example: object) -> None:
-        counts[name, verdict] += 1
-        if verdict in (Verdict.DIFFERENT, Verdict.UNDECIDED) and counts[name, verdict] <= 2:
-            print(f"## {name}\n{example}\n", flush=True)
-
-    for index in range(schedules):
-        rng = random.Random(f"{seed}/{index}")
-        workload = rng.choice([dense, softmax, convolution, shuffle])
-        s, taken = tvm.s_tir.Schedule(te.create_prim_func(workload(rng)), error_render_level="none"), list[str]()
-        for _ in range(10 * STEPS_PER_SCHEDULE):
-            trial = s.copy()
-            name, step = rng.choice(list(steps(trial, rng).items()))
-            try:
-                step()
-            except REFUSALS:
-                continue
-            try:
-                (found,) = compare(s.mod, trial.mod, Options(**OPTIONS))  # type: ignore[arg-type]
-            except CaseError as error:
-                record(name, Verdict.UNDECIDED, error)
-                continue
-            shown = "\n".join([f"{index}: {workload.__name__} after {taken}", *str(found).splitlines()[:2]])
-            record(name, found.verdict, shown)
-            if found.verdict not in (Verdict.DIFFERENT, Verdict.UNDECIDED):
-                s, taken = trial, [*taken, name]
-            if len(taken) == STEPS_PER_SCHEDULE:
-                break
-        passes = CheckPasses(**OPTIONS)
-        if compiles:
-            with suppress(*REFUSALS), tvm.transform.PassContext(instruments=[passes]):
-                tvm.compile(s.mod, target="llvm")
-        for each in [each for each in passes.steps if "MakePackedAPI" not in each.after]:
-            record(
-                each.after, each.verdict, f"{index}: {workload.__name__} after {taken}\n{each.comparisons[0].reason}"
-            )
+    for index, found in map_jobs(partial(tried, seed, compiles), range(schedules), workers=workers):
+        if isinstance(found, Lost):
+            print(f"## schedule {index} was lost: {found.reason}\n", flush=True)
+            continue
+        for name, verdict, example in found:
+            counts[name, verdict] += 1
+            if verdict in (Verdict.DIFFERENT, Verdict.UNDECIDED) and counts[name, verdict] <= 2:
+                print(f"## {name}\n{example}\n", flush=True)
     verdicts = Counter(verdict for _, verdict in counts.elements())
     print(f"{counts.total()} steps: {', '.join(f'{verdicts[each]} {each}' for each in Verdict)}")
     print("different:", {name: count for (name, verdict), count in counts.items() if verdict == Verdict.DIFFERENT})
@@ -145,5 +193,6 @@ if __name__ == "__main__":
     parser.add_argument("--schedules", type=int, default=100)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--compile", action="store_true")
+    parser.add_argument("-j", type=int, default=1)
     args = parser.parse_args()
-    main(args.schedules, args.seed, args.compile)
+    main(args.schedules, args.seed, args.compile, args.j)

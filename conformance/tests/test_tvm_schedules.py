@@ -54,3 +54,14 @@ def test_a_consumer_is_moved_ahead_of_a_partitioned_producer():
         Verdict.DIFFERENT,
         True,
     )
+
+
+def test_merged_loops_read_ahead_of_their_producer():
+    a = te.placeholder((2, 2))
+    first = te.compute((2, 2), lambda i, j: a[i, j] + 1, "first")
+    s = tvm.s_tir.Schedule(te.create_prim_func([a, first, te.compute((2, 2), lambda i, j: first[1 - i, j], "flipped")]))
+    before = s.mod
+    s.merge(s.get_loops("first")[0], s.get_loops("flipped")[0])
+    assert [each.verdict for each in compare(before, s.mod)] == [Verdict.DIFFERENT]
+    assert np.array_equal(run(before, A, B), (A + 1)[::-1])
+    assert np.array_equal(run(s.mod, A, B), [B[1], A[0] + 1])

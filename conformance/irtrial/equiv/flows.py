@@ -28,7 +28,7 @@ class Flows:
     def __init__(self, trials: Trials) -> None:
         self.trials = trials
         self.obstacle = "they compute other terms"
-        self._are_equal, self._is_safe = cache(self._compare), cache(self._prove_safe)
+        self._are_equal, self._proves_safe = cache(self._compare), cache(self._prove_safe)
 
     @cached_property
     def _terms(self) -> dataflow.Terms | None:
@@ -41,12 +41,12 @@ class Flows:
     @property
     def are_same(self) -> bool:
         """For all data and sizes, and with AFTER defined and keeping its promises wherever BEFORE is."""
-        return self._are_equal(False) and self._is_safe(self.trials.always_broken)
+        return self._are_equal(False) and self._is_safe()
 
     @property
     def are_reordered(self) -> bool:
         """Likewise, but for the order within reductions."""
-        return self._are_equal(True) and self._is_safe(self.trials.always_broken)
+        return self._are_equal(True) and self._is_safe()
 
     def _compare(self, reorders: bool) -> bool:
         try:
@@ -55,11 +55,15 @@ class Flows:
             self.obstacle = str(reason)
             return False
 
-    def _prove_safe(self, allow: frozenset[str]) -> bool:
+    def _is_safe(self) -> bool:
+        t = self.trials
+        return self._proves_safe(t.always_broken, bool(t.sized) and t.always_broken == set(t.broken))
+
+    def _prove_safe(self, allow: frozenset[str], has_run: bool) -> bool:
         assert self._terms
         self.obstacle = "AFTER may be undefined in other ways"
         with suppress(Unprovable):
-            return safety.is_always_defined(self.trials.after, allow, self._terms.share)
+            return safety.is_always_defined(self.trials.after, allow, self._terms.share, has_run=has_run)
         return False
 
     def search(self) -> None:

@@ -50,7 +50,7 @@ def compare_kernels(name: str, before: Side, after: Side, options: Options) -> C
 def _without_runs(name: str, flows: Flows) -> Comparison | None:
     """Even one run of a large kernel takes longer than a proof, or than working out an element that differs."""
     t = flows.trials
-    if t.options.overlap or not (_is_large(t.before) or _is_large(t.after)):
+    if t.options.overlap or not _are_large(t):
         return None
     proof = proofs.by_text(t.before.module, t.after.module) or (SAME_FLOW if flows.are_same else None)
     if not (proof or flows.are_reordered):
@@ -61,10 +61,10 @@ def _without_runs(name: str, flows: Flows) -> Comparison | None:
     return None
 
 
-def _is_large(side: Side) -> bool:
-    entry = expanded(side.module).entry
-    shapes = [[n.value for n in buffer.shape if isinstance(n, ir.IntImm)] for buffer in entry.buffer_params]
-    return max([likely_iterations(entry.body), *map(math.prod, shapes)]) > _LARGE
+def _are_large(t: Trials) -> bool:
+    entries = [expanded(side.module).entry for side in (t.before, t.after)]
+    shapes = [[n.value for n in buffer.shape if isinstance(n, ir.IntImm)] for buffer in entries[0].buffer_params]
+    return max([*[likely_iterations(each.body) for each in entries], *map(math.prod, shapes)]) > _LARGE
 
 
 def _showing(name: str, t: Trials, verdict: Verdict, example: Example, *notes: str) -> Comparison:
@@ -127,7 +127,7 @@ class _Comparer:
         t, prover = self.trials, self.prover
         if proof := proofs.by_text(t.before.module, t.after.module):
             return proof
-        if t.sized and not self.is_open:
+        if t.sized and not self.is_open and not (_are_large(t) and self.flows.are_same):
             proof = prover.by_fingerprints(first.binding, t.before.module.entry)
         if not proof and self.flows.are_same:
             return SAME_FLOW

@@ -42,16 +42,20 @@ def keeps_promises(t: Trials) -> bool:
 
 
 def is_always_defined(
-    side: Side, allow: Collection[str] = (), is_excused: Callable[[ir.Node, str], bool] = lambda node, code: False
+    side: Side,
+    allow: Collection[str] = (),
+    is_excused: Callable[[ir.Node, str], bool] = lambda node, code: False,
+    *,
+    has_run: bool = False,
 ) -> bool:
-    """On all data, at every size from 0, and with its promises kept. It runs nothing, and asks nothing of a caller."""
+    """On all data, at every size from 0, and with its promises kept. A run settles what is the same in all runs."""
     obligations = Obligations(side.module, Given(may_be_empty=True), allow)
     solver = Solver(obligations.trace.premises)
     return not obligations.trace.gaps and all(
         solver.refutes(each.fails)
         or (each.exactly and solver.refutes(each.fails, always=each.exactly()))
         or is_excused(each.point.node, each.code)
-        for each in obligations.listed(has_run=False)
+        for each in obligations.listed(has_run=has_run)
     )
 
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 from collections import ChainMap, Counter
 from collections.abc import Callable, Mapping, MutableMapping, Sequence
+from fractions import Fraction
 from functools import reduce
 from typing import Any, NamedTuple
 
@@ -21,7 +22,7 @@ from irtrial.symbolic.terms import choice, combination, conjuncts, identical, is
 from irtrial.symbolic.traversal import follows, rebuilt, subterms
 
 _MOST_REWRITES = 150_000
-_MOST_QUESTIONS = 1200
+_MOST_QUESTIONS = 700
 _MOST_WORK = 4_000_000
 
 Lazy = Callable[["Context"], Value]
@@ -82,13 +83,26 @@ class Context:
         return Context(self.algebra, (*self.conditions, *added)) if added else self
 
     def implies(self, claim: Value) -> bool:
-        parts = [each for each in conjuncts(claim) if not follows(self.conditions, each)]
+        parts = [each for each in conjuncts(claim) if not self._is_plain(each)]
         return not parts or self.algebra.is_impossible(terms.all_of([*self.conditions, negation(terms.all_of(parts))]))
+
+    def _is_plain(self, claim: Value) -> bool:
+        """Whether it takes no solver to see."""
+        if is_op(claim, "not_negative") and ends(claim.args[0])[0] >= 0:
+            return True
+        if is_op(claim, "is_zero") and ends(claim.args[0]) == (0, 0):
+            return True
+        if is_op(claim, "not") and is_op(claim.args[0], "is_zero"):
+            low, high = ends(claim.args[0].args[0])
+            constant, parts = summands(claim.args[0].args[0])
+            if low > 0 or high < 0 or constant % math.gcd(*[weight for weight, _ in parts]):
+                return True
+        return follows(self.conditions, claim)
 
     def decided(self, condition: Value) -> Value:
         if type(condition) is not Term:
             return condition
-        if any(follows(self.conditions, negation(each)) for each in conjuncts(condition)):
+        if any(self._is_plain(negation(each)) for each in conjuncts(condition)):
             return False
         return True if self.implies(condition) else False if self.implies(negation(condition)) else condition
 
@@ -158,9 +172,13 @@ class Context:
             return terms.quotient(a, b)
         whole = _whole_part(a, b)
         rest = a - times(whole, b)
-        low, high = terms.bounds(rest)
-        if type(b) is not Term and low // b == high // b:
-            return whole + low // b
+        if type(b) is not Term:
+            # The lowest digits, which stay below a factor of the divisor, carry nothing into the quotient.
+            for factor in sorted({b, *[math.gcd(weight, b) for weight, _ in summands(rest)[1]]} - {1}, reverse=True):
+                upper = _whole_part(rest, factor)
+                low, high = ends(rest - upper * factor)
+                if low // factor == high // factor:
+                    return whole + self.quotient(upper + low // factor, b // factor)
         for weight, part in summands(rest)[1]:
             if weight == 1 and part.op == "quotient" and self.implies(part.args[1] > 0):
                 above, below = part.args
@@ -168,6 +186,24 @@ class Context:
         if type(b) is Term and self.implies((rest >= 0) & (rest < b)):
             return whole
         return whole + terms.quotient(rest, b)
+
+
+def ends(value: Value) -> tuple[int, int]:
+    """Of an integer. A quotient is taken for an exact one less a fraction, so it cancels against its dividend."""
+    constant, parts = summands(value)
+    least = most = Fraction(constant)
+    weights = {part: Fraction(weight) for weight, part in parts}
+    while weights:
+        weight = weights.pop(part := max(weights, key=lambda each: each.serial))
+        low, high = part.low, part.high
+        if part.op == "quotient" and type(divisor := part.args[1]) is not Term:
+            offset, inner = summands(part.args[0])
+            low, high = Fraction(offset - divisor + 1, divisor), Fraction(offset, divisor)
+            for scale, each in inner:
+                weights[each] = weights.get(each, 0) + weight * scale / divisor
+        least, most = least + min(weight * low, weight * high), most + max(weight * low, weight * high)
+    low, high = terms.bounds(value)
+    return max(low, math.ceil(least)), min(high, math.floor(most))
 
 
 def factors(part: Term) -> list[Term]:

@@ -1,7 +1,7 @@
 """Which iteration of a loop stores to an element: a guess from the digits of its index, which is then proved."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 from irtrial.equiv.dataflow.algebra import Algebra, Context, monomials, product_of, times
@@ -39,6 +39,10 @@ def owner_of(algebra: Algebra, loop: Scope, stores: Sequence[Access], loads: Seq
         varying = {*loads, *[scope.counter for scope in inner if scope.counter is not None]}
         zeros = [ours - theirs for ours, theirs in zip(store.coordinates, coordinates, strict=True)]
         zeros += [each.args[0] for scope in inner for each in terms.conjuncts(scope.condition) if each.op == "is_zero"]
+        for axis, (first, *others) in enumerate(zip(store.coordinates, *[e.coordinates for e in stores], strict=True)):
+            for place in _places([each - first for each in others]):
+                varying.add(digit := new_symbol("unrolled", (0, 1))())
+                zeros[axis] += place * digit
         assert loop.counter is not None
         return solutions(loop.counter, zeros, varying, context)
 
@@ -46,10 +50,16 @@ def owner_of(algebra: Algebra, loop: Scope, stores: Sequence[Access], loads: Seq
         named = dict(zip(coordinates, map(context.rewritten, store.coordinates), strict=True))
         return context.implies(context.rewritten(guess, named) == loop.counter)
 
-    for guess in dict.fromkeys(islice(chain(*map(guesses, stores, contexts)), _MOST_GUESSES)):
+    for guess in islice(chain.from_iterable(map(guesses, stores, contexts)), _MOST_GUESSES):
         if all(is_right(guess, *each) for each in zip(stores, contexts, strict=True)):
             return Owner(coordinates, guess)
     return None
+
+
+def _places(offsets: Sequence[Value]) -> list[int]:
+    """The strides of the loops that may have been unrolled to give stores at these offsets."""
+    known = sorted({0, *[each for each in offsets if isinstance(each, int) and each > 0]})
+    return [offset for below, offset in pairwise(known) if offset > 2 * below]
 
 
 def _context(algebra: Algebra, store: Access) -> Context:
@@ -66,7 +76,15 @@ def solutions(counter: Term, zeros: Sequence[Value], varying: set[Term], context
 
 def _equations(counter: Term, zeros: Sequence[Value], varying: set[Term], context: Context) -> Iterator[_Equation]:
     """As they are spelt, and then with one unknown after another eliminated."""
-    yield from (_equation(each, varying) for each in zeros)
+    spelt = [_equation(each, varying) for each in zeros]
+    yield from spelt
+    yield from _eliminated(counter, zeros, varying, context)
+    # An address may hold the quotient and the remainder of one number, as digits far apart.
+    digits = [unknown - _digit(each, unknown) for each in spelt for unknown in each.weights]
+    yield from _eliminated(counter, digits, varying, context)
+
+
+def _eliminated(counter: Term, zeros: Sequence[Value], varying: set[Term], context: Context) -> Iterator[_Equation]:
     pending = [_equation(context.rewritten(each), varying) for each in zeros]
     yield from pending
     unknowns = dict.fromkeys(unknown for each in pending for unknown in each.weights if unknown is not counter)
