@@ -59,6 +59,21 @@ def test_a_window_that_slides_needs_what_earlier_iterations_left(kind, code):
     assert code in fault if code else fault is None
 
 
+@pytest.mark.parametrize("refill", ["True", "j == 0"])
+def test_a_compacted_buffer_that_an_inner_loop_reuses(refill):
+    body = f"""
+        for i in T.parallel(4):
+            S = T.alloc_buffer((8,), "float32")
+            for j in range(5):
+                if {refill}:
+                    S[0:8] = A[j * 8 : j * 8 + 8]
+                for k in range(8):
+                    C[i, j] = C[i, j] + S[k]"""
+    fault, stmts = outcome(body, A=moderate("float32", 40), C=zeros("float32", 4, 5))
+    assert fault is None
+    assert any(isinstance(each, Scratch) for each in stmts)
+
+
 def test_a_buffer_that_a_block_may_access_undeclared_stays_shared():
     body = """
         P = T.sblock_alloc_buffer((44,), "float32")

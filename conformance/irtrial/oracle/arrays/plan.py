@@ -51,18 +51,24 @@ class Path(NamedTuple):
         return math.prod([loop.extent for loop in self.loops])
 
     @property
+    def elements(self) -> int:
+        """How many it stores in all, with each lane of a vector for one."""
+        return self.iterations * self.store.value.dtype.lanes
+
+    @property
     def least_steps(self) -> float:
         """What its accesses take in batches. An update reads its element for nothing, and a lazy load may not run."""
         parts = walk.subexpressions(self.store.value)
         lazy = {each for part in parts if isinstance(part, ir.IfThenElse) for each in walk.subexpressions(part)}
         loads = [each for each in parts if isinstance(each, ir.Load) and each not in lazy]
-        buffers = [self.store.buffer, *[each.buffer for each in loads if each.buffer is not self.store.buffer]]
-        return self.iterations * sum(map(lane_cost, buffers)) / LANES_PER_STEP
+        others = [(each, each.dtype.lanes) for each in loads if each.buffer is not self.store.buffer]
+        accesses: list[tuple[ir.Access, int]] = [(self.store, self.store.value.dtype.lanes), *others]
+        return self.iterations * sum([lane_cost(each.buffer) * lanes for each, lanes in accesses]) / LANES_PER_STEP
 
 
 def _priority(path: Path) -> int:
     """A fold is the slowest with few lanes, so it chooses its batches before a store that runs about as often."""
-    return -path.iterations * (4 if path.reductions else 1)
+    return -path.elements * (4 if path.reductions else 1)
 
 
 class Plan:

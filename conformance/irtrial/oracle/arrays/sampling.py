@@ -85,10 +85,10 @@ class _Sampler(NumberArrays):
     def run_batches(self, var: ir.Var, start: int, stop: int, body: ir.Stmt, one_by_one: OneByOne) -> bool:
         allowance, extent = self._allowance, stop - start
         paths = self.plan_for(var, extent, body).paths
-        iterations = sum([path.iterations for path in paths])
+        iterations = sum([path.elements for path in paths])
         # A part of a reduction gives no result.
-        most = max([path.iterations for path in paths], default=0)
-        is_whole = iterations <= allowance or all(var in path.reductions for path in paths if path.iterations == most)
+        most = max([path.elements for path in paths], default=0)
+        is_whole = iterations <= allowance or all(var in path.reductions for path in paths if path.elements == most)
         is_long = not is_whole and iterations / extent > self._longest
         # An element may be computed from its neighbour, so a window is two wide if it can be.
         narrowest = 2 if 2 * iterations / extent <= allowance else 1
@@ -186,7 +186,7 @@ class _Skimmer(NumberArrays):
 
     def marks(self, loop: Loop, start: int, program: ir.Seq, storage: Storage, allowance: float) -> bool:
         """False if that would take long, or fails, as an arm that would not have been taken may."""
-        stores = sum([path.iterations for path in self.plan_for(*loop, program).paths])
+        stores = sum([path.elements for path in self.plan_for(*loop, program).paths])
         size = next(each.buffer.dtype.size for each in walk.statements(program) if isinstance(each, ir.Store))
         if stores > max(allowance / 3, _DENSEST_FOOTPRINT * len(storage.marks) // size):
             return False

@@ -39,7 +39,9 @@ def privatised(function: ir.Function, plan: Plan, is_watched: Callable[[Access],
         if any(loops[-1] in each for each in uses.allocated[buffer]) or not _is_exempt(buffer, accesses, uses, plan):
             continue
         indices = Indices(ir.Seq((*uses.constants(), loops[-1].body)), function)
-        if tile := _tile_in(loops[-1], buffer, indices, any(loop in plan.races for loop in loops)):
+        # The batches can copy a buffer that is filled whole, and do so only where it pays, but not in these cases.
+        is_needed = any(uses.allocated[buffer]) or any(loop in plan.races for loop in loops)
+        if tile := _tile_in(loops[-1], buffer, indices, is_needed or IN_ORDER in loops[-1].annotations):
             tiles[loops[-1]][buffer] = tile
     return replace(function, body=_Privatiser(tiles).visit_seq(function.body)) if tiles else function
 
@@ -89,10 +91,9 @@ def _is_exempt(buffer: ir.Buffer, accesses: list[Access], uses: _Uses, plan: Pla
     )
 
 
-def _tile_in(loop: ir.For, buffer: ir.Buffer, indices: Indices, may_race: bool) -> Tile | None:
-    """A small buffer that is filled whole is left to the batches, which copy it only where that pays."""
+def _tile_in(loop: ir.For, buffer: ir.Buffer, indices: Indices, even_whole: bool) -> Tile | None:
     tile = tile_of(buffer, indices, 0)
-    if tile is None or not (tile.is_part or may_race or IN_ORDER in loop.annotations):
+    if tile is None or not (tile.is_part or even_whole):
         return None
     is_dense = isinstance(tile.size, ir.IntImm) and tile.size.value <= _SPARSEST * max(likely_iterations(loop.body), 1)
     return tile if is_dense else None
