@@ -149,6 +149,25 @@ def main(a: T.handle, b: T.handle):
     assert result.failure is None and result.shown.is_check and not result.shown.doubts
 
 
+def test_a_host_function_of_any_name_is_the_entry_of_its_kernels(tmp_path):
+    (tmp_path / "split.py").write_text("""
+@I.ir_module
+class Module:
+    @T.prim_func
+    def fill_kernel(p: T.handle("int32")):
+        T.func_attr({"calling_conv": 2})
+        A = T.decl_buffer((4,), "int32", data=p)
+        t = T.launch_thread("threadIdx.x", 4)
+        A[t] = t
+
+    @T.prim_func
+    def fill(A: T.Buffer((4,), "int32")):
+        T.call_ffi_kernel("fill_kernel", A.data, 4, launch_params=["threadIdx.x"])
+""")
+    (result,) = run_cases(cases.load([tmp_path / "split.py"]))
+    assert result.id.endswith("Module.fill") and result.failure is None
+
+
 def test_each_thread_has_room_for_its_tile_alone():
     module = bufir.parse("""
 @T.prim_func(s_tir=True)

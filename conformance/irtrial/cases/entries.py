@@ -18,9 +18,19 @@ def each_entry(cases: list[Case]) -> list[Case]:
     split = []
     for case in cases:
         parts = _entries(case)
-        is_whole = len(parts) <= 1 and not any(part.unread for part in parts)
+        is_whole = len(parts) <= 1 and not any(part.unread or _must_be_named(case, part) for part in parts)
         split += [case] if is_whole else [_part_of(case, part) for part in parts]
     return split
+
+
+def _must_be_named(case: Case, part: Part) -> bool:
+    """A host function may be no more public than the device kernels that it launches."""
+    if part.name == "main" or case.program.count("def ") < 2:
+        return False
+    try:
+        return case.parse().entry.name != part.name
+    except IRError as error:
+        return error.code == codes.NO_ENTRY
 
 
 def with_uncalled(cases: list[Case]) -> list[Case]:
