@@ -381,6 +381,23 @@ def test_a_fault_behind_a_flag_is_found_beside_an_index_that_the_solver_cannot_f
     assert examine(kernel(params, body.format(0))).shown.safety == "proved"
 
 
+def test_one_run_settles_a_tile_that_is_filled_alike_at_every_size(monkeypatch):
+    body = """
+        for i in range(n):
+            if i >= {first}:
+                S = T.alloc_buffer((31,))
+                for j in range(31):
+                    if j != {skipped}:
+                        S[j * 7 % 31] = A[i]
+                for j in range(31):
+                    B[i] += S[j]
+    """
+    for first, skipped in [(0, "i - 40"), (0, "n - 40"), (40, 3)]:
+        assert finding(kernel(N, body.format(first=first, skipped=skipped))).error.code == UNWRITTEN
+    monkeypatch.setattr("irtrial.symbolic.Solver._check", None)
+    assert examine(kernel(N, body.format(first=0, skipped=-1))).shown.safety == "proved"
+
+
 def test_a_kernel_that_no_input_suits_is_no_pass():
     assert finding(kernel(TAKE, "B[0] = A[I[0]] + A[I[0] + 8]")).error.code == BOUNDS
     assert finding(kernel(N, "assert n < 0, 'never'; B[0] = 1")).error.code == "assertion-failed"

@@ -1,6 +1,6 @@
 """That every load finds a value. The store that wrote it is looked for by solving its indices for its counters."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 
 from bufir import codes
@@ -14,11 +14,13 @@ _MOST_STORES = 64
 """That are tried for one load, from the nearest."""
 
 
-def initialised_reads(storage: Storage, depth: int, code: codes.ErrorCode, message: str) -> Iterator[Obligation]:
+def initialised_reads(
+    storage: Storage, depth: int, code: codes.ErrorCode, message: str, settled: Collection[Access] = ()
+) -> Iterator[Obligation]:
     """Each load must follow a store in the same iteration of the outermost `depth` loops."""
     stores = [each for each in storage.accesses if each.is_store]
     for load in storage.accesses:
-        if load.is_store or len(load.point.loops) < depth:
+        if load.is_store or load in settled or len(load.point.loops) < depth:
             continue
         # One that comes later in the text can only have run in an earlier iteration.
         possible = [s for s in stores if s.point.order < load.point.order or s.point.shared_depth(load.point) > depth]

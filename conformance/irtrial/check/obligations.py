@@ -11,7 +11,7 @@ from irtrial.oracle.promises import DeclarationMonitor, Plan
 from irtrial.seams import OUTCOMES
 from irtrial.symbolic import Access, Given, Obligation, SymbolicMachine, Trace
 from irtrial.symbolic.records import Storage
-from irtrial.symbolic.traversal import is_closed
+from irtrial.symbolic.traversal import is_closed, subterms
 
 
 class _Declarations(DeclarationMonitor):
@@ -28,13 +28,14 @@ class Obligations:
         monitor = (lambda: _Declarations(plan)) if plan.domains or plan.regions else None
         self.trace: Trace = symbolic.trace(module, given, monitor, allow)
 
-    def listed(self, *, has_run: bool) -> list[Obligation]:
-        """In the order of the text. With `has_run`, less those that are the same in every run."""
+    def listed(self, *, has_run: bool, stored: Collection[ir.Node] = ()) -> list[Obligation]:
+        """In the order of the text. With `has_run`, less those that are the same in every run, which made `stored`."""
         found = [each for each in self.trace.obligations if not (has_run and is_closed(each.fails))]
         for storage in self.trace.storages:
             is_settled = has_run and _are_closed(storage.accesses)
             if not is_settled:
-                found += [*self._uninitialised(storage), *self._spatial(storage)]
+                found += self._uninitialised(storage, self._settled_loads(storage, stored if has_run else ()))
+                found += self._spatial(storage)
             # Stores that meet are exempt while their values are the same, which one run does not settle.
             found += [each for each in self._races(storage, is_settled) if not (has_run and is_closed(each.fails))]
         if self._has_threads:
@@ -43,10 +44,25 @@ class Obligations:
             found += [each for each in thread_races(self.trace) if not (has_run and is_closed(each.fails))]
         return sorted(found, key=lambda each: each.point.order)
 
-    def _uninitialised(self, storage: Storage) -> Iterator[Obligation]:
+    def _settled_loads(self, storage: Storage, stored: Collection[ir.Node]) -> set[Access]:
+        """Those that go one way in every instance of an allocation, as those of a tile do, if the run made one."""
+        born, stores = storage.allocated, [each for each in storage.accesses if each.is_store]
+        if born is None or self.trace.gaps or not any(each.point.node in stored for each in stores):
+            return set()
+        before, outer = set(born.path), set(born.counters)
+
+        def is_alike(access: Access) -> bool:
+            place = [access.place.address, *[each for each in access.point.path if each not in before]]
+            return is_closed(*place) and outer.isdisjoint(subterms(*place))
+
+        is_only = sum(each.origin is storage.origin for each in self.trace.storages) == 1
+        return set(filter(is_alike, storage.accesses)) if is_only and all(map(is_alike, stores)) else set()
+
+    def _uninitialised(self, storage: Storage, settled: Collection[Access]) -> Iterator[Obligation]:
         if storage.allocated and codes.UNINITIALISED_READ not in OUTCOMES:
             message = "load from {}, which has not been written"
-            yield from initialised_reads(storage, len(storage.allocated.loops), codes.UNINITIALISED_READ, message)
+            depth = len(storage.allocated.loops)
+            yield from initialised_reads(storage, depth, codes.UNINITIALISED_READ, message, settled)
 
     def _races(self, storage: Storage, only_stores: bool) -> Iterator[Obligation]:
         for loop in self.trace.loops:

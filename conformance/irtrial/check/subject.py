@@ -57,7 +57,7 @@ class Subject:
         """What the kernel answers for, and the solver has not proved."""
         self._sampled: dict[int, Trial | None] = {}
         stated = set(trace.preconditions)
-        for each in obligations.listed(has_run=self.first.error is None):
+        for each in obligations.listed(has_run=self.first.error is None, stored=first.stored):
             if each in stated or blame.is_plainly_callers(each):
                 self._leave_to_caller(each)
             elif self.solver.refutes(each.fails):
