@@ -1,7 +1,7 @@
 """The benchmarks' programs. TVM builds them from its operator library, and prints them when a benchmark runs.
 
 Each operator comes in three sizes, and in three forms: as defined, with a simple CPU schedule, and lowered.
-Those in `ASIDE` never guide a change to the compiler, so their figures say what a new program can expect.
+Those in `ASIDE` are kept from guiding changes to the compiler, so their figures say what a new program can expect.
 """
 
 import contextlib

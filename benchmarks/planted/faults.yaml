@@ -94,8 +94,8 @@ pass:
     wrong: "False"
   pack-written:
     mistake: An operand is copied ahead of a loop that writes it.
-    place: passes.memory.pack_operands:_Packer.can_read_ahead
-    right: self.aliases.may_alias(load.buffer.data, written)
+    place: analysis.memory.contractions:_reads_only_its_own
+    right: aliases.may_alias(each.buffer.data, update.buffer.data)
     wrong: "False"
   promote-shared:
     mistake: An accumulator is promoted though the update reads its neighbours.

@@ -21,6 +21,8 @@ OPTIMISED_LOWERING = (
     "sink-reductions",
     "join-split-loops",
     "inline-producers",
+    "split-fused-loops",
+    "inline-lets",
     "simplify",
     "pack-operands",
     "tile-transposes",

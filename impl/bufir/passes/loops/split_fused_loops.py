@@ -14,6 +14,7 @@ from bufir.ir.walk import subexpressions
 from bufir.passes.manager import function_pass
 
 MIN_PERIODIC = 32
+MAX_LANES = 64
 _DIVISIONS = (ir.FloorDiv, ir.FloorMod)
 
 
@@ -53,7 +54,8 @@ class _Digits(ir.Mutator):
             value = ir.Add(ir.Mul(value, IntImm(radix, dtype=dtype)), digit)
         body = Seq((ir.Bind(node.var, value), self.visit_seq(node.body)))
         for digit, radix in reversed(list(zip(digits, radices, strict=True))):
-            body = Seq((replace(node, var=digit, stop=IntImm(radix, dtype=dtype), body=body),))
+            kind = LoopKind.SERIAL if node.kind is LoopKind.VECTORIZED and digit is not digits[-1] else node.kind
+            body = Seq((replace(node, var=digit, stop=IntImm(radix, dtype=dtype), body=body, kind=kind),))
         return body
 
     def by_factors(self, loop: For) -> For | None:
@@ -110,10 +112,14 @@ def _is_product(value: Expr, factors: list[Expr]) -> bool:
     return not rest
 
 
+def _is_one_vector(loop: For) -> bool:
+    return loop.kind is LoopKind.VECTORIZED and (trips(loop) or 0) <= MAX_LANES
+
+
 def _radices(loop: For) -> list[int]:
     """The extents of the loops that were fused, outermost first, or nothing."""
     count = trips(loop)
-    if not count or not is_const(loop.start, 0) or loop.kind is LoopKind.VECTORIZED:
+    if not count or not is_const(loop.start, 0) or _is_one_vector(loop):
         return []
     cuts = {cut for each in subexpressions(loop.body) if (cut := _cut(each, loop.var))}
     radices = []
@@ -127,7 +133,7 @@ def _radices(loop: For) -> list[int]:
 def _whole_periods(loop: For) -> IntImm | None:
     """Where the last whole period ends, in a long innermost loop that has a short one, as `var % 2` gives it."""
     count = trips(loop) or 0
-    if count < MIN_PERIODIC or not is_const(loop.start, 0) or loop.kind is LoopKind.VECTORIZED or has_loops(loop.body):
+    if count < MIN_PERIODIC or not is_const(loop.start, 0) or _is_one_vector(loop) or has_loops(loop.body):
         return None
     match [*{cut for each in subexpressions(loop.body) if (cut := _cut(each, loop.var))}]:
         case [period] if 1 < period <= NEAR and count % period:
