@@ -238,7 +238,7 @@ codegen:
   c-double-rounding:
     mistake: float64 goes to float16 through float32.
     place: codegen.operators:Operators.convert
-    right: _may_round_twice(source, target)
+    right: may_round_twice(source, target)
     wrong: "False"
   c-unmasked-load:
     mistake: A masked-off lane loads what is in memory.
