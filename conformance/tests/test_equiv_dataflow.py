@@ -70,6 +70,17 @@ for f in range(M * W):
     for k in range(K // 7 * 7, K):
         C[f // W, f % W] = C[f // W, f % W] + A[f // W, k] * B[k, f % W]
 """
+WHOLE_TILES = """
+for i, j in T.grid(M, W):
+    C[i, j] = T.float32(0)
+    for k0 in range((K + 7) // 8):
+        if k0 * 8 + 8 <= K:
+            for k1 in range(8):
+                C[i, j] = C[i, j] + A[i, k0 * 8 + k1] * B[k0 * 8 + k1, j]
+        else:
+            for k2 in range(T.min(8, K - k0 * 8)):
+                C[i, j] = C[i, j] + A[i, k0 * 8 + k2] * B[k0 * 8 + k2, j]
+"""
 UNROLLED = """
 for i, j in T.grid(M, W):
     C[i, j] = T.float32(0)
@@ -102,6 +113,8 @@ FUSED_GATHER = "for f in range(M * W):\n    C[f // W, f % W] = B[Pick[f // W], f
         (PRODUCT, PIPELINED, {}),
         (PRODUCT, PARTITIONED, {}),
         (PRODUCT, PARTITIONED, {"k": "n"}),
+        (PRODUCT, WHOLE_TILES, {"k": "n"}),
+        (PRODUCT, WHOLE_TILES, {"k": "60"}),
         (PRODUCT, UNROLLED, {}),
         (GATHER, FUSED_GATHER, {}),
     ],
@@ -140,6 +153,13 @@ def test_a_planted_fault_is_not_proved(before, after, old, new):
     found = flows(before, after.replace(old, new))
     assert not found.are_same
     assert not found.are_reordered
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("in range(8)", "in range(7)"), ("T.min(8,", "T.min(3,"), ("k2, j]", "0, j]")]
+)
+def test_a_fault_in_one_kind_of_tile_is_not_proved(old, new):
+    assert not flows(PRODUCT, WHOLE_TILES.replace(old, new), k="n").are_same
 
 
 def test_an_empty_reduction_tells_a_lowered_init_from_one_outside_its_loop():

@@ -65,3 +65,15 @@ def test_merged_loops_read_ahead_of_their_producer():
     assert [each.verdict for each in compare(before, s.mod)] == [Verdict.DIFFERENT]
     assert np.array_equal(run(before, A, B), (A + 1)[::-1])
     assert np.array_equal(run(s.mod, A, B), [B[1], A[0] + 1])
+
+
+def test_the_last_sum_of_an_rfactor_is_moved_into_the_partial_one():
+    a, y, x = te.placeholder((3, 3)), te.reduce_axis((0, 2)), te.reduce_axis((0, 2))
+    pooled = te.compute((2, 2), lambda i, j: te.sum(a[i + y, j + x], [y, x]), "pooled")
+    s, given = tvm.s_tir.Schedule(te.create_prim_func([a, pooled])), np.ones((3, 3), np.float32)
+    partial = s.rfactor(s.get_loops("pooled")[2], 0)
+    before = s.mod
+    s.reverse_compute_at("pooled", s.get_loops(partial)[3])
+    assert [each.verdict for each in compare(before, s.mod)] == [Verdict.DIFFERENT]
+    assert (run(before, given) == 4).all()
+    assert (run(s.mod, given) != 4).all()

@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,8 +11,9 @@ from typing import Any, NamedTuple
 from irtrial.cases import CaseError
 from irtrial.cases.errors import Place
 from irtrial.equiv.pair import Side
-from irtrial.equiv.programs import Program, compare_programs, load_program
+from irtrial.equiv.programs import Program, compare_programs, in_order, load_program
 from irtrial.equiv.verdicts import Comparison, Options, Verdict, worst
+from irtrial.runner.workers.pool import Lost
 
 _MOST_DIFF_LINES = 80
 
@@ -65,11 +67,17 @@ def dumps_in(folder: Path) -> list[Path]:
 
 
 def compare_dumps(paths: list[Path], options: Options, workers: int | None = 1) -> Iterator[Step]:
-    old = _read(paths[0])
-    for before, after in pairwise(paths):
-        new = _read(after)
-        yield compare_step((before.name, after.name), *readable(old, new), options, workers)
-        old = new
+    """The workers share the steps, or if there is only one, its kernels."""
+    read, steps = lru_cache(2)(_read), list(pairwise(paths))
+
+    def compare_one(step: tuple[Path, Path]) -> Step:
+        old, new = readable(read(step[0]), read(step[1]))
+        return compare_step((step[0].name, step[1].name), old, new, options, workers if len(steps) == 1 else 1)
+
+    for (before, after), result in in_order(compare_one, steps, workers):
+        if isinstance(result, Lost):
+            result = Step(before.name, after.name, [Comparison(after.name, Verdict.UNDECIDED, result.reason)])
+        yield result
 
 
 def _read(path: Path) -> Program | CaseError:

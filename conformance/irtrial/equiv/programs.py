@@ -1,9 +1,9 @@
 """Comparing whole files and modules, kernel by kernel."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 from bufir import ir
 from bufir.errors import IRError
@@ -14,6 +14,9 @@ from irtrial.equiv.kernels import compare_kernels
 from irtrial.equiv.pair import Side
 from irtrial.equiv.verdicts import Comparison, Options, Verdict
 from irtrial.runner.workers.pool import Lost, map_jobs
+
+_Job = TypeVar("_Job")
+_Item = TypeVar("_Item")
 
 
 @dataclass
@@ -90,14 +93,22 @@ def compare_programs(
 
     unread = [name for name, kernel in partners.items() if isinstance(kernel, CaseError)]
     names = list(dict.fromkeys([*before.kernels, *unread]))
-    if workers == 1 or len(names) == 1:
-        yield from map(compare_one, names)
+    for name, result in in_order(compare_one, names, workers):
+        yield Comparison(name, Verdict.UNDECIDED, result.reason) if isinstance(result, Lost) else result
+
+
+def in_order(
+    function: Callable[[_Job], _Item], jobs: list[_Job], workers: int | None
+) -> Iterator[tuple[_Job, _Item | Lost]]:
+    """Each job with its result, as soon as those before it have theirs."""
+    if workers == 1 or len(jobs) == 1:
+        yield from zip(jobs, map(function, jobs), strict=True)
         return
-    done: dict[str, Comparison] = {}
-    for name, result in map_jobs(compare_one, list(names), workers=workers):
-        done[name] = Comparison(name, Verdict.UNDECIDED, result.reason) if isinstance(result, Lost) else result
-        while names and names[0] in done:
-            yield done.pop(names.pop(0))
+    done, waiting = dict[_Job, _Item | Lost](), list(jobs)
+    for job, result in map_jobs(function, jobs, workers=workers):
+        done[job] = result
+        while waiting and waiting[0] in done:
+            yield waiting[0], done.pop(waiting.pop(0))
 
 
 def not_compared(before: Program, after: Program) -> list[str]:

@@ -45,7 +45,7 @@ class Equality:
         if ours and theirs:
             return a.data is b.data and self._of_folds(ours, theirs, context.algebra.values.key_of(a)[1], context)
         if (fold := ours or theirs) and isinstance(fold.trips, int) and fold.trips <= _MOST_UNROLLED:
-            return self.holds(_stepped(fold, fold.first, range(fold.trips), context), b if ours else a, context)
+            return self.holds(stepped(fold, fold.first, range(fold.trips), context), b if ours else a, context)
         if not (is_op(a, "apply") and is_op(b, "apply") and a.data is b.data):
             return self._by_solver(a, b, context)
         orders = [b.args, b.args[::-1]] if context.algebra.values.key_of(a)[0] in COMMUTATIVE else [b.args]
@@ -96,7 +96,7 @@ class Equality:
         return self.holds(at_counter(a, a.step, held), at_counter(b, b.step, held), within)
 
 
-def _stepped(fold: Fold, held: Value, counters: Iterable[Value], context: Context) -> Value:
+def stepped(fold: Fold, held: Value, counters: Iterable[Value], context: Context) -> Value:
     for counter in counters:
         held = context.rewritten(fold.step, {fold.counter: counter, fold.held: held})
     return held
@@ -110,7 +110,7 @@ def _in_step(fold: Fold, other: Fold, context: Context) -> Fold:
     if rest or not 1 < count <= _MOST_UNROLLED or _depth(other) != count * _depth(fold):
         return fold
     counter, held = new_index("step", other.trips), fold.held.data.twin()()
-    step = _stepped(fold, held, [counter * count + each for each in range(count)], context)
+    step = stepped(fold, held, [counter * count + each for each in range(count)], context)
     return Fold(counter, held, other.trips, fold.first, step)
 
 
@@ -126,7 +126,7 @@ def _chained(a: Fold, b: Fold, context: Context) -> Fold:
     done, more = (context.rewritten(choice(each.trips > 0, each.trips, 0), decides=True) for each in (a, b))
     counter, held = new_index("step", done + more), a.held.data.twin()()
     step = context.given(counter < done + more).branch(
-        counter < done, partial(_stepped, a, held, [counter]), partial(_stepped, b, held, [counter - done])
+        counter < done, partial(stepped, a, held, [counter]), partial(stepped, b, held, [counter - done])
     )
     return Fold(counter, held, done + more, a.first, step)
 

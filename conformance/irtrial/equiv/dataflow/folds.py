@@ -3,12 +3,12 @@
 from functools import partial
 
 from bufir import ir
-from irtrial.equiv.dataflow.algebra import Context, Lazy, times
-from irtrial.equiv.dataflow.equality import Equality, unguarded
+from irtrial.equiv.dataflow.algebra import Context, Fold, Lazy, times
+from irtrial.equiv.dataflow.equality import Equality, stepped, unguarded
 from irtrial.equiv.dataflow.values import new_index
 from irtrial.oracle import Value
 from irtrial.symbolic import Term
-from irtrial.symbolic.terms import all_of, any_of, bounds, choice, conjuncts, negation
+from irtrial.symbolic.terms import all_of, any_of, bounds, choice, conjuncts, is_op, negation
 from irtrial.symbolic.traversal import mentions, subterms
 
 _MOST_STAGES = 5
@@ -33,9 +33,11 @@ def folded(
                 return _last_stored(counter, guard, inner, lasts[:count], first, context)
     if found := _without_init(counter, held, step, context.given(counter < trips)):
         return context.branch(trips > 0, partial(again, found[1], lambda _: found[0]), first)
-    nested = context.algebra.fold_of(inner)
-    if nested and nested.first is held and not any(mentions(each, [held]) for each in (nested.trips, nested.step)):
-        width = bounds(nested.trips)[1] if mentions(nested.trips, [counter]) else nested.trips
+    nested = _as_fold(inner, held, context)
+    if nested and not any(mentions(each, [held]) for each in (nested.trips, nested.step)):
+        width = (
+            _most(nested.trips, context.given(counter < trips)) if mentions(nested.trips, [counter]) else nested.trips
+        )
         if not mentions(guard, [held]) and context.implies(width >= 0) and context.implies(trips >= 0):
             fused = new_index("step", total := times(trips, width))
             within = context.given(fused < total)
@@ -46,6 +48,26 @@ def folded(
             step = within.branch(runs, lambda inside: inside.rewritten(nested.step, both), lambda _: nested.held)
             return folded(dtype, fused, nested.held, total, step, first, context)
     return context.algebra.values.function(("fold", dtype), dtype)(counter, held, trips, first(context), step)
+
+
+def _as_fold(step: Value, held: Term, context: Context) -> Fold | None:
+    """As one that goes on from `held`. A choice of two is one, as where whole tiles have a loop of their own."""
+    if not is_op(step, "choice"):
+        return fold if (fold := context.algebra.fold_of(step)) and fold.first is held else None
+    condition, arms = step.args[0], [_as_fold(each, held, context) for each in step.args[1:]]
+    folds = [each for each in arms if each]
+    if not folds or any(fold is None and arm is not held for fold, arm in zip(arms, step.args[1:], strict=True)):
+        return None
+    trips = choice(condition, arms[0].trips if arms[0] else 0, arms[1].trips if arms[1] else 0)
+    counter, inner = new_index("step", trips), held.data.twin()()
+    then, otherwise = (stepped(each, inner, [counter], context) if each else inner for each in arms)
+    return Fold(counter, inner, trips, held, choice(condition, then, otherwise))
+
+
+def _most(trips: Value, context: Context) -> int:
+    """Of a loop whose last tile may be short, as with `T.min(8, n - i * 8)`."""
+    numbers = [arm for each in subterms(trips) if each.op == "choice" for arm in each.args[1:] if type(arm) is int]
+    return next((each for each in sorted(numbers) if context.implies(trips <= each)), bounds(trips)[1])
 
 
 def _last_stored(counter: Term, guard: Value, value: Value, steps: list[Value], first: Lazy, context: Context) -> Value:
