@@ -1,4 +1,4 @@
-"""The ways of proving two programs the same, from the cheapest up. None of them looks at promises."""
+"""Proving two programs the same by their text, by fingerprints or by the solver. None of these looks at promises."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress

@@ -51,7 +51,8 @@ def is_always_defined(
     """On all data, at every size from 0, and with its promises kept. A run settles what is the same in all runs."""
     obligations = Obligations(side.module, Given(may_be_empty=True), allow)
     solver = Solver(obligations.trace.premises)
-    return not obligations.trace.gaps and all(
+    may_not_end = any(loop.var is None for loop in obligations.trace.loops)
+    return not (obligations.trace.gaps or may_not_end) and all(
         solver.refutes(each.fails)
         or (each.exactly and solver.refutes(each.fails, always=each.exactly()))
         or is_excused(each.point.node, each.code)

@@ -18,6 +18,7 @@ from irtrial.equiv.proof.unknowns import Unknown, Unprovable, kind_of
 from irtrial.oracle import Value
 from irtrial.oracle.arrays.integers import Unbatchable
 from irtrial.oracle.buffers import every, some
+from irtrial.symbolic.entry import most_elements
 
 _SMALL_SIZES = (8, 300, 1 << 17)
 _LARGEST_HANDLE = 1 << 47
@@ -92,7 +93,7 @@ class Question:
             if var in self.fixed or (var in offsets and var in like.size_vars):
                 self.sizes[var] = self.fixed.get(var, 0)
             else:
-                kind = (0, _most_elements(var.dtype)) if var in like.size_vars else kind_of(var.dtype)
+                kind = (0, most_elements(var.dtype)) if var in like.size_vars else kind_of(var.dtype)
                 self.sizes[var] = d.free(
                     ("size", len(self.sizes) if var not in self.sizes else [*self.sizes].index(var)), kind
                 )
@@ -105,7 +106,7 @@ class Question:
                 size = layout.end(d) * param.dtype.size if layout else d.free(("bytes", position), (0, _LARGEST_HANDLE))
                 if layout and isinstance(size, Unknown):
                     extents = [each.dtype for each in param.layout if not isinstance(each, ir.IntImm)]  # type: ignore[union-attr]
-                    self.premises.append(layout.end(d) <= max(map(_most_elements, extents)))
+                    self.premises.append(layout.end(d) <= max(map(most_elements, extents)))
                 arguments.append(Region(m.memories[-1], size, layout))
             elif param in self.sizes or param in self.fixed:
                 arguments.append({**self.sizes, **self.fixed}[param])  # type: ignore[index]
@@ -200,7 +201,3 @@ class _Run(NamedTuple):
 def _parameter(name: Any) -> Any:
     """What a parameter holds within a loop is a fair guess at what it held on entry."""
     return name[0] if isinstance(name, tuple) and name[-1] == "within" else name
-
-
-def _most_elements(dtype: ir.DType) -> int:
-    return min(1 << 40 if dtype.bits == 64 else 1 << 30, dtype.max_int)
