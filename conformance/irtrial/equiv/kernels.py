@@ -22,7 +22,8 @@ from irtrial.oracle.limits import likely_iterations
 
 _LARGE = 1 << 20
 """Iterations, or elements of a buffer, with every open size at 1."""
-_REORDERED = "they are equal as real numbers, at every size: only the order within a reduction differs"
+_EQUAL = "they are equal as real numbers"
+_REORDERED = f"{_EQUAL}, at every size: only the order within a reduction differs"
 _MOST_FINGERPRINTED_SIZES = 6
 _WORK_ON_SIZES = 1_000_000
 """Products of sizes are either quick for the solver or hopeless."""
@@ -95,9 +96,9 @@ class _Comparer:
         proof = self._proof(first) if works and not self._has_differed else None
         if proof and not self.options.overlap:
             return self._comparison(Verdict.PROVED, proof.method)
-        if works and not self.options.overlap and self._is_reordered():
+        if works and not (proof or self.options.overlap) and self._is_reordered():
             self.notes.insert(0, t.first[Outcome.ROUNDED].message)
-            return self._comparison(Verdict.ROUNDING, _REORDERED)
+            return self._comparison(Verdict.ROUNDING, _REORDERED if self.is_open else _EQUAL)
         if t.sized:
             self._look_further()
         if proof:
@@ -131,7 +132,7 @@ class _Comparer:
             proof = prover.by_fingerprints(first.binding, t.before.module.entry)
         if not proof and self.flows.are_same:
             return SAME_FLOW
-        if not proof and self.is_open and self._is_reordered():
+        if not proof and self._is_reordered():
             return None
         proof = proof or prover.by_solver(first.binding, {}, partial(self.search.try_model, {}))
         if proof and not self._keeps_promises(proof.depends_on_data):
@@ -142,7 +143,7 @@ class _Comparer:
     def _is_reordered(self) -> bool:
         """Whether they are proved equal as real numbers at all sizes, and some input shows other bits."""
         t = self.trials
-        if not (self.is_open and t.sized and self.flows.are_reordered):
+        if not (t.sized and self.flows.are_reordered):
             return False
         while not t.counts[Outcome.ROUNDED] and (done := self.search.sampled) < _FEW_SAMPLES:
             self.search.sample(done + 1)
@@ -242,7 +243,7 @@ class _Comparer:
         if example := t.first.get(Outcome.ROUNDED) or t.first.get(Outcome.TOLERATED):
             self.notes.insert(0, example.message)
             if self._is_equal_throughout:
-                return self._comparison(Verdict.ROUNDING, "they are equal as real numbers")
+                return self._comparison(Verdict.ROUNDING, _EQUAL)
             why = "within the tolerance, or equal" if t.counts[Outcome.TOLERATED] else "equal"
             return self._comparison(Verdict.ROUNDING, f"they are {why} as real numbers, on {tried}")
         if self._is_equal_throughout:

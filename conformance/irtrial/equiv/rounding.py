@@ -23,6 +23,7 @@ _NOISE = 2.0**-32
 _SHRUNK = 2.0**-18
 """A difference that falls to this share of itself in float64 came of rounding."""
 _MARGIN = 64
+_CHUNK = 1 << 16
 
 
 class Equality(NamedTuple):
@@ -162,7 +163,8 @@ def gross(wanted: Outputs, got: Outputs) -> Difference | None:
 
 
 def _largest(arrays: list[Array]) -> float:
-    sizes = [np.abs(_as_float64(each)) for each in arrays if holds_floats(each)]
+    flat = [each.ravel() for each in arrays if holds_floats(each)]
+    sizes = (np.abs(_as_float64(each[at : at + _CHUNK])) for each in flat for at in range(0, each.size, _CHUNK))
     return max([float(np.max(each, initial=0, where=np.isfinite(each))) for each in sizes], default=0.0)
 
 
