@@ -162,6 +162,13 @@ def test_a_fault_in_one_kind_of_tile_is_not_proved(old, new):
     assert not flows(PRODUCT, WHOLE_TILES.replace(old, new), k="n").are_same
 
 
+def test_a_sum_of_integers_may_overflow_only_where_it_did():
+    before = PRODUCT.replace("T.float32(0)", "0")
+    split = before.replace("for k in range(K):", "for k0, k1 in T.grid(K // 8, 8):\n        k = k0 * 8 + k1")
+    assert flows(before, split, dtype="int32").are_same
+    assert not flows(before, split.replace("C[i, j] + A", "C[i, j] + 1 - 1 + A"), dtype="int32").are_same
+
+
 def test_an_empty_reduction_tells_a_lowered_init_from_one_outside_its_loop():
     assert flows(PRODUCT, TILED, m="4").are_same
     assert not flows(PRODUCT, TILED, m="4", k="n").are_same

@@ -51,10 +51,12 @@ class Algebra:
     def fold_of(self, value: Value) -> Fold | None:
         return Fold(*value.args) if self.values.key_of(value)[0] == "fold" else None
 
+    def down_to_folds(self, *values: Value) -> list[Term]:
+        """Their parts, less what is within a fold."""
+        return subterms(*values, parts=lambda term: () if self.fold_of(term) else term.args)
+
     def folds_in(self, value: Value) -> list[Term]:
-        """The outermost."""
-        found = subterms(value, parts=lambda term: () if self.fold_of(term) else term.args)
-        return [each for each in found if self.fold_of(each)]
+        return [each for each in self.down_to_folds(value) if self.fold_of(each)]
 
     def is_impossible(self, formula: Value) -> bool:
         if type(formula) is not Term:

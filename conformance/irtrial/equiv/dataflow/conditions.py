@@ -10,7 +10,6 @@ from irtrial.equiv.dataflow.owners import solutions
 from irtrial.oracle import Value
 from irtrial.symbolic import Term
 from irtrial.symbolic.terms import conjuncts, is_op
-from irtrial.symbolic.traversal import applications
 
 
 def is_shared(wanted: Requirement, new: Dataflow, old: Dataflow, context: Context) -> bool:
@@ -50,6 +49,7 @@ def _generic(requirement: Requirement, flow: Dataflow, context: Context) -> Valu
 
 def _operands(condition: Value, context: Context) -> dict[object, Value]:
     """The address of each input that it reads. If it reads none, what it compares with 0."""
-    read = [each for each in applications(condition) if context.algebra.values.key_of(each)[0] == "input"]
+    algebra = context.algebra
+    read = [each for each in algebra.down_to_folds(condition) if algebra.values.key_of(each)[0] == "input"]
     compared = [each.args[0] for each in conjuncts(condition) if is_op(each, "not_negative")]
     return {each.data: each.args[0] for each in read} or dict(enumerate(compared))

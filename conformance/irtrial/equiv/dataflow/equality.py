@@ -57,6 +57,9 @@ class Equality:
         if any(key_of(each)[0] in _OF_FLOATS for each in (a, b)):
             self.doubts.append(context)
             return False
+        for each in context.algebra.down_to_folds(a, b):
+            if each.op == "choice" and folds(each) and context.decided(condition := each.args[0]) is condition:
+                return all(self.holds(a, b, context.given(case)) for case in (condition, negation(condition)))
         for ours in folds(a):
             for theirs in folds(b):
                 if ours is not theirs and ours.data is theirs.data and self.of_decided(ours, theirs, context):
