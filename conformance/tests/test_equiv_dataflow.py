@@ -164,7 +164,12 @@ def test_a_fault_in_one_kind_of_tile_is_not_proved(old, new):
 
 def test_a_sum_of_integers_may_overflow_only_where_it_did():
     before = PRODUCT.replace("T.float32(0)", "0")
-    split = before.replace("for k in range(K):", "for k0, k1 in T.grid(K // 8, 8):\n        k = k0 * 8 + k1")
+    split = """
+    for i, j in T.grid(M, W):
+        C[i, j] = 0
+        for k0, k1 in T.grid(K // 8, 8):
+            C[i, j] = C[i, j] + A[i, k0 * 8 + k1] * B[k0 * 8 + k1, j]
+    """
     assert flows(before, split, dtype="int32").are_same
     assert not flows(before, split.replace("C[i, j] + A", "C[i, j] + 1 - 1 + A"), dtype="int32").are_same
 
