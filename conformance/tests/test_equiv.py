@@ -146,6 +146,11 @@ def test_a_scan_is_proved_for_all_sizes_only_by_induction(equiv):
     assert (status, output.startswith("main: agree"), "proved for all data at n = " in output) == (0, True, True)
 
 
+def test_a_running_sum_has_fingerprints(equiv):
+    plain = kernel("C[i + 1] = C[i] + A[i] * B[i]", "float32", size="300", loop="range(299)")
+    assert equiv(plain, plain.replace("A[i] * B[i]", "B[i] * A[i]"))[1].startswith("main: proved: every output has")
+
+
 def test_a_before_that_is_undefined_wherever_it_works(equiv):
     status, output = equiv(kernel("if A[i] == 77:\n    C[i + 4] = 1"), kernel("if A[i] == 77:\n    C[i] = 2"))
     assert (status, output.startswith("main: undecided"), "before.py:6:" in output) == (1, True, True)

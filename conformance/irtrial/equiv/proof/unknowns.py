@@ -173,6 +173,10 @@ class Unknowns(ArrayNumbers):
         else:
             super().require(holds, code, "it is undefined, or fails an assertion")
 
+    def can_scan(self, op: Operation) -> bool:
+        """NumPy's running sums take only numbers, in the type as written."""
+        return False
+
     # Bools and integers
 
     def both(self, a: UnknownBool, b: Value) -> Value:
