@@ -187,7 +187,8 @@ class _Tiling:
                 continue
             buffer = new_buffer(f"{load.buffer.name}_packed", operand.dtype, tuple([each.stop for each in axes]))
             slot = tuple([each.var for each in axes])
-            copies += [ir.AllocBuffer(buffer), fresh_nest(axes, self.encoding.store(buffer, slot, operand), position)]
+            fill = self.encoding.store(buffer, slot, operand)
+            copies += [ir.AllocBuffer(buffer), *self.filled(fill, axes, first, count)]
             packed[operand] = self.encoding.load(buffer, slot)
 
         def tile(top: Expr, height: int) -> Stmt:
@@ -197,6 +198,15 @@ class _Tiling:
         *others, last = self.sharing
         height = min(TILE_BYTES // (self.padded(count) * self.size), MAX_HEIGHT)
         return Seq((*copies, nested(list(map(serial, others)), in_groups(last, height, tile))))
+
+    def filled(self, fill: Stmt, axes: list[For], first: Expr, count: int) -> list[Stmt]:
+        """The lanes that repeat have a nest of their own, so that the others can be read as a run."""
+        *steps, lanes = axes
+        end, last = const(count, first.dtype), add(first, const(count - 1, first.dtype))
+        nests = [fresh_nest([*steps, replace(lanes, stop=end)], fill, {self.row.var: add(first, lanes.var)})]
+        if self.padded(count) > count:
+            nests.append(fresh_nest([*steps, replace(lanes, start=end)], fill, {self.row.var: last}))
+        return nests
 
     def is_handy(self, load: Load, steps: list[For]) -> bool:
         """Whether a copy would be no quicker to read."""
