@@ -51,6 +51,26 @@ cases:
                         C[vi, vj] = C[vi, vj] + A[vi, vk] * B[vk, vj]
       outputs: {C: [0.0, 0.0, 1.0, 6.0]}
 
+  - id: passes/interchange/declared-regions
+    description: Only a block with an init may read its sum undeclared, and the init may load what the block declared.
+    clauses: [pass-interchange, pass-promises]
+    program: |
+      @T.prim_func(s_tir=True)
+      def main(A: T.Buffer((2, 4), "int32"), Bias: T.Buffer((4,), "int32"), C: T.Buffer((4,), "int32")):
+          T.func_attr({"tirx.noalias": True})
+          for j, k in T.grid(4, 2):
+              with T.sblock("C"):
+                  vj, vk = T.axis.remap("SR", [j, k])
+                  T.reads(A[vk, vj], Bias[vj])
+                  T.writes(C[vj])
+                  with T.init():
+                      C[vj] = Bias[vj]
+                  C[vj] = C[vj] + A[vk, vj]
+    inputs: {A: [[1, 2, 3, 4], [10, 20, 30, 40]], Bias: 100}
+    passes: [interchange]
+    expect:
+      outputs: {C: [111, 122, 133, 144]}
+
   - id: passes/interchange/lowered-init
     description: An init that has become a branch is taken out too, and still needs an iteration to run.
     clauses: [pass-interchange]

@@ -12,6 +12,7 @@ from bufir.analysis.memory.footprints import Footprints
 from bufir.ir import EMPTY, AxisKind, Bind, Block, Expr, For, If, Seq, Stmt, instantiate
 from bufir.ir.build import all_of
 from bufir.ir.layout import fits_layout
+from bufir.passes.promises import with_accumulators_read
 
 
 class _Reduction(NamedTuple):
@@ -73,8 +74,8 @@ def _split(block: Block) -> _Reduction | None:
     else:
         tests = [(axis.var, axis.domain.start) for axis in block.axes if axis.kind is AxisKind.REDUCE]
         init, update = block.init, block.body
-    first = replace(block, name=f"{block.name}_init", init=EMPTY, body=init, reads=())
-    return _Reduction(tests, first, Seq((replace(block, init=EMPTY, body=update),)))
+    first = replace(block, name=f"{block.name}_init", init=EMPTY, body=init, reads=(), states_both=False)
+    return _Reduction(tests, first, Seq((with_accumulators_read(replace(block, init=EMPTY, body=update)),)))
 
 
 def _equalities(condition: Expr) -> list[tuple[Expr, Expr]]:
