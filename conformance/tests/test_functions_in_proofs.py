@@ -5,7 +5,7 @@ import textwrap
 import pytest
 
 from irtrial.cases import Case
-from irtrial.equiv import Verdict, compare
+from irtrial.equiv import Options, Verdict, compare
 from irtrial.runner import run_cases
 
 CALLER = """
@@ -84,6 +84,13 @@ def test_only_the_same_program_is_proved(name):
     before, right, wrong = [function(body, dtype, "return" in body) for body in bodies]
     verdicts = [compare(before, after)[0].verdict for after in (right, wrong)]
     assert verdicts == [Verdict.PROVED, Verdict.DIFFERENT]
+
+
+def test_a_long_maximum_that_is_padded_with_zero_differs():
+    program = "@T.prim_func\ndef main(A: T.Buffer((64, 1024), 'float32'), C: T.Buffer((64,), 'float32')):\n"
+    program += lines("for i in range(64):;   C[i] = A[i, 0];   for j in range({}):;     C[i] = T.max(C[i], {})", 1)
+    padded = program.format(1027, "T.if_then_else(j < 1024, A[i, j], T.float32(0))")
+    assert compare(program.format(1024, "A[i, j]"), padded, Options(inputs=3))[0].verdict is Verdict.DIFFERENT
 
 
 def test_an_allowance_is_needed_if_any_size_breaks_the_promise():

@@ -8,7 +8,7 @@ from itertools import islice
 
 from bufir import ir
 from irtrial.cases import Binding, CaseError, bind
-from irtrial.cases.inputs.samples import Samples
+from irtrial.cases.inputs.samples import FIRST_STYLES, Samples
 from irtrial.check import Finding, Trial
 from irtrial.check.coverage import Coverage
 from irtrial.check.faults import doubts_of
@@ -86,11 +86,11 @@ class Search:
             unreachable.update(() if stored is None else not_among(missing, stored, stores_of(side.module)))
 
     def sample(self, count: int, *, until_compared: bool = False) -> None:
-        """Up to this many in all. However slow a kernel of fixed size is, it gets one input with edge values."""
+        """Up to this many in all. However slow a kernel of fixed size is, it gets edge values and negative ones."""
         t = self.trials
         deadline = time.monotonic() + t.options.seconds
         while self.sampled < min(count, t.options.inputs) and not (until_compared and t.sized):
-            if time.monotonic() > deadline and (self.sampled > 1 or self.is_open):
+            if time.monotonic() > deadline and (self.sampled > len(FIRST_STYLES) or self.is_open):
                 break
             self.sampled += 1
             t.run(t.before, self.samples[self.sampled - 1], t.sample_steps)

@@ -17,6 +17,10 @@ from irtrial.cases.model import Case
 _SIZES = (0, 1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 64, 65)
 _LARGEST_SIZE = 1100
 _MOST_POINTS = 2200
+_RANDOM_STYLES = 6
+_NEGATIVE = _RANDOM_STYLES
+FIRST_STYLES = {1: 0, 2: _NEGATIVE}
+"""By the number of the input. They come first, since a large kernel gets few."""
 
 
 class Samples:
@@ -43,13 +47,14 @@ class Samples:
         binding = self._sized(rng, number)
         params = self.module.entry.params
         free = [index for index, name in enumerate(binding.names) if name in self.ordinary.seeded]
-        if not free or (number > 1 and rng.random() < 0.15):
+        if not free or (number not in FIRST_STYLES and rng.random() < 0.15):
             return binding
         # An extreme integer often makes the whole run undefined, so most inputs change only some parameters.
         floats = [index for index in free if params[index].dtype.is_float]
         groups = [floats or free, free, [int(rng.choice(free))], [int(rng.choice(free))]]
-        slots, style = list(binding.slots), 0 if number == 1 else int(rng.integers(6))
-        for index in groups[0 if number == 1 else rng.integers(len(groups))]:
+        is_first = number in FIRST_STYLES
+        slots, style = list(binding.slots), FIRST_STYLES[number] if is_first else int(rng.integers(_RANDOM_STYLES))
+        for index in groups[0 if is_first else rng.integers(len(groups))]:
             slot = slots[index]
             if isinstance(slot, Slot):
                 view = slot.view(binding.blocks)
@@ -86,6 +91,8 @@ class Samples:
         if dtype not in self._edges:
             self._edges[dtype] = edge_values(dtype, self.constants)
         edges = self._edges[dtype]
+        if style == _NEGATIVE:  # a maximum that starts from zero, or is padded with it, is right on any long mixed row
+            return values if dtype.kind not in ("int", "float") else np.where(values > 0, -values, values)
         match style:
             case 0:  # a few edge values, so that a NaN does not flood every output
                 chosen = rng.random(count) * count < max(1, math.log2(count + 1))
