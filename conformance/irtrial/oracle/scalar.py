@@ -99,8 +99,8 @@ class ScalarMachine(Machine):
             else:
                 self._body(part)
         self.repeats = outer
-        if lanes == 1:
-            return partial(self.follow, rule, node, 0)
+        if lanes == 1:  # no `partial`: Python 3.12 has a limit on calls from C, which cannot be raised
+            return lambda: self.follow(rule, node, 0)
         return lambda: self.follow(rule, node, self.lane)
 
     def is_watched(self, node: ir.Node) -> bool:

@@ -81,8 +81,17 @@ class Node:
 
     @deep_recursion
     def __repr__(self) -> str:
-        parts = ", ".join([repr(getattr(self, name)) for name in field_names(type(self))])
-        return f"{type(self).__name__}({parts})"
+        return _shown(self)
+
+
+def _shown(value: object) -> str:
+    """It does not recurse through `repr`: Python 3.12 has a limit on calls from C, which cannot be raised."""
+    if isinstance(value, Node) and type(value).__repr__ is Node.__repr__:
+        parts = [_shown(getattr(value, name)) for name in field_names(type(value))]
+        return f"{type(value).__name__}({', '.join(parts)})"
+    if type(value) is tuple:
+        return f"({', '.join([_shown(each) for each in value])}{',' * (len(value) == 1)})"
+    return repr(value)
 
 
 @node
