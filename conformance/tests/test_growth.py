@@ -33,6 +33,8 @@ def calls_by_stage(text):
     calls = Counter()
 
     def counted(stage, work, *arguments):
+        for function in arguments[0].functions if isinstance(arguments[0], bufir.Module) else ():
+            statements(function.body)  # or it would pay for the listing only where the stage before changed something
         with cProfile.Profile() as profile:
             value = work(*arguments)
         given = next(each for each in (*arguments, value) if isinstance(each, bufir.Module))
