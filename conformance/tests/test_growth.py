@@ -13,7 +13,7 @@ import pytest
 import bufir
 from bufir import recursion
 from bufir.codegen import emit
-from bufir.ir import Seq
+from bufir.ir import Seq, bodies
 from bufir.ir.walk import statements
 from bufir.passes import PASSES
 from bufir.passes.pipeline import OPTIMISED_LOWERING, optional_passes
@@ -28,13 +28,20 @@ def length(module):
     return sum(len(statements(Seq(function.body.stmts))) for function in module.functions)
 
 
+def forget_listings(module):
+    """Or a stage would pay for them only where the one before has changed something."""
+    for function in module.functions:
+        for body in [function.body, *[each for stmt in statements(function.body) for each in bodies(stmt)]]:
+            body.listings.clear()
+
+
 def calls_by_stage(text):
     """For each statement that the stage is given: passes fuse the whole of a short program, and part of a long one."""
     calls = Counter()
 
     def counted(stage, work, *arguments):
-        for function in arguments[0].functions if isinstance(arguments[0], bufir.Module) else ():
-            statements(function.body)  # or it would pay for the listing only where the stage before changed something
+        if isinstance(arguments[0], bufir.Module):
+            forget_listings(arguments[0])
         with cProfile.Profile() as profile:
             value = work(*arguments)
         given = next(each for each in (*arguments, value) if isinstance(each, bufir.Module))
