@@ -1,5 +1,6 @@
 """`irtrial rfc new`, `update` and `check`, and the RFCs that ship."""
 
+import json
 import os
 import re
 import shutil
@@ -46,6 +47,15 @@ def test_new_numbers_proposals_and_overwrites_none(proposal):
     assert sorted(os.listdir("rfcs")) == ["0001-mine", "0002-next"]
     assert Path("docs/third/claims.yaml").is_file()
     assert (proposal / "rfc.md").read_text() == "my work"
+
+
+def test_a_report_lists_each_kernel_of_a_module(proposal):
+    kernel = '    @T.prim_func\n    def {}(A: T.Buffer((1,), "int32")):\n        A[0] = 1\n'
+    (proposal / "cases/two.py").write_text(f"@I.ir_module\nclass Module:\n{kernel.format('a')}{kernel.format('b')}")
+    (proposal / "claims.yaml").write_text(PASSING)
+    assert main(["rfc", "report", "rfcs", "--out", "out"]) == 0
+    programs = json.loads(Path("out/0001-mine.json").read_text())["programs"]
+    assert {"cases/two.py:Module.a", "cases/two.py:Module.b"} <= programs.keys()
 
 
 def test_check_notices_a_changed_verdict_or_figure(proposal, capsys):

@@ -147,7 +147,7 @@ def _program(row: Row) -> Json:
 
 
 def _listing(case: Case) -> Json:
-    bare = replace(case, id="-", program="", description="", tags=(), definition=None)
+    bare = replace(case, id="-", program="", description="", tags=(), definition=None, entry=None)
     rest = textwrap.dedent(dumps([bare]).split("\n", 2)[2])
     place = _portable(f"{case.path}:{case.place.line}") if case.origin.parts else ""
     return {"description": case.description, "place": place, "source": _clipped(case.program), "rest": _clipped(rest)}
