@@ -1,11 +1,11 @@
 """Arms that are not about loads and stores, bring their own nodes, or solve only some tasks."""
 
 import json
-import re
 import shutil
 from pathlib import Path
 
 import pytest
+import yaml
 
 from irtrial import shipped
 from irtrial.cli import main
@@ -13,7 +13,7 @@ from irtrial.study import figure, load_study, render_chart, render_text, run_stu
 from irtrial.study.judging.judge import judge
 from irtrial.study.report import references_of
 
-MANUAL = Path(__file__).parents[2] / "docs" / "study-folders.md"
+LETS = Path(__file__).with_name("lets_study.yaml")
 NESTED = Path("lets/tasks/double_lets/solutions/nested.py")
 
 
@@ -30,7 +30,7 @@ def write(files):
 
 @pytest.fixture
 def lets():
-    write(dict(re.findall(r"```\w+ file=(lets/\S+)\n(.*?)```", MANUAL.read_text(), re.DOTALL)))
+    write(yaml.safe_load(LETS.read_text()))
 
 
 def test_a_study_of_its_own_has_nothing_of_the_shipped_one(lets):
