@@ -114,8 +114,23 @@ def test_what_is_printed_is_compared(shown, output, is_right):
     assert (not fault_of(Command("", 1, shown), 1, output)) is is_right
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def prose_of(page):
+    return FENCE.sub("", page.read_text(encoding="utf-8"))
+
+
+def anchors_of(page):
+    """A clause of the spec states its anchor. Any other heading has the one that GitHub makes of its words."""
+    for heading, stated in re.findall(r"^#+ (.*?)(?: \{#(\S+)\})?$", prose_of(page), re.MULTILINE):
+        yield stated or re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+
+
+def leads_somewhere(page, link):
+    path, _, anchor = link.partition("#")
+    target = page.parent / path if path else page
+    return target.exists() and (not anchor or anchor in anchors_of(target))
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
-    prose = FENCE.sub("", page.read_text(encoding="utf-8"))
-    links = re.findall(r"\]\((?!https?:)([^)#\s]+)[^)]*\)", re.sub(r"`[^`\n]*`", "", prose))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    links = re.findall(r"\]\((?!https?:)([^)\s]+)\)", re.sub(r"`[^`\n]*`", "", prose_of(page)))
+    assert [link for link in links if not leads_somewhere(page, link)] == []
