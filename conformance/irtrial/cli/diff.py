@@ -1,15 +1,12 @@
 """Compare result files of `irtrial run --json`, case by case: their statuses and their outputs."""
 
-from __future__ import annotations
-
 import argparse
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from irtrial.cli.shared import common
-
-if TYPE_CHECKING:
-    from irtrial.runner.reports.result_files import SavedResult
+from irtrial.runner import Kind, Status
+from irtrial.runner.reports.render import printable
+from irtrial.runner.reports.result_files import SavedResult, changes, read_result_file
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -19,11 +16,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from irtrial.runner.reports.render import printable
-    from irtrial.runner.reports.result_files import read_results
-
-    first = read_results(args.old)
-    pairs = [(path, first, read_results(path)) for path in args.new]
+    first = read_result_file(args.old).cases
+    pairs = [(path, first, read_result_file(path).cases) for path in args.new]
     if args.common:
         pairs = [(path, _shared(old, new, path), _shared(new, old, path)) for path, old, new in pairs]
     status = common.PASSED
@@ -39,9 +33,6 @@ def execute(args: argparse.Namespace) -> int:
 
 def _compared(old: dict[str, SavedResult], new: dict[str, SavedResult]) -> tuple[list[str], bool]:
     """What to print, and whether the runs agree. That a case ran in neither says nothing of what it computes."""
-    from irtrial.runner import Kind, Status
-    from irtrial.runner.reports.result_files import changes
-
     found = dict(changes(old, new))
     total = len(old.keys() | new.keys())
     alike = {case_id: case for case_id, case in new.items() if case_id not in found}

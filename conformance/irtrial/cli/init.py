@@ -2,8 +2,10 @@
 
 import argparse
 import shlex
+from dataclasses import replace
 from pathlib import Path
 
+from irtrial.cases.starter import STARTER
 from irtrial.cli.shared import common
 
 
@@ -13,8 +15,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from irtrial.cases.starter import STARTER
-
     path: Path = args.file
     if path.suffix.lower() not in (".yaml", ".yml") and (path.is_dir() or not path.suffix):
         path /= "cases.yaml"
@@ -34,8 +34,6 @@ def execute(args: argparse.Namespace) -> int:
 
 
 def _from_kernels(source: str, name: str) -> str:
-    from dataclasses import replace
-
     from irtrial.cases import dumps
     from irtrial.cases.sources import each_entry, load_kernels, parse_or_refuse
     from irtrial.recording import further_cases

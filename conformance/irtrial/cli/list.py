@@ -3,6 +3,8 @@
 import argparse
 
 from irtrial.cli.shared import common
+from irtrial.cli.shared.selection import selected_cases
+from irtrial.runner.reports.render import printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -11,9 +13,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from irtrial.cli.shared.selection import selected_cases
-    from irtrial.runner.reports.render import printable
-
     for case in selected_cases(args):
         details = [str(case.place), ",".join(case.tags), ",".join(case.clauses)] if args.verbose else []
         print(printable("\t".join([case.id, *details])))

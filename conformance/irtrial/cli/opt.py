@@ -1,17 +1,18 @@
 """Run passes over a TVMScript file and print the result. What each pass makes is verified."""
 
-from __future__ import annotations
-
 import argparse
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from bufir.errors import IRError
+from bufir.passes import PASSES, trace_passes
+from irtrial.cases import Case, Place
+from irtrial.cases.entries import each_entry
+from irtrial.cases.model import Origin
 from irtrial.cli.shared import common, outputs, printing
-
-if TYPE_CHECKING:
-    from irtrial.cases import Case
-    from irtrial.runner.judging.stages import Cursor
+from irtrial.cli.shared.loading import load_pass
+from irtrial.files import write_text
+from irtrial.runner.judging.stages import Cursor
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -35,11 +36,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from bufir.passes import PASSES
-    from irtrial.cli.shared.loading import load_pass
-    from irtrial.files import write_text
-    from irtrial.runner.judging.stages import Cursor
-
     if args.list_passes:
         print("\n".join(PASSES.names()))
         return common.PASSED
@@ -66,10 +62,7 @@ def execute(args: argparse.Namespace) -> int:
 
 
 def _programs(file: str, definition: str | None) -> list[Case]:
-    from bufir.errors import IRError
     from bufir.script import definitions
-    from irtrial.cases import Case, Place
-    from irtrial.cases.model import Origin
     from irtrial.cases.yaml.document import read_text
 
     if Path(file).suffix in (".yaml", ".yml"):
@@ -89,8 +82,6 @@ def _programs(file: str, definition: str | None) -> list[Case]:
 
 def _without_relax(case: Case) -> list[Case]:
     """A module that has Relax functions cannot be read whole, so each of its kernels is taken by itself."""
-    from irtrial.cases.entries import each_entry
-
     parts = each_entry([case])
     if not (relax := [each.kernel for each in parts if each.is_relax]):
         return [case]
@@ -99,8 +90,6 @@ def _without_relax(case: Case) -> list[Case]:
 
 
 def _optimised(case: Case, names: list[str], cursor: Cursor, args: argparse.Namespace) -> str:
-    from bufir.passes import trace_passes
-
     module = case.parse(cursor.encoding)
     for name in names:
         cursor.enter(name)

@@ -1,20 +1,20 @@
 """Write the oracle's outputs, or the IR after a case's passes, into its `expect`. Nothing else changes."""
 
-from __future__ import annotations
-
 import argparse
 import codecs
 import sys
-from functools import partial
+from difflib import unified_diff
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from bufir.errors import IRError
+from irtrial.cases import Case, CaseError
 from irtrial.cli.shared import common
 from irtrial.cli.shared.progress import progress
+from irtrial.cli.shared.selection import selected_cases
 from irtrial.files import require_writable, write_text
-
-if TYPE_CHECKING:
-    from irtrial.cases import Case, CaseError
+from irtrial.runner.reports.render import printable
+from irtrial.runner.workers.pool import Lost, map_jobs
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -26,11 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from irtrial.cases import CaseError
     from irtrial.cases.yaml.document import read_bytes
-    from irtrial.cli.shared.selection import selected_cases
-    from irtrial.runner.reports.render import printable
-    from irtrial.runner.workers.pool import Lost, map_jobs
 
     if not args.paths:
         raise common.UsageError("name the case files or folders to record")
@@ -41,7 +37,7 @@ def execute(args: argparse.Namespace) -> int:
     contents = {path: read_bytes(path) for path in dict.fromkeys(case.path for case in cases)}
     outcomes = {}
     with progress(len(cases), "case") as advance:
-        for index, outcome in map_jobs(partial(_change, cases, args), range(len(cases)), workers=args.jobs):
+        for index, outcome in map_jobs(lambda at: _change(cases[at], args), range(len(cases)), workers=args.jobs):
             outcomes[index] = outcome
             advance()
     changes: dict[str, dict[str, Any]] = {}
@@ -77,14 +73,9 @@ def execute(args: argparse.Namespace) -> int:
     return common.FAILED if failed else common.PASSED
 
 
-def _change(
-    cases: list[Case], args: argparse.Namespace, index: int
-) -> tuple[dict[str, Any], list[str]] | str | CaseError:
-    from bufir.errors import IRError
-    from irtrial.cases import CaseError
+def _change(case: Case, args: argparse.Namespace) -> tuple[dict[str, Any], list[str]] | str | CaseError:
     from irtrial.recording import ir_change, outputs_change
 
-    case = cases[index]
     try:
         return (ir_change(case), []) if args.ir else outputs_change(case, args.max_steps)
     except IRError as error:
@@ -103,8 +94,6 @@ def _edited(path: str, content: bytes, changes: dict[str, Any]) -> str:
 
 
 def _write(path: str, content: bytes, text: str, dry_run: bool) -> None:
-    from difflib import unified_diff
-
     if dry_run:
         print(*unified_diff(content.decode().splitlines(), text.splitlines(), path, path, lineterm=""), sep="\n")
     elif Path(path).read_bytes() != content:

@@ -6,6 +6,7 @@ Exits with 0 if every failure was reduced, and with 1 if nothing fails or a fail
 import argparse
 
 from irtrial.cli.shared import common, findings
+from irtrial.cli.shared.selection import selected_cases
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -17,7 +18,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from irtrial.cli.shared.selection import selected_cases
     from irtrial.fuzz import Finding
     from irtrial.fuzz.faults import SECONDS, is_reducible, without_expectations
     from irtrial.fuzz.reach import traits_of

@@ -3,16 +3,22 @@
 from __future__ import annotations
 
 import argparse
-import os
 import re
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bufir.collector import collector_paused
 from irtrial.cli.shared import outputs
-from irtrial.cli.shared.common import FAILED, PASSED, UsageError, add_jobs
+from irtrial.cli.shared.common import FAILED, PASSED, UsageError, add_command, add_jobs
+from irtrial.cli.shared.rerun import shell_command
+from irtrial.evidence.scaffold import starter_files
+from irtrial.files import write_json, write_text
+from irtrial.runner import Options
+from irtrial.runner.reports.render import printable
+from irtrial.runner.reports.result_files import read_result_file
 
 if TYPE_CHECKING:
     from irtrial.evidence.claims import Review, Rfc
@@ -25,12 +31,7 @@ _MAX_DIFF_LINES = 60
 
 def configure(parser: argparse.ArgumentParser) -> None:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-
-    def command(name: str, action: Callable[[argparse.Namespace], int], summary: str) -> argparse.ArgumentParser:
-        added = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-        added.set_defaults(action=action)
-        return added
-
+    command = partial(add_command, commands)
     new = command("new", _new, "start a proposal")
     new.add_argument("name", metavar="NAME", help="makes rfcs/NNNN-NAME; a path with a / is taken as it is")
     new.add_argument("--kind", choices=_KINDS, help="start from a small change of this kind that runs, with evidence")
@@ -66,8 +67,6 @@ def execute(args: argparse.Namespace) -> int:
 def _new(args: argparse.Namespace) -> int:
     from irtrial.evidence.claims import review
     from irtrial.evidence.experiments import Session
-    from irtrial.evidence.scaffold import starter_files
-    from irtrial.files import write_text
 
     path = _new_folder(args.name)
     for name, text in starter_files(path.name, args.kind).items():
@@ -136,7 +135,6 @@ def _update(args: argparse.Namespace) -> int:
 def _write_evidence(review: Review) -> None:
     from irtrial.evidence.folder import CHART
     from irtrial.evidence.reports.record import generated_files
-    from irtrial.files import write_text
 
     folder = review.rfc.folder
     for name, text in generated_files(review).items():
@@ -151,10 +149,7 @@ def _report(args: argparse.Namespace) -> int:
     from irtrial.evidence.reports.data import full_report
     from irtrial.evidence.reports.markdown import pull_request
     from irtrial.evidence.reports.record import differences
-    from irtrial.files import write_json, write_text
-    from irtrial.runner import Options
     from irtrial.runner.reports.formats import environment
-    from irtrial.runner.reports.result_files import read_result_file
 
     rfcs = _read(args.paths, session := _session(args))
     files = {str(path): read_result_file(path) for given in args.results for path in _result_files(given)}
@@ -196,8 +191,7 @@ def _make_room(out: Path, rfcs: Sequence[Rfc]) -> None:
 def _command(args: argparse.Namespace, rfc: Rfc) -> str:
     words = ["irtrial", "rfc", "report", *[str(rfc.folder.path)] * bool(args.paths), "--out", str(args.out)]
     words += ["--allow-code"] * args.allow_code + ["--results"] * bool(args.results) + list(map(str, args.results))
-    compiler = os.environ.get("CC")
-    return (f"CC={shlex.quote(compiler)} " if compiler else "") + shlex.join(words)
+    return shell_command(words)
 
 
 def _read(paths: Sequence[Path], session: Session) -> list[Rfc]:
@@ -213,7 +207,7 @@ def _read(paths: Sequence[Path], session: Session) -> list[Rfc]:
 
 def _session(args: argparse.Namespace) -> Session:
     from irtrial.evidence.experiments import Session
-    from irtrial.runner import Options, check_options
+    from irtrial.runner import check_options
 
     check_options(Options())
     return Session(args.allow_code, args.jobs)
@@ -236,6 +230,4 @@ def _print_review(review: Review, state: str, *, in_full: bool) -> None:
 
 
 def _print(*lines: str) -> None:
-    from irtrial.runner.reports.render import printable
-
     print(printable("\n".join(lines)), flush=True)

@@ -1,16 +1,16 @@
 """Print a case's program as it is parsed or after any pass, as TVMScript, as a tree of nodes, or as C."""
 
-from __future__ import annotations
-
 import argparse
-from typing import TYPE_CHECKING
 
+from bufir.ir import Module
+from bufir.passes import run_passes
+from irtrial.cases import Case
 from irtrial.cli.shared import common, printing
-
-if TYPE_CHECKING:
-    from bufir.ir import Module
-    from irtrial.cases import Case
-    from irtrial.runner.judging.stages import Cursor
+from irtrial.cli.shared.loading import load_pass
+from irtrial.cli.shared.selection import selected_cases
+from irtrial.runner.judging.preparation import prepare
+from irtrial.runner.judging.stages import Cursor
+from irtrial.runner.reports.render import printable
 
 _MOMENTS = ("parse", "schedule", "passes", "lowering")
 
@@ -27,11 +27,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from irtrial.cli.shared.loading import load_pass
-    from irtrial.cli.shared.selection import selected_cases
-    from irtrial.runner.judging.stages import Cursor
-    from irtrial.runner.reports.render import printable
-
     if args.c and args.after:
         raise common.UsageError("--c prints the end of the lowering, so it does not go with --after")
     lowering = printing.lowering(args)
@@ -53,9 +48,6 @@ def execute(args: argparse.Namespace) -> int:
 
 
 def _program_after(after: str, case: Case, lowering: tuple[str, ...], cursor: Cursor) -> Module:
-    from bufir.passes import run_passes
-    from irtrial.runner.judging.preparation import prepare
-
     if after == "parse":
         return case.parse(cursor.encoding)
     whole = (*case.passes, *lowering)

@@ -4,6 +4,7 @@ import argparse
 import sys
 
 from irtrial.cli.shared import common, outputs
+from irtrial.files import write_json
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -12,7 +13,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from irtrial.files import write_json
     from irtrial.spec import coverage
 
     cited_by, faults = coverage()

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from irtrial.cli.shared import outputs
-from irtrial.cli.shared.common import FAILED, PASSED, UsageError, add_jobs
+from irtrial.cli.shared.common import FAILED, PASSED, UsageError, add_command, add_jobs
 from irtrial.cli.study_tickets import check_tickets, one_of, simulate, take_ticket
+from irtrial.files import write_json, write_text
 
 if TYPE_CHECKING:
     from irtrial.study.model import Json, Solution, Study
@@ -38,7 +39,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(title="instead of running the study", metavar="[COMMAND]")
 
     summary = "score solutions of your own, and record the attempt"
-    attempt = actions.add_parser("try", help=summary, description=summary, allow_abbrev=False)
+    attempt = add_command(actions, "try", _try, summary)
     attempt.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a solution, or a folder of them")
     attempt.add_argument("--task", help="default: the file's name, or else the function that it defines")
     attempt.add_argument("--arm", help="default: the arm whose module the file imports")
@@ -53,17 +54,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     attempt.add_argument(
         "--json", type=outputs.SCORES, default=argparse.SUPPRESS, metavar="FILE", help="write the scores"
     )
-    _add_folders(attempt, "more_folders")
-    attempt.set_defaults(action=_try)
 
     summary = "print all that an author gets: instructions, one arm's guide and the statements"
-    packet = actions.add_parser("packet", help=summary, description=summary, allow_abbrev=False)
+    packet = add_command(actions, "packet", _packet, summary)
     packet.add_argument("arm", metavar="ARM")
-    _add_folders(packet, "more_folders")
-    packet.set_defaults(action=_packet)
 
     summary = "hand out a maintenance ticket in an assigned arm, time it, and record the attempt"
-    ticket = actions.add_parser("ticket", help=summary, description=summary, allow_abbrev=False)
+    ticket = add_command(actions, "ticket", take_ticket, summary)
     ticket.add_argument("--author", type=_author, required=True, metavar="NAME")
     ticket.add_argument("--written-by", choices=("person", "model"), help="default: person")
     ticket.add_argument("--dir", type=outputs.folder, help="an empty folder to work in (default: AUTHOR-TICKET)")
@@ -71,19 +68,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
     ticket.add_argument("--arm", help="for whoever runs a trial: the arm of a new author")
     ticket.add_argument("--give-up", action="store_true", help="hand a ticket back unchanged, as a failure")
     _add_record(ticket)
-    _add_folders(ticket, "more_folders")
-    ticket.set_defaults(action=take_ticket)
 
     summary = "check that each ticket is still to be solved, can be solved, and catches a slip of direction"
-    check = actions.add_parser("check-tickets", help=summary, description=summary, allow_abbrev=False)
+    check = add_command(actions, "check-tickets", check_tickets, summary)
     check.add_argument("rounds", nargs="*", metavar="ROUND", help="default: all")
-    _add_folders(check, "more_folders")
-    check.set_defaults(action=check_tickets)
+    for each in (attempt, packet, ticket, check):
+        _add_folders(each, "more_folders")
 
     summary = "show the error rate and the power of the ticket trial's test, on made-up trials"
-    simulation = actions.add_parser("simulate", help=summary, description=summary, allow_abbrev=False)
+    simulation = add_command(actions, "simulate", simulate, summary)
     simulation.add_argument("--trials", type=int, default=1000, metavar="N", help="default: 1000")
-    simulation.set_defaults(action=simulate)
 
 
 def execute(args: argparse.Namespace) -> int:
@@ -110,7 +104,6 @@ def _author(text: str) -> str:
 
 
 def _run(study: Study, args: argparse.Namespace) -> int:
-    from irtrial.files import write_json, write_text
     from irtrial.study import render_chart, render_text, run_study
 
     if args.only:
@@ -131,7 +124,6 @@ def _packet(study: Study, args: argparse.Namespace) -> int:
 
 
 def _try(study: Study, args: argparse.Namespace) -> int:
-    from irtrial.files import write_json
     from irtrial.study.judging.attempts import attempt_record, keep
     from irtrial.study.judging.judge import judge
     from irtrial.study.measures import effort

@@ -9,7 +9,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from irtrial.cases.errors import alternatives
 from irtrial.cli.shared.common import FAILED, PASSED, UsageError
+from irtrial.study.tickets.simulation import AUTHORS, TICKETS, WORLDS, detection_rate
 
 if TYPE_CHECKING:
     from irtrial.study.model import Study
@@ -96,7 +98,6 @@ def check_tickets(study: Study, args: argparse.Namespace) -> int:
 
 def simulate(study: Study, args: argparse.Namespace) -> int:
     from irtrial.study.tables import table
-    from irtrial.study.tickets.simulation import AUTHORS, TICKETS, WORLDS, detection_rate
 
     if args.trials < 1:
         raise UsageError("--trials must be at least 1")
@@ -108,8 +109,6 @@ def simulate(study: Study, args: argparse.Namespace) -> int:
 
 
 def one_of(noun: str, name: str, known: list[str]) -> str:
-    from irtrial.cases.errors import alternatives
-
     if name not in known:
         raise UsageError(f"there is no {noun} `{name}`; {alternatives(name, known)}")
     return name

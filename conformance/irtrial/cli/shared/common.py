@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import math
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -39,6 +40,13 @@ def shard(text: str) -> tuple[int, int]:
 
 def comma_separated(text: str) -> list[str]:
     return text.replace(",", " ").split()
+
+
+def add_command(commands: Any, name: str, action: Callable[..., int], summary: str) -> argparse.ArgumentParser:
+    """A subcommand. `commands` is what `add_subparsers` gave."""
+    parser: argparse.ArgumentParser = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+    parser.set_defaults(action=action)
+    return parser
 
 
 def add_jobs(parser: argparse.ArgumentParser) -> None:

@@ -6,17 +6,18 @@ import argparse
 import os
 import sys
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
+from irtrial import files, fuzz
+from irtrial.cases import Case, CaseError
 from irtrial.cli.shared import common, outputs
 from irtrial.cli.shared.progress import progress
 from irtrial.cli.shared.rerun import rerun_command
-
-if TYPE_CHECKING:
-    from irtrial.cases import Case
-    from irtrial.fuzz import Fault, Finding, Plan, Tally
-    from irtrial.runner import Options
+from irtrial.runner import Failure, Options, Result, render_failure
+from irtrial.runner.reports.render import printable
 
 DEFAULT_PROGRAMS = 1000
 _MOST_PROGRAM_LINES = 30
@@ -24,7 +25,7 @@ _MOST_PROGRAM_LINES = 30
 
 class Saved(NamedTuple):
     path: Path
-    fault: Fault
+    fault: fuzz.Fault
 
 
 def add_output(parser: argparse.ArgumentParser) -> None:
@@ -57,48 +58,41 @@ def add_campaign(parser: argparse.ArgumentParser, *, prove_every: int) -> None:
     parser.add_argument("--json", type=outputs.CAMPAIGN, metavar="FILE", help="write the results as JSON")
 
 
-def campaign(plan: Plan, args: argparse.Namespace, cases: Sequence[Case] | None = None) -> Tally:
+def campaign(plan: fuzz.Plan, args: argparse.Namespace, cases: Sequence[Case] | None = None) -> fuzz.Tally:
     """Over the programs that the options of `add_campaign` ask for, or over all of `cases`."""
-    from irtrial.fuzz import run_campaign
-
     programs = args.programs or (None if args.seconds else DEFAULT_PROGRAMS)
     programs, seconds = (len(cases), None) if cases is not None else (programs, args.seconds)
     with progress(programs, "program") as advance:
-        return run_campaign(
+        return fuzz.run_campaign(
             plan, programs, seconds=seconds, workers=args.jobs, scheduler=args.scheduler, advance=advance, cases=cases
         )
 
 
 def save_faults(
-    findings: Iterable[Finding], options: Options, args: argparse.Namespace, *, seconds: float | None
+    findings: Iterable[fuzz.Finding], options: Options, args: argparse.Namespace, *, seconds: float | None
 ) -> tuple[list[Saved], bool]:
     """Reduce for up to `seconds` a fault, or not at all, then write and print. Also says if Ctrl-C cut it short."""
-    from irtrial.fuzz import find_faults
-
-    faults: list[Fault] = []
+    faults: list[fuzz.Fault] = []
     interrupted = False
 
-    def keep(standing: list[Fault]) -> None:
+    def keep(standing: list[fuzz.Fault]) -> None:
         if standing and not faults and seconds:
             print("reducing; Ctrl-C keeps the cases as they stand", file=sys.stderr)
         faults[:] = standing
 
     try:
-        find_faults(findings, options, workers=args.jobs, seconds=seconds or 0, progress=keep)
+        fuzz.find_faults(findings, options, workers=args.jobs, seconds=seconds or 0, progress=keep)
     except KeyboardInterrupt:
         interrupted = True
     return [_save(fault, args) for fault in faults], interrupted
 
 
-def _save(fault: Fault, args: argparse.Namespace) -> Saved:
-    from irtrial.cases import CaseError, load_file
-    from irtrial.files import write_text
+def _save(fault: fuzz.Fault, args: argparse.Namespace) -> Saved:
+    from irtrial.cases import load_file
     from irtrial.fuzz.report import as_file, file_stem
-    from irtrial.runner import Result, render_failure
-    from irtrial.runner.reports.render import printable
 
-    stem, number = file_stem(fault), 1
-    while True:
+    stem = file_stem(fault)
+    for number in count(1):
         name = stem if number == 1 else f"{stem}-{number}"
         path = Path(os.path.relpath(args.out / f"{name}.yaml"))
         rerun = rerun_command(args, str(path))
@@ -106,8 +100,7 @@ def _save(fault: Fault, args: argparse.Namespace) -> Saved:
         # An earlier campaign's file may be the only record of another fault.
         if not path.exists() or path.read_bytes() == text.encode():
             break
-        number += 1
-    write_text(path, text)
+    files.write_text(path, text)
     try:
         (case,) = load_file(path)
     except CaseError:
@@ -118,15 +111,14 @@ def _save(fault: Fault, args: argparse.Namespace) -> Saved:
     return Saved(path, fault)
 
 
-def _brief(fault: Fault) -> Any:
+def _brief(fault: fuzz.Fault) -> Failure:
     """Without the IR and the C, which the rerun shows. The span of a half-reduced case is of another text."""
-    from dataclasses import replace
-
     return replace(fault.failure, listings=(), place=None, span=fault.failure.span if fault.reduced else None)
 
 
-def write_json(args: argparse.Namespace, plan: Plan, tally: Tally, saved: Sequence[Saved], **more: Any) -> None:
-    from irtrial import files
+def write_json(
+    args: argparse.Namespace, plan: fuzz.Plan, tally: fuzz.Tally, saved: Sequence[Saved], **more: Any
+) -> None:
     from irtrial.runner.reports.formats import environment
 
     failures = [

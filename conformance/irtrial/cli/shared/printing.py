@@ -1,17 +1,16 @@
 """What `show` and `opt` share: the forms in which a program prints, and reporting why it cannot."""
 
-from __future__ import annotations
-
 import argparse
 import sys
-from typing import TYPE_CHECKING
 
+from bufir.encodings import ENCODINGS
+from bufir.ir import Module
+from bufir.passes.pipeline import pass_names
+from bufir.target import Target
+from irtrial.cases import Case
 from irtrial.cli.shared import common
-
-if TYPE_CHECKING:
-    from bufir.ir import Module
-    from irtrial.cases import Case
-    from irtrial.runner.judging.stages import Cursor
+from irtrial.runner import Result, render_failure
+from irtrial.runner.judging.stages import Cursor
 
 
 def add_forms(parser: argparse.ArgumentParser) -> None:
@@ -24,10 +23,6 @@ def add_forms(parser: argparse.ArgumentParser) -> None:
 
 def lowering(args: argparse.Namespace) -> tuple[str, ...]:
     """The target's passes. Refuses a bad `--target` or `--encoding` before any program is read."""
-    from bufir.encodings import ENCODINGS
-    from bufir.passes.pipeline import pass_names
-    from bufir.target import Target
-
     ENCODINGS.require(args.encoding)
     return pass_names(Target.of(args.target))
 
@@ -38,7 +33,6 @@ def printed(module: Module, args: argparse.Namespace) -> str:
 
     if args.c:
         from bufir.codegen import emit
-        from bufir.target import Target
 
         return emit(module, Target.of(args.target)).source.rstrip()
     return (node_tree(module) if args.tree else str(module)).rstrip()
@@ -46,8 +40,6 @@ def printed(module: Module, args: argparse.Namespace) -> str:
 
 def report(case: Case, cursor: Cursor, error: Exception) -> int:
     """Print why a program could not be printed, and give the exit status."""
-    from irtrial.runner import Result, render_failure
-
     failure = cursor.failure_of(error)
     print(render_failure(case, Result(case.id, failure.kind.status, failure)), file=sys.stderr)
     return common.MISUSED if cursor.stage in ("parse", "schedule") else common.FAILED

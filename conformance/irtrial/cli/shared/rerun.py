@@ -26,5 +26,9 @@ def rerun_command(args: argparse.Namespace, path: str | None, *more: tuple[str, 
         if value is not None:
             words += [f"{flag}={value}"] if str(value).startswith("-") else [flag, str(value)]
     words += ["--verify-each"] * args.verify_each + ["--no-cache"] * args.no_cache
+    return shell_command(words)
+
+
+def shell_command(words: list[str]) -> str:
     compiler = os.environ.get("CC")
     return (f"CC={shlex.quote(compiler)} " if compiler else "") + shlex.join(words)

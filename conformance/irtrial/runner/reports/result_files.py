@@ -24,10 +24,6 @@ class ResultFile(NamedTuple):
     cases: dict[str, SavedResult]
 
 
-def read_results(path: Path) -> dict[str, SavedResult]:
-    return read_result_file(path).cases
-
-
 def read_result_file(path: Path) -> ResultFile:
     try:
         data = json.loads(path.read_bytes())
