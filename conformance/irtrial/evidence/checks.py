@@ -13,7 +13,7 @@ from irtrial.evidence.designs.design import TODAY
 from irtrial.evidence.designs.exercise import Uses, exercised_by
 from irtrial.evidence.experiments import Experiments
 from irtrial.evidence.findings import Cell, Finding, Row, Verdict, combined, counted, listed
-from irtrial.evidence.outcomes import KINDS, SLIPS, Outcome, case_outcome, is_broken_by, test_outcome
+from irtrial.evidence.outcomes import KINDS, SLIPS, Outcome, case_outcome, is_broken_by
 from irtrial.evidence.proposal import Alternative
 from irtrial.evidence.scope import CitedTest, Scope
 from irtrial.evidence.selection import SELECTION, SELECTORS, describe_selection, matching, one_or_more
@@ -108,7 +108,7 @@ class Subjects:
                 raise cited.field.error(f"{quoted(cited.field.text())} is no test", alternatives(cited.node, tested))
             for node in nodes:
                 one = tested[node]
-                yield Observed(f"{cited.file.name}::{node}", [test_outcome(one)], None, one.source, one.uses)
+                yield Observed(f"{cited.file.name}::{node}", [one.outcome], None, one.source, one.uses)
 
 
 @dataclass(frozen=True)

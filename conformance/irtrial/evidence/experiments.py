@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from bufir.target import Target
 from irtrial.cases import Case, Expect, dumps
@@ -15,12 +15,10 @@ from irtrial.evidence.designs.manifest import Manifest, manifest_of
 from irtrial.evidence.findings import NotShown
 from irtrial.evidence.folder import Folder
 from irtrial.evidence.proposal import Alternative, Proposal
+from irtrial.evidence.testing import Tested, run_tests
 from irtrial.runner import Options, Result, Status, run_cases
 from irtrial.runner.reports.result_files import ResultFile
 from irtrial.runner.workers.pool import usable_cores
-
-if TYPE_CHECKING:
-    from irtrial.evidence.testing import Tested
 
 _CASES_PER_WORKER = 20
 _HARMLESS_OPTION = re.compile(r"-O.|-g|-march=[\w.-]+|-fsanitize=.*")
@@ -129,9 +127,7 @@ class Experiments:
             ]
         return by_target
 
-    def tests(self, file: Path, alternative: Alternative | None) -> list["Tested"]:
-        from irtrial.evidence.testing import run_tests
-
+    def tests(self, file: Path, alternative: Alternative | None) -> list[Tested]:
         self.require_code("the proposal's tests")
         design = self.design(alternative)
         return self.once(design, ("tests", file), lambda: run_tests(file, self.folder.path, design))

@@ -1,7 +1,7 @@
 """Evidence from a seeded run of the fuzzer."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from bufir.passes import PASSES
 from irtrial.cases.yaml.document import Field
@@ -12,10 +12,8 @@ from irtrial.evidence.findings import Finding, Row, Verdict, combined, counted, 
 from irtrial.evidence.outcomes import is_broken_by
 from irtrial.evidence.proposal import Alternative
 from irtrial.evidence.scope import Scope
+from irtrial.fuzz import Plan, Tally, run_campaign
 from irtrial.runner import Options, Result, Status, render_failure
-
-if TYPE_CHECKING:
-    from irtrial.fuzz import Tally
 
 MAX_PROGRAMS = 1_000_000
 _MAX_SHOWN = 10
@@ -65,8 +63,6 @@ class Fuzzing:
         )
 
     def judge(self, experiments: Experiments) -> Finding:
-        from irtrial.fuzz import Plan, run_campaign
-
         design = experiments.design(self.alternative, self.options.targets)
         plan, workers = Plan(self.seed, self.options, self.own_pass), experiments.session.workers
         tally = experiments.once(design, self, lambda: run_campaign(plan, self.programs, workers=workers))
@@ -91,7 +87,7 @@ class Fuzzing:
         rows.sort(key=lambda row: row.verdict is not Verdict.REFUTED)
         return Finding(combined(verdicts), summary, detail, tuple(rows[:_MAX_SHOWN]), exercised=exercised)
 
-    def _rows(self, experiments: Experiments, design: Design, tally: "Tally") -> list[Row]:
+    def _rows(self, experiments: Experiments, design: Design, tally: Tally) -> list[Row]:
         """A program that is undefined is the generator's fault, unless it is defined without the change."""
         results = [Result(each.case.id, each.failure.kind.status, each.failure) for each in tally.findings]
         errors = [each.case for each in tally.findings if each.failure.kind.status is not Status.FAILED]

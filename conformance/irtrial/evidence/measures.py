@@ -10,6 +10,7 @@ from irtrial.cases.yaml.document import Field
 from irtrial.evidence.experiments import Experiments
 from irtrial.evidence.findings import Finding, NotShown, Verdict, listed
 from irtrial.evidence.scope import Scope
+from irtrial.study.figures import figure_name, figure_texts, parts_of, why_missing
 
 _RELATIONS: dict[str, Callable[[float, float], bool]] = {
     "at_least": operator.ge,
@@ -62,8 +63,6 @@ class Threshold:
 
     @property
     def test(self) -> str:
-        from irtrial.study.figures import figure_name, figure_texts
-
         path = self.figure.text()
         bounds = [
             f"{key.replace('_', ' ').replace('equals', 'equal to')} "
@@ -74,8 +73,6 @@ class Threshold:
         return f"{name[0].upper()}{name[1:]} is {' and '.join(bounds)}."
 
     def judge(self, experiments: Experiments) -> Finding:
-        from irtrial.study.figures import figure_texts
-
         study = _sound_study(experiments)
         value = _number(study, self.figure)
         limits = {key: _number(study, each) if isinstance(each, Field) else each for key, each in self.bounds.items()}
@@ -94,19 +91,13 @@ def _sound_study(experiments: Experiments) -> dict[str, Any]:
 
 def _number(study: dict[str, Any], path: Field) -> float:
     """A list counts as its length."""
-    from irtrial.study.figures import figure, why_missing
-
-    steps = path.text().split(".")
     value: Any = study
-    for depth, step in enumerate(steps, 1):
+    for step in path.text().split("."):
         if value is None:
             break
-        try:
-            value = figure(study, ".".join(steps[:depth]))
-        except KeyError:
-            items = value if isinstance(value, list) else ()
-            known = value if isinstance(value, dict) else [i["id"] for i in items if isinstance(i, dict) and "id" in i]
-            raise path.error(f"the study has no figure {quoted(path.text())}", alternatives(step, known)) from None
+        if step not in (parts := parts_of(value)):
+            raise path.error(f"the study has no figure {quoted(path.text())}", alternatives(step, parts))
+        value = parts[step]
     if value is None:
         raise NotShown(why_missing(study, path.text()))
     if not isinstance(value, int | float | list):

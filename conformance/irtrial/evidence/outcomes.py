@@ -1,14 +1,11 @@
 """What one run of a case or a test says about a design."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from bufir import codes
 from irtrial.cases import Case, CaseError
 from irtrial.evidence.findings import Verdict
 from irtrial.runner import Failure, Kind, Result, Status, render_failure
-
-if TYPE_CHECKING:
-    from irtrial.evidence.testing import Tested
 
 _NO_REASON = (Kind.MALFORMED, Kind.UNSUPPORTED, Kind.NOT_APPLICABLE, Kind.INTERNAL_ERROR, Kind.UNEXPECTED_PASS)
 KINDS = [kind.value for kind in Kind if kind not in _NO_REASON]
@@ -87,9 +84,3 @@ def _tells_of_the_design(failure: Failure) -> bool:
     if failure.kind is Kind.UNSUPPORTED:
         return failure.code in _REFUSALS and not is_cut_short(failure)
     return failure.kind not in _NO_REASON and all(each.title != "innermost calls" for each in failure.listings)
-
-
-def test_outcome(tested: "Tested") -> Outcome:
-    if tested.status == "failed" and tested.raised and tested.raised not in SLIPS:
-        return Outcome(Status.FAILED, (tested.raised,), tested.message, tested.report)
-    return Outcome(Status.ERROR if tested.status == "failed" else Status(tested.status), (), "", tested.report)

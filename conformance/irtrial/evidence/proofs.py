@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from bufir.errors import IRError
 from bufir.passes import PASSES, run_passes
 from bufir.schedule import apply_steps
 from irtrial.cases import Case, CaseError
 from irtrial.cases.yaml.document import Field
+from irtrial.equiv.rewrites import Standing, prove_rewrite
 from irtrial.evidence.designs.exercise import exercised_by
 from irtrial.evidence.experiments import Experiments
 from irtrial.evidence.findings import Finding, Row, Verdict, counted, listed
@@ -20,9 +21,6 @@ from irtrial.evidence.selection import SELECTION, SELECTORS
 from irtrial.runner import Options, Status
 from irtrial.runner.implementation import open_implementation
 from irtrial.runner.workers.pool import Lost, map_jobs
-
-if TYPE_CHECKING:
-    from irtrial.equiv.rewrites import Standing
 
 
 @dataclass(frozen=True)
@@ -60,8 +58,6 @@ class Proved:
         )
 
     def judge(self, experiments: Experiments) -> Finding:
-        from irtrial.equiv.rewrites import Standing
-
         design, session = experiments.design(self.alternative, self.options.targets), experiments.session
         cases = [case for case in self.cases if not case.expect.error]
         results = session.results(design, cases, self.options)
@@ -94,10 +90,8 @@ class Proved:
 
 def _standings(
     cases: Sequence[Case], encoding: str, options: Options, own_pass: str | None, workers: int
-) -> list["Standing | None"]:
+) -> list[Standing | None]:
     """None for a program that is left as it is."""
-    from irtrial.equiv.rewrites import Standing, prove_rewrite
-
     with open_implementation(options) as impl:
         pipelines = [[own_pass]] if own_pass else list({tuple(impl.lowering(each)): None for each in impl.targets})
 

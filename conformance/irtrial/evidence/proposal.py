@@ -12,6 +12,7 @@ from irtrial.cases.yaml.document import Field, parse_yaml
 from irtrial.evidence.designs.design import TODAY, Design, Layer, read_encoding, read_extension, read_pass
 from irtrial.evidence.folder import CLAIMS, Folder
 from irtrial.evidence.selection import matching, one_or_more
+from irtrial.spec import clauses
 
 FORMAT = 1
 
@@ -111,8 +112,6 @@ def _alternative(name: str, field: Field, folder: Folder) -> Alternative:
 
 
 def _clauses(field: Field) -> tuple[str, ...]:
-    from irtrial.spec import clauses
-
     known, found = [clause.id for clause in clauses()], []
     for item in one_or_more(field):
         if not (matches := matching(item.text(), known)):

@@ -9,6 +9,7 @@ from irtrial.evidence.experiments import Experiments
 from irtrial.evidence.findings import Finding, Verdict, listed
 from irtrial.evidence.scope import Scope
 from irtrial.evidence.selection import one_or_more
+from irtrial.study.measures import tokens
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,6 @@ class Size:
 
 
 def _tokens(field: Field, scope: Scope) -> int:
-    from irtrial.study.measures import tokens
-
     scope.folder.file(field, field.text())
     try:
         count = len(tokens(scope.folder.read(Path(field.text()))))

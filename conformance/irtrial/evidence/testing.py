@@ -15,6 +15,8 @@ import pytest
 from irtrial.evidence.designs.design import Design, Patches
 from irtrial.evidence.designs.exercise import Spy, Uses
 from irtrial.evidence.findings import NotShown
+from irtrial.evidence.outcomes import SLIPS, Outcome
+from irtrial.runner import Status
 from irtrial.runner.workers.pool import checkpoint
 
 TEST_SECONDS = 120.0
@@ -22,12 +24,7 @@ TEST_SECONDS = 120.0
 
 class Tested(NamedTuple):
     node: str
-    status: str
-    """`passed`, `failed`, `skipped`, or `error` for a fault outside the test's own body."""
-    raised: str
-    """The name of the exception that failed it."""
-    message: str
-    report: str
+    outcome: Outcome
     source: str
     uses: Uses | None
     """How it exercised the design, unless that is a patch, which cannot be watched."""
@@ -81,12 +78,17 @@ class _Recorder:
         checkpoint(f"running {item.name}", TEST_SECONDS)
         if report.when == "call" or not report.passed:
             self.unfinished.discard(item.nodeid)
-            status = "error" if report.failed and report.when != "call" else report.outcome
-            raised, message = (call.excinfo.typename, call.excinfo.exconly()) if call.excinfo else ("", "")
             node = item.nodeid.partition("::")[2]
             uses = frozenset(self.spy.uses) if self.spy else None
-            self.tested[node] = Tested(node, status, raised, message, report.longreprtext, _source(item), uses)
+            self.tested[node] = Tested(node, _outcome(report, call.excinfo), _source(item), uses)
         return report
+
+
+def _outcome(report: pytest.TestReport, raised: pytest.ExceptionInfo[BaseException] | None) -> Outcome:
+    """A fault outside the test's own body is an error."""
+    if report.failed and report.when == "call" and raised and raised.typename not in SLIPS:
+        return Outcome(Status.FAILED, (raised.typename,), raised.exconly(), report.longreprtext)
+    return Outcome(Status.ERROR if report.failed else Status(report.outcome), detail=report.longreprtext)
 
 
 def _source(item: pytest.Item) -> str:

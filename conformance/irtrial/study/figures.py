@@ -38,12 +38,17 @@ def figure(result: Json, path: str) -> Any:
     """The value at a dotted path, in which an item of a list goes by its id: `tasks.cache_read.arms.unified.tokens`."""
     value: Any = result
     for step in path.split("."):
-        if isinstance(value, list):
-            value = {item["id"]: item for item in value if isinstance(item, dict) and "id" in item}
-        if not isinstance(value, dict) or step not in value:
+        if step not in (parts := parts_of(value)):
             raise KeyError(path)
-        value = value[step]
+        value = parts[step]
     return value
+
+
+def parts_of(value: object) -> Json:
+    """What one more step of a path can reach."""
+    if isinstance(value, list):
+        return {item["id"]: item for item in value if isinstance(item, dict) and "id" in item}
+    return value if isinstance(value, dict) else {}
 
 
 def figure_name(path: str) -> str:

@@ -9,6 +9,8 @@ from collections import defaultdict
 from functools import cache
 from typing import NamedTuple
 
+from irtrial.study.judging.rules import NEUTRAL_METHODS
+
 CLONE_LENGTH = 8
 """The fewest tokens in a row that count as a copy."""
 
@@ -31,7 +33,7 @@ class Effort(NamedTuple):
 def effort(source: str) -> Effort:
     from complexipy import code_complexity
 
-    tree = _essence(ast.parse(source))
+    tree = _Essence().visit(ast.parse(source))
     text, words = ast.unparse(tree), tokens(source)
     lines = sum(map(bool, text.splitlines()))
     hooks, complexity = _hooks(tree), code_complexity(text).complexity
@@ -41,7 +43,7 @@ def effort(source: str) -> Effort:
 @cache
 def tokens(source: str) -> list[str]:
     """Python's tokens, less imports and docstrings, with one word for every name that the author chose."""
-    tree = _essence(ast.parse(source))
+    tree = _Essence().visit(ast.parse(source))
     return _words(_Anonymiser(tree).visit(tree))
 
 
@@ -66,8 +68,6 @@ def _matcher(a: list[str], b: list[str]) -> "difflib.SequenceMatcher[str]":
 
 def definition_tokens(module: ast.Module, dotted_name: str) -> int:
     """The size of a definition such as `Class` or `Class.method`. A class goes less what only shared code calls."""
-    from irtrial.study.judging.rules import NEUTRAL_METHODS
-
     found: ast.AST = module
     for name in dotted_name.split("."):
         matches = [stmt for stmt in getattr(found, "body", ()) if name in _defined(stmt)]
@@ -76,7 +76,7 @@ def definition_tokens(module: ast.Module, dotted_name: str) -> int:
         found = copy.deepcopy(matches[0])
     if isinstance(found, ast.ClassDef):
         found.body = [stmt for stmt in found.body if not set(_defined(stmt)) & set(NEUTRAL_METHODS)]
-    return len(_words(_essence(found)))
+    return len(_words(_Essence().visit(found)))
 
 
 def _defined(stmt: ast.stmt) -> list[str]:
@@ -107,11 +107,6 @@ class _Essence(ast.NodeTransformer):
         if getattr(node, "body", None) == [] and not isinstance(node, ast.Module):
             vars(node)["body"] = [ast.Pass()]
         return node
-
-
-def _essence(tree: ast.AST) -> ast.AST:
-    essence: ast.AST = _Essence().visit(tree)
-    return essence
 
 
 class _Untyper(_Essence):

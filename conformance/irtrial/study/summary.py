@@ -15,14 +15,16 @@ _NEXT_STEPS = {
 }
 
 
-class Summary(NamedTuple):
+class Table(NamedTuple):
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     note: str = ""
+    labels: int = 1
+    """How many columns at the left hold words. The rest hold figures."""
 
 
-def summaries(result: Json) -> list[Summary]:
+def summaries(result: Json) -> list[Table]:
     tables = [_sizes(result), _changes(result), _tickets(result["tickets"]), _first_trial(result), _slips(result)]
     return [table for table in tables if table and table.rows]
 
@@ -42,7 +44,7 @@ def _by_arm(arms: Json, cells: Callable[[str, Json], Iterable[object]]) -> list[
     ]
 
 
-def _sizes(result: Json) -> Summary | None:
+def _sizes(result: Json) -> Table | None:
     kinds, count = result["kinds"], len(result["compared_tasks"])
     if not count:
         return None
@@ -60,10 +62,10 @@ def _sizes(result: Json) -> Summary | None:
     for name, arm in result["arms"].items():
         if arm["tokens_per_pass"] is None:
             note += f" `{name}` has no totals, since it does not solve all these tasks."
-    return Summary("Tokens", ["", "average pass", "change", *kinds, "set-up"], _by_arm(result["arms"], cells), note)
+    return Table("Tokens", ["", "average pass", "change", *kinds, "set-up"], _by_arm(result["arms"], cells), note)
 
 
-def _changes(result: Json) -> Summary | None:
+def _changes(result: Json) -> Table | None:
     changes = [change for change in result["evolution"] if change["arms"]]
 
     def cell(record: Json | None) -> str | None:
@@ -87,10 +89,10 @@ def _changes(result: Json) -> Summary | None:
                 if any(arm[key].values())
             ]
             notes += [f"Authors' attempts at {label}: {', '.join(counts)}."] if counts else []
-    return Summary("The cost of change", ["", *[f"`{each['change']}`" for each in changes]], rows, " ".join(notes))
+    return Table("The cost of change", ["", *[f"`{each['change']}`" for each in changes]], rows, " ".join(notes))
 
 
-def _tickets(tickets: Json | None) -> Summary | None:
+def _tickets(tickets: Json | None) -> Table | None:
     if not tickets or not tickets["attempts"]:
         return None
     arms = list(tickets["arms"])
@@ -113,10 +115,10 @@ def _tickets(tickets: Json | None) -> Summary | None:
         row("… 95% upper bound", tickets, lambda arm: percent(arm["upper_bound"], ".0%")),
     ]
     note = f"Failed first attempts, by {tickets['authors']} authors. {_NEXT_STEPS[tickets['next_step']]}"
-    return Summary("Maintenance tickets", ["", *[f"`{arm}`" for arm in arms]], rows, note)
+    return Table("Maintenance tickets", ["", *[f"`{arm}`" for arm in arms]], rows, note)
 
 
-def _first_trial(result: Json) -> Summary:
+def _first_trial(result: Json) -> Table:
     def cells(_: str, arm: Json) -> list[object]:
         passed, distinct = (f"{arm[key]} of {arm['attempts']}" for key in ("passed", "distinct_attempts"))
         return [arm["authors"], passed, distinct, f"{arm['direction_mistakes']} of {arm['direction_attempts']}"]
@@ -125,10 +127,10 @@ def _first_trial(result: Json) -> Summary:
     who = ", ".join(f"{count} ({kind})" for kind, count in sorted(writers.items()))
     note = f"Authors, each given only a guide and the statements: {who}. No verdict rests on these attempts."
     header = ["", "authors", "passed", "distinct", "direction mistakes"]
-    return Summary("Blind first attempts at the tasks", header, _by_arm(result["trial"]["arms"], cells), note)
+    return Table("Blind first attempts at the tasks", header, _by_arm(result["trial"]["arms"], cells), note)
 
 
-def _slips(result: Json) -> Summary | None:
+def _slips(result: Json) -> Table | None:
     kinds = [kind for kind, count in result["slips"]["by_kind"].items() if count]
     if not kinds:
         return None
@@ -144,4 +146,4 @@ def _slips(result: Json) -> Summary | None:
         "Mutants of the reference solutions, by kind, and how many the type checker stops. The cases catch "
         f"{totals['caught_by_cases']} of {totals['tried']}; {totals['equivalent']} more are equivalent."
     )
-    return Summary("Possible slips", ["", "all", *kinds, "typed"], _by_arm(result["arms"], cells), note)
+    return Table("Possible slips", ["", "all", *kinds, "typed"], _by_arm(result["arms"], cells), note)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from irtrial.study.judging.slips import NOTHING
 from irtrial.study.model import Json
-from irtrial.study.summary import NO_FIGURE, Summary, summaries
+from irtrial.study.summary import NO_FIGURE, Table, summaries
 from irtrial.study.verdicts.costs import solution
 
 WIDTH = 110
@@ -54,7 +54,7 @@ def table(rows: Sequence[Sequence[object]], text_columns: int = 1) -> list[str]:
     ]
 
 
-def _laid_out(summary: Summary) -> list[str]:
+def _laid_out(summary: Table) -> list[str]:
     rows = [[cell.replace("`", "") for cell in row] for row in (summary.header, *summary.rows)]
     return [*table(rows), *textwrap.wrap(summary.note, WIDTH - 2, break_on_hyphens=False)]
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from bufir import codes, ir, seams
 from bufir.encodings import ENCODINGS
 from bufir.extension import Entry, Extension, Seam
+from bufir.ir.fields import added_names
 from bufir.passes import PASSES
 from bufir.passes.pipeline import pass_names
 from bufir.schedule import STEP_ARGUMENTS
@@ -17,7 +18,6 @@ from irtrial.evidence.folder import Folder
 
 ORACLE = (harness.MEANINGS, harness.EXPANSIONS, harness.OPERATORS, harness.OUTCOMES)
 FUZZER = (harness.FUZZ_STATEMENTS, harness.FUZZ_EXPRESSIONS, harness.FUZZ_ALIASES)
-_ADDING_UP = (seams.VERIFIER_RULES, *FUZZER)
 
 _DUTIES: dict[str, tuple[Seam[Any, Any], ...]] = {
     "It cannot be printed.": (seams.STATEMENT_PRINTING, seams.EXPRESSION_PRINTING),
@@ -135,13 +135,13 @@ def _change(entry: Entry) -> Change:
     if seam is ir.WRAPPING:
         return Change("replaces", "compiler", f"whether the passes and the C take `{name}` to wrap")
     if seam is seams.FIELDS:
-        added = [f"`{each}`" for each in ir.field_names(value) if each not in ir.field_names(key)]
+        added = [f"`{each}`" for each in added_names(value, key)]
         return Change("adds", "node", f"{', '.join(added)} to the fields of `{name}`")
     if seam is seams.REPRESENTATION:
         return Change("replaces", "compiler", f"how every program is held, by the representation `{name}`")
     if seam in FUZZER:
         return Change("adds", "fuzzer", f"a way to generate `{name}`")
-    if seam in _ADDING_UP:
+    if seam is seams.VERIFIER_RULES:
         return Change("adds", "compiler", f"a {seam.name} for `{name}`")
     registries: dict[Seam[Any, Any], Collection[Any]] = {
         seams.PASSES: PASSES.names(),

@@ -23,6 +23,7 @@ from irtrial.evidence.impact.differences import Comparison
 from irtrial.evidence.impact.survey import CORPUS, Impact
 from irtrial.fuzz.fields import descendants
 from irtrial.runner import Status
+from irtrial.study.model import Json
 
 _MOST_PROGRAMS = 40
 _ROUNDS = 3
@@ -30,24 +31,6 @@ _ROUNDS = 3
 _CALLS, _CALL_SECONDS = 200, 0.02
 _LEAST_KERNEL_SECONDS = 5e-6
 """Below this, much of the time is that of the call."""
-
-
-class Ratio(NamedTuple):
-    measure: str
-    programs: int
-    median: float
-    low: float
-    high: float
-    """`low` and `high` take in the middle 80% of programs."""
-    worst: str
-    worst_ratio: float
-
-
-class Costs(NamedTuple):
-    ratios: list[Ratio]
-    programs: int
-    exercising: int
-    same_c: int
 
 
 class _Built(NamedTuple):
@@ -58,7 +41,7 @@ class _Built(NamedTuple):
     kernel_seconds: float = 0.0
 
 
-def costs(impact: Impact) -> Costs:
+def costs(impact: Impact) -> Json:
     chosen, exercising = _chosen(impact)
     new_passes = impact.manifest.optional_passes
     after = [each.case for each in chosen]
@@ -80,9 +63,12 @@ def costs(impact: Impact) -> Costs:
         "IR size, as lowered": {name: (a.lowered_nodes, b.lowered_nodes) for name, (a, b) in pairs.items()},
         f"kernel time on `{target.text}`" + ", mostly that of the call" * (not long): long or timed,
     }
-    ratios = [_ratio(measure, values) for measure, values in measures.items() if values]
-    same_c = sum(a.c_sha256 == b.c_sha256 for a, b in pairs.values())
-    return Costs(ratios, len(pairs), sum(name in exercising for name in pairs), same_c)
+    return {
+        "ratios": [_ratio(measure, values) for measure, values in measures.items() if values],
+        "programs": len(pairs),
+        "exercising": sum(name in exercising for name in pairs),
+        "same_c": sum(a.c_sha256 == b.c_sha256 for a, b in pairs.values()),
+    }
 
 
 def _chosen(impact: Impact) -> tuple[list[Comparison], set[str]]:
@@ -155,8 +141,10 @@ def _best(rounds: Sequence[_Built | None]) -> _Built | None:
     return done[0]._replace(seconds=min(e.seconds for e in done), kernel_seconds=min(e.kernel_seconds for e in done))
 
 
-def _ratio(measure: str, values: dict[str, tuple[float, float]]) -> Ratio:
+def _ratio(measure: str, values: dict[str, tuple[float, float]]) -> Json:
+    """`low` and `high` take in the middle 80% of programs."""
     ratios = {name: new / old for name, (old, new) in values.items()}
     low, median, high = map(float, np.percentile(list(ratios.values()), [10, 50, 90]))
     worst = max(ratios, key=ratios.__getitem__)
-    return Ratio(measure, len(ratios), median, low, high, worst, ratios[worst])
+    spread = {"median": median, "low": low, "high": high, "worst": worst, "worst_ratio": ratios[worst]}
+    return {"measure": measure, "programs": len(ratios), **spread}

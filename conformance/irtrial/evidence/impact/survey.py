@@ -20,6 +20,7 @@ from irtrial.evidence.impact.passes import by_outputs, optimisations, sweep
 from irtrial.evidence.proposal import Alternative
 from irtrial.evidence.scope import Scope
 from irtrial.evidence.selection import one_or_more
+from irtrial.fuzz import generate
 from irtrial.fuzz.witness import passes_only
 from irtrial.runner import Kind, Options, Result, Status
 
@@ -139,8 +140,6 @@ class _Survey:
             yield GENERATED_NEW, [replace(case, id=f"{case.id}-new") for case in self.generated(self.design)]
 
     def generated(self, design: Design) -> list[Case]:
-        from irtrial.fuzz import generate
-
         seed, count = self.programs.seed, self.programs.generated
 
         def run() -> list[Case]:

@@ -18,9 +18,9 @@ from irtrial.evidence.impact.summary import summary
 from irtrial.evidence.impact.survey import Impact
 from irtrial.evidence.proposal import FORMAT, Alternative
 from irtrial.evidence.prose import title_of
-from irtrial.evidence.reports.tables import Json
 from irtrial.runner import Status
 from irtrial.runner.reports.result_files import ResultFile
+from irtrial.study.model import Json
 
 _MAX_LISTING = 8_000  # characters
 
@@ -65,8 +65,7 @@ def _illustrated(session: Session, impact: Impact, data: Json) -> Json:
     for each in data["passes"]:
         cases = impact.held_back.get(each["name"])
         each["example"] = cases and _listing(min(cases, key=lambda case: len(case.program)))
-    measured = costs(impact)
-    return data | {"costs": measured._asdict() | {"ratios": [each._asdict() for each in measured.ratios]}}
+    return data | {"costs": costs(impact)}
 
 
 def full_report(

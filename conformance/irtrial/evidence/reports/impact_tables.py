@@ -1,7 +1,8 @@
 """The tables of a change's impact."""
 
 from irtrial.evidence.findings import listed
-from irtrial.evidence.reports.tables import Json, Table
+from irtrial.study.model import Json
+from irtrial.study.summary import Table
 
 ORACLE_WARNING = "It changes the oracle: under it, existing programs are judged by another meaning."
 HEADINGS = {

@@ -6,8 +6,10 @@ from irtrial.evidence.findings import Verdict, counted
 from irtrial.evidence.folder import CHART
 from irtrial.evidence.reports import impact_tables
 from irtrial.evidence.reports.data import counter_examples_of, failures_of, setting_of, tally_of
-from irtrial.evidence.reports.tables import Json, Table, clause_table, matrix_tables, study_tables
+from irtrial.evidence.reports.tables import clause_table, matrix_tables
 from irtrial.evidence.reports.text import code, fenced, markdown
+from irtrial.study.model import Json
+from irtrial.study.summary import Table, summaries
 
 NO_EVIDENCE = "No evidence is given yet."
 STALE = "These results differ from the committed `evidence.md`. `irtrial rfc check` shows how."
@@ -35,7 +37,7 @@ def evidence_file(outline: Json) -> str:
         blocks += [
             "## The study's figures",
             f"![Tokens to write an average pass]({CHART})",
-            *_tables(study_tables(study)),
+            *_tables(summaries(study)),
         ]
     return "\n\n".join(blocks) + "\n"
 
@@ -58,7 +60,7 @@ def pull_request(report: Json) -> str:
     blocks += _folded("Alternatives", list(_alternatives(report)))
     if study := report["study"]:
         limits = "\n".join(f"- {markdown(limit)}" for limit in study["limits"])
-        blocks += _folded("The study", [*_tables(study_tables(study)), "**Limits**", limits])
+        blocks += _folded("The study", [*_tables(summaries(study)), "**Limits**", limits])
     blocks += _folded("Encodings and targets", list(_tables(matrix_tables(report))))
     blocks += _folded("Clause coverage", list(_tables([clause_table(report)] if report["clauses"] else [])))
     blocks.append("\n".join(f"- {name}: {markdown(value)}" for name, value in setting_of(report)))

@@ -12,8 +12,10 @@ from pygments.lexers.python import PythonLexer
 from irtrial.evidence.prose import sections
 from irtrial.evidence.reports import impact_tables, markdown, tables, text
 from irtrial.evidence.reports.data import counter_examples_of, failures_of, setting_of
-from irtrial.evidence.reports.tables import Json
 from irtrial.runner.reports.render import printable
+from irtrial.study import render_chart
+from irtrial.study.model import Json
+from irtrial.study.summary import summaries
 
 
 def page(data: Json, prose: str) -> str:
@@ -30,8 +32,8 @@ def page(data: Json, prose: str) -> str:
             counter_examples={each["name"]: counter_examples_of(data, each["name"]) for each in data["alternatives"]},
             matrix=tables.matrix_tables(data),
             coverage=tables.clause_table(data),
-            study_tables=study and tables.study_tables(study),
-            chart=study and _chart(study),
+            study_tables=study and summaries(study),
+            chart=study and Markup(render_chart(study)),  # built by ElementTree, which escapes
             setting=setting_of(data),
             stale=markdown.STALE,
             no_evidence=markdown.NO_EVIDENCE,
@@ -41,12 +43,6 @@ def page(data: Json, prose: str) -> str:
 
 def index(reports: Sequence[Json]) -> str:
     return _environment().get_template("index.html").render(reports=reports)
-
-
-def _chart(study: Json) -> Markup:
-    from irtrial.study import render_chart
-
-    return Markup(render_chart(study))  # built by ElementTree, which escapes
 
 
 def _python(source: str) -> Markup:

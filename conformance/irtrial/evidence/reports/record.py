@@ -6,13 +6,12 @@ from irtrial.evidence.claims import Review
 from irtrial.evidence.folder import CHART, EVIDENCE
 from irtrial.evidence.reports.data import outline
 from irtrial.evidence.reports.markdown import evidence_file
+from irtrial.study import render_chart
 
 
 def generated_files(review: Review) -> dict[str, str]:
     files = {EVIDENCE: evidence_file(outline(review))}
     if review.study:
-        from irtrial.study import render_chart
-
         files[CHART] = render_chart(review.study)
     return files
 

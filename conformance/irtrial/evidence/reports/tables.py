@@ -1,18 +1,7 @@
 """The tables that every form of a report shows. A cell is text, in which backticks mark code."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple, TypeAlias
-
-Json: TypeAlias = dict[str, Any]
-
-
-class Table(NamedTuple):
-    title: str
-    header: Sequence[str]
-    rows: Sequence[Sequence[str]]
-    note: str = ""
-    labels: int = 1
-    """How many columns at the left hold words. The rest hold figures."""
+from irtrial.study.model import Json
+from irtrial.study.summary import Table
 
 
 def matrix_tables(report: Json) -> list[Table]:
@@ -75,9 +64,3 @@ def clause_table(report: Json) -> Table:
         [[f"`{each['id']}`", each["title"] or "(not in the spec)", _share(each)] for each in clauses],
         labels=2,
     )
-
-
-def study_tables(study: Json) -> list[Table]:
-    from irtrial.study.summary import summaries
-
-    return [Table(*each) for each in summaries(study)]
