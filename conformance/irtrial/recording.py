@@ -82,7 +82,7 @@ def outputs_change(case: Case, max_steps: int | None) -> tuple[dict[str, Any], l
     outputs = _run(case, module, binding, max_steps, stored)
     notes = shown_by_test(case, module, Trial(binding, None, stored)).sentences()
     own_name = {buffer.data.name: buffer.name for buffer in module.entry.buffer_params} | {n: n for n in outputs}
-    written = _written(module)
+    written = written_names(module) + ([RETURN] if module.entry.returns else [])
     stale = {
         key: outputs[name]
         for key in case.expect.outputs or written
@@ -100,11 +100,6 @@ def outputs_change(case: Case, max_steps: int | None) -> tuple[dict[str, Any], l
         if not _gives(case, module, other, max_steps, outputs):
             needed = seeded
     return ({"inputs": needed} if needed else {}) | {"expect": {"outputs": stale}}, notes
-
-
-def _written(module: Module) -> list[str]:
-    names = written_names(module)
-    return [*names, RETURN] if module.entry.returns else names
 
 
 def _run(

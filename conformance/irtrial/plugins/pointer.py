@@ -19,19 +19,6 @@ class BufferPointer(Expr):
     def __post_init__(self) -> None:
         self.set_dtype(HANDLE)
 
-    def visit_children(self, visitor: Visitor) -> None:
-        visitor.visit_buffer_use(self.buffer)
-        visitor.visit_exprs(self.indices)
-        visitor.visit_optional(self.predicate)
-
-    def mutate_children(self, mutator: Mutator) -> BufferPointer:
-        return updated(
-            self,
-            buffer=mutator.visit_buffer_use(self.buffer),
-            indices=mutator.visit_exprs(self.indices),
-            predicate=mutator.visit_optional(self.predicate),
-        )
-
 
 class _HoldsPointer:
     __slots__ = ()

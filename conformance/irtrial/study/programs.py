@@ -10,6 +10,7 @@ from typing import Any, TypeAlias, TypeVar
 from bufir import ir
 from bufir.ir.walk import statements
 from irtrial.cases.errors import alternatives
+from irtrial.oracle.rewrites.uses import AccessLister
 from irtrial.study.toolkit import interval
 
 Given: TypeAlias = Mapping[str, Any]
@@ -21,13 +22,13 @@ Arguments: TypeAlias = tuple[object, ...]
 _Item = TypeVar("_Item")
 
 
-class Contents(ir.Visitor):
+class Contents(AccessLister):
     """What a function or a statement defines, and its accesses."""
 
     def __init__(self, root: ir.Function | ir.Stmt) -> None:
+        super().__init__()
         self.buffers: list[ir.Buffer] = []
         self.variables: list[ir.Var] = []
-        self.accesses: list[ir.Load | ir.Store] = []
         if isinstance(root, ir.Function):
             self.visit_function(root)
         else:
@@ -38,14 +39,6 @@ class Contents(ir.Visitor):
 
     def visit_var_def(self, var: ir.Var) -> None:
         self.variables.append(var)
-
-    def visit_load(self, node: ir.Load) -> None:
-        super().visit_load(node)
-        self.accesses.append(node)
-
-    def visit_store(self, node: ir.Store) -> None:
-        super().visit_store(node)
-        self.accesses.append(node)
 
 
 class Program:

@@ -51,14 +51,9 @@ class TransformLayout(ReplaceBuffer, ir.AccessMutator):
         last_axis_stays = index_map.inputs[-1:] == index_map.outputs[-1:] and not any(
             index_map.inputs[-1] in subexpressions(each) for each in index_map.outputs[:-1]
         )
-        for access in accesses(function.body):
-            if (
-                access.buffer is buffer
-                and access.indices
-                and access.indices[-1].dtype.lanes > 1
-                and not last_axis_stays
-            ):
-                raise illegal(f"`{buffer.name}` has a vector index, so its last axis must stay as it is")
+        last_indices = [each.indices[-1] for each in accesses(function.body) if each.buffer is buffer and each.indices]
+        if not last_axis_stays and any(index.dtype.lanes > 1 for index in last_indices):
+            raise illegal(f"`{buffer.name}` has a vector index, so its last axis must stay as it is")
         separators = buffer.axis_separators if len(shape) == len(buffer.shape) else ()
         self.new = replace(buffer, shape=shape, axis_separators=separators)
         self.index_map = index_map

@@ -9,12 +9,13 @@ import numpy as np
 
 from bufir import ir
 from bufir.ir import build
-from bufir.ir.walk import subexpressions
+from bufir.ir.walk import subexpressions, variables
 from bufir.passes import run_passes
 from bufir.schedule import apply_steps
 from irtrial.fuzz.reducer.candidate import Candidate
 from irtrial.fuzz.reducer.program_edits import smaller_numbers
 from irtrial.fuzz.reducer.rewriting import Edit, replacing, with_entry
+from irtrial.oracle.rewrites.uses import names
 
 _MOST_BUFFER_ELEMENTS = 64
 """Past this, the elements of an input are not simplified one by one."""
@@ -51,9 +52,8 @@ def _advanced(candidate: Candidate, count: int) -> Candidate:
 
 def parameters(candidate: Candidate) -> Iterator[Edit]:
     entry, given = candidate.module.entry, candidate.case.inputs
-    uses = _Uses()
-    uses.visit_function(entry)
-    used = [each for each in entry.params if each in uses.found or getattr(each, "data", None) in uses.found]
+    named = names(entry.body) | set(variables(*[each for buffer in entry.buffer_params for each in buffer.layout]))
+    used = [each for each in entry.params if (each.data if isinstance(each, ir.Buffer) else each) in named]
     yield partial(with_entry, candidate, params=tuple(used))
     for param in entry.params:
         yield partial(with_entry, candidate, params=tuple(each for each in entry.params if each is not param))
@@ -66,21 +66,6 @@ def parameters(candidate: Candidate) -> Iterator[Edit]:
         if (name := buffer.name.rstrip("0123456789")) not in given and name not in ("T", "I"):
             renamed = replace(buffer, name=name, data=replace(buffer.data, name=name))
             yield replacing(candidate, {buffer: renamed}, **{name: given[buffer.name]})
-
-
-class _Uses(ir.Visitor):
-    def __init__(self) -> None:
-        self.found: set[ir.Node] = set()
-
-    def visit_var(self, node: ir.Var) -> None:
-        self.found.add(node)
-
-    def visit_buffer_use(self, buffer: ir.Buffer) -> None:
-        self.found.add(buffer)
-
-    def visit_buffer_def(self, buffer: ir.Buffer, alloc_data: bool) -> None:
-        self.found.update([] if alloc_data else [buffer.data])
-        super().visit_buffer_def(buffer, alloc_data)
 
 
 def sizes(candidate: Candidate) -> Iterator[Edit]:

@@ -12,7 +12,7 @@ from bufir.ir import build
 from bufir.ir.walk import statements, subexpressions
 from irtrial.fuzz.fields import parts
 from irtrial.fuzz.reducer.candidate import Candidate
-from irtrial.fuzz.reducer.rewriting import Edit, new_result, replacing, unused_name, with_entry
+from irtrial.fuzz.reducer.rewriting import Edit, replacing, unused_name, with_entry
 
 _LEAVES = (ir.Var, ir.IntImm, ir.FloatImm)
 
@@ -141,7 +141,7 @@ def observations(candidate: Candidate) -> Iterator[Edit]:
             each for part in operands for each in subexpressions(part) if not isinstance(each, _LEAVES)
         )
         for expr in [each for each in inner if each.dtype is not ir.HANDLE]:
-            result = new_result(candidate, expr.dtype)
+            result = build.new_buffer(unused_name(candidate, "Out"), expr.dtype, (ir.IntImm(1),))
             store = entry.encoding.store(result, (ir.IntImm(0),), expr)
             edit = replacing(candidate, {stmt: store}, [result], **{result.name: 1 if expr.dtype.is_bool else 77})
             yield partial(_returning_nothing, edit) if isinstance(stmt, ir.Return) else edit

@@ -6,7 +6,6 @@ from itertools import count
 from typing import Any, TypeAlias
 
 from bufir import ir
-from bufir.ir import build
 from irtrial.fuzz.reducer.candidate import Candidate
 
 Edit: TypeAlias = Callable[[], Candidate]
@@ -62,7 +61,3 @@ def with_entry(candidate: Candidate, **fields: Any) -> Candidate:
 
 def unused_name(candidate: Candidate, stem: str) -> str:
     return next(name for number in count() if (name := f"{stem}{number or ''}") not in candidate.case.inputs)
-
-
-def new_result(candidate: Candidate, dtype: ir.DType) -> ir.Buffer:
-    return build.new_buffer(unused_name(candidate, "Out"), dtype, (ir.IntImm(1),))

@@ -6,11 +6,22 @@ from bufir.ir.walk import statements
 Name = ir.Var | ir.Buffer
 
 
-class _Uses(ir.Visitor):
+class AccessLister(ir.Visitor):
+    def __init__(self) -> None:
+        self.accesses: list[ir.Load | ir.Store] = []
+
+    def visit_load(self, node: ir.Load | ir.Store) -> None:
+        node.visit_children(self)
+        self.accesses.append(node)
+
+    visit_store = visit_load
+
+
+class _Uses(AccessLister):
     def __init__(self, deep: bool) -> None:
+        super().__init__()
         self.deep = deep
         self.names: set[Name] = set()
-        self.accesses: list[ir.Load | ir.Store] = []
 
     def visit_var(self, node: ir.Var) -> None:
         self.names.add(node)
@@ -21,14 +32,6 @@ class _Uses(ir.Visitor):
     def visit_buffer_def(self, buffer: ir.Buffer, alloc_data: bool) -> None:
         super().visit_buffer_def(buffer, alloc_data)
         self.names |= set() if alloc_data else {buffer.data}
-
-    def visit_load(self, node: ir.Load) -> None:
-        super().visit_load(node)
-        self.accesses.append(node)
-
-    def visit_store(self, node: ir.Store) -> None:
-        super().visit_store(node)
-        self.accesses.append(node)
 
     def visit_region(self, node: ir.Region) -> None:
         if self.deep:

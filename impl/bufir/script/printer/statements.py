@@ -145,8 +145,7 @@ class StatementPrinter:
         with self.names:
             targets = ", ".join([self.names.define(each.var) for each in nest])
             self._loops |= {each.var: each for each in nest}
-            self.line(f"for {targets} in {function}({', '.join(bounds)}):")
-            self.body(nest[-1].body)
+            self.opening(f"for {targets} in {function}({', '.join(bounds)}):", nest[-1].body)
 
     def _if(self, first: ir.If) -> None:
         chain = [first]
@@ -155,11 +154,9 @@ class StatementPrinter:
         # All conditions first, since nothing can be written between an `if` and its `elif`.
         conditions = [self.expr(each.condition) for each in chain]
         for each, condition in zip(chain, conditions, strict=True):
-            self.line(f"{'if' if each is first else 'elif'} {condition}:")
-            self.body(each.then)
+            self.opening(f"{'if' if each is first else 'elif'} {condition}:", each.then)
         if chain[-1].otherwise.stmts:
-            self.line("else:")
-            self.body(chain[-1].otherwise)
+            self.opening("else:", chain[-1].otherwise)
 
     # Blocks
 
@@ -187,8 +184,7 @@ class StatementPrinter:
         if block.annotations:
             self.line(f"T.sblock_attr({annotations_text(block.annotations)})")
         if block.init.stmts:
-            self.line("with T.init():")
-            self.body(block.init)
+            self.opening("with T.init():", block.init)
 
     def allocations(self, block: ir.Block) -> None:
         for buffer in block.allocs:
