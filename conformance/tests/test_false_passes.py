@@ -120,3 +120,42 @@ def test_a_compiler_that_prints_without_end_is_stopped(irtrial, compiler, script
     compiler(script)
     got, output = irtrial("run", "cases.yaml", "-k", "right")
     assert (got, "printed more than 16 MiB" in output) == (status, True)
+
+
+MARK = """
+from bufir import Extension, ir, seams
+from bufir.encodings.explicit import BufferStore
+from irtrial import seams as harness
+
+EXTENSION = Extension("mark")
+FIRST, ONE = (ir.IntImm(0),), ir.IntImm(1)
+
+@ir.node
+class Mark(ir.Stmt):
+    buffer: ir.Buffer
+
+EXTENSION.provide(seams.STATEMENT_SYNTAX, "T.mark", lambda phrase: Mark(*phrase.take("buffer")))
+EXTENSION.provide(seams.STATEMENT_PRINTING, Mark, lambda node, out: out.line(f"T.mark({node.buffer.name})"))
+EXTENSION.provide(seams.LOWERING, Mark, lambda node, encoding: encoding.store(node.buffer, FIRST, ir.IntImm(LOWERED)))
+"""
+MEANT = {
+    "meaning": "EXTENSION.provide(harness.MEANINGS, Mark, lambda m, node: m.store(node.buffer, [0], 1))\n",
+    "expansion": "EXTENSION.provide(harness.EXPANSIONS, Mark, lambda node: BufferStore(node.buffer, FIRST, ONE))\n",
+}
+DECLARED = "EXTENSION.provide(seams.EFFECTS, Mark, lambda node: ir.NodeEffects(writes=[node.buffer]))\n"
+RARELY = '@T.prim_func\ndef main(A: T.Buffer((2,), "int32")):\n    if A[1] == 123456:\n        {}\n'
+
+
+@pytest.mark.parametrize("effects", ["", DECLARED], ids=["undeclared", "declared"])
+@pytest.mark.parametrize("meant", MEANT)
+def test_a_statement_of_an_extension_is_made_to_run_as_a_store_is(irtrial, meant, effects):
+    for name, statement in {"marks": "T.mark(A)", "stores": "A[0] = 1", "idle": "T.evaluate(0)"}.items():
+        Path(f"{name}.py").write_text(RARELY.format(statement))
+    for name, value in {"right": "1", "wrong": "2"}.items():
+        Path(f"{name}.py").write_text(MARK.replace("LOWERED", value) + MEANT[meant] + effects)
+    status, output = irtrial("run", "marks.py", "--extension", "right.py")
+    assert (status, "unreachable" in output) == (0, False)
+    status, output = irtrial("run", "marks.py", "--extension", "wrong.py")
+    assert (status, "`A[0]` is 2, but the oracle computes 1" in output) == (1, True)
+    assert irtrial("equiv", "marks.py", "stores.py", "--extension", "right.py")[0] == 0
+    assert "different" in irtrial("equiv", "marks.py", "idle.py", "--extension", "right.py")[1]

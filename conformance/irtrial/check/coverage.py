@@ -86,7 +86,7 @@ class Coverage:
         self.unreachable = [store for store in self.missing if self._is_unreachable(store)]
         dead = set(self.unreachable)
         self.missing = [store for store in self.missing if store not in dead]
-        self.out_of_reach: list[ir.Store] = []
+        self.out_of_reach: list[ir.Stmt] = []
         """Those that only a run too long to make would reach."""
         for store in list(self.missing):
             if (
@@ -99,7 +99,7 @@ class Coverage:
             self._run_until(None, subject.sampled())
             self._run_until(None, chain.from_iterable(map(self._doubling, reversed(subject.trace.sizes))))
 
-    def _is_unreachable(self, store: ir.Store) -> bool:
+    def _is_unreachable(self, store: ir.Stmt) -> bool:
         reached = self._reached[store]
         # The trace ends where the run is sure to stop, which may be a fault for which no witness was found.
         is_cut_off = reached is False and any(each.obligation.holds is False for each in self.subject.suspects)
@@ -110,7 +110,7 @@ class Coverage:
         self._questions_left -= 1
         return self._questions_left >= 0 and self.subject.solver.refutes(reached)
 
-    def _reach(self, store: ir.Store) -> None:
+    def _reach(self, store: ir.Stmt) -> None:
         subject, goal = self.subject, self._reached[store]
         if goal is False:
             return
@@ -150,7 +150,7 @@ class Coverage:
             if trial and trial.error:
                 return
 
-    def _run_until(self, store: ir.Store | None, trials: Iterable[Trial | None]) -> None:
+    def _run_until(self, store: ir.Stmt | None, trials: Iterable[Trial | None]) -> None:
         """Until `store` has run, or with None until all have."""
         for trial in trials if self.missing else ():
             if trial and not trial.error:
@@ -162,7 +162,7 @@ class Coverage:
                 break
 
 
-def _reached(trace: Trace, stores: list[ir.Store]) -> dict[ir.Store, Value]:
+def _reached(trace: Trace, stores: list[ir.Stmt]) -> dict[ir.Stmt, Value]:
     """Where each store runs, or a copy of it in an expansion."""
     ways: dict[Any, list[Value]] = {}
     written = set(stores)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from bufir import codes, ir
 from bufir.errors import IRError
-from bufir.ir.walk import statements
+from bufir.ir.walk import holds, statements
 from irtrial import oracle
 from irtrial.cases import Binding
 from irtrial.oracle.promises.rules import Bookkeeping
@@ -45,20 +45,27 @@ def try_in_oracle(module: ir.Module, allow: Collection[str] = (), most_steps: in
     return run
 
 
-def stores_of(module: ir.Module) -> list[ir.Store]:
-    """Those of the entry, and of the functions that it calls."""
+def stores_of(module: ir.Module) -> list[ir.Stmt]:
+    """Those of the entry, and of the functions that it calls. An extension's statement that may write is one too."""
     module = oracle.expanded(module)
     reached, found = [module.entry.name], []
     for name in reached:
         for stmt in statements(module[name].body):
-            if isinstance(stmt, ir.Store) and (stmt.span or not isinstance(stmt.buffer, Bookkeeping)):
+            if _is_store(stmt):
                 found.append(stmt)
             elif isinstance(stmt, ir.Invoke) and stmt.callee not in reached:
                 reached.append(stmt.callee)
     return found
 
 
-def not_among(stores: list[ir.Store], ran: Collection[ir.Node], every: Collection[ir.Store] = ()) -> list[ir.Store]:
+def _is_store(stmt: ir.Stmt) -> bool:
+    if isinstance(stmt, ir.Store):
+        return bool(stmt.span) or not isinstance(stmt.buffer, Bookkeeping)
+    # One that holds stores has run when they have.
+    return ir.is_extension(stmt) and bool(ir.declared_effects(stmt).writes) and not holds(stmt, ir.Store)
+
+
+def not_among(stores: list[ir.Stmt], ran: Collection[ir.Node], every: Collection[ir.Stmt] = ()) -> list[ir.Stmt]:
     """An expansion may run a copy of a store, which has its place in the text."""
     copies = {node.span for node in set(ran).difference(stores, every)} - {None}
     return [store for store in stores if store not in ran and store.span not in copies]

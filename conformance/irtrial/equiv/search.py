@@ -32,7 +32,7 @@ class Search:
         self.samples = Samples(before.case, before.module, after.module, seed=options.seed, overlap=options.overlap)
         self.is_open = proofs.has_open_sizes(before.module.entry)
         self.sampled = 1
-        self._unreachable: dict[bool, set[ir.Store]] = {False: set(), True: set()}
+        self._unreachable: dict[bool, set[ir.Stmt]] = {False: set(), True: set()}
         """By whether they are BEFORE's."""
 
     def sizes(self, binding: Binding) -> dict[ir.Var, int]:
@@ -61,7 +61,7 @@ class Search:
                 return t.ordinary(binding)
         return first
 
-    def missing(self, side: Side) -> list[ir.Store]:
+    def missing(self, side: Side) -> list[ir.Stmt]:
         """The stores that have not run on an input that was compared, and are not proved unreachable."""
         is_before = side is self.trials.before
         stores = not_among(stores_of(side.module), self.trials.stored[is_before])

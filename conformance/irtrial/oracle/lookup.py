@@ -10,6 +10,7 @@ from bufir import codes, ir
 from bufir.errors import IRError
 from bufir.extension import on_change
 from bufir.ir.node import field_names
+from bufir.ir.walk import statements
 from irtrial.oracle import operators
 from irtrial.oracle.domain import Operation, Value
 from irtrial.seams import EXPANSIONS, MEANINGS, OPERATORS
@@ -26,7 +27,7 @@ def meaning_of(node: ir.Node) -> Rule:
     expansions, rule = _rules_of(cls)
     for expand in expansions:
         if (expansion := expand(node)) is not None:
-            return partial(_expanded, expansion)
+            return partial(_expanded, _Placer(node).visit_stmt(expansion) if isinstance(node, ir.Stmt) else expansion)
     if rule is None:
         message = f"a `{type(node).__name__}` has no meaning"
         raise IRError(codes.FOREIGN_NODE, message, node.span, "give it a meaning or an expansion")
@@ -44,6 +45,23 @@ def _rules_of(cls: type[ir.Node]) -> tuple[list[Callable[[Any], Any]], Rule | No
         if base in OPERATORS or base is ir.Call:
             return expansions, operate
     return expansions, None
+
+
+class _Placer(ir.Mutator):
+    """Gives the new statements of an expansion the place of its node, which then counts as storing when they do."""
+
+    def __init__(self, expanded: ir.Stmt) -> None:
+        super().__init__()
+        self._span, self._kept = expanded.span, set(statements(expanded))
+
+    def visit_expr(self, node: ir.Expr) -> ir.Expr:
+        return node
+
+    def visit_stmt(self, node: ir.Stmt) -> ir.Stmt:
+        if node in self._kept:
+            return node
+        new = super().visit_stmt(node)
+        return new if new.span or isinstance(new, ir.Seq) else ir.updated(new, span=self._span)
 
 
 def expansion_in(rule: Rule) -> ir.Expr | ir.Stmt | None:
