@@ -15,7 +15,7 @@ from irtrial.cases import bind, dumps, loads
 from irtrial.fuzz import generate, strategies
 from irtrial.fuzz.generator import generated, treatment
 from irtrial.fuzz.generator.state.dice import Dice
-from irtrial.fuzz.generator.state.terms import Term, attempt, fit
+from irtrial.fuzz.generator.state.terms import Grade, Term, attempt, cast, fit
 from irtrial.fuzz.reach import Reach, everything, traits_of
 from irtrial.oracle import interpret
 
@@ -125,3 +125,11 @@ def test_terms_refuse_what_could_be_undefined():
     assert attempt(ir.Add, term(0, 255, ir.UINT8), term(1, 1, ir.UINT8))[1:3] == (0, 255)
     assert attempt(ir.FloorDiv, term(-7, 7), term(2, 3))[1:3] == (-4, 3)
     assert all(fit(Dice(seed), term(-(2**31), 2**31 - 1), 3, 9).within(3, 9) for seed in range(30))
+
+
+def test_an_integer_past_a_format_with_no_infinity_may_be_a_nan():
+    def grade(high, name):
+        return cast(Term(ir.Var("x", dtype=ir.INT32), 0, high), ir.dtype(name)).grade
+
+    assert grade(448, "float8_e4m3fn") is grade(10**6, "float8_e5m2") is Grade.BITS
+    assert grade(1000, "float8_e4m3fn") is Grade.NUMBER

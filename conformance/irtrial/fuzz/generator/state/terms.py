@@ -70,7 +70,10 @@ def cast(term: Term, dtype: DType) -> Term:
         return term
     expr = ir.Cast(term.expr, dtype=dtype)
     if dtype.is_float:
-        return Term(expr, grade=max(term.grade, Grade.NUMBER) if term.dtype.is_float else Grade.BITS)
+        # Where a format has no infinity, an integer past its range becomes a NaN.
+        most = int(dtype.format.largest)
+        may_be_nan = term.dtype.is_float or not (dtype.format.has_infinity or term.within(-most, most))
+        return Term(expr, grade=max(term.grade, Grade.NUMBER) if may_be_nan else Grade.BITS)
     keeps = not term.dtype.is_float and term.within(dtype.min_int, dtype.max_int)
     return Term(expr, term.low, term.high) if keeps else anything(expr)
 
