@@ -3,6 +3,7 @@
 import gc
 import multiprocessing
 import os
+import shutil
 import tempfile
 import time
 from pathlib import Path
@@ -70,6 +71,23 @@ def test_one_run_of_the_compiler_and_then_only_what_changed(wrapper):
     assert run([1, 7, 3]) == ([1, 7, 3], [True, False, True])
     assert run([1], "c -O1") == ([1], [False])
     assert run([4, 5, 6], jobs=2)[0] == [4, 5, 6]
+
+
+@pytest.mark.skipif(not shutil.which("gcc"), reason="needs gcc")
+def test_only_a_light_kernel_at_o2_goes_without_the_passes_for_long_loops(tmp_path):
+    (tmp_path / "logged").write_text(f'#!/bin/sh\necho "$@" > {tmp_path}/flags\nexec gcc "$@"\n')
+    (tmp_path / "logged").chmod(0o755)
+
+    def flags(size, text):
+        head = f'@T.prim_func\ndef main(A: T.Buffer(({size},), "int32")):\n'
+        target = bufir.Target(text, str(tmp_path / "logged"))
+        compile_programs([generate(bufir.parse(f"{head}    for i in range(A.shape[0]): A[i] = i"), target)], target)
+        return (tmp_path / "flags").read_text().split()
+
+    assert "-fno-gcse" in flags(4, "c -O2")
+    assert "-fno-gcse" not in [*flags(100_000, "c -O2"), *flags('"n"', "c -O2"), *flags(4, "c -O3")]
+    asked = flags(4, "c -O2 -fgcse")
+    assert asked.index("-fgcse") > asked.index("-fno-gcse")
 
 
 FAULT = 'sed -i.old s/1234/4321/ "$source"'

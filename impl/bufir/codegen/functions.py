@@ -57,7 +57,8 @@ def emit(module: Module, target: Target | str = DEFAULT_TARGET) -> Program:
     support = unit.support.parts
     pool = thread_pool() if "ir_parallel" in support else ""
     call = Call(heading, _arguments(versions[0], signature.takes_overlap))
-    return Program(tuple(support.values()), "\n\n".join(unit.definitions), tuple(unit.defined), pool, call, signature)
+    parts = tuple(support.values()), "\n\n".join(unit.definitions), tuple(unit.defined)
+    return Program(*parts, pool, call, signature, is_light=unit.is_light)
 
 
 def _emit_entry(entry: Function, name: str, module: Module, unit: Unit) -> Callee:
@@ -106,6 +107,7 @@ def _word(variable: Variable, slot: int) -> str:
 def _emit_function(function: Function, name: str, unit: Unit, is_entry: bool) -> Callee:
     body = Statements(LoopPlanner(function, unit.target, is_entry), unit)
     writer = body.writer
+    unit.is_light = unit.is_light and unit.target.level == 2 and not body.planner.is_heavy(function.body)
     # A raw handle may overlap anything, whatever the function promises of its buffers.
     exclusive = function.noalias and not any(param.dtype is ir.HANDLE for param in function.params)
     params = [_parameter(param, body, exclusive) for param in function.params]

@@ -67,6 +67,8 @@ class Source:
     """Support code that needs system headers. It comes last, so that their macros cannot meet a program's names."""
     call: Call | None
     """None if the entry is exported as it is."""
+    is_light: bool = field(default=False, kw_only=True)
+    """Whether it is for `-O2`, and runs too briefly for the C compiler's costlier passes to pay."""
 
     @cached_property
     def source(self) -> str:

@@ -37,6 +37,7 @@ class Unit:
     callees: dict[str, Callee] = field(default_factory=dict)
     failures: list[Failure] = field(default_factory=list)
     stack_left: int = STACK_BUDGET
+    is_light: bool = True
 
     def status(self, failure: Failure) -> int:
         self.failures.append(failure)

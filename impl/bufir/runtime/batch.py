@@ -25,8 +25,8 @@ def compile_programs(
 ) -> list[Compiled | IRError]:
     """Where the code of each program is, or why it did not compile. Each distinct text is compiled at most once."""
     target, cache = Target.of(target), cache or Cache.default()
-    compiler = Compiler.of(target)
-    texts = [f"{compiler.identity}{program.source}{program.call}" for program in programs]
+    compilers = {is_light: Compiler.of(target, is_light=is_light) for is_light in {each.is_light for each in programs}}
+    texts = [f"{compilers[each.is_light].identity}{each.source}{each.call}" for each in programs]
     keys = [hashlib.sha256(text.encode()).hexdigest()[:40] for text in texts]
     distinct = dict(zip(keys, programs, strict=True))
     results: dict[str, Compiled | IRError] = {
@@ -34,6 +34,7 @@ def compile_programs(
     }
 
     def compile_batch(batch: list[str], is_whole: bool = True) -> None:
+        compiler = compilers[distinct[batch[0]].is_light]
         try:
             content = compiler.compile(translation_unit({symbol_of(key): distinct[key] for key in batch}))
         except IRError as error:
@@ -46,7 +47,10 @@ def compile_programs(
         library = cache.store(batch, content)
         results.update({key: Compiled(library, symbol_of(key), target, cached=False) for key in batch})
 
-    batches = _batches({key: len(each.functions) for key, each in distinct.items() if key not in results}, jobs)
+    sizes: dict[Compiler, dict[str, int]] = {}
+    for key in [key for key in distinct if key not in results]:
+        sizes.setdefault(compilers[distinct[key].is_light], {})[key] = len(distinct[key].functions)
+    batches = [batch for each in sizes.values() for batch in _batches(each, jobs)]
     if jobs > 1 and len(batches) > 1:
         from concurrent.futures import ThreadPoolExecutor
 
