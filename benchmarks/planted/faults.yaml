@@ -257,7 +257,7 @@ codegen:
     wrong: "True"
   c-float-literal:
     mistake: A float32 literal has too few digits.
-    place: codegen.syntax:floating
+    place: codegen.syntax:_decimal
     right: "0.24"
     wrong: "2.4"
   c-int64-literal:

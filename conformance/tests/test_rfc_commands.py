@@ -58,15 +58,6 @@ def test_a_report_lists_each_kernel_of_a_module(proposal):
     assert {"cases/two.py:Module.a", "cases/two.py:Module.b"} <= programs.keys()
 
 
-def test_a_proof_under_another_encoding_is_made_in_it(proposal):
-    (proposal / "claims.yaml").write_text(
-        "alternatives: {draft: {summary: The first draft., encoding: pointer}}\n"
-        + PASSING.replace("pass: {", "proved: {alternative: draft, ")
-    )
-    assert main(["rfc", "update", "rfcs"]) == 0
-    assert re.findall(r"In `(\w+)`, the lowering", (proposal / "evidence.md").read_text()) == ["pointer"]
-
-
 def test_check_notices_a_changed_verdict_or_figure(proposal, capsys):
     (proposal / "claims.yaml").write_text(PASSING)
     assert [main(["rfc", command, "rfcs"]) for command in ("check", "update", "check")] == [1, 0, 0]

@@ -1,6 +1,6 @@
 """Evidence from a seeded run of the fuzzer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from bufir.passes import PASSES
@@ -44,7 +44,12 @@ class Fuzzing:
     @classmethod
     def read(cls, field: Field, scope: Scope) -> Self:
         fields = field.mapping(("programs", "seed"), ("pass", "encodings", "targets", "alternative"))
-        options, alternative = scope.options(fields), scope.optional_alternative(fields)
+        options = Options(scope.encodings(fields.get("encodings")), scope.targets(fields.get("targets")))
+        if (alternative := scope.optional_alternative(fields)) and "encodings" not in fields:
+            usual = Options().encodings if alternative.base == "today" else options.encodings
+            options = replace(options, encodings=(alternative.encoding,) if alternative.encoding else usual)
+        elif alternative and alternative.encoding:
+            raise fields["encodings"].error("the alternative is an encoding already", "leave one of them out")
         own_pass = fields["pass"].choice(PASSES.names(), "pass") if "pass" in fields else None
         return cls(read_count(fields["programs"]), read_seed(fields["seed"]), options, own_pass, alternative)
 

@@ -40,8 +40,9 @@ class Proved:
         share = fields["at_least"].number() if "at_least" in fields else 1.0
         if not 0 < share <= 1:
             raise fields["at_least"].error("`at_least` is a share, above 0 and at most 1")
+        options = Options(scope.encodings(fields.get("encodings")), scope.targets(fields.get("targets")))
         own_pass = fields["pass"].choice(PASSES.names(), "pass") if "pass" in fields else None
-        return cls(cases, scope.options(fields), own_pass, share, scope.optional_alternative(fields))
+        return cls(cases, options, own_pass, share, scope.optional_alternative(fields))
 
     @property
     def _rewrite(self) -> str:

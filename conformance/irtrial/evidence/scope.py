@@ -14,7 +14,6 @@ from irtrial.cases.yaml.document import Field
 from irtrial.evidence.folder import Folder
 from irtrial.evidence.proposal import Alternative, Proposal
 from irtrial.evidence.selection import SELECTORS, matching, one_or_more
-from irtrial.runner import Options
 
 
 class CitedTest(NamedTuple):
@@ -90,17 +89,6 @@ class Scope:
 
     def targets(self, field: Field | None) -> tuple[str, ...]:
         return tuple(dict.fromkeys(map(_target, one_or_more(field)))) if field else (DEFAULT_TARGET,)
-
-    def options(self, fields: Mapping[str, Field]) -> Options:
-        """For a run under the item's alternative, if it names one."""
-        encodings = self.encodings(fields.get("encodings"))
-        if (alternative := self.optional_alternative(fields)) and alternative.encoding:
-            if "encodings" in fields:
-                raise fields["encodings"].error("the alternative is an encoding already", "leave one of them out")
-            encodings = (alternative.encoding,)
-        elif alternative and alternative.base == "today" and "encodings" not in fields:
-            encodings = Options().encodings
-        return Options(encodings, self.targets(fields.get("targets")))
 
     def optional_alternative(self, fields: Mapping[str, Field]) -> Alternative | None:
         return self.alternative(fields["alternative"]) if "alternative" in fields else None

@@ -113,11 +113,12 @@ def _position(elements: Elements, indices: Sequence[Action]) -> Action:
 
     def of_any_rank() -> int:
         at: int = elements.origin
-        for index, extent, stride in zip(indices, elements.shape, elements.strides):  # noqa: B905
+        shape, strides = elements.shape, elements.strides
+        for axis, index in axes:
             i: int = index()
-            if not 0 <= i < extent:
+            if not 0 <= i < shape[axis]:
                 return _OUTSIDE
-            at += i * stride
+            at += i * strides[axis]
         return at
 
     def of_rank_1() -> int:
@@ -131,6 +132,7 @@ def _position(elements: Elements, indices: Sequence[Action]) -> Action:
         return elements.origin + i * down + j * across if 0 <= i < rows and 0 <= j < columns else _OUTSIDE
 
     if len(indices) not in (1, 2):
+        axes = list(enumerate(indices))
         return of_any_rank
     first, last = indices[0], indices[-1]
     return of_rank_1 if len(indices) == 1 else of_rank_2

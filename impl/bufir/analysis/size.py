@@ -1,8 +1,9 @@
 """How large and how deep a tree is, for passes that make code grow."""
 
+import sys
 from contextlib import suppress
 
-from bufir.ir import Expr, Mutator, Stmt, Visitor
+from bufir.ir import Expr, IntImm, Mutator, Stmt, Var, Visitor
 from bufir.limits import MAX_DEPTH
 
 
@@ -45,26 +46,19 @@ class _PastLimit(Exception):
 class _Measure(Visitor):
     def __init__(self, root: Expr | Stmt, limit: int | None = None) -> None:
         self.size = self.depth = self._level = 0
-        self._limit = limit
+        self._limit = sys.maxsize if limit is None else limit
         with suppress(_PastLimit):
-            if isinstance(root, Expr):
-                self.visit_expr(root)
-            else:
-                self.visit_stmt(root)
+            self.visit_expr(root)
 
-    def _enter(self) -> None:
+    def visit_expr(self, node: Expr | Stmt) -> None:
         self.size += 1
-        self._level += 1
-        self.depth = max(self.depth, self._level)
-        if self._limit is not None and self.size > self._limit:
+        if self._level == self.depth:
+            self.depth += 1
+        if self.size > self._limit:
             raise _PastLimit
+        if type(node) is not Var and type(node) is not IntImm:
+            self._level += 1
+            Visitor.visit_expr(self, node) if isinstance(node, Expr) else Visitor.visit_stmt(self, node)
+            self._level -= 1
 
-    def visit_expr(self, node: Expr) -> None:
-        self._enter()
-        super().visit_expr(node)
-        self._level -= 1
-
-    def visit_stmt(self, node: Stmt) -> None:
-        self._enter()
-        super().visit_stmt(node)
-        self._level -= 1
+    visit_stmt = visit_expr

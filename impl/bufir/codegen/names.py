@@ -1,7 +1,7 @@
 """Turning a program's names into C identifiers that clash with nothing."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from bufir.extension import on_change
 from bufir.ir import INTRINSICS
@@ -23,15 +23,22 @@ def _math_functions() -> set[str]:
     return {each.libm + suffix for _, each in INTRINSICS.items() for suffix in ("", "f") if each.libm}
 
 
-on_change(_math_functions.cache_clear)
-
-
 def identifier(name: str) -> str:
     """`name` with only the characters that C allows, and no leading underscore."""
     if not (name.isascii() and name.isidentifier()):
         name = re.sub(r"[^A-Za-z0-9]+", "_", name)
     name = name.lstrip("_")[:_MAX_LENGTH]
     return name if name[:1].isalpha() else f"v{name}"
+
+
+@lru_cache(maxsize=1024)
+def _stem(name: str) -> str:
+    stem = identifier(name)
+    return f"v_{stem}" if stem in _RESERVED or stem in _math_functions() or _RESERVED_FORM.fullmatch(stem) else stem
+
+
+on_change(_math_functions.cache_clear)
+on_change(_stem.cache_clear)
 
 
 class Names:
@@ -44,9 +51,7 @@ class Names:
         self._count: dict[str, int] = {}
 
     def fresh(self, wanted: str) -> str:
-        stem = identifier(wanted)
-        if stem in _RESERVED or stem in _math_functions() or _RESERVED_FORM.fullmatch(stem):
-            stem = f"v_{stem}"
+        stem = _stem(wanted)
         count = self._count.get(stem, 0)
         name = f"{stem}_{count}" if count else stem
         while name in self._taken:

@@ -1,6 +1,7 @@
 """How C spells types, constants and operators."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 from bufir.ir import INT32, DType
@@ -34,6 +35,7 @@ def memory_type(dtype: DType) -> str:
     return f"uint{8 * dtype.scalar.size}_t" if dtype.is_bool or dtype.is_packed else dtype.c_type
 
 
+@lru_cache(maxsize=1024)
 def integer(value: int, dtype: DType = INT32) -> Code:
     if dtype.bits >= 32 and dtype.kind == "int" and value == dtype.min_int:
         return Code(f"INT{dtype.bits}_MIN")
@@ -41,18 +43,19 @@ def integer(value: int, dtype: DType = INT32) -> Code:
 
 
 def floating(value: float, dtype: DType) -> Code:
-    """The shortest decimal that reads back as `value`."""
-    size, suffix = abs(value), dtype.c_suffix
     if math.isnan(value):
-        return Code(f'__builtin_nan{suffix}("")')
-    if math.isinf(value):
-        text = f"__builtin_inf{suffix}()"
-    else:
-        # Only a decimal well inside the rounding interval is taken, so C's one rounding cannot land elsewhere.
-        margin = 0.24 * dtype.computed_in.format.ulp(size)
-        decimals = (float(f"{size:.{digits}g}") for digits in range(1, 10))
-        text = repr(next((each for each in decimals if abs(each - size) < margin), size)) + suffix
+        return Code(f'__builtin_nan{dtype.c_suffix}("")')
+    text = f"__builtin_inf{dtype.c_suffix}()" if math.isinf(value) else _decimal(abs(value), dtype)
     return Code(f"-{text}", UNARY) if math.copysign(1, value) < 0 else Code(text)
+
+
+@lru_cache(maxsize=1024)
+def _decimal(size: float, dtype: DType) -> str:
+    """The shortest that reads back as `size`."""
+    # Only a decimal well inside the rounding interval is taken, so C's one rounding cannot land elsewhere.
+    margin = 0.24 * dtype.computed_in.format.ulp(size)
+    decimals = (float(f"{size:.{digits}g}") for digits in range(1, 10))
+    return repr(next((each for each in decimals if abs(each - size) < margin), size)) + dtype.c_suffix
 
 
 def cast(ctype: str, value: Code) -> Code:

@@ -12,10 +12,10 @@ from bufir.ir import stmt as s
 from bufir.ir.access import Access, Load, Store
 from bufir.ir.buffer import Buffer, MatchBuffer, Range, Region
 from bufir.ir.expr import Binary, FloatImm, IntImm, Var
-from bufir.ir.fields import Role, children, is_extension_class
+from bufir.ir.fields import Role, children
 from bufir.ir.module import Function
 from bufir.ir.node import Expr, Node, Stmt, field_names, per_class
-from bufir.ir.visitor import HOOKS
+from bufir.ir.visitor import HOOKS, hook_of
 from bufir.recursion import deep_recursion, deep_threads
 
 _Node = TypeVar("_Node", bound=Node)
@@ -135,17 +135,8 @@ class Mutator:
             return deep_recursion(Mutator.visit_expr)(self, node)
         if isinstance(node, Binary):
             return self.visit_binary(node)
-        if isinstance(node, Load):
-            return self.visit_load(node)
-        if isinstance(node, e.Call):
-            return self.visit_call(node)
-        if isinstance(node, e.Conditional):
-            return self.visit_conditional(node)
-        if isinstance(node, e.Let):
-            return self.visit_let(node)
-        if is_extension_class(type(node)):
-            return self.visit_extension_expr(node)
-        return node.mutate_children(self)
+        hook: Callable[[Expr], Expr] = getattr(self, hook_of(type(node)))
+        return hook(node)
 
     def visit_exprs(self, nodes: tuple[Expr, ...]) -> tuple[Expr, ...]:
         return _each(self.visit_expr, nodes)
@@ -180,25 +171,8 @@ class Mutator:
     def visit_stmt(self, node: Stmt) -> Stmt:
         if not deep_threads:
             return deep_recursion(Mutator.visit_stmt)(self, node)
-        if isinstance(node, s.For):
-            return self.visit_for(node)
-        if isinstance(node, Store):
-            return self.visit_store(node)
-        if isinstance(node, s.Bind):
-            return self.visit_bind(node)
-        if isinstance(node, s.Block):
-            return self.visit_block(node)
-        if isinstance(node, s.If):
-            return self.visit_if(node)
-        if isinstance(node, s.Seq):
-            return self.visit_seq(node)
-        if isinstance(node, s.While):
-            return self.visit_while(node)
-        if isinstance(node, s.Invoke):
-            return self.visit_invoke(node)
-        if is_extension_class(type(node)):
-            return self.visit_extension_stmt(node)
-        return self.visit_fields(node)
+        hook: Callable[[Stmt], Stmt] = getattr(self, hook_of(type(node)))
+        return hook(node)
 
     def visit_seq(self, node: s.Seq) -> s.Seq:
         stmts = _each(self.visit_stmt, node.stmts)

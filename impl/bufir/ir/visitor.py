@@ -73,18 +73,8 @@ class Visitor:
             deep_recursion(Visitor.visit_expr)(self, node)
         elif isinstance(node, Binary):
             self.visit_binary(node)
-        elif isinstance(node, Load):
-            self.visit_load(node)
-        elif isinstance(node, e.Call):
-            self.visit_call(node)
-        elif isinstance(node, e.Conditional):
-            self.visit_conditional(node)
-        elif isinstance(node, e.Let):
-            self.visit_let(node)
-        elif is_extension_class(type(node)):
-            self.visit_extension_expr(node)
         else:
-            node.visit_children(self)
+            getattr(self, hook_of(type(node)))(node)
 
     def visit_exprs(self, nodes: tuple[Expr, ...]) -> None:
         for node in nodes:
@@ -121,26 +111,8 @@ class Visitor:
     def visit_stmt(self, node: Stmt) -> None:
         if not deep_threads:
             deep_recursion(Visitor.visit_stmt)(self, node)
-        elif isinstance(node, s.For):
-            self.visit_for(node)
-        elif isinstance(node, Store):
-            self.visit_store(node)
-        elif isinstance(node, s.Bind):
-            self.visit_bind(node)
-        elif isinstance(node, s.Block):
-            self.visit_block(node)
-        elif isinstance(node, s.If):
-            self.visit_if(node)
-        elif isinstance(node, s.Seq):
-            self.visit_seq(node)
-        elif isinstance(node, s.While):
-            self.visit_while(node)
-        elif isinstance(node, s.Invoke):
-            self.visit_invoke(node)
-        elif is_extension_class(type(node)):
-            self.visit_extension_stmt(node)
         else:
-            self.visit_fields(node)
+            getattr(self, hook_of(type(node)))(node)
 
     def visit_seq(self, node: s.Seq) -> None:
         for stmt in node.stmts:
@@ -199,6 +171,30 @@ HOOKS = {
     Role.BODY: "visit_seq",
 }
 """The method that takes a child in each role."""
+
+_CLASS_HOOKS: dict[type, str] = {
+    Load: "visit_load",
+    e.Call: "visit_call",
+    e.Conditional: "visit_conditional",
+    e.Let: "visit_let",
+    Store: "visit_store",
+    s.For: "visit_for",
+    s.Bind: "visit_bind",
+    s.Block: "visit_block",
+    s.If: "visit_if",
+    s.Seq: "visit_seq",
+    s.While: "visit_while",
+    s.Invoke: "visit_invoke",
+    Stmt: "visit_fields",
+}
+
+
+@per_class
+def hook_of(cls: type[Expr | Stmt]) -> str:
+    """The method that takes a statement, or an expression that is neither a leaf nor a `Binary`."""
+    if is_extension_class(cls):
+        return "visit_extension_expr" if issubclass(cls, Expr) else "visit_extension_stmt"
+    return next((_CLASS_HOOKS[base] for base in cls.__mro__ if base in _CLASS_HOOKS), "_visit_part")
 
 
 @per_class

@@ -50,7 +50,8 @@ class Written(NamedTuple):
         written = cls(case, section, name, (), [value])
         while not {list, tuple}.isdisjoint(map(type, written.flat)):
             rows, first = written.flat, written.flat[0]
-            for index, row in enumerate(rows):
+            is_even = {list}.issuperset(map(type, rows)) and len(set(map(len, rows))) == 1
+            for index, row in enumerate(() if is_even else rows):
                 if _length(row) != _length(first):
                     found = f"{written.element(index)} is {_describe(row)}, but {written.element(0)} is"
                     raise written.error(f"the shape of {quoted(name)} is ragged: {found} {_describe(first)}")

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import count
+from operator import attrgetter
 from typing import NamedTuple
 
 from bufir import ir
@@ -14,6 +15,7 @@ from bufir import ir
 _EXACT = (ir.INT32, ir.INT64)
 """Overflow in these is undefined, so their arithmetic is that of the integers."""
 _SERIALS = count()
+_SERIAL = attrgetter("serial")
 
 
 class Radix(NamedTuple):
@@ -23,14 +25,16 @@ class Radix(NamedTuple):
     sizes: tuple[Atom, ...] = ()
 
     def times(self, other: Radix) -> Radix:
-        return Radix(self.number * other.number, tuple(sorted(self.sizes + other.sizes, key=lambda size: size.serial)))
+        return Radix(self.number * other.number, tuple(sorted(self.sizes + other.sizes, key=_SERIAL)))
 
     def over(self, other: Radix) -> Radix | None:
         """None unless `other` plainly divides this one."""
-        ours, theirs = Counter(self.sizes), Counter(other.sizes)
-        if self.number % other.number or theirs - ours:
-            return None
-        return Radix(self.number // other.number, tuple((ours - theirs).elements()))
+        left = list(self.sizes)
+        for size in other.sizes:
+            if size not in left:
+                return None
+            left.remove(size)
+        return None if self.number % other.number else Radix(self.number // other.number, tuple(left))
 
 
 ONE = Radix()
@@ -74,6 +78,8 @@ class Form(NamedTuple):
         return max([atom.depth for atom, _ in self.terms], default=0)
 
     def plus(self, other: Form, factor: int = 1) -> Form:
+        if not other.terms:
+            return Form(self.terms, self.constant + other.constant * factor)
         terms = dict(self.terms)
         for atom, each in other.terms:
             terms[atom] = terms.get(atom, 0) + each * factor
@@ -83,20 +89,23 @@ class Form(NamedTuple):
         return Form(self.terms, self.constant + by)
 
     def least(self) -> float:
+        return self._end(-1)
+
+    def most(self) -> float:
+        return self._end(1)
+
+    def _end(self, side: int) -> float:
         terms, total = dict(self.terms), self.constant
         while terms:
-            atom = max(terms, key=lambda each: each.serial)
+            atom = max(terms, key=_SERIAL)
             if factor := terms.pop(atom):
-                bound = atom.least if factor > 0 else atom.most
+                bound = atom.most if factor * side > 0 else atom.least
                 if bound is None:
-                    return -math.inf
+                    return side * math.inf
                 total += bound.constant * factor
                 for older, each in bound.terms:
                     terms[older] = terms.get(older, 0) + each * factor
         return total
-
-    def most(self) -> float:
-        return -ZERO.plus(self, -1).least()
 
     def without_digits(self) -> Form:
         """With `(i * n + j) // n` as `i` and `(i * n + j) % n` as `j`, where `j` lies from 0 up to `n`."""
@@ -124,7 +133,12 @@ def _value_of(digit: Digit) -> Form | None:
 
 
 def number(value: float) -> Form | None:
-    return None if value in (math.inf, -math.inf) else Form(constant=int(value))
+    return None if value in (math.inf, -math.inf) else _constant(int(value))
+
+
+@lru_cache(maxsize=1024)
+def _constant(value: int) -> Form:
+    return Form(constant=value)
 
 
 class Forms:
@@ -149,15 +163,15 @@ class Forms:
         self._variables[loop.var] = least if least and least == most else Form.of(Atom(self.depth, least, most))
 
     def of(self, node: ir.Expr) -> Form:
-        if isinstance(node, ir.Var):
+        if type(node) is ir.Var:
             return self._variables.get(node) or self._variables.setdefault(node, Form.of(Atom(self.depth)))
-        if isinstance(node, ir.IntImm):
-            return Form(constant=node.value)
+        if type(node) is ir.IntImm:
+            return _constant(node.value)
         if node.dtype not in _EXACT:
             return Form.of(Atom(math.inf))
         match node:
-            case ir.Binary(a, b):
-                return self._binary(type(node), self.of(a), self.of(b))
+            case ir.Binary():
+                return self._binary(type(node), self.of(node.a), self.of(node.b))
             case ir.Cast(value) if value.dtype in _EXACT:
                 form = self.of(value)
                 fits = node.dtype.bits >= value.dtype.bits

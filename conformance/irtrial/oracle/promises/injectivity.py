@@ -11,6 +11,8 @@ def determine(accesses: Collection[Sequence[Form]], goals: Sequence[Form], depth
 
     Each access is the indices of one and the same buffer.
     """
+    if len(accesses) == 1 and set(goals).issubset(*accesses):
+        return True
     pending = [_common(set(axis), depth) for axis in zip(*accesses, strict=True)]
     forms: set[Form] = set()
     atoms: set[Atom] = set()
@@ -39,9 +41,8 @@ def _separable(form: Form, depth: int) -> Iterator[Atom]:
     terms = sorted([(abs(factor), atom.serial, atom) for atom, factor in form.terms if atom.depth >= depth])
     below: float = 0
     for place, (factor, _, atom) in enumerate(terms):
-        alone = Form.of(atom)
-        reach = below + factor * max(alone.most() - alone.least(), 0)
         above = math.gcd(*[each for each, _, _ in terms[place + 1 :]])
+        reach = below + factor * max((alone := Form.of(atom)).most() - alone.least(), 0) if above else 0
         if below < factor and (not above or reach < above):
             yield atom
         below = reach

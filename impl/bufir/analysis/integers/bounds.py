@@ -83,10 +83,10 @@ class Solver:
         """From the range of each atom alone."""
         low = high = form.constant
         for atom, factor in form.terms.items():
-            least, most = self._range(atom)
+            least, most = self._ranges.get(atom) or self._range(atom)
             low += factor * (least if factor > 0 else most)
             high += factor * (most if factor > 0 else least)
-        return Interval(low, high)
+        return tuple.__new__(Interval, (low, high))  # in half the time of `Interval(...)`
 
     def bounds(self, form: Linear) -> Interval:
         rough = self.rough(form)
@@ -99,7 +99,7 @@ class Solver:
         if low >= 0 or high < 0:
             return low >= 0
         return self._search(form, 0) >= 0 or any(
-            prove(form, self._premises(form)) for _, prove in seams.PROVERS.items()
+            seams.PROVERS[name](form, self._premises(form)) for name in seams.PROVERS
         )
 
     def _premises(self, goal: Linear) -> list[Linear]:

@@ -4,8 +4,7 @@ Every answer about an expression holds where that expression is evaluated withou
 Nothing is ever known of memory: a load is any value of its type.
 """
 
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager
 from typing import TypeAlias
 
 from bufir import ir
@@ -79,30 +78,25 @@ class Facts(Arithmetic):
     def checkpoint(self) -> Checkpoint:
         return self._solver.assumptions
 
-    @contextmanager
-    def at(self, checkpoint: Checkpoint) -> Iterator[None]:
-        """Answer with the assumptions of an earlier place, then go back to the present ones."""
-        present = self.checkpoint()
+    def at(self, checkpoint: Checkpoint) -> AbstractContextManager[None]:
+        """Opens a `with`: answer with the assumptions of an earlier place, then go back to the present ones."""
+        scope = self.scope()
         self.restore(checkpoint)
-        try:
-            yield
-        finally:
-            self.restore(present)
+        return scope
 
     def scope(self) -> AbstractContextManager[None]:
-        return self.at(self.checkpoint())
+        return _Scope(self)
 
     def restore(self, checkpoint: Checkpoint) -> None:
         """Go to another place and stay. It costs as much as the assumptions there differ from the present ones."""
-        if checkpoint is not self.checkpoint():
+        if checkpoint is not self._solver.assumptions:
             self._solver.restore(checkpoint)
             self._forms = {}
 
-    @contextmanager
-    def assuming(self, condition: Expr, holds: bool = True) -> Iterator[None]:
-        with self.scope():
-            self.assume(condition, holds)
-            yield
+    def assuming(self, condition: Expr, holds: bool = True) -> AbstractContextManager[None]:
+        scope = self.scope()
+        self.assume(condition, holds)
+        return scope
 
     def assume(self, condition: Expr, holds: bool = True) -> None:
         """Take in what can be used of a condition. One on vectors says nothing."""
@@ -175,9 +169,9 @@ class Facts(Arithmetic):
 
     def linear(self, expr: Expr, _depth: int = 0) -> Linear:
         """The value of an integer or bool expression; of a vector, the value of any one lane."""
-        if isinstance(expr, Var):
+        if type(expr) is Var:
             return self.variable(expr)
-        if isinstance(expr, ir.IntImm):
+        if type(expr) is ir.IntImm:
             return Linear({}, expr.value)
         form = self._forms.get(expr)
         if form is None:
@@ -187,7 +181,7 @@ class Facts(Arithmetic):
             # An opaque atom stands for one evaluation, so a range is kept in its place.
             if isinstance(form, Interval) or not form.is_opaque:
                 self._forms[expr] = form
-        if isinstance(form, Linear):
+        if type(form) is Linear:
             return form
         return Linear.of(form.low) if form.is_point else self._atoms.opaque(form)
 
@@ -202,6 +196,8 @@ class Facts(Arithmetic):
 
     def _translate(self, expr: Expr, depth: int) -> Linear | Interval | None:
         """The form of `expr`, or failing that its range before any wrapping."""
+        if isinstance(expr, ir.Binary) and expr.dtype.is_integer:  # ahead of the `match`, which is slow
+            return self._operated(expr, depth)
         match expr:
             case ir.Compare(a, b) if is_integral(a):
                 answer = self.decide_sign(type(expr), self.linear(a, depth) - self.linear(b, depth))
@@ -209,9 +205,8 @@ class Facts(Arithmetic):
             case ir.Logical(a, b):
                 op = ir.Min if isinstance(expr, ir.And) else ir.Max
                 return operator_range(op, *[self._solver.rough(self.linear(each, depth)) for each in (a, b)])
-            case ir.Binary(a, b) if is_integral(a):
-                form = self.apply(type(expr), self.linear(a, depth), self.linear(b, depth), expr.dtype)
-                return self._wrapped(form, expr.dtype) if expr.dtype.wraps and isinstance(form, Linear) else form
+            case ir.Binary() if is_integral(expr.a):
+                return self._operated(expr, depth)
             case ir.Cast(value, dtype) if is_integral(value) and dtype.is_integer:
                 form = self.linear(value, depth)
                 return form if Interval.of(value.dtype).within(Interval.of(dtype)) else self._wrapped(form, dtype)
@@ -229,3 +224,20 @@ class Facts(Arithmetic):
                 arms = [self.bounds(self.linear(arm, depth)) for arm in (then, otherwise)]
                 return Interval.around(*arms[0], *arms[1])
         return None
+
+    def _operated(self, expr: ir.Binary, depth: int) -> Linear | Interval | None:
+        form = self.apply(type(expr), self.linear(expr.a, depth), self.linear(expr.b, depth), expr.dtype)
+        return self._wrapped(form, expr.dtype) if expr.dtype.wraps and isinstance(form, Linear) else form
+
+
+class _Scope:
+    """Takes back what is assumed after it is made. A generator would take five times as long."""
+
+    def __init__(self, facts: Facts) -> None:
+        self._facts, self._outer = facts, facts.checkpoint()
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *_: object) -> None:
+        self._facts.restore(self._outer)

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from math import gcd
-from typing import NamedTuple
+from operator import attrgetter
+from typing import NamedTuple, final
 
 from bufir.ir import Binary, DType, Var
 
@@ -17,6 +19,7 @@ class Interval(NamedTuple):
     high: int
 
     @staticmethod
+    @cache
     def of(dtype: DType) -> Interval:
         return Interval(dtype.min_int, dtype.max_int)
 
@@ -33,6 +36,8 @@ class Interval(NamedTuple):
 
     def narrowed(self, other: Interval) -> Interval:
         """The intersection. An empty one describes code that never runs, for which any answer is right."""
+        if other.low <= self.low <= self.high <= other.high:
+            return self
         low, high = max(self.low, other.low), min(self.high, other.high)
         return Interval(low, high) if low <= high else other
 
@@ -66,6 +71,10 @@ class Atom:
         return self.var.name if self.var else f"?{self.order[1]}"
 
 
+_ORDER = attrgetter("order")
+
+
+@final
 class Linear:
     """`constant` plus each atom of `terms` times its coefficient, which is never zero. Immutable."""
 
@@ -90,7 +99,7 @@ class Linear:
 
     @property
     def latest(self) -> Atom:
-        return max(self.terms, key=lambda atom: atom.order)
+        return max(self.terms, key=_ORDER)
 
     @property
     def divisor(self) -> int:
@@ -110,7 +119,9 @@ class Linear:
         return sum([atom.size for atom in self.terms])
 
     def without(self, atom: Atom) -> Linear:
-        return Linear({each: factor for each, factor in self.terms.items() if each is not atom}, self.constant)
+        terms = self.terms.copy()
+        terms.pop(atom, None)
+        return Linear(terms, self.constant)
 
     def partition(self, is_chosen: Callable[[Atom], bool]) -> tuple[Linear, Linear]:
         """The sum of the chosen terms, and the rest with the constant."""
@@ -129,10 +140,10 @@ class Linear:
         return Linear(whole, self.constant // divisor), Linear(rest, self.constant % divisor)
 
     def __add__(self, other: Linear | int) -> Linear:
-        return Linear(self.terms, self.constant + other) if isinstance(other, int) else self._plus(other, 1)._rejoined()
+        return self._plus(other, 1)._rejoined() if type(other) is Linear else Linear(self.terms, self.constant + other)
 
     def __sub__(self, other: Linear | int) -> Linear:
-        return self + -other if isinstance(other, int) else self._plus(other, -1)._rejoined()
+        return self._plus(other, -1)._rejoined() if type(other) is Linear else Linear(self.terms, self.constant - other)
 
     def __mul__(self, scale: int) -> Linear:
         terms = {atom: factor * scale for atom, factor in self.terms.items()} if scale else {}
@@ -142,10 +153,11 @@ class Linear:
         return self * -1
 
     def _plus(self, other: Linear, scale: int) -> Linear:
-        terms = dict(self.terms)
+        terms = self.terms.copy()
         for atom, factor in other.terms.items():
-            terms[atom] = terms.get(atom, 0) + factor * scale
-            if not terms[atom]:
+            if total := terms.get(atom, 0) + factor * scale:
+                terms[atom] = total
+            else:
                 del terms[atom]
         return Linear(terms, self.constant + other.constant * scale)
 

@@ -1,6 +1,5 @@
 """Give every access one index for each physical axis of its buffer [pass-flatten]."""
 
-from dataclasses import replace
 from functools import cached_property
 
 from bufir import ir
@@ -65,7 +64,7 @@ class _Flattener(ir.AccessMutator):
         if trailing and buffer in self.vector_indexed:
             shape = shape[:-trailing]  # only the last index can be a vector, so no empty group may follow it
         separators = tuple(range(1, len(shape)))
-        return replace(buffer, shape=shape, strides=(), elem_offset=IntImm(0), axis_separators=separators)
+        return ir.updated(buffer, shape=shape, strides=(), elem_offset=IntImm(0), axis_separators=separators)
 
     def visit_buffer_use(self, buffer: Buffer) -> Buffer:
         if buffer in self.params and buffer not in self.buffers and buffer not in self.pinned and not _is_flat(buffer):
