@@ -22,7 +22,7 @@ Trait = tuple[str, str]
 
 def everything() -> dict[str, list[str]]:
     """What a campaign could reach. A node of an active extension is listed even if nothing generates it."""
-    exported = {each for name in ir.__all__ if _is_node_class(each := getattr(ir, name))}
+    exported = set(filter(_is_node_class, vars(ir).values()))
     abstract = {base for each in exported for base in each.__mro__[1:]}
     added = {entry.key for extension in active_extensions() for entry in extension.entries if _is_node_class(entry.key)}
     added = {each for each in added if not each.__module__.startswith("irtrial.")}  # those only occur in expansions

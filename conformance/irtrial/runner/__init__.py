@@ -3,36 +3,20 @@
 from typing import TYPE_CHECKING
 
 from bufir.lazy import lazy_exports
-from irtrial.runner.options import Options
-from irtrial.runner.result import Failure, Kind, Result, Run, Status
+from irtrial.runner.options import Options as Options
+from irtrial.runner.result import Failure as Failure
+from irtrial.runner.result import Kind as Kind
+from irtrial.runner.result import Result as Result
+from irtrial.runner.result import Run as Run
+from irtrial.runner.result import Status as Status
 
 if TYPE_CHECKING:
-    from irtrial.runner.implementation import IMPLEMENTATIONS, Implementation, check_options
-    from irtrial.runner.reports.render import render_failure
-    from irtrial.runner.workers.dispatch import judge, run_cases, stream_cases
-
-__all__ = [
-    "IMPLEMENTATIONS",
-    "Failure",
-    "Implementation",
-    "Kind",
-    "Options",
-    "Result",
-    "Run",
-    "Status",
-    "check_options",
-    "judge",
-    "render_failure",
-    "run_cases",
-    "stream_cases",
-]
-
-if not TYPE_CHECKING:
-    __getattr__ = lazy_exports(
-        __name__,
-        {
-            "workers.dispatch": ("judge", "run_cases", "stream_cases"),
-            "implementation": ("IMPLEMENTATIONS", "Implementation", "check_options"),
-            "reports.render": ("render_failure",),
-        },
-    )
+    from irtrial.runner.implementation import IMPLEMENTATIONS as IMPLEMENTATIONS
+    from irtrial.runner.implementation import Implementation as Implementation
+    from irtrial.runner.implementation import check_options as check_options
+    from irtrial.runner.reports.render import render_failure as render_failure
+    from irtrial.runner.workers.dispatch import judge as judge
+    from irtrial.runner.workers.dispatch import run_cases as run_cases
+    from irtrial.runner.workers.dispatch import stream_cases as stream_cases
+else:
+    __all__, __getattr__ = lazy_exports(__name__)

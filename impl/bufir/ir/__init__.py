@@ -2,239 +2,133 @@
 
 from typing import TYPE_CHECKING
 
-from bufir.ir.access import Access, Encoding, Load, Store, access_type
-from bufir.ir.buffer import Buffer, DeclaredBuffer, MatchBuffer, NewBuffer, Range, Region
-from bufir.ir.dtype import (
-    BOOL,
-    FLOAT16,
-    FLOAT32,
-    FLOAT64,
-    HANDLE,
-    INT8,
-    INT16,
-    INT32,
-    INT64,
-    TYPES,
-    UINT8,
-    UINT16,
-    UINT32,
-    UINT64,
-    WRAPPING,
-    DType,
-    dtype,
-    opaque_type,
-    scalar_types,
-    small_float,
-    small_integer,
-    type_of_array,
-)
-from bufir.ir.expr import (
-    EQ,
-    GE,
-    GT,
-    LE,
-    LT,
-    NE,
-    Add,
-    And,
-    Binary,
-    BitAnd,
-    BitOr,
-    Bitwise,
-    BitXor,
-    Broadcast,
-    Call,
-    Cast,
-    Compare,
-    Conditional,
-    Conversion,
-    Div,
-    FloatImm,
-    FloorDiv,
-    FloorMod,
-    IfThenElse,
-    IntImm,
-    Let,
-    Logical,
-    Max,
-    Min,
-    Mod,
-    Mul,
-    Not,
-    Or,
-    Ramp,
-    Reinterpret,
-    Select,
-    ShiftLeft,
-    ShiftRight,
-    Shuffle,
-    Sub,
-    Var,
-)
-from bufir.ir.fields import bodies, definitions, is_extension
-from bufir.ir.float_format import FloatFormat
-from bufir.ir.intrinsics import INTRINSICS, Intrinsic, Machine
-from bufir.ir.module import Function, Module
-from bufir.ir.mutator import AccessMutator, Mutator, updated
-from bufir.ir.node import Annotations, Constant, Expr, Node, Stmt, field_names, node
-from bufir.ir.node_effects import ANY_MEMORY, NodeEffects, Runs, declared_effects
-from bufir.ir.stmt import (
-    EMPTY,
-    AllocBuffer,
-    Assert,
-    Attr,
-    Axis,
-    AxisKind,
-    Bind,
-    Block,
-    Break,
-    Continue,
-    DeclBuffer,
-    Evaluate,
-    For,
-    If,
-    Invoke,
-    LoopKind,
-    Return,
-    Seq,
-    While,
-    as_seq,
-)
-from bufir.ir.structural import structural_equal, structural_hash, structural_key
-from bufir.ir.substitute import instantiate, substitute
-from bufir.ir.visitor import Visitor
+from bufir.ir.access import Access as Access
+from bufir.ir.access import Encoding as Encoding
+from bufir.ir.access import Load as Load
+from bufir.ir.access import Store as Store
+from bufir.ir.access import access_type as access_type
+from bufir.ir.buffer import Buffer as Buffer
+from bufir.ir.buffer import DeclaredBuffer as DeclaredBuffer
+from bufir.ir.buffer import MatchBuffer as MatchBuffer
+from bufir.ir.buffer import NewBuffer as NewBuffer
+from bufir.ir.buffer import Range as Range
+from bufir.ir.buffer import Region as Region
+from bufir.ir.dtype import BOOL as BOOL
+from bufir.ir.dtype import FLOAT16 as FLOAT16
+from bufir.ir.dtype import FLOAT32 as FLOAT32
+from bufir.ir.dtype import FLOAT64 as FLOAT64
+from bufir.ir.dtype import HANDLE as HANDLE
+from bufir.ir.dtype import INT8 as INT8
+from bufir.ir.dtype import INT16 as INT16
+from bufir.ir.dtype import INT32 as INT32
+from bufir.ir.dtype import INT64 as INT64
+from bufir.ir.dtype import TYPES as TYPES
+from bufir.ir.dtype import UINT8 as UINT8
+from bufir.ir.dtype import UINT16 as UINT16
+from bufir.ir.dtype import UINT32 as UINT32
+from bufir.ir.dtype import UINT64 as UINT64
+from bufir.ir.dtype import WRAPPING as WRAPPING
+from bufir.ir.dtype import DType as DType
+from bufir.ir.dtype import dtype as dtype
+from bufir.ir.dtype import opaque_type as opaque_type
+from bufir.ir.dtype import scalar_types as scalar_types
+from bufir.ir.dtype import small_float as small_float
+from bufir.ir.dtype import small_integer as small_integer
+from bufir.ir.dtype import type_of_array as type_of_array
+from bufir.ir.expr import EQ as EQ
+from bufir.ir.expr import GE as GE
+from bufir.ir.expr import GT as GT
+from bufir.ir.expr import LE as LE
+from bufir.ir.expr import LT as LT
+from bufir.ir.expr import NE as NE
+from bufir.ir.expr import Add as Add
+from bufir.ir.expr import And as And
+from bufir.ir.expr import Binary as Binary
+from bufir.ir.expr import BitAnd as BitAnd
+from bufir.ir.expr import BitOr as BitOr
+from bufir.ir.expr import Bitwise as Bitwise
+from bufir.ir.expr import BitXor as BitXor
+from bufir.ir.expr import Broadcast as Broadcast
+from bufir.ir.expr import Call as Call
+from bufir.ir.expr import Cast as Cast
+from bufir.ir.expr import Compare as Compare
+from bufir.ir.expr import Conditional as Conditional
+from bufir.ir.expr import Conversion as Conversion
+from bufir.ir.expr import Div as Div
+from bufir.ir.expr import FloatImm as FloatImm
+from bufir.ir.expr import FloorDiv as FloorDiv
+from bufir.ir.expr import FloorMod as FloorMod
+from bufir.ir.expr import IfThenElse as IfThenElse
+from bufir.ir.expr import IntImm as IntImm
+from bufir.ir.expr import Let as Let
+from bufir.ir.expr import Logical as Logical
+from bufir.ir.expr import Max as Max
+from bufir.ir.expr import Min as Min
+from bufir.ir.expr import Mod as Mod
+from bufir.ir.expr import Mul as Mul
+from bufir.ir.expr import Not as Not
+from bufir.ir.expr import Or as Or
+from bufir.ir.expr import Ramp as Ramp
+from bufir.ir.expr import Reinterpret as Reinterpret
+from bufir.ir.expr import Select as Select
+from bufir.ir.expr import ShiftLeft as ShiftLeft
+from bufir.ir.expr import ShiftRight as ShiftRight
+from bufir.ir.expr import Shuffle as Shuffle
+from bufir.ir.expr import Sub as Sub
+from bufir.ir.expr import Var as Var
+from bufir.ir.fields import bodies as bodies
+from bufir.ir.fields import definitions as definitions
+from bufir.ir.fields import is_extension as is_extension
+from bufir.ir.float_format import FloatFormat as FloatFormat
+from bufir.ir.intrinsics import INTRINSICS as INTRINSICS
+from bufir.ir.intrinsics import Intrinsic as Intrinsic
+from bufir.ir.intrinsics import Machine as Machine
+from bufir.ir.module import Function as Function
+from bufir.ir.module import Module as Module
+from bufir.ir.mutator import AccessMutator as AccessMutator
+from bufir.ir.mutator import Mutator as Mutator
+from bufir.ir.mutator import updated as updated
+from bufir.ir.node import Annotations as Annotations
+from bufir.ir.node import Constant as Constant
+from bufir.ir.node import Expr as Expr
+from bufir.ir.node import Node as Node
+from bufir.ir.node import Stmt as Stmt
+from bufir.ir.node import field_names as field_names
+from bufir.ir.node import node as node
+from bufir.ir.node_effects import ANY_MEMORY as ANY_MEMORY
+from bufir.ir.node_effects import NodeEffects as NodeEffects
+from bufir.ir.node_effects import Runs as Runs
+from bufir.ir.node_effects import declared_effects as declared_effects
+from bufir.ir.stmt import EMPTY as EMPTY
+from bufir.ir.stmt import AllocBuffer as AllocBuffer
+from bufir.ir.stmt import Assert as Assert
+from bufir.ir.stmt import Attr as Attr
+from bufir.ir.stmt import Axis as Axis
+from bufir.ir.stmt import AxisKind as AxisKind
+from bufir.ir.stmt import Bind as Bind
+from bufir.ir.stmt import Block as Block
+from bufir.ir.stmt import Break as Break
+from bufir.ir.stmt import Continue as Continue
+from bufir.ir.stmt import DeclBuffer as DeclBuffer
+from bufir.ir.stmt import Evaluate as Evaluate
+from bufir.ir.stmt import For as For
+from bufir.ir.stmt import If as If
+from bufir.ir.stmt import Invoke as Invoke
+from bufir.ir.stmt import LoopKind as LoopKind
+from bufir.ir.stmt import Return as Return
+from bufir.ir.stmt import Seq as Seq
+from bufir.ir.stmt import While as While
+from bufir.ir.stmt import as_seq as as_seq
+from bufir.ir.structural import structural_equal as structural_equal
+from bufir.ir.structural import structural_hash as structural_hash
+from bufir.ir.structural import structural_key as structural_key
+from bufir.ir.substitute import instantiate as instantiate
+from bufir.ir.substitute import substitute as substitute
+from bufir.ir.visitor import Visitor as Visitor
 from bufir.lazy import lazy_exports
 
 if TYPE_CHECKING:
-    from bufir.extensions.thread_names import Barrier
-    from bufir.extensions.views import View
+    from bufir.extensions.thread_names import Barrier as Barrier
+    from bufir.extensions.views import View as View
 else:
-    __getattr__ = lazy_exports("bufir.extensions", {"thread_names": ("Barrier",), "views": ("View",)})
-
-__all__ = [
-    "ANY_MEMORY",
-    "BOOL",
-    "EMPTY",
-    "EQ",
-    "FLOAT16",
-    "FLOAT32",
-    "FLOAT64",
-    "GE",
-    "GT",
-    "HANDLE",
-    "INT8",
-    "INT16",
-    "INT32",
-    "INT64",
-    "INTRINSICS",
-    "LE",
-    "LT",
-    "NE",
-    "TYPES",
-    "UINT8",
-    "UINT16",
-    "UINT32",
-    "UINT64",
-    "WRAPPING",
-    "Access",
-    "AccessMutator",
-    "Add",
-    "AllocBuffer",
-    "And",
-    "Annotations",
-    "Assert",
-    "Attr",
-    "Axis",
-    "AxisKind",
-    "Barrier",
-    "Binary",
-    "Bind",
-    "BitAnd",
-    "BitOr",
-    "BitXor",
-    "Bitwise",
-    "Block",
-    "Break",
-    "Broadcast",
-    "Buffer",
-    "Call",
-    "Cast",
-    "Compare",
-    "Conditional",
-    "Constant",
-    "Continue",
-    "Conversion",
-    "DType",
-    "DeclBuffer",
-    "DeclaredBuffer",
-    "Div",
-    "Encoding",
-    "Evaluate",
-    "Expr",
-    "FloatFormat",
-    "FloatImm",
-    "FloorDiv",
-    "FloorMod",
-    "For",
-    "Function",
-    "If",
-    "IfThenElse",
-    "IntImm",
-    "Intrinsic",
-    "Invoke",
-    "Let",
-    "Load",
-    "Logical",
-    "LoopKind",
-    "Machine",
-    "MatchBuffer",
-    "Max",
-    "Min",
-    "Mod",
-    "Module",
-    "Mul",
-    "Mutator",
-    "NewBuffer",
-    "Node",
-    "NodeEffects",
-    "Not",
-    "Or",
-    "Ramp",
-    "Range",
-    "Region",
-    "Reinterpret",
-    "Return",
-    "Runs",
-    "Select",
-    "Seq",
-    "ShiftLeft",
-    "ShiftRight",
-    "Shuffle",
-    "Stmt",
-    "Store",
-    "Sub",
-    "Var",
-    "View",
-    "Visitor",
-    "While",
-    "access_type",
-    "as_seq",
-    "bodies",
-    "declared_effects",
-    "definitions",
-    "dtype",
-    "field_names",
-    "instantiate",
-    "is_extension",
-    "node",
-    "opaque_type",
-    "scalar_types",
-    "small_float",
-    "small_integer",
-    "structural_equal",
-    "structural_hash",
-    "structural_key",
-    "substitute",
-    "type_of_array",
-    "updated",
-]
+    __all__, __getattr__ = lazy_exports(__name__)

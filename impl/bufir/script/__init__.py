@@ -5,28 +5,18 @@ from typing import TYPE_CHECKING
 from bufir.ir import Node
 from bufir.lazy import lazy_exports
 from bufir.recursion import deep_recursion
-from bufir.script.parser.modules import definitions, entries, parse, parts
-from bufir.script.parser.phrases import Phrase
+from bufir.script.parser.modules import definitions as definitions
+from bufir.script.parser.modules import entries as entries
+from bufir.script.parser.modules import parse as parse
+from bufir.script.parser.modules import parts as parts
+from bufir.script.parser.phrases import Phrase as Phrase
 
 if TYPE_CHECKING:
-    from bufir.script.printer.expressions import ExpressionPrinter
-    from bufir.script.printer.statements import StatementPrinter
+    from bufir.script.printer.expressions import ExpressionPrinter as ExpressionPrinter
+    from bufir.script.printer.statements import StatementPrinter as StatementPrinter
 else:
-    __getattr__ = lazy_exports(
-        __name__, {"printer.expressions": ("ExpressionPrinter",), "printer.statements": ("StatementPrinter",)}
-    )
-
-__all__ = [
-    "ExpressionPrinter",
-    "Phrase",
-    "StatementPrinter",
-    "definitions",
-    "entries",
-    "node_tree",
-    "parse",
-    "parts",
-    "to_script",
-]
+    __all__, __getattr__ = lazy_exports(__name__)
+    __all__ += ["node_tree", "to_script"]
 
 
 @deep_recursion

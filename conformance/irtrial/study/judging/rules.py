@@ -30,7 +30,7 @@ class Refused(Exception):
 
 def check_source(tree: ast.Module, arm: Arm) -> None:
     importable = {
-        "bufir.ir": set(ir.__all__) - set(NEUTRAL_CLASSES),
+        "bufir.ir": set(vars(ir)["__all__"]) - set(NEUTRAL_CLASSES),
         toolkit.__name__: set(toolkit.__all__),
         arm.module.__name__: set(arm.module.__all__),
     }
