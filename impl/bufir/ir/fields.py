@@ -104,7 +104,7 @@ def _body_fields(cls: type[Stmt]) -> list[str] | None:
 
 def definitions(node: Node) -> list[expr.Var | Buffer]:
     """The variables and buffers that `node` itself defines. A new buffer brings its `data`."""
-    if isinstance(node, stmt.Seq):
+    if isinstance(node, (stmt.Seq, access.Store, stmt.If)):
         return []
     found = list(held(node, Role.VAR_DEF, Role.NEW_BUFFER, Role.DECLARED_BUFFER))
     return [*found, *[buffer.data for buffer in held(node, Role.NEW_BUFFER)]]

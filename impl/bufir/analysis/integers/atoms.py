@@ -20,7 +20,7 @@ class Atoms:
 
     def opaque(self, values: Interval) -> Linear:
         serial = next(self._serials)
-        return Linear.of(Atom((serial, serial), range=values))
+        return Linear.of(Atom((serial, serial), range=values, is_opaque=True))
 
     def product(self, a: Linear, b: Linear) -> Linear:
         total = a * b.constant + Linear(b.terms) * a.constant

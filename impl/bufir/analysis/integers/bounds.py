@@ -20,7 +20,7 @@ MAX_ASSUMPTIONS = 6
 _Assumed: TypeAlias = tuple[Interval, tuple[Linear, ...]]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Assumptions:
     """The newest assumption, which changed what is known of `atom`, on top of the `earlier` ones."""
 

@@ -59,11 +59,8 @@ class Atom:
     """Of the remainder `a % b`: the form of `a // b * b`."""
     variables: frozenset[Var] = frozenset()
     size: int = 1
-
-    @property
-    def is_opaque(self) -> bool:
-        """Whether only its range is known, as of a load or a lane. It may differ at each evaluation."""
-        return self.var is None and self.op is None
+    is_opaque: bool = False
+    """Whether only its range is known, as of a load or a lane. It may differ at each evaluation."""
 
     def __repr__(self) -> str:
         if self.op:
@@ -71,7 +68,7 @@ class Atom:
         return self.var.name if self.var else f"?{self.order[1]}"
 
 
-_ORDER = attrgetter("order")
+_ORDER, _IS_OPAQUE = attrgetter("order"), attrgetter("is_opaque")
 
 
 @final
@@ -112,7 +109,7 @@ class Linear:
 
     @property
     def is_opaque(self) -> bool:
-        return any(atom.is_opaque for atom in self.terms)
+        return any(map(_IS_OPAQUE, self.terms))
 
     @property
     def size(self) -> int:

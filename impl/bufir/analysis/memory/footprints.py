@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from bufir import ir
 from bufir.analysis.integers.facts import Checkpoint
@@ -18,7 +18,7 @@ MAX_MASKS = 4
 Varies: TypeAlias = Callable[[Var | Buffer], bool]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Touch:
     """A load, a store, or what a call or an extension declares, where a write may be a read too."""
 
@@ -31,8 +31,7 @@ class Touch:
     indices: tuple[Linear, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Iterations:
+class Iterations(NamedTuple):
     """Of a loop: the first value of its variable, how many it takes, and the facts just ahead of it."""
 
     start: Linear
@@ -135,6 +134,8 @@ class Footprints(LocatingMutator, ir.AccessMutator):
         self._touches += [Touch(root, root in written, None, place) for root in in_order if root in self._positions]
 
     def visit_expr(self, node: Expr) -> Expr:
+        if type(node) is Var or type(node) is ir.IntImm:
+            return node
         outer = self._masks
         if isinstance(node, ir.IfThenElse) and node.condition.dtype.lanes > 1:
             self.visit_expr(node.condition)
