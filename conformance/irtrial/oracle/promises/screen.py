@@ -1,6 +1,7 @@
-"""A screen for conflicts that takes many iterations at once. What it lets through has none.
+"""A screen for conflicts that takes many iterations at once.
 
-It knows neither values nor lines, so at the first suspicion the run is handed to the exact monitor.
+It knows neither values nor lines, so at the first suspicion the run is handed to the exact monitor. `_touch_copy` has
+the one kind that it can miss.
 """
 
 from collections.abc import Sequence
@@ -136,11 +137,11 @@ def _touch_shared(shadow: _Shadow, at: Array, marks: Array, is_store: bool, arou
     np.maximum.at(shadow.least, at, marks ^ _ACTORS)
     greatest = shadow.greatest[at]
     if is_store:
-        if (greatest >> _ACTOR_BITS != numbers).any():  # a later run of the same batch hides this one's marks
+        if np.count_nonzero(greatest >> _ACTOR_BITS != numbers):  # a later run of the batch hides this one's marks
             one_by_one(around)
             raise Suspicion
         shadow.written[at] = numbers
-    if ((shadow.written[at] == numbers) & (greatest ^ _ACTORS != shadow.least[at])).any():
+    if np.count_nonzero((shadow.written[at] == numbers) & (greatest ^ _ACTORS != shadow.least[at])):
         raise Suspicion
 
 
@@ -175,10 +176,12 @@ def _array(value: Value) -> Array:
     return np.asarray(getattr(value, "array", value), np.int64)
 
 
-def _active(m: Machine, *arrays: Array) -> list[Array]:
-    """The lanes that are not masked off, flat."""
+def _active(m: Machine, lanes: Array, marks: Array) -> Sequence[Array]:
+    """The lanes that are not masked off, flat, with their marks. A lone one stays a scalar, which is far quicker."""
     mask = getattr(m.domain, "active", None)
     if mask is None:
-        return [each.ravel() for each in np.broadcast_arrays(*arrays)]
-    *spread, mask = np.broadcast_arrays(*arrays, mask)
+        return (
+            [each.ravel() for each in np.broadcast_arrays(lanes, marks)] if lanes.ndim or marks.ndim else (lanes, marks)
+        )
+    *spread, mask = np.broadcast_arrays(lanes, marks, mask)
     return [each[mask] for each in spread]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import reduce
 from typing import TypeAlias
 
@@ -20,6 +20,15 @@ MAX_ASSUMPTIONS = 6
 _Assumed: TypeAlias = tuple[Interval, tuple[Linear, ...]]
 
 
+class _Answers:
+    """What has been worked out under one set of assumptions. An analysis comes back to a place many times."""
+
+    def __init__(self) -> None:
+        self.ranges: dict[Atom, Interval] = {}
+        self.constraints: dict[Atom, tuple[Linear, ...]] = {}
+        self.searches: dict[tuple[Linear, int], int] = {}
+
+
 @dataclass(slots=True, eq=False)
 class Assumptions:
     """The newest assumption, which changed what is known of `atom`, on top of the `earlier` ones."""
@@ -29,6 +38,7 @@ class Assumptions:
     atom: Atom
     before: _Assumed | None
     after: _Assumed
+    answers: _Answers = field(default_factory=_Answers)
 
 
 class Solver:
@@ -38,7 +48,7 @@ class Solver:
         self.assumptions: Assumptions | None = None
         self._atoms = atoms
         self._assumed: dict[Atom, _Assumed] = {}
-        self._ranges: dict[Atom, Interval] = {}
+        self._answers = self._unassumed = _Answers()
         self._steps = 0
 
     # Assumptions
@@ -57,7 +67,7 @@ class Solver:
                 redo.append(there)
                 there = there.earlier
         self._assumed.update([(each.atom, each.after) for each in reversed(redo)])
-        self.assumptions, self._ranges = target, {}
+        self.assumptions, self._answers = target, target.answers if target else self._unassumed
 
     def assume_nonnegative(self, form: Linear) -> None:
         if not form.terms or form.is_opaque or self.rough(form).low >= 0:
@@ -73,7 +83,7 @@ class Solver:
         after = self._assumed[atom] = allowed.narrowed(values), constraints
         count = self.assumptions.count + 1 if self.assumptions else 1
         self.assumptions = Assumptions(self.assumptions, count, atom, before, after)
-        self._ranges = {}
+        self._answers = self.assumptions.answers
         if (undivided := without_quotient(form, atom)) is not None:
             self.assume_nonnegative(undivided)
 
@@ -82,8 +92,9 @@ class Solver:
     def rough(self, form: Linear) -> Interval:
         """From the range of each atom alone."""
         low = high = form.constant
+        ranges = self._answers.ranges
         for atom, factor in form.terms.items():
-            least, most = self._ranges.get(atom) or self._range(atom)
+            least, most = ranges.get(atom) or self._range(atom)
             low += factor * (least if factor > 0 else most)
             high += factor * (most if factor > 0 else least)
         return tuple.__new__(Interval, (low, high))  # in half the time of `Interval(...)`
@@ -114,19 +125,23 @@ class Solver:
         return list(dict.fromkeys(premises))
 
     def _range(self, atom: Atom) -> Interval:
-        if atom not in self._ranges:
+        ranges = self._answers.ranges
+        if atom not in ranges:
             if atom.range is not None:
                 values = atom.range
             else:
                 assert atom.op is not None
                 op = atom.op
                 values = reduce(lambda a, b: operator_range(op, a, b), [self.rough(each) for each in atom.operands])
-            self._ranges[atom] = self._assumed[atom][0].narrowed(values) if atom in self._assumed else values
-        return self._ranges[atom]
+            ranges[atom] = self._assumed[atom][0].narrowed(values) if atom in self._assumed else values
+        return ranges[atom]
 
     def _search(self, form: Linear, goal: int) -> int:
-        self._steps = MAX_STEPS
-        return self._lower_bound(form, goal)
+        found = self._answers.searches.get((form, goal))
+        if found is None:
+            self._steps = MAX_STEPS
+            found = self._answers.searches[form, goal] = self._lower_bound(form, goal)
+        return found
 
     def _lower_bound(self, form: Linear, goal: int) -> int:
         """A value that `form` is never below. The search stops at one that reaches `goal`."""
@@ -150,6 +165,10 @@ class Solver:
         return best
 
     def _constraints(self, atom: Atom) -> tuple[Linear, ...]:
+        known = self._answers.constraints
+        return known[atom] if atom in known else known.setdefault(atom, self._find_constraints(atom))
+
+    def _find_constraints(self, atom: Atom) -> tuple[Linear, ...]:
         known = (*self._assumed[atom][1], *atom.constraints) if atom in self._assumed else atom.constraints
         if atom.op is Mul:
             *others, last = atom.operands
