@@ -116,22 +116,19 @@ def interpret(
         return _run(m, args)
 
     def checked(program: ir.Module) -> tuple[Arguments, Any]:
-        open_promises = plan if program is module else promises.Plan(program, allow, overlapping=overlapping)
-        return promises.monitored(partial(run, program), open_promises, line_of, is_screened)
+        return promises.monitored(partial(run, program), plan_of(program), line_of, is_screened)
 
     arrays = [arg for arg in args if isinstance(arg, np.ndarray)]
     written, module = module, expanded(module)
     overlapping = any(starmap(np.may_share_memory, combinations(arrays, 2)))
-    plan = promises.Plan(module, allow, overlapping=overlapping)
+    plan_of = partial(promises.plan_of, allow=allow, overlapping=overlapping)
     elements = math.inf if batches is WHEREVER_POSSIBLE else sum([array.size for array in arrays])
     # Hundreds of threads may work on a few elements.
     is_screened = bool(batches and not monitor and (elements > _SCREENED_ELEMENTS or module is not written))
     if is_screened and elements > _REWRITTEN_ELEMENTS:
         from irtrial.oracle.rewrites.quicker import for_batches
 
-        quicker = for_batches(
-            module, plan, partial(promises.Plan, allow=allow, overlapping=overlapping), extra_monitors(module)
-        )
+        quicker = for_batches(module, plan_of, extra_monitors(module))
         arguments, returned = _rewritten_first(checked, module, quicker)
     else:
         arguments, returned = checked(module)

@@ -22,7 +22,7 @@ def outcome(body, **arrays):
     assert other == fault
     assert fault or other_stores == stores
     assert not exact_difference(got, wanted)
-    return fault, statements(for_batches(module, Plan(module), Plan, ()).entry.body)
+    return fault, statements(for_batches(module, Plan, ()).entry.body)
 
 
 WINDOWS = """

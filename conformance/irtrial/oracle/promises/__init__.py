@@ -7,10 +7,10 @@ from typing import TypeVar
 from irtrial.oracle.monitor import Monitor
 from irtrial.oracle.promises.conflicts import ConflictMonitor
 from irtrial.oracle.promises.declarations import DeclarationMonitor
-from irtrial.oracle.promises.plan import Plan
+from irtrial.oracle.promises.plan import Plan, plan_of
 from irtrial.oracle.promises.watcher import LineOf
 
-__all__ = ["ConflictMonitor", "DeclarationMonitor", "LineOf", "Plan", "monitored"]
+__all__ = ["ConflictMonitor", "DeclarationMonitor", "LineOf", "Plan", "monitored", "plan_of"]
 
 _Result = TypeVar("_Result")
 

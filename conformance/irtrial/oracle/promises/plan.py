@@ -1,11 +1,12 @@
 """A cheap look at a program, which leaves for the run only the promises that it cannot see to be kept."""
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from bufir import codes, ir
 from bufir.codes import ErrorCode
+from bufir.extension import on_change
 from bufir.ir.walk import statements
 from irtrial.oracle.promises.forms import Form, Forms
 from irtrial.oracle.promises.injectivity import determine
@@ -43,6 +44,19 @@ class Plan:
     def may_break(self, access: ir.Node, *promises: ErrorCode) -> bool:
         """One that the program does not spell, as in an expansion, may break any."""
         return not self.doubts.get(access, self.checked).isdisjoint(promises)
+
+
+def plan_of(module: ir.Module, allow: Collection[str], overlapping: bool) -> Plan:
+    """The same object for a program that is run again, as on each input of a check."""
+    return _plan_of(module.functions, frozenset(allow), overlapping)
+
+
+@lru_cache(maxsize=4)
+def _plan_of(functions: tuple[ir.Function, ...], allow: frozenset[str], overlapping: bool) -> Plan:
+    return Plan(ir.Module(functions), allow, overlapping=overlapping)
+
+
+on_change(_plan_of.cache_clear)
 
 
 class _Access(NamedTuple):

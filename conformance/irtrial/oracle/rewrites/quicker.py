@@ -10,12 +10,11 @@ from irtrial.oracle.rewrites.privatisation import privatised
 from irtrial.oracle.rewrites.splitting import with_loops_split
 
 
-def for_batches(
-    module: ir.Module, plan: Plan, plan_of: Callable[[ir.Module], Plan], monitors: Sequence[Monitor]
-) -> ir.Module:
-    """`plan` is the module's own, and `monitors` are the checks that it needs besides."""
-    new = _with_entry(module, privatised(module.entry, plan, lambda at: any(each.watches(at) for each in monitors)))
-    return new if monitors else _with_entry(new, with_loops_split(new.entry, plan if new is module else plan_of(new)))
+def for_batches(module: ir.Module, plan_of: Callable[[ir.Module], Plan], monitors: Sequence[Monitor]) -> ir.Module:
+    """`monitors` are the checks that the module needs besides those of its plan."""
+    entry = privatised(module.entry, plan_of(module), lambda at: any(each.watches(at) for each in monitors))
+    new = _with_entry(module, entry)
+    return new if monitors else _with_entry(new, with_loops_split(new.entry, plan_of(new)))
 
 
 def for_samples(module: ir.Module) -> ir.Module:
