@@ -25,7 +25,8 @@ def compile_programs(
 ) -> list[Compiled | IRError]:
     """Where the code of each program is, or why it did not compile. Each distinct text is compiled at most once."""
     target, cache = Target.of(target), cache or Cache.default()
-    compilers = {is_light: Compiler.of(target, is_light=is_light) for is_light in {each.is_light for each in programs}}
+    usual = Compiler.of(target)
+    compilers = {False: usual, True: usual.for_light_kernels()}
     texts = [f"{compilers[each.is_light].identity}{each.source}{each.call}" for each in programs]
     keys = [hashlib.sha256(text.encode()).hexdigest()[:40] for text in texts]
     distinct = dict(zip(keys, programs, strict=True))

@@ -13,7 +13,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bufir import codes
@@ -66,14 +66,14 @@ class Compiler:
     """A digest that differs between any two compilers that could turn one C text into different code."""
 
     @staticmethod
-    def of(target: Target, time_limit: float | None = None, *, is_light: bool = False) -> Compiler:
-        """`time_limit` is for each question that the compiler is asked about itself. `is_light` is the source's."""
+    def of(target: Target, time_limit: float | None = None) -> Compiler:
+        """`time_limit` is for each question that the compiler is asked about itself."""
         key = target.compiler, fingerprint(target.compiler), tuple(each for each in target.flags if each[:2] == "-B")
         if key not in _DESCRIPTIONS:
             _DESCRIPTIONS[key] = _version(target.compiler, time_limit), _prefixes((*key[0], *key[2]), time_limit)
         version, prefixes = _DESCRIPTIONS[key]
         digest = key[1], subprograms(prefixes)
-        flags = _flags(target, version, is_light)
+        flags = _flags(target, version)
         cpu = processor() if any(flag.endswith("native") for flag in (*target.compiler, *flags)) else ""
         identity = hashlib.sha256(repr((digest, version, flags, cpu, os.uname().machine)).encode()).hexdigest()
         return Compiler(target.compiler, version, flags, identity)
@@ -81,6 +81,10 @@ class Compiler:
     @property
     def is_clang(self) -> bool:
         return _is_clang(self.version)
+
+    def for_light_kernels(self) -> Compiler:
+        fewer = () if self.is_clang else tuple([f"-fno-{name}" for name in _FOR_LONG_LOOPS.split()])
+        return replace(self, flags=(*fewer, *self.flags), identity="".join([self.identity, *fewer]))
 
     def compile(self, source: str) -> bytes:
         """A shared library."""
@@ -110,7 +114,7 @@ def _is_clang(version: str) -> bool:
     return "clang" in version.partition("\n")[0].lower()
 
 
-def _flags(target: Target, version: str, is_light: bool) -> tuple[str, ...]:
+def _flags(target: Target, version: str) -> tuple[str, ...]:
     is_clang, is_x86 = _is_clang(version), os.uname().machine == "x86_64"
     defaults, required = ["-Wno-psabi"], [*_REQUIRED, *(["-masm=att"] if is_x86 else [])]
     required += ["-fwrapv"] * (INT32.wraps or INT64.wraps)
@@ -118,8 +122,6 @@ def _flags(target: Target, version: str, is_light: bool) -> tuple[str, ...]:
         defaults += ["-fbracket-depth=8192", "-Wno-pass-failed"]
     else:
         required += ["-fno-tree-loop-vectorize"]
-    if not is_clang and is_light:
-        defaults += [f"-fno-{name}" for name in _FOR_LONG_LOOPS.split()]
     if not is_clang and target.level == 3:
         defaults += ["-fno-loop-interchange", "-fno-loop-unroll-and-jam"]  # they undo the order that we chose
         defaults += ["-fno-tree-ter"]  # it puts interleaved chains of operations back one after another

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from bufir import ir
 from bufir.analysis.integers.facts import Checkpoint
@@ -31,7 +31,8 @@ class Touch:
     indices: tuple[Linear, ...] = ()
 
 
-class Iterations(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Iterations:
     """Of a loop: the first value of its variable, how many it takes, and the facts just ahead of it."""
 
     start: Linear
