@@ -109,6 +109,15 @@ def stages(choose, dtype):
     return "\n".join([f'D = T.alloc_buffer((20, 20), "{dtype}")', alias, producer, between, loop("ij", grid, use)])
 
 
+def recomputed(choose, dtype):
+    twists = [""] * 9 + ["D[i] = 7", "A[0, 1] = D[2]", "C[i, 1] = D[i]", "E[0] = A[i, i]", "x: T.let = D[3]"]
+    body = [f'{name} = T.alloc_buffer((20,), "{dtype}")' for name in "DE"]
+    body += [loop("j", [20], f"D[j] = {choose(['A[0, j]'] * 4 + ['A[i, j]', 'C[0, j]'])} * 2"), choose(twists)]
+    body += [loop("j", [20], "E[j] = D[19 - j] + j"), choose(twists[:-1])]
+    body += [choose(["", loop("k", [20], "D[k] = E[k] - D[k]")]), "C[i, 0] = D[i] + E[i + 1]"]
+    return loop("i", [choose([9, 9, 9, "n"])], *body)
+
+
 def vectors(choose, dtype):
     lanes = choose([4, 8, 12, 16])
 
@@ -167,6 +176,7 @@ def check(kind, seeds, target=FAST):
         (scheduled_contraction, "pack-operands"),
         (transposition, "tile-transposes"),
         (stages, "inline-producers"),
+        (recomputed, "hoist-stages"),
         (vectors, "devectorize"),
     ],
 )

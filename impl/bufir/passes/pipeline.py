@@ -17,6 +17,7 @@ OPTIMISED_LOWERING = (
     "split-fused-loops",
     "inline-lets",
     "simplify",
+    "hoist-stages",
     "interchange",
     "sink-reductions",
     "join-split-loops",

@@ -11,7 +11,7 @@ from irtrial.fuzz.generator.state.builder import Notes, Producer
 from irtrial.fuzz.generator.state.dice import Dice
 
 _ON_PLAIN_LOOPS = ["split-fused-loops", "join-split-loops", "pack-operands", "fuse-loops", "sink-reductions"]
-_ON_PLAIN_LOOPS += ["jam-loops", "promote-accumulators", "inline-producers", "tile-transposes"]
+_ON_PLAIN_LOOPS += ["jam-loops", "promote-accumulators", "inline-producers", "tile-transposes", "hoist-stages"]
 """These leave blocks alone."""
 
 

@@ -21,6 +21,8 @@ def lifetimes(b: Builder, budget: int) -> None:
         if arrays and dice.chance(0.7):  # only memory of one scope is shared
             array = array._replace(buffer=replace(array.buffer, scope=arrays[0].buffer.scope))
         arrays.append(array)
+    repeats = [tiling.counting(b, constant(2, style.index_type))] if dice.chance(0.4) else []
+    outer, b = b, tiling.inside(b, repeats)
     body, is_block = b.inner(), dice.chance(0.4)
     for each in () if is_block else arrays:
         body.emit(ir.AllocBuffer(each.buffer))
@@ -42,6 +44,8 @@ def lifetimes(b: Builder, budget: int) -> None:
             _use(body, last)
     allocs = tuple(each.buffer for each in arrays)
     b.emit(ir.Block(style.name("b"), body.body, allocs=allocs, init=init.body) if is_block else body.body)
+    outer.emit(tiling.wrapped(outer, repeats, b.body))
+    b.invite(*["hoist-stages"] * 30 * len(repeats))
     b.insist("reuse-storage")
     b.invite(*["reuse-storage"] * 30, "remove-dead-stores")
 
