@@ -1,5 +1,6 @@
 """What a generated program promises, and which of that it breaks."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from bufir import ir
@@ -8,7 +9,7 @@ from bufir.ir.walk import accesses, statements
 from irtrial import oracle
 from irtrial.cases import Case, CaseError, bind
 from irtrial.fuzz.generator.state.dice import Dice
-from irtrial.oracle.promises import Plan
+from irtrial.oracle.promises import plan_of
 
 
 def with_regions(module: ir.Module, dice: Dice) -> ir.Module:
@@ -38,8 +39,9 @@ def _all_of(buffer: ir.Buffer) -> ir.Region:
 
 def with_allowances(case: Case, module: ir.Module) -> Case:
     """Loop kinds and axes are drawn at random. The case allows what it thereby breaks, and is held to the rest."""
+    has_aliases = any(isinstance(each, Mapping) and "alias" in each for each in case.inputs.values())
     try:
-        if not Plan(module, overlapping=True):
+        if not plan_of(module, (), has_aliases):
             return case
         return replace(case, allow=oracle.broken_promises(module, bind(case, module).arguments))
     except (IRError, CaseError):  # running the case reports it
