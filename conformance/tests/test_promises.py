@@ -244,6 +244,24 @@ def test_a_large_scatter_is_checked_in_batches(monkeypatch):
     assert stop_of(module, [where, np.zeros_like(where)]) == codes.DATA_RACE
 
 
+COPIED = """
+@T.prim_func(s_tir=True)
+def main(B: T.Buffer(({size},), "int32")):
+    X = T.sblock_alloc_buffer((1,), "int32")
+    for i in T.parallel({size}):
+        if i < {storing}:
+            X[0] = 5
+        B[i] = X[0]
+"""
+
+
+@pytest.mark.parametrize("size", [16, 1000, 20_000])
+def test_an_iteration_that_reads_what_several_others_stored_in_a_copied_buffer_races(size):
+    for storing in (1, 2, size - 1, size):
+        stop = stop_of(bufir.parse(COPIED.format(size=size, storing=storing)), [np.zeros(size, np.int32)])
+        assert stop == (None if storing == size else codes.DATA_RACE)
+
+
 PLANTED = {
     "every index tells iterations apart": (plan, "determine", lambda *_: True),
     "every region covers": (plan._Survey, "covers", lambda *_: True),
@@ -255,8 +273,7 @@ PLANTED = {
     "no accumulator is exempt": (rules.Rules, "accumulators", lambda *_: set()),
     "a region never moves": (rules.Rules, "is_fixed", lambda *_: True),
     "an alias is always inside": (declarations._Box, "_holds_byte", lambda *_: True),
-    "the screen sees no shared memory": (screen, "_touch_shared", lambda *_: None),
-    "the screen sees no copies": (screen, "_touch_copy", lambda *_: None),
+    "the screen sees nothing": (screen, "_mark", lambda *_: None),
 }
 
 

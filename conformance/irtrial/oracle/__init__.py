@@ -125,7 +125,8 @@ def interpret(
     elements = math.inf if batches is WHEREVER_POSSIBLE else sum([array.size for array in arrays])
     # Hundreds of threads may work on a few elements.
     is_screened = bool(batches and not monitor and (elements > _SCREENED_ELEMENTS or module is not written))
-    if is_screened and elements > _REWRITTEN_ELEMENTS:
+    # The screen would suspect each buffer that TVM copies for every iteration, unless a rewrite makes the copies.
+    if is_screened and (elements > _REWRITTEN_ELEMENTS or any(plan_of(module).races.values())):
         from irtrial.oracle.rewrites.quicker import for_batches
 
         quicker = for_batches(module, plan_of, extra_monitors(module))

@@ -1,7 +1,7 @@
-"""A screen for conflicts that takes many iterations at once.
+"""A screen for conflicts that takes many iterations at once. What it lets through has none.
 
-It knows neither values nor lines, so at the first suspicion the run is handed to the exact monitor. `_touch_copy` has
-the one kind that it can miss.
+It knows neither values nor lines, nor that TVM copies some buffers for each iteration. So at the first suspicion the
+run is handed to the exact monitor.
 """
 
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ from irtrial.oracle.domain import Value
 from irtrial.oracle.machine import Machine
 from irtrial.oracle.promises.plan import Plan
 from irtrial.oracle.promises.rules import spatial_axes
-from irtrial.oracle.promises.watcher import ConflictWatcher, batched_loops, one_by_one, storages
+from irtrial.oracle.promises.watcher import ConflictWatcher, batched_loops, one_by_one
 
 Array = NDArray[np.int64]
 _ACTOR_BITS = 32
@@ -59,7 +59,6 @@ class _Runs:
     actors: list[_Actors]
     numbers: Any = 0
     around: Sequence[Any] = ()
-    copied: Sequence[object] = ()
     allocations: int = 0
 
 
@@ -79,7 +78,6 @@ class ConflictScreen(ConflictWatcher):
                 lane = lane * axis.extent + counter - counter.min(axis.number, keepdims=True)
                 lanes *= axis.extent
             runs.numbers, self._started = self._started + lane, self._started + lanes
-            runs.copied = storages(m, self.plan.races.get(each, set()))
             if self._started > _MOST_RUNS:
                 raise Suspicion
 
@@ -117,21 +115,15 @@ class ConflictScreen(ConflictWatcher):
             shadow = actors.shadows.get(place.storage) or actors.shadows.setdefault(place.storage, _Shadow(place))
             if shadow.size != place.buffer.dtype.scalar.size:
                 raise Suspicion
-            lanes = _array(place.address) // shadow.size
-            if place.storage in runs.copied and not runs.around and _is_common(m, shadow, lanes, actors, is_store):
-                continue
-            at, marks = _active(m, lanes, actors.marks)
-            if place.storage in runs.copied:
-                _touch_copy(shadow, at, marks, is_store)
-            else:
-                _touch_shared(shadow, at, marks, is_store, runs.around)
+            at, marks = _active(m, _array(place.address) // shadow.size, actors.marks)
+            _mark(shadow, at, marks, is_store, runs.around)
 
 
 def _counters(node: Any) -> list[ir.Var]:
     return [axis.var for axis in spatial_axes(node)] if isinstance(node, ir.Block) else [node.var]
 
 
-def _touch_shared(shadow: _Shadow, at: Array, marks: Array, is_store: bool, around: Sequence[Any]) -> None:
+def _mark(shadow: _Shadow, at: Array, marks: Array, is_store: bool, around: Sequence[Any]) -> None:
     numbers = marks >> _ACTOR_BITS
     np.maximum.at(shadow.greatest, at, marks)
     np.maximum.at(shadow.least, at, marks ^ _ACTORS)
@@ -143,33 +135,6 @@ def _touch_shared(shadow: _Shadow, at: Array, marks: Array, is_store: bool, arou
         shadow.written[at] = numbers
     if np.count_nonzero((shadow.written[at] == numbers) & (greatest ^ _ACTORS != shadow.least[at])):
         raise Suspicion
-
-
-def _touch_copy(shadow: _Shadow, at: Array, marks: Array, is_store: bool) -> None:
-    """Where each iteration has its own copy, only a load of what another stored is wrong.
-
-    A lane that several iterations have stored is taken to be each one's own from then on.
-    """
-    before = shadow.written[at]
-    is_foreign = (before != marks) & (before ^ marks <= _ACTORS)
-    if is_store:
-        shadow.written[at] = marks
-        is_foreign |= shadow.written[at] != marks
-        shadow.greatest[at[is_foreign]] = marks[is_foreign] >> _ACTOR_BITS
-    elif (shadow.greatest[at[is_foreign]] != marks[is_foreign] >> _ACTOR_BITS).any():
-        raise Suspicion
-
-
-def _is_common(m: Machine, shadow: _Shadow, lanes: Array, actors: _Actors, is_store: bool) -> bool:
-    """A short cut past `_touch_copy` for what every iteration recomputes, which need not be spread over them."""
-    number = actors.marks.flat[0] >> _ACTOR_BITS
-    if (shadow.greatest.take(lanes, mode="clip") == number).all():  # a masked lane may be anywhere
-        return True
-    is_masked = getattr(m.domain, "active", None) is not None
-    if not is_store or is_masked or np.broadcast(lanes, actors.marks).size == lanes.size:
-        return False
-    shadow.greatest[lanes] = number
-    return True
 
 
 def _array(value: Value) -> Array:
