@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from bufir import codes
 from bufir.errors import IRError, Span, suggestion
 from bufir.script.parser.context import Context
-from bufir.script.parser.values import Value
+from bufir.script.parser.values import Value, unsupported
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -30,8 +30,7 @@ class Arguments:
         values = self.positional + [None] * (len(names) - given)
         for keyword, value in self.keywords.items():
             if keyword not in names:
-                message = f"the argument `{keyword}` of `{self.path}` is not supported"
-                raise IRError(codes.UNSUPPORTED_CONSTRUCT, message, self.span, suggestion(keyword, names))
+                raise unsupported(f"the argument `{keyword}` of `{self.path}`", suggestion(keyword, names), self.span)
             if names.index(keyword) < given:
                 raise self.misused(f"is given `{keyword}` twice")
             values[names.index(keyword)] = value

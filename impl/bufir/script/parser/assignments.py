@@ -1,12 +1,10 @@
 """Assignments: stores, lets, mutable scalars, and the names that calls of `T` define."""
 
 import ast
-from dataclasses import replace
 
 from bufir import codes, ir
 from bufir.errors import IRError, Span
-from bufir.ir import HANDLE, Buffer, DType, Expr, Var
-from bufir.ir.build import new_buffer
+from bufir.ir import HANDLE, Buffer, Expr, Var
 from bufir.script.parser.arguments import Arguments
 from bufir.script.parser.calls import accesses, blocks, buffers
 from bufir.script.parser.calls.python import define_all
@@ -25,6 +23,7 @@ from bufir.script.parser.values import (
     as_buffer,
     as_dtype,
     as_items,
+    as_name,
     unpacked,
     unsupported,
 )
@@ -79,18 +78,14 @@ def annotated(context: Context, node: ast.AnnAssign) -> None:
     elif node.value is None:
         if dtype is None or is_let:
             raise IRError(codes.SYNTAX_ERROR, "a let needs a value")
-        context.scope.define(name, _new_scalar(context, name, dtype, span))
+        context.scope.define(name, buffers.new_scalar(context, name, dtype, span))
     else:
-        result = _call_result(context, node.value, name)
-        value = evaluate(context, node.value) if result is None else result
+        result = None
+        if isinstance(node.value, ast.Call) and isinstance(callee := called(context, node.value), Callee):
+            result = invoke(context, callee, node.value, name)
+        value = result or evaluate(context, node.value)
         expr = as_expr(value) if dtype is None else convert(value, dtype)
         _define_scalar(context, node.target, expr, span, is_let, expr is result)
-
-
-def _call_result(context: Context, node: ast.expr, name: str) -> Var | None:
-    if isinstance(node, ast.Call) and isinstance(callee := called(context, node), Callee):
-        return invoke(context, callee, node, name)
-    return None
 
 
 def called(context: Context, node: ast.Call) -> Value:
@@ -110,7 +105,7 @@ def define(context: Context, target: ast.expr, node: ast.expr) -> bool:
     callee = called(context, node)
     path = callee.path if isinstance(callee, Symbol) else ""
     if path == "T.axis.remap":
-        names = [_name(each) for each in (target.elts if isinstance(target, (ast.Tuple, ast.List)) else [target])]
+        names = [as_name(each).id for each in (target.elts if isinstance(target, (ast.Tuple, ast.List)) else [target])]
         with context.without_calls("the header of a block"):
             for var in blocks.remap(arguments(context, path, node), names):
                 context.scope.define(var.name, var)
@@ -122,29 +117,29 @@ def define(context: Context, target: ast.expr, node: ast.expr) -> bool:
     value: Value
     if path in blocks.AXIS_KINDS:
         with context.without_calls("the header of a block"):
-            value = blocks.axis(arguments(context, path, node), _name(target))
+            value = blocks.axis(arguments(context, path, node), as_name(target).id)
     elif path == "T.match_buffer" and node.args:
         with context.without_calls("the header of a block"):
             given = [blocks.region_or_value(context, node.args[0]), *evaluate_all(context, node.args[1:])]
             call = Arguments(context, path, span_of(node), given, keywords(context, node))
-        value = buffers.DEFINERS[path](call, _name(target))
+        value = buffers.DEFINERS[path](call, as_name(target).id)
     elif path in buffers.DEFINERS:
-        value = buffers.DEFINERS[path](arguments(context, path, node), _name(target))
+        value = buffers.DEFINERS[path](arguments(context, path, node), as_name(target).id)
     elif path == "T.let" and len(node.args) == 2:
         call = arguments(context, path, node)
         call.keywords["var"] = call.positional.pop(0)
-        value = let(call, _name(target))
+        value = let(call, as_name(target).id)
     elif path in _LETS:
-        value = let(arguments(context, path, node), _name(target))
+        value = let(arguments(context, path, node), as_name(target).id)
     elif isinstance(callee, Method) and callee.name == "view":
-        value = buffers.reshaped(as_buffer(callee.owner), arguments(context, "view", node), _name(target))
+        value = buffers.reshaped(as_buffer(callee.owner), arguments(context, "view", node), as_name(target).id)
     elif isinstance(callee, Callee) and isinstance(target, ast.Name):
         result = invoke(context, callee, node, target.id)
         _assign_name(context, target, result, span_of(node), is_new_variable=True)
         return True
     else:
         return False
-    context.scope.define(_name(target), value)
+    context.scope.define(as_name(target).id, value)
     return True
 
 
@@ -161,20 +156,12 @@ def let(call: Arguments, name: str) -> Var:
     return context.bind(name, as_expr(value) if dtype is None else convert(value, as_dtype(dtype)), call.span)
 
 
-def _name(target: ast.expr) -> str:
-    if not isinstance(target, ast.Name):
-        raise unsupported("this target for a definition", "give it one name")
-    return target.id
-
-
 def _assign_names(context: Context, target: ast.expr, value: Value, span: Span) -> None:
     if not isinstance(target, (ast.Tuple, ast.List)):
-        _name(target)
-        assert isinstance(target, ast.Name)
-        _assign_name(context, target, value, span)
+        _assign_name(context, as_name(target), value, span)
         return
     for each, item in unpacked(target, value):
-        if isinstance(context.scope.names.get(_name(each)), Scalar):
+        if isinstance(context.scope.names.get(as_name(each).id), Scalar):
             raise unsupported("assigning a mutable scalar as part of a tuple", "assign one name at a time")
         _assign_names(context, each, item, span)
 
@@ -219,14 +206,8 @@ def _define_scalar(context: Context, target: ast.Name, value: Expr, span: Span, 
         raise IRError(codes.AMBIGUOUS_DIALECT, message, span_of(again), hint)
     is_memory = not is_let and name in context.memory_names and context.dialect is not Dialect.OLD
     if is_memory or (again and context.dialect is Dialect.NEW):
-        scalar = _new_scalar(context, name, value.dtype, span)
+        scalar = buffers.new_scalar(context, name, value.dtype, span)
         accesses.store(context, scalar.buffer, (), value, span)
         context.scope.define(name, scalar)
     else:
         context.scope.define(name, value if is_new else context.bind(name, value, span))
-
-
-def _new_scalar(context: Context, name: str, dtype: DType, span: Span) -> Scalar:
-    buffer = replace(new_buffer(name, dtype, (), "local"), span=span)
-    context.statements.append(ir.AllocBuffer(buffer, span=span))
-    return Scalar(buffer)

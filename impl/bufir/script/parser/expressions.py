@@ -32,25 +32,6 @@ from bufir.script.parser.values import (
     unsupported,
 )
 
-_OPERATORS: dict[type[ast.AST], type[ir.Binary]] = {
-    ast.Add: ir.Add,
-    ast.Sub: ir.Sub,
-    ast.Mult: ir.Mul,
-    ast.Div: ir.Div,
-    ast.FloorDiv: ir.FloorDiv,
-    ast.Mod: ir.FloorMod,
-    ast.LShift: ir.ShiftLeft,
-    ast.RShift: ir.ShiftRight,
-    ast.BitAnd: ir.BitAnd,
-    ast.BitOr: ir.BitOr,
-    ast.BitXor: ir.BitXor,
-    ast.Eq: ir.EQ,
-    ast.NotEq: ir.NE,
-    ast.Lt: ir.LT,
-    ast.LtE: ir.LE,
-    ast.Gt: ir.GT,
-    ast.GtE: ir.GE,
-}
 _TESTS = (ast.In, ast.NotIn, ast.Is, ast.IsNot)
 _SMALL = 1 << 30
 _MAX_NESTING = 2 * MAX_DEPTH
@@ -118,20 +99,20 @@ def keywords(context: Context, node: ast.Call) -> dict[str, Value]:
 
 def operate(context: Context, operator: ast.AST, a: Value, b: Value, span: Span) -> Value:
     kind = type(operator)
-    if kind not in _OPERATORS:
+    if kind not in literals.OPERATORS:
         if kind in _TESTS:
             return literals.tested(kind, a, b)
-        if kind is not ast.Pow:
-            raise unsupported(f"the operator `{kind.__name__}`")
+        raise unsupported(f"the operator `{kind.__name__}`")
     if not isinstance(a, Node) and not isinstance(b, Node):
         return literals.fold(kind, a, b)
-    if kind is ast.Pow:
+    _, made = literals.OPERATORS[kind]
+    if made is None:
         return intrinsic("pow", [a, b], Arguments(context, "**", span, [], {}))
-    result = binary(_OPERATORS[kind], a, b, span)
+    result = binary(made, a, b, span)
     if kind is ast.Div and type_of(a).kind == type_of(b).kind == "int":
         hint = "write `//` to round down, or `T.truncdiv` to round towards zero"
         raise IRError(codes.TYPE_MISMATCH, "`/` does not take two signed integers", span, hint)
-    return result if context.unit.wordings is None else context.record(result, _OPERATORS[kind].symbol, (a, b))
+    return result if context.unit.wordings is None else context.record(result, made.symbol, (a, b))
 
 
 def _unary(context: Context, node: ast.UnaryOp) -> Value:
@@ -203,10 +184,9 @@ def _subscript(context: Context, node: ast.Subscript) -> Value:
     try:
         if isinstance(index, Slice):
             return owner[slice(*[None if end is None else as_int(end) for end in index])]
-        item = owner[as_int(index)]
+        return owner[as_int(index)]
     except (IndexError, ValueError):
         raise IRError(codes.RANK_MISMATCH, f"this index does not fit a tuple of {len(owner)} items") from None
-    return item
 
 
 def _slice(context: Context, node: ast.Slice) -> Value:

@@ -5,33 +5,34 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from bufir import codes
+from bufir import codes, ir
 from bufir.errors import IRError
 from bufir.script.parser.values import Value, describe
 
 _MAX_BITS = 1000
 _MAX_ITEMS = 1 << 16
 
-_OPERATORS: dict[type[ast.AST], Callable[[Any, Any], Value]] = {
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
-    ast.Mult: operator.mul,
-    ast.Div: operator.truediv,
-    ast.FloorDiv: operator.floordiv,
-    ast.Mod: operator.mod,
-    ast.Pow: operator.pow,
-    ast.LShift: operator.lshift,
-    ast.RShift: operator.rshift,
-    ast.BitAnd: operator.and_,
-    ast.BitOr: operator.or_,
-    ast.BitXor: operator.xor,
-    ast.Eq: operator.eq,
-    ast.NotEq: operator.ne,
-    ast.Lt: operator.lt,
-    ast.LtE: operator.le,
-    ast.Gt: operator.gt,
-    ast.GtE: operator.ge,
+OPERATORS: dict[type[ast.AST], tuple[Callable[[Any, Any], Value], type[ir.Binary] | None]] = {
+    ast.Add: (operator.add, ir.Add),
+    ast.Sub: (operator.sub, ir.Sub),
+    ast.Mult: (operator.mul, ir.Mul),
+    ast.Div: (operator.truediv, ir.Div),
+    ast.FloorDiv: (operator.floordiv, ir.FloorDiv),
+    ast.Mod: (operator.mod, ir.FloorMod),
+    ast.Pow: (operator.pow, None),
+    ast.LShift: (operator.lshift, ir.ShiftLeft),
+    ast.RShift: (operator.rshift, ir.ShiftRight),
+    ast.BitAnd: (operator.and_, ir.BitAnd),
+    ast.BitOr: (operator.or_, ir.BitOr),
+    ast.BitXor: (operator.xor, ir.BitXor),
+    ast.Eq: (operator.eq, ir.EQ),
+    ast.NotEq: (operator.ne, ir.NE),
+    ast.Lt: (operator.lt, ir.LT),
+    ast.LtE: (operator.le, ir.LE),
+    ast.Gt: (operator.gt, ir.GT),
+    ast.GtE: (operator.ge, ir.GE),
 }
+"""What each of Python's operators does to literals, and the node that it makes of expressions."""
 
 
 def checked(value: Value) -> Value:
@@ -54,7 +55,7 @@ def fold(kind: type[ast.AST], a: Value, b: Value) -> Value:
         raise IRError(codes.LITERAL_OUT_OF_RANGE, "no type holds this integer")
     try:
         if numbers or joins or repeats or compares:
-            return checked(_OPERATORS[kind](a, b))
+            return checked(OPERATORS[kind][0](a, b))
     except ZeroDivisionError:
         raise IRError(codes.DIVISION_BY_ZERO, "this constant is divided by zero") from None
     except (OverflowError, ValueError) as error:

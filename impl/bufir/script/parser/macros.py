@@ -4,8 +4,6 @@ import ast
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bufir import codes
-from bufir.errors import IRError
 from bufir.script.parser.context import Context, Scope
 from bufir.script.parser.expressions import arguments, evaluate
 from bufir.script.parser.names import inlined
@@ -16,8 +14,7 @@ from bufir.script.parser.values import Macro, Scalar, Value, unsupported
 
 def macro(source: Source, definition: ast.FunctionDef, position: int) -> Macro:
     if len(definition.decorator_list) != 1 or source.kind_of(definition, position) != "macro":
-        message, hint = f"the Python function `{definition.name}` is not supported", "decorate it with `@T.inline`"
-        raise IRError(codes.UNSUPPORTED_CONSTRUCT, message, hint=hint)
+        raise unsupported(f"the Python function `{definition.name}`", "decorate it with `@T.inline`")
     match definition.decorator_list[0]:
         case ast.Call(_, [], [ast.keyword("hygienic", ast.Constant(hygienic))]):
             return Macro(definition, position, {} if hygienic else None)
@@ -46,9 +43,7 @@ def expansion(context: Context, callee: Macro, node: ast.Call, gives_value: bool
     if callee.closure is not None and not gives_value:
         for each in nodes:
             if isinstance(each, ast.Return):
-                raise IRError(
-                    codes.UNSUPPORTED_CONSTRUCT, "`return` in a macro's statements is not supported", span_of(each)
-                )
+                raise unsupported("`return` in a macro's statements", span=span_of(each))
     names = [param.arg for param in signature.args]
     required = len(names) - len(signature.defaults)
     call = arguments(context, definition.name, node)
@@ -61,8 +56,7 @@ def expansion(context: Context, callee: Macro, node: ast.Call, gives_value: bool
     immutable = {name for name, value in zip(names, values, strict=True) if not isinstance(value, Scalar)}
     for each in nodes:
         if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store) and each.id in immutable:
-            message, hint = f"assigning the parameter `{each.id}` is not supported", "pass a declared mutable scalar"
-            raise IRError(codes.UNSUPPORTED_CONSTRUCT, message, span_of(each), hint)
+            raise unsupported(f"assigning the parameter `{each.id}`", "pass a declared mutable scalar", span_of(each))
     context.assigned_again.update(assigned_again(definition.body))
     outer = context.scope, context.position
     if callee.closure is not None:

@@ -136,8 +136,7 @@ def _namespace(source: Source, node: ast.ClassDef, position: int) -> Namespace:
     """Kept, since each kernel of a module is read by itself."""
     for extra in (*node.decorator_list, *node.bases):
         if source.path_of(extra, position) != "I.ir_module":
-            message = "a base class or a second decorator is not supported"
-            raise IRError(codes.UNSUPPORTED_CONSTRUCT, message, span_of(extra))
+            raise unsupported("a base class or a second decorator", span=span_of(extra))
     members: dict[str, Value] = {}
     for name, (first, *others) in outline(source).members[node].functions.items():
         _require_distinct([first, *others])

@@ -12,7 +12,6 @@ from bufir.script.parser.text.source import short_path, span_of
 from bufir.script.parser.values import Inlined, Method, Namespace, Symbol, TypeVariable, Value, describe, unsupported
 
 _CONSTANTS = {f"math.{name}": getattr(math, name) for name in ("pi", "e", "tau", "inf", "nan")}
-_METHODS = ("vload", "vstore", "view", "access_ptr", "scope")
 
 
 def lookup(context: Context, node: ast.Name) -> Value:
@@ -82,9 +81,7 @@ def attribute(owner: Value, name: str) -> Value:
             return _plain(offset)
         case Buffer(dtype=dtype) | Expr(dtype=dtype), "dtype":
             return dtype.name
-        case Buffer(), _ if name in _METHODS:
-            return Method(owner, name)
-        case Expr(), "astype":
+        case (Buffer(), "vload" | "vstore" | "view" | "access_ptr" | "scope") | (Expr(), "astype"):
             return Method(owner, name)
         case Namespace(module, members), _:
             if name not in members:

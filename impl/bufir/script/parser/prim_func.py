@@ -71,8 +71,7 @@ def _is_private(context: Context, node: ast.FunctionDef) -> bool:
     for decorator in node.decorator_list:
         path = context.unit.source.path_of(decorator, context.position)
         if path not in ("T.prim_func", "staticmethod"):
-            message = f"the decorator `{path or 'here'}` is not supported"
-            raise IRError(codes.UNSUPPORTED_CONSTRUCT, message, span_of(decorator))
+            raise unsupported(f"the decorator `{path or 'here'}`", span=span_of(decorator))
         if isinstance(decorator, ast.Call):
             private = bool(arguments(context, path, decorator).take("private? check_well_formed? s_tir?")[0])
     return private

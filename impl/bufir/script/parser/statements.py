@@ -133,7 +133,7 @@ def _with(context: Context, node: ast.With) -> None:
         return
     with context.scope:
         if not assignments.define(context, item.optional_vars or ast.Name("_"), opener):
-            raise IRError(codes.UNSUPPORTED_CONSTRUCT, f"`with` on {describe(callee)} is not supported", span)
+            raise unsupported(f"`with` on {describe(callee)}", span=span)
         context.statements += body(context, nodes).stmts
 
 
@@ -210,7 +210,10 @@ def _discard(context: Context, node: ast.expr) -> None:
         context.statements.append(ir.Evaluate(value, span=span_of(node)))
 
 
-def _expression(context: Context, node: ast.expr) -> None:
+def _expression(context: Context, statement: ast.Expr) -> None:
+    node = statement.value
+    if isinstance(node, ast.Constant) and isinstance(node.value, (str, type(...))):
+        return  # a remark
     if not isinstance(node, ast.Call):
         _discard(context, node)
         return
@@ -235,12 +238,6 @@ def _expression(context: Context, node: ast.expr) -> None:
         accesses.vstore(as_buffer(callee.owner), arguments(context, "vstore", node))
     elif not assignments.define(context, ast.Name("_"), node):
         _discard(context, node)
-
-
-def _expression_statement(context: Context, node: ast.Expr) -> None:
-    is_remark = isinstance(node.value, ast.Constant) and isinstance(node.value.value, (str, type(...)))
-    if not is_remark:
-        _expression(context, node.value)
 
 
 def _jump(call: Arguments) -> None:
@@ -292,7 +289,7 @@ _READERS: dict[type[ast.stmt], Callable[[Context, Any], None]] = {
     ast.Assign: assignments.assign,
     ast.AugAssign: assignments.update,
     ast.AnnAssign: assignments.annotated,
-    ast.Expr: _expression_statement,
+    ast.Expr: _expression,
     ast.For: _for,
     ast.While: _while,
     ast.If: _if,

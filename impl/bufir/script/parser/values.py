@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from bufir import codes, ir
-from bufir.errors import IRError
+from bufir.errors import IRError, Span
 from bufir.ir import DType, Expr
 
 Value: TypeAlias = object
@@ -99,8 +99,8 @@ def describe(value: Value) -> str:
     return f"a {type(value).__name__}"
 
 
-def unsupported(what: str, hint: str = "") -> IRError:
-    return IRError(codes.UNSUPPORTED_CONSTRUCT, f"{what} is not supported", hint=hint)
+def unsupported(what: str, hint: str = "", span: Span | None = None) -> IRError:
+    return IRError(codes.UNSUPPORTED_CONSTRUCT, f"{what} is not supported", span, hint)
 
 
 def expected(wanted: str, value: Value) -> IRError:
@@ -158,6 +158,12 @@ def as_buffer(value: Value) -> ir.Buffer:
     if isinstance(value, Scalar):
         return value.buffer
     raise expected("a buffer", value)
+
+
+def as_name(target: ast.expr) -> ast.Name:
+    if isinstance(target, ast.Name):
+        return target
+    raise unsupported("this target for a definition", "give it one name")
 
 
 def unpacked(target: ast.Tuple | ast.List, value: Value) -> list[tuple[ast.expr, Value]]:

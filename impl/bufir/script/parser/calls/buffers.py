@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import reduce
 
 from bufir import codes, ir
-from bufir.errors import IRError
+from bufir.errors import IRError, Span
 from bufir.ir import FLOAT32, HANDLE, INT32, Buffer, DType, Expr, Var
 from bufir.ir.build import is_const, new_buffer
 from bufir.ir.layout import fits_layout
@@ -277,7 +277,8 @@ def reshaped(source: Buffer, call: Arguments, name: str) -> Value:
         dtype, shape = as_dtype(shape[0]), list[Value](source.shape or [1])
         small, large = sorted((dtype.size, source.dtype.size))
         operator = ast.FloorDiv() if dtype.size > source.dtype.size else ast.Mult()
-        if large % small or (isinstance(operator, ast.FloorDiv) and not _is_multiple(offset, large // small)):
+        is_aligned = isinstance(offset, ir.IntImm) and offset.value % (large // small) == 0
+        if large % small or (isinstance(operator, ast.FloorDiv) and not is_aligned):
             raise IRError(codes.VIEW_MISALIGNED, f"`{source.name}` does not divide into elements of {dtype}")
         shape[-1], offset = apply(operator, shape[-1], large // small), apply(operator, offset, large // small)
     elif shape.count(-1) == 1:
@@ -287,16 +288,16 @@ def reshaped(source: Buffer, call: Arguments, name: str) -> Value:
     return _declared(call, replace(described(call, name, options, source.data), strides=source.strides))
 
 
-def _is_multiple(value: Value, factor: int) -> bool:
-    return isinstance(value, ir.IntImm) and value.value % factor == 0
-
-
 def scalar(call: Arguments, name: str) -> Value:
     dtype, scope = call.take("dtype? scope?")
     scope = "shared" if call.name == "shared_scalar" else scope or "local"
-    return Scalar(
-        _allocated(call, replace(new_buffer(name, as_dtype(dtype or FLOAT32), (), as_str(scope)), span=call.span))
-    )
+    return new_scalar(call.context, name, as_dtype(dtype or FLOAT32), call.span, as_str(scope))
+
+
+def new_scalar(context: Context, name: str, dtype: DType, span: Span, scope: str = "local") -> Scalar:
+    buffer = replace(new_buffer(name, dtype, (), scope), span=span)
+    context.statements.append(ir.AllocBuffer(buffer, span=span))
+    return Scalar(buffer)
 
 
 DEFINERS: dict[str, Callable[[Arguments, str], Value]] = {

@@ -115,11 +115,8 @@ def _extern(call: Arguments) -> Value:
 
 def typed(dtype: DType, call: Arguments) -> Value:
     """`T.float32(1)`, a literal; `T.float32(x)`, a cast; `T.int32()`, a variable that is yet to be bound."""
-    if dtype is HANDLE:
-        call.take("dtype? storage_scope? is_size_var?")
-        return call.context.declare("", dtype, call.span)
-    value, _ = call.take("expr? is_size_var?")
-    if value is None:
+    value = call.take("dtype? storage_scope? is_size_var?" if dtype is HANDLE else "expr? is_size_var?")[0]
+    if value is None or dtype is HANDLE:
         return call.context.declare("", dtype, call.span)
     return convert(_float(value) if isinstance(value, str) and dtype.is_float else value, dtype, call.span)
 
@@ -228,12 +225,9 @@ def _type_variable(call: Arguments) -> Value:
     return TypeVariable()
 
 
-def _conditional(kind: type[ir.Conditional], signature: str) -> Callable[[Arguments], Value]:
-    def build(call: Arguments) -> Value:
-        condition, then, otherwise = call.without_dtype().take(signature)
-        return choose(kind, condition, then, otherwise, call.span)
-
-    return build
+def _conditional(kind: type[ir.Conditional], signature: str, call: Arguments) -> Value:
+    condition, then, otherwise = call.without_dtype().take(signature)
+    return choose(kind, condition, then, otherwise, call.span)
 
 
 def _binary(call: Arguments) -> Value:
@@ -267,8 +261,8 @@ FUNCTIONS: dict[str, Callable[[Arguments], Value]] = {
     "TypeVar": _type_variable,
     "T.ceildiv": _ceildiv,
     "T.Not": lambda call: ir.Not(as_condition(call.take("a")[0]), span=call.span),
-    "T.Select": _conditional(ir.Select, "condition true_value false_value"),
-    "T.if_then_else": _conditional(ir.IfThenElse, "cond t f"),
+    "T.Select": partial(_conditional, ir.Select, "condition true_value false_value"),
+    "T.if_then_else": partial(_conditional, ir.IfThenElse, "cond t f"),
     "T.Shuffle": vectors.shuffle,
     "T.get_active_lane_mask": vectors.active_lanes,
     "T.type_annotation": lambda call: as_dtype(call.take("dtype")[0]),

@@ -13,7 +13,7 @@ from bufir.script.parser.arguments import Arguments
 from bufir.script.parser.context import Context
 from bufir.script.parser.names import inlined
 from bufir.script.parser.promotion import binary, convert
-from bufir.script.parser.values import Value, expected, unpacked, unsupported
+from bufir.script.parser.values import Value, as_name, expected, unpacked, unsupported
 
 _MATH = "sqrt isqrt exp log log2 log10 floor ceil trunc pow fabs sin cos tan tanh gcd lcm"
 _ON_CONSTANTS: dict[str, Callable[..., Any]] = {
@@ -116,7 +116,5 @@ def define_all(context: Context, target: ast.expr, value: Value) -> None:
     if isinstance(target, (ast.Tuple, ast.List)):
         for each, item in unpacked(target, value):
             define_all(context, each, item)
-    elif isinstance(target, ast.Name):
-        context.scope.define(target.id, value)
     else:
-        raise unsupported("this target for a definition", "give it one name")
+        context.scope.define(as_name(target).id, value)

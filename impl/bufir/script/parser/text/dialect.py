@@ -42,14 +42,8 @@ def _shown_by_the_file(source: Source) -> set[Dialect]:
 
 @lru_cache(maxsize=4)
 def _imported(source: Source) -> set[Dialect]:
-    return set(_imports(source))
-
-
-def _imports(source: Source) -> Iterator[Dialect]:
-    for bindings in source.globals.values():
-        for binding in bindings:
-            if isinstance(binding.value, str) and (found := re.match(r"tvm\.script\.(tirx?)\b", binding.value)):
-                yield _MODULES[found[1]]
+    paths = [each.value for bindings in source.globals.values() for each in bindings if isinstance(each.value, str)]
+    return {_MODULES[found[1]] for path in paths if (found := re.match(r"tvm\.script\.(tirx?)\b", path))}
 
 
 def _spellings(source: Source, roots: Iterable[ast.AST]) -> Iterator[Dialect]:
