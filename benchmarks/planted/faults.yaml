@@ -163,7 +163,7 @@ analysis:
     mistake: A call writes nothing.
     place: analysis.memory.effects:_Collector.collect
     right: own.written_handles()
-    wrong: () if isinstance(node, Invoke) else own.written_handles()
+    wrong: () if isinstance(node, ir.Invoke) else own.written_handles()
   speculate-division:
     mistake: An integer division cannot fail.
     place: analysis.integers.speculation:cannot_fail

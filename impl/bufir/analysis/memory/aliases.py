@@ -4,31 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from bufir.ir import (
-    ANY_MEMORY,
-    HANDLE,
-    Bind,
-    Buffer,
-    Expr,
-    Function,
-    Invoke,
-    MatchBuffer,
-    Stmt,
-    Var,
-    Visitor,
-    bodies,
-    declared_effects,
-    definitions,
-)
+from bufir import ir
+from bufir.ir import ANY_MEMORY, HANDLE, Buffer, Expr, Function, Stmt, Var, declared_effects, definitions
 from bufir.ir.node_effects import ANYTHING, base_handle, handles_passed
+from bufir.ir.walk import statements
 
 
 class Aliases:
     """Traces each data variable of a function to its root, which is a parameter or an allocation."""
 
     def __init__(self, function: Function) -> None:
-        tracer = _Tracer()
-        tracer.visit_seq(function.body)
+        tracer = _Tracer(function.body)
         self._roots, self._allocations = tracer.roots, tracer.allocations
         buffers = [buffer.data for buffer in function.buffer_params]
         handles = [param for param in function.params if isinstance(param, Var) and param.dtype is HANDLE]
@@ -70,8 +56,8 @@ class Aliases:
         return self.root(handle) in self._aliased
 
 
-class _Tracer(Visitor):
-    def __init__(self) -> None:
+class _Tracer:
+    def __init__(self, body: Stmt) -> None:
         self.roots: dict[Var, Var] = {}
         self.allocations: set[Var] = set()
         self.aliased: set[Var] = set()
@@ -79,20 +65,29 @@ class _Tracer(Visitor):
         """The roots that extensions' nodes define. No pass may take them for allocations of its own."""
         self.is_lost = False
         """Whether some handle may point anywhere."""
+        for stmt in statements(body):
+            self.visit_stmt(stmt)
 
     def derive(self, data: Var, source: Var) -> None:
         self.roots[data] = self.roots.get(source, source)
         self.aliased.add(source)
 
-    def visit_expr(self, node: Expr) -> None:
-        pass
-
-    def visit_buffer_def(self, buffer: Buffer, alloc_data: bool) -> None:
-        (self.allocations if alloc_data else self.aliased).add(buffer.data)
-
-    def visit_bind(self, node: Bind) -> None:
-        if node.var.dtype is HANDLE:
-            self.derive(node.var, base_handle(node.value))
+    def visit_stmt(self, node: Stmt) -> None:
+        match node:
+            case ir.Bind() if node.var.dtype is HANDLE:
+                self.derive(node.var, base_handle(node.value))
+            case ir.AllocBuffer():
+                self.allocations.add(node.buffer.data)
+            case ir.DeclBuffer():
+                self.aliased.add(node.buffer.data)
+            case ir.Invoke():
+                self.aliased.update(handles_passed(node))
+            case ir.Block():
+                self.allocations.update([buffer.data for buffer in node.allocs])
+                for match in node.matches:
+                    self.derive(match.buffer.data, match.source.buffer.data)
+            case _ if ir.is_extension(node):
+                self.visit_extension_stmt(node)
 
     def visit_extension_stmt(self, node: Stmt) -> None:
         effects = declared_effects(node)
@@ -105,11 +100,3 @@ class _Tracer(Visitor):
             elif defined.dtype is HANDLE:
                 self.opaque.append(defined)
                 self.is_lost |= effects is ANYTHING
-        for body in bodies(node):
-            self.visit_seq(body)
-
-    def visit_match_buffer(self, node: MatchBuffer) -> None:
-        self.derive(node.buffer.data, node.source.buffer.data)
-
-    def visit_invoke(self, node: Invoke) -> None:
-        self.aliased.update(handles_passed(node))

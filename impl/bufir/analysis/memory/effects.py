@@ -5,27 +5,11 @@ from __future__ import annotations
 from functools import cache
 from typing import NamedTuple
 
+from bufir import ir
 from bufir.analysis.memory.aliases import Aliases
-from bufir.ir import (
-    Axis,
-    AxisKind,
-    Block,
-    Break,
-    Buffer,
-    Continue,
-    Expr,
-    Invoke,
-    Load,
-    Module,
-    Return,
-    Runs,
-    Stmt,
-    Store,
-    Var,
-    Visitor,
-    declared_effects,
-)
+from bufir.ir import Break, Buffer, Continue, Expr, Load, Module, Return, Runs, Stmt, Var, Visitor, declared_effects
 from bufir.ir.node_effects import ANYTHING, base_handle
+from bufir.ir.walk import statements
 
 
 class Effects(NamedTuple):
@@ -39,7 +23,6 @@ class Effects(NamedTuple):
     returns: bool = False
     may_stop: bool = False
     """Whether an assertion may fail, or a `while` loop never end, here or in a callee."""
-    calls: bool = False
 
     @property
     def jumps(self) -> bool:
@@ -49,27 +32,6 @@ class Effects(NamedTuple):
     def falls_through(self) -> bool:
         """Whether control that enters always reaches the end."""
         return not self.jumps and not self.may_stop
-
-
-class EvaluationVisitor(Visitor):
-    """Leaves out what a block only declares: its reads, its writes and the domains of its axes."""
-
-    def visit_block(self, node: Block) -> None:
-        self.visit_optional(node.where)
-        for axis in node.axes:
-            self.visit_axis(axis)
-        for buffer in node.allocs:
-            self.visit_buffer_def(buffer, alloc_data=True)
-        for match in node.matches:
-            self.visit_match_buffer(match)
-        self.visit_seq(node.init)
-        self.visit_seq(node.body)
-
-    def visit_axis(self, node: Axis) -> None:
-        if node.kind is AxisKind.REDUCE:
-            self.visit_expr(node.domain.start)
-        self.visit_expr(node.value)
-        self.visit_var_def(node.var)
 
 
 class EffectTable:
@@ -88,7 +50,7 @@ def effects(node: Stmt | Expr) -> Effects:
     return EffectTable()[node]
 
 
-class _Collector(EvaluationVisitor):
+class _Collector(Visitor):
     """Walks one node's own expressions, and asks the table about the statements within it."""
 
     def __init__(self, table: EffectTable) -> None:
@@ -111,7 +73,6 @@ class _Collector(EvaluationVisitor):
             continues=isinstance(node, Continue) or (not keeps_jumps and any(part.continues for part in parts)),
             returns=may_jump or isinstance(node, Return) or any(part.returns for part in parts),
             may_stop=own.may_stop or any(part.may_stop for part in parts),
-            calls=isinstance(node, Invoke) or any(part.calls for part in parts),
         )
 
     def visit_stmt(self, node: Stmt) -> None:
@@ -119,6 +80,15 @@ class _Collector(EvaluationVisitor):
         self.parts.append(part)
         self.reads |= part.reads
         self.writes |= part.writes
+
+    def visit_block(self, node: ir.Block) -> None:
+        """It leaves out what a block only declares: its reads, its writes and the domains of its axes."""
+        super().visit_block(ir.updated(node, reads=(), writes=()))
+
+    def visit_axis(self, node: ir.Axis) -> None:
+        if node.kind is ir.AxisKind.REDUCE:
+            self.visit_expr(node.domain.start)
+        self.visit_expr(node.value)
 
     def visit_load(self, node: Load) -> None:
         self.reads.add(node.buffer.data)
@@ -136,28 +106,15 @@ def written_params(module: Module) -> dict[str, frozenset[Var]]:
     def handles(name: str) -> list[Var]:
         return [param.data if isinstance(param, Buffer) else param for param in functions[name].params]
 
-    class Writes(Visitor):
-        def __init__(self) -> None:
-            self.found: set[Var] = set()
-
-        def visit_expr(self, node: Expr) -> None:
-            pass
-
-        def visit_store(self, node: Store) -> None:
-            self.found.add(node.buffer.data)
-
-        def visit_extension_stmt(self, node: Stmt) -> None:
-            self.found.update(declared_effects(node).written_handles())
-            super().visit_extension_stmt(node)
-
-        def visit_invoke(self, node: Invoke) -> None:
-            passed = zip(handles(node.callee), node.args, strict=True)
-            self.found.update([base_handle(arg) for param, arg in passed if param in written(node.callee)])
-
     @cache
     def written(name: str) -> frozenset[Var]:
-        writes = Writes()
-        writes.visit_seq(functions[name].body)
-        return frozenset(Aliases(functions[name]).roots(writes.found).intersection(handles(name)))
+        found: list[Var] = []
+        for stmt in statements(functions[name].body):
+            if isinstance(stmt, ir.Invoke):
+                passed = zip(handles(stmt.callee), stmt.args, strict=True)
+                found += [base_handle(arg) for param, arg in passed if param in written(stmt.callee)]
+            else:
+                found += declared_effects(stmt).written_handles()
+        return frozenset(Aliases(functions[name]).roots(found).intersection(handles(name)))
 
     return {name: written(name) for name in functions}
