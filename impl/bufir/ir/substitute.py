@@ -1,6 +1,6 @@
-"""Putting expressions in the place of variables."""
+"""Putting expressions in the place of variables, or of other expressions."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from bufir.ir.buffer import Buffer
@@ -8,6 +8,17 @@ from bufir.ir.expr import Var
 from bufir.ir.mutator import Mutator
 from bufir.ir.node import Expr, Stmt
 from bufir.ir.stmt import Seq, as_seq
+
+
+class Replacer(Mutator):
+    """Puts in the place of each expression what `replacement` gives for it. With None, it goes on within."""
+
+    def __init__(self, replacement: Callable[[Expr], Expr | None]) -> None:
+        super().__init__()
+        self.replacement = replacement
+
+    def visit_expr(self, node: Expr) -> Expr:
+        return self.replacement(node) or super().visit_expr(node)
 
 
 class _Renewer(Mutator):

@@ -8,6 +8,7 @@ from bufir import ir
 from bufir.analysis.cost import trips
 from bufir.analysis.integers.facts import Facts
 from bufir.analysis.integers.speculation import can_speculate
+from bufir.analysis.memory.dependence import Dependences
 from bufir.analysis.memory.footprints import Footprints
 from bufir.analysis.size import LevelledMutator, depth, size
 from bufir.ir import Expr, For, Load, Seq, Stmt, Store, Var
@@ -28,10 +29,19 @@ _PLAIN = (Store, For, ir.If, ir.Bind, ir.AllocBuffer, ir.DeclBuffer)
 
 
 class NestMutator(LevelledMutator):
-    """Hands `visit_nest` each outermost loop that is small, and has no blocks, jumps, calls or assertions."""
+    """Works on each outermost loop that is small, and has no blocks, jumps, calls or assertions."""
+
+    def __init__(self, function: ir.Function) -> None:
+        super().__init__()
+        self.encoding = function.encoding
+        self.dependences = Dependences(function)
+
+    def rewritten(self, loop: For) -> Stmt | None:
+        """What takes the place of `loop`. With None it stays, and the loops within it are offered."""
+        raise NotImplementedError
 
     def visit_nest(self, nest: For) -> Stmt:
-        raise NotImplementedError
+        return each_loop(nest, self.rewritten)
 
     def visit_expr(self, node: Expr) -> Expr:
         return node
@@ -67,7 +77,7 @@ def is_rectangular(nest: Sequence[For], footprints: Footprints) -> bool:
 def is_plain(nest: For) -> bool:
     if size(nest, MAX_NEST_SIZE) > MAX_NEST_SIZE:
         return False
-    stmts = list(statements(nest))
+    stmts = statements(nest)
     if any(map(ir.is_extension, subexpressions(nest))):
         return False
     return all(isinstance(each, _PLAIN) for each in stmts) and sum(isinstance(each, For) for each in stmts) <= MAX_LOOPS
@@ -127,10 +137,6 @@ def is_same_element(a: ir.Access, b: ir.Access) -> bool:
     return is_plain and all(map(ir.structural_equal, a.indices, b.indices))
 
 
-def is_update(stmt: Stmt) -> bool:
-    return isinstance(stmt, Store) and any(load.buffer is stmt.buffer for load in loads(stmt.value))
-
-
 def accumulations(loop: For) -> list[Store]:
     """The stores that update one element again in each iteration. This is a guide to what pays, not a proof."""
     varying, own = {loop.var}, set()
@@ -140,8 +146,9 @@ def accumulations(loop: For) -> list[Store]:
             varying.add(stmt.var)
         elif isinstance(stmt, ir.AllocBuffer):
             own.add(stmt.buffer)
-        elif isinstance(stmt, Store) and stmt.buffer not in own and is_update(stmt):
-            found += [] if varying & variables(*stmt.indices) else [stmt]
+        elif isinstance(stmt, Store) and stmt.buffer not in own:
+            is_update = any(load.buffer is stmt.buffer for load in loads(stmt.value))
+            found += [stmt] if is_update and not varying & variables(*stmt.indices) else []
     return found
 
 

@@ -163,7 +163,9 @@ class Temporaries(FactMutator, LevelledMutator, ir.AccessMutator):
     def visit_access(self, node: ir.Access) -> ir.Access:
         assert isinstance(node, ir.Load | ir.Store)
         node.mutate_children(self)
-        self._record(node)
+        if temporary := self.found.get(node.buffer):
+            indices = tuple([self.facts.linear(index) for index in node.indices])
+            temporary.uses.append(Use(node, indices, self._path, self.facts.checkpoint(), self.level))
         return node
 
     def visit_extension_stmt(self, node: Stmt) -> Stmt:
@@ -180,8 +182,3 @@ class Temporaries(FactMutator, LevelledMutator, ir.AccessMutator):
         roots = self._aliases.roots([each.data if isinstance(each, Buffer) else each for each in reached])
         if roots:
             self.found = {buffer: each for buffer, each in self.found.items() if buffer.data not in roots}
-
-    def _record(self, access: ir.Load | ir.Store) -> None:
-        if temporary := self.found.get(access.buffer):
-            indices = tuple([self.facts.linear(index) for index in access.indices])
-            temporary.uses.append(Use(access, indices, self._path, self.facts.checkpoint(), self.level))

@@ -10,6 +10,7 @@ from bufir import codes, ir
 from bufir.errors import IRError
 from bufir.extensions.threads.nodes import THREAD_TAGS, Operand, ThreadLoop
 from bufir.ir.build import is_const
+from bufir.ir.substitute import Replacer
 from bufir.ir.walk import statements, subexpressions, variables
 
 _DEVICE_MARKS = ("tirx.kernel_launch_params", "tir.kernel_launch_params", "tirx.is_global_func", "tir.is_global_func")
@@ -139,12 +140,7 @@ def _combiner(lets: Sequence[ir.Bind], stores: Sequence[ir.Store], firsts: Seque
             return ()
         operands[ir.structural_key(other)] = Operand(True, place, dtype=other.dtype)
         operands[ir.structural_key(own)] = Operand(False, place, dtype=own.dtype)
-
-    class Abstracter(ir.Mutator):
-        def visit_expr(self, node: ir.Expr) -> ir.Expr:
-            return operands.get(ir.structural_key(node)) or super().visit_expr(node)
-
-    combiner = Abstracter().visit_exprs(tuple(values))
+    combiner = Replacer(lambda node: operands.get(ir.structural_key(node))).visit_exprs(tuple(values))
     return combiner if all(map(is_closed, combiner)) else ()
 
 

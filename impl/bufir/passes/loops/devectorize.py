@@ -20,25 +20,22 @@ def devectorize(function: Function) -> Function:
     """A vector store evaluates all lanes before it writes any. So does an independent loop, in effect."""
     if not has_loops(function.body):
         return function
-    trial = _Devectorizer(function.encoding, set())
+    trial = _Devectorizer(function, set())
     new = trial.visit_function(function)
     if not trial.firsts:
         return function
     dependences = Dependences(new)
     loops = [each for each in statements(new.body) if isinstance(each, For) and each.var in trial.firsts]
     kept = {trial.firsts[each.var] for each in loops if not dependences.is_independent(each)}
-    return _Devectorizer(function.encoding, kept).visit_function(function) if kept else new
+    return _Devectorizer(function, kept).visit_function(function) if kept else new
 
 
 class _Devectorizer(NestMutator):
-    def __init__(self, encoding: ir.Encoding, kept: set[Stmt]) -> None:
-        super().__init__()
-        self.encoding, self.kept = encoding, kept
+    def __init__(self, function: Function, kept: set[Stmt]) -> None:
+        super().__init__(function)
+        self.kept = kept
         self.firsts: dict[Var, Stmt] = {}
         """By the variable of each new loop, the first statement that it stands for."""
-
-    def visit_nest(self, nest: For) -> Stmt:
-        return self.rewritten(nest)
 
     def rewritten(self, stmt: Stmt) -> Stmt:
         if isinstance(stmt, For):

@@ -122,7 +122,6 @@ def _looped(loop: For, stmts: list[Stmt]) -> list[Stmt]:
 
 def _can_part(stmt: Stmt) -> bool:
     """Whether the statements after `stmt` can go to a loop of their own. A let that reads no memory goes with them."""
-    match stmt:
-        case Bind(_, value):
-            return fits_layout(value)
+    if isinstance(stmt, Bind):
+        return fits_layout(stmt.value)
     return not isinstance(stmt, (ir.AllocBuffer, ir.DeclBuffer)) and not ir.is_extension(stmt)

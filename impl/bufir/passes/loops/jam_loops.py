@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 from bufir import ir
 from bufir.analysis.cost import trips
-from bufir.analysis.memory.dependence import Dependences
 from bufir.analysis.memory.nests import (
     MIN_SHARED,
     NEAR,
@@ -83,13 +82,6 @@ def _busiest_reduction(body: Seq) -> _Reduction | None:
 
 
 class _Jammer(NestMutator):
-    def __init__(self, function: Function) -> None:
-        super().__init__()
-        self.dependences = Dependences(function)
-
-    def visit_nest(self, nest: For) -> Stmt:
-        return self.rewritten(nest)
-
     def rewritten(self, stmt: For) -> Stmt:
         """Inner loops go first: they make the vectors, and outer ones then use up the registers."""
         loop = ir.updated(stmt, body=each_loop(stmt.body, self.rewritten))

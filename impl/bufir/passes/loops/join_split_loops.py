@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from bufir import ir
 from bufir.analysis.cost import trips
-from bufir.analysis.memory.dependence import Dependences
 from bufir.analysis.memory.nests import NestMutator, each_loop, has_nested_loops, nested, perfect_nest
 from bufir.ir import Expr, For, Function, IntImm, LoopKind, Seq, Stmt, Var
 from bufir.ir.build import is_const
@@ -23,8 +22,7 @@ def join_split_loops(function: Function) -> Function:
 
 class _Joiner(NestMutator):
     def __init__(self, function: Function) -> None:
-        super().__init__()
-        self.dependences = Dependences(function)
+        super().__init__(function)
         self.originals = {each.var: each for each in statements(function.body) if isinstance(each, For)}
         self.parts: dict[Var, tuple[For, For]] = {}
         self.counters = {var for var, loop in self.originals.items() if is_const(loop.start, 0)}
@@ -35,9 +33,6 @@ class _Joiner(NestMutator):
         if loop.var not in self.originals:
             return all(map(self.is_free_of_races, self.parts[loop.var]))
         return self.dependences.is_independent(self.originals[loop.var])
-
-    def visit_nest(self, nest: For) -> Stmt:
-        return self.rewritten(nest)
 
     def rewritten(self, stmt: For) -> Stmt:
         """Inner loops go first, so that a nest of any depth can become one loop."""

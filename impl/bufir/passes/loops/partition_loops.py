@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bufir import ir
+from bufir.analysis.cost import trips
 from bufir.analysis.integers.boundaries import Boundary, boundaries
 from bufir.analysis.integers.fact_mutator import FactMutator
 from bufir.analysis.integers.linear import Linear
@@ -54,8 +55,8 @@ class _Partitioner(FactMutator, LevelledMutator):
         if not any(each.factor for each in found) or not can_split(loop):
             return super().visit_for(loop)
         fixed = [each for each in found if not each.rest.terms]
-        new = self.split(loop, fixed) or (self.version(loop, found) if _is_short(loop) else self.split(loop, found))
-        return new or super().visit_for(loop)
+        settle = self.version if (count := trips(loop)) is not None and count <= MAX_SHORT_TRIPS else self.split
+        return self.split(loop, fixed) or settle(loop, found) or super().visit_for(loop)
 
     def split(self, loop: For, found: list[Boundary]) -> Stmt | None:
         """Two loops, which meet at the first boundary that may lie within this one."""
@@ -78,10 +79,10 @@ class _Partitioner(FactMutator, LevelledMutator):
 
     def version(self, loop: For, found: list[Boundary]) -> Stmt | None:
         """A test of whether the conditions hold throughout, a loop without them if so, and this loop if not."""
-        trips = self.facts.bounds(self.facts.variable(loop.var))
+        iterations = self.facts.bounds(self.facts.variable(loop.var))
         tests = {}
         for boundary in [each for each in found if not each.is_equation]:
-            margin = boundary.margin(trips)
+            margin = boundary.margin(iterations)
             if self.facts.decide_sign(ir.GE, margin) is None and (test := self.test_of(margin, boundary.dtype)):
                 tests[margin] = test, boundary
         if not any(boundary.factor for _, boundary in tests.values()):
@@ -118,8 +119,3 @@ class _Partitioner(FactMutator, LevelledMutator):
     def spend_copy(self) -> None:
         assert self.copies_left
         self.copies_left -= 1
-
-
-def _is_short(loop: For) -> bool:
-    start, stop = loop.start, loop.stop
-    return isinstance(start, ir.IntImm) and isinstance(stop, ir.IntImm) and stop.value - start.value <= MAX_SHORT_TRIPS

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from bufir import ir
 from bufir.analysis.integers.linear import Linear
 from bufir.analysis.memory.footprints import Footprints
+from bufir.analysis.memory.nests import nested, perfect_nest
 from bufir.ir import EMPTY, AxisKind, Bind, Block, Expr, For, If, Seq, Stmt, instantiate
 from bufir.ir.build import all_of
 from bufir.ir.layout import fits_layout
@@ -28,9 +29,7 @@ def peel_init(loop: For, footprints: Footprints) -> tuple[Seq, For]:
 
     No statement changes its place in time. The nest must have no jumps, and bounds that can be evaluated ahead of it.
     """
-    nest = [loop]
-    while len(nest[-1].body.stmts) == 1 and isinstance(inner := nest[-1].body.stmts[0], For):
-        nest.append(inner)
+    nest = perfect_nest(loop)
     reduction = _as_reduction(nest[-1].body)
     if reduction is None or not _hold_only_at_start(reduction.tests, nest, footprints):
         return EMPTY, loop
@@ -40,10 +39,7 @@ def peel_init(loop: For, footprints: Footprints) -> tuple[Seq, For]:
         may_be_empty = [each for each in nest if not facts.is_nonnegative(iterations[each.var].count - 1)]
     if may_be_empty:
         init = Seq((If(all_of([ir.LT(each.start, each.stop) for each in may_be_empty]), init, span=loop.span),))
-    update = reduction.update
-    for each in reversed(nest[1:]):
-        update = Seq((replace(each, body=update),))
-    return init, replace(loop, body=update)
+    return init, replace(loop, body=ir.as_seq(nested(nest[1:], reduction.update)))
 
 
 def _as_reduction(body: Seq) -> _Reduction | None:

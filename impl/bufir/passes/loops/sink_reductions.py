@@ -7,13 +7,11 @@ from dataclasses import replace
 from math import prod
 
 from bufir.analysis.cost import trips
-from bufir.analysis.memory.dependence import Dependences
 from bufir.analysis.memory.nests import (
     MIN_SHARED,
     NEAR,
     NestMutator,
     accumulations,
-    each_loop,
     has_loops,
     is_rectangular,
     nested,
@@ -39,17 +37,10 @@ def sink_reductions(function: Function) -> Function:
 class _Reductions(NestMutator):
     """Hands `rewrite` each outermost reduction loop whose perfect nest can be entered at any of its loops."""
 
-    def __init__(self, function: Function) -> None:
-        super().__init__()
-        self.dependences = Dependences(function)
-
     def rewrite(self, nest: list[For]) -> Stmt | None:
         raise NotImplementedError
 
-    def visit_nest(self, nest: For) -> Stmt:
-        return each_loop(nest, self.offer)
-
-    def offer(self, loop: For) -> Stmt | None:
+    def rewritten(self, loop: For) -> Stmt | None:
         nest = perfect_nest(loop)
         return self.rewrite(nest) if accumulations(loop) and is_rectangular(nest, self.dependences.footprints) else None
 

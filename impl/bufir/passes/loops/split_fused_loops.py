@@ -6,7 +6,7 @@ from functools import reduce
 from bufir import ir
 from bufir.analysis.cost import trips
 from bufir.analysis.integers.facts import Facts
-from bufir.analysis.memory.nests import NEAR, NestMutator, has_loops
+from bufir.analysis.memory.nests import NEAR, NestMutator, each_loop, has_loops
 from bufir.ir import Expr, For, Function, IntImm, LoopKind, Seq, Stmt, Var
 from bufir.ir.build import is_const
 from bufir.ir.layout import fits_layout
@@ -26,33 +26,24 @@ def split_fused_loops(function: Function) -> Function:
 
 class _Splitter(NestMutator):
     def __init__(self, function: Function) -> None:
-        super().__init__()
+        super().__init__(function)
         self.facts = Facts()
         self.facts.enter_function(function)
 
-    def visit_nest(self, nest: For) -> Stmt:
-        return _Digits(self.facts).visit_stmt(nest)
-
-
-class _Digits(ir.Mutator):
-    def __init__(self, facts: Facts) -> None:
-        super().__init__()
-        self.facts = facts
-
-    def visit_for(self, node: For) -> Stmt:
+    def rewritten(self, node: For) -> Stmt | None:
         if nest := self.by_factors(node):
-            return self.visit_for(nest)
+            return self.visit_nest(nest)
         radices = _radices(node)
         if not radices and (end := _whole_periods(node)):
-            return Seq((self.visit_for(replace(node, stop=end)), ir.instantiate(replace(node, start=end), {})))
+            return Seq((self.visit_nest(replace(node, stop=end)), ir.instantiate(replace(node, start=end), {})))
         if not radices:
-            return super().visit_for(node)
+            return None
         dtype, name = node.var.dtype, node.var.name
         digits = [Var(f"{name}_{place}", dtype=dtype) for place in range(len(radices))]
         value: ir.Expr = digits[0]
         for digit, radix in zip(digits[1:], radices[1:], strict=True):
             value = ir.Add(ir.Mul(value, IntImm(radix, dtype=dtype)), digit)
-        body = Seq((ir.Bind(node.var, value), self.visit_seq(node.body)))
+        body = Seq((ir.Bind(node.var, value), each_loop(node.body, self.rewritten)))
         for digit, radix in reversed(list(zip(digits, radices, strict=True))):
             kind = LoopKind.SERIAL if node.kind is LoopKind.VECTORIZED and digit is not digits[-1] else node.kind
             body = Seq((replace(node, var=digit, stop=IntImm(radix, dtype=dtype), body=body, kind=kind),))
@@ -73,9 +64,8 @@ class _Digits(ir.Mutator):
             return None
         above, below = factors[: cuts[0]], factors[cuts[0] :]
         high, low = (Var(f"{var.name}_{place}", dtype=var.dtype) for place in range(2))
-        inner = replace(
-            loop, var=low, stop=reduce(ir.Mul, below), body=_Quotients(var, high, low, below).visit_seq(loop.body)
-        )
+        body = _Quotients(var, high, low, below).visit_seq(loop.body)
+        inner = replace(loop, var=low, stop=reduce(ir.Mul, below), body=body)
         return replace(loop, var=high, stop=reduce(ir.Mul, above), body=Seq((inner,)))
 
 

@@ -2,12 +2,10 @@
 
 from bufir import ir
 from bufir.analysis.cost import trips
-from bufir.analysis.memory.dependence import Dependences
 from bufir.analysis.memory.nests import (
     NEAR,
     NestMutator,
     certain_loads,
-    each_loop,
     has_nested_loops,
     is_rectangular,
     loads,
@@ -34,14 +32,7 @@ def tile_transposes(function: Function) -> Function:
 
 
 class _Tiler(NestMutator):
-    def __init__(self, function: Function) -> None:
-        super().__init__()
-        self.dependences = Dependences(function)
-
-    def visit_nest(self, nest: For) -> Stmt:
-        return each_loop(nest, self.tiled)
-
-    def tiled(self, loop: For) -> Stmt | None:
+    def rewritten(self, loop: For) -> Stmt | None:
         nest = perfect_nest(loop)
         store = sole_store(nest[-1])
         if store is None or len(nest) < 2:

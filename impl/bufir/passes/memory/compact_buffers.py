@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator
 from dataclasses import replace
 from math import prod
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from bufir import ir
 from bufir.analysis.integers.linear import Linear
@@ -16,8 +16,6 @@ from bufir.ir.walk import statements
 from bufir.limits import MAX_DEPTH
 from bufir.passes.manager import function_pass
 from bufir.passes.promises import confined_allocs, whole_region, without_races_on
-
-_Access = TypeVar("_Access", bound=ir.Node)
 
 SMALL = 4096
 """Elements in a buffer that costs next to nothing to allocate in every iteration."""
@@ -43,11 +41,6 @@ class Plan(NamedTuple):
         return prod([each.extent.value if isinstance(each.extent, IntImm) else UNKNOWN_EXTENT for each in self.windows])
 
 
-@function_pass
-def compact_buffers(function: Function) -> Function:
-    return compacted(function)
-
-
 def compacted(function: Function, only: Container[Var] | None = None) -> Function:
     """With `only`, just the buffers with these handles."""
     stmts = statements(function.body)
@@ -69,6 +62,9 @@ def compacted(function: Function, only: Container[Var] | None = None) -> Functio
     moved = {buffer.data for buffer, plan in changes.items() if plan.home}
     confined = {handle: loops for handle, loops in confined_allocs(function).items() if handle in moved}
     return without_races_on(_Rewriter(changes).visit_function(function), confined)
+
+
+compact_buffers = function_pass(compacted)
 
 
 class _Planner:
@@ -144,7 +140,7 @@ def _loops_around_all_uses(temporary: Temporary) -> Iterator[tuple[int, For]]:
             yield level + 1, owner
 
 
-class _Rewriter(ir.Mutator):
+class _Rewriter(ir.AccessMutator):
     def __init__(self, plans: dict[Buffer, Plan]) -> None:
         super().__init__()
         self.plans = plans
@@ -176,16 +172,14 @@ class _Rewriter(ir.Mutator):
         if isinstance(new, ir.Block):
             allocs = tuple([buffer for buffer in new.allocs if buffer not in self.absent])
             return updated(new, allocs=allocs, reads=self.declared(new.reads), writes=self.declared(new.writes))
-        return self.shifted(new)
+        return new
 
-    def visit_load(self, node: ir.Load) -> Expr:
-        return self.shifted(super().visit_load(node))
-
-    def shifted(self, node: _Access) -> _Access:
-        if isinstance(node, ir.Access) and node.buffer in self.indices:
-            pairs = zip(self.indices[node.buffer], node.indices, strict=True)
-            return node.relocated(node.buffer, tuple([next(new) or old for new, old in pairs]), node.predicate)
-        return node
+    def visit_access(self, node: ir.Access) -> ir.Access:
+        node = node.mutate_children(self)
+        if node.buffer not in self.indices:
+            return node
+        pairs = zip(self.indices[node.buffer], node.indices, strict=True)
+        return node.relocated(node.buffer, tuple([next(new) or old for new, old in pairs]), node.predicate)
 
     def declared(self, regions: tuple[ir.Region, ...]) -> tuple[ir.Region, ...]:
         """A block that can still see a compacted buffer declares all of it."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from math import prod
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from bufir.analysis.size import depth, size
 from bufir.ir import Expr, For, Function, Load, Seq, Stmt, Store, Var, substitute
 from bufir.ir.build import cast, is_const
 from bufir.ir.layout import fits_layout
+from bufir.ir.substitute import Replacer
 from bufir.ir.walk import variables
 from bufir.limits import MAX_DEPTH
 from bufir.passes.manager import function_pass
@@ -73,7 +74,7 @@ def _without(
     uses = [use for each in readers for use in _uses(each, ()) if use.load.buffer is buffer]
     if not uses or not all(_is_simple(each.load) for each in uses) or not _pays(store, nest, uses):
         return None
-    inliner = _Inliner(store)
+    inliner = Replacer(partial(_produced, store))
     new = {each: inliner.visit_stmt(each) for each in readers}
     if not all(isinstance(each, For) and is_plain(each) and depth(each) < MAX_DEPTH - 1 for each in new.values()):
         return None
@@ -121,13 +122,8 @@ def _pays(store: Store, nest: list[For], uses: list[_Use]) -> bool:
     return reads <= writes and {each.var for each in loops} <= variables(load)
 
 
-class _Inliner(ir.Mutator):
-    def __init__(self, store: Store) -> None:
-        super().__init__()
-        self.store = store
-
-    def visit_load(self, node: Load) -> Expr:
-        if node.buffer is not self.store.buffer:
-            return super().visit_load(node)
-        pairs = zip(self.store.indices, node.indices, strict=True)
-        return substitute(self.store.value, {var: cast(at, var.dtype) for var, at in pairs if isinstance(var, Var)})
+def _produced(store: Store, load: Expr) -> Expr | None:
+    if not isinstance(load, Load) or load.buffer is not store.buffer:
+        return None
+    pairs = zip(store.indices, load.indices, strict=True)
+    return substitute(store.value, {var: cast(at, var.dtype) for var, at in pairs if isinstance(var, Var)})

@@ -14,12 +14,10 @@ from math import prod
 from bufir import ir
 from bufir.analysis.cost import UNKNOWN_TRIPS, trips
 from bufir.analysis.memory.contractions import MAX_TRIPS, Contraction, as_contraction
-from bufir.analysis.memory.dependence import Dependences
 from bufir.analysis.memory.nests import (
     NEAR,
     NestMutator,
     certain_loads,
-    each_loop,
     has_nested_loops,
     is_same_element,
     loads,
@@ -30,6 +28,7 @@ from bufir.analysis.memory.nests import (
 from bufir.ir import Expr, For, Function, Load, LoopKind, Seq, Stmt, Var, instantiate
 from bufir.ir.build import add, all_of, const, new_buffer
 from bufir.ir.layout import fits_layout
+from bufir.ir.substitute import Replacer
 from bufir.ir.walk import subexpressions, variables
 from bufir.passes.loops.digits import with_joined_digits
 from bufir.passes.loops.tiling import VECTOR_BYTES, fresh_nest, in_groups, new_loop, serial
@@ -59,15 +58,7 @@ def pack_operands(function: Function) -> Function:
 
 
 class _Packer(NestMutator):
-    def __init__(self, function: Function) -> None:
-        super().__init__()
-        self.encoding = function.encoding
-        self.dependences = Dependences(function)
-
-    def visit_nest(self, nest: For) -> Stmt:
-        return each_loop(nest, self.packed)
-
-    def packed(self, loop: For) -> Stmt | None:
+    def rewritten(self, loop: For) -> Stmt | None:
         found = as_contraction(loop, self.dependences)
         if found is None or _is_dot_product(found):
             return None
@@ -222,7 +213,7 @@ class _Tiling:
         total = encoding.load(held, slot)
         swaps = packed | {each: total for each in loads(update.value) if is_same_element(each, update)}
         start = encoding.store(held, slot, init or encoding.load(update.buffer, update.indices))
-        step = encoding.store(held, slot, _Swapper(swaps).visit_expr(update.value))
+        step = encoding.store(held, slot, Replacer(swaps.get).visit_expr(update.value))
         real = replace(lanes, stop=const(count, first.dtype))
         order = [rows, real] if stride(update, self.row.var) == 1 else [serial(real), rows]
         put_back = encoding.store(update.buffer, update.indices, total)
@@ -234,12 +225,3 @@ class _Tiling:
                 fresh_nest(order, put_back, position | {self.row.var: add(first, lanes.var)}),
             )
         )
-
-
-class _Swapper(ir.Mutator):
-    def __init__(self, swaps: dict[Expr, Expr]) -> None:
-        super().__init__()
-        self.swaps = swaps
-
-    def visit_expr(self, node: Expr) -> Expr:
-        return self.swaps.get(node) or super().visit_expr(node)

@@ -4,7 +4,6 @@ from math import prod
 
 from bufir import ir
 from bufir.analysis.cost import trips
-from bufir.analysis.memory.dependence import Dependences
 from bufir.analysis.memory.nests import (
     NestMutator,
     accumulations,
@@ -18,9 +17,10 @@ from bufir.analysis.memory.nests import (
     nested,
     perfect_nest,
 )
-from bufir.ir import Expr, For, Function, IntImm, Load, Seq, Stmt, Store, instantiate, structural_equal
+from bufir.ir import Expr, For, Function, IntImm, Seq, Stmt, Store, instantiate, structural_equal
 from bufir.ir.build import all_of, is_const, new_buffer
 from bufir.ir.layout import fits_layout
+from bufir.ir.substitute import Replacer
 from bufir.ir.walk import variables
 from bufir.passes.manager import function_pass
 
@@ -33,11 +33,6 @@ def promote_accumulators(function: Function) -> Function:
 
 
 class _Promoter(NestMutator):
-    def __init__(self, function: Function) -> None:
-        super().__init__()
-        self.function = function
-        self.dependences = Dependences(function)
-
     def visit_nest(self, nest: For) -> Stmt:
         return each_loop(each_loop(nest, self.with_inits), self.promoted)
 
@@ -55,11 +50,9 @@ class _Promoter(NestMutator):
 
     def promoted(self, loop: For) -> Stmt | None:
         nest = perfect_nest(loop)
-        match nest[-1].body.stmts:
-            case [Store(predicate=None) as update] if update in accumulations(loop):
-                pass
-            case _:
-                return None
+        update = nest[-1].body.stmts[0] if len(nest[-1].body.stmts) == 1 else None
+        if not isinstance(update, Store) or update.predicate is not None or update not in accumulations(loop):
+            return None
         place = variables(*update.indices)
         strips = [each for each in nest if each.var in place]
         repeats = [each for each in nest if each.var not in place]
@@ -74,13 +67,13 @@ class _Promoter(NestMutator):
         ):
             return None
 
-        held = new_buffer(
-            f"{update.buffer.name}_held", update.value.dtype, tuple(each.stop for each in strips), "local"
-        )
-        encoding, slot = self.function.encoding, tuple(each.var for each in strips)
+        shape, slot = tuple(each.stop for each in strips), tuple(each.var for each in strips)
+        held = new_buffer(f"{update.buffer.name}_held", update.value.dtype, shape, "local")
+        encoding, total = self.encoding, self.encoding.load(held, slot)
         fetch = encoding.store(held, slot, encoding.load(update.buffer, update.indices))
-        step = encoding.store(held, slot, _Redirector(update, encoding.load(held, slot)).visit_expr(update.value))
-        put_back = encoding.store(update.buffer, update.indices, encoding.load(held, slot))
+        swaps: dict[Expr, Expr] = {each: total for each in loads(update.value) if each.buffer is update.buffer}
+        step = encoding.store(held, slot, Replacer(swaps.get).visit_expr(update.value))
+        put_back = encoding.store(update.buffer, update.indices, total)
         body = Seq(
             (
                 ir.AllocBuffer(held),
@@ -129,13 +122,3 @@ def _has_distinct_lanes(store: Store) -> bool:
             is_spread = not strides or (isinstance(strides[-1], IntImm) and strides[-1].value > 0)
             return is_spread and 0 < abs(step) * lanes <= ramp.dtype.max_int
     return all(index.dtype.lanes == 1 for index in store.indices)
-
-
-class _Redirector(ir.Mutator):
-    def __init__(self, update: Store, held: Load) -> None:
-        super().__init__()
-        self.update = update
-        self.held = held
-
-    def visit_load(self, node: Load) -> Expr:
-        return self.held if node.buffer is self.update.buffer else super().visit_load(node)

@@ -67,11 +67,12 @@ def _is_worth_a_let(expr: Expr) -> bool:
 class _Survey(ir.Visitor):
     """Sorts the parts of an expression into those that vary, and those that are made of constants alone."""
 
-    def __init__(self, extractor: _Extractor) -> None:
+    def __init__(self, extractor: _Extractor, root: Expr) -> None:
         self.extractor = extractor
         self.varying: set[Expr] = set()
         self.constant: set[Expr] = set()
         self.leaves = self.varying_leaves = 0
+        self.visit_expr(root)
 
     def visit_expr(self, node: Expr) -> None:
         leaves, varying_leaves = self.leaves, self.varying_leaves
@@ -127,18 +128,13 @@ class _Extractor(ir.Mutator):
             return None
         return value if self.is_certain or can_speculate(value, self.hoister.facts, self.hoister.can_load) else None
 
-    def surveyed(self, node: Expr) -> _Survey:
-        survey = _Survey(self)
-        survey.visit_expr(node)
-        return survey
-
     def hoist(self, let: Bind) -> Var:
         self.lets.append(let)
         self.hoister.facts.bind(let.var, let.value)
         return self.by_value.setdefault(ir.structural_key(let.value), let.var)
 
     def visit_bind(self, node: Bind) -> Stmt:
-        value = None if node.var.dtype is ir.HANDLE else self.movable(node.value, self.surveyed(node.value))
+        value = None if node.var.dtype is ir.HANDLE else self.movable(node.value, _Survey(self, node.value))
         if value is None:
             return super().visit_bind(node)
         self.hoist(updated(node, value=value))
@@ -146,7 +142,7 @@ class _Extractor(ir.Mutator):
 
     def visit_expr(self, node: Expr) -> Expr:
         if self.survey is None:
-            self.survey = self.surveyed(node)
+            self.survey = _Survey(self, node)
             node, self.survey = self.visit_expr(node), None
             return node
         if _is_worth_a_let(node) and node not in self.survey.constant and (value := self.movable(node, self.survey)):
@@ -167,7 +163,7 @@ class _Extractor(ir.Mutator):
 
     def visit_axis(self, node: ir.Axis) -> ir.Axis:
         """An axis whose value is invariant stays, but what uses it can leave."""
-        value = self.movable(node.value, self.surveyed(node.value))
+        value = self.movable(node.value, _Survey(self, node.value))
         if value is not None and size(value) <= MAX_COPIED:
             self.outside.variables[node.var] = value
         else:

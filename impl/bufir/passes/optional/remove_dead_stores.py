@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import nullcontext
+
 from bufir import ir
 from bufir.analysis.integers.linear import Linear
 from bufir.analysis.memory.effects import EffectTable
@@ -73,11 +75,8 @@ class _DeadStores:
                 self.visit_loop(stmt)
             case ir.Attr():
                 self.visit_seq(stmt.body)
-            case ir.Block(where=None):
-                self.visit_seq(stmt.body, stmt.allocs)
-                self.visit_branch(stmt.init)
             case ir.Block():
-                with self.doomed.scope():
+                with nullcontext() if stmt.where is None else self.doomed.scope():
                     self.visit_seq(stmt.body, stmt.allocs)
                     self.visit_branch(stmt.init)
             case ir.If(_, then, otherwise):
@@ -86,18 +85,17 @@ class _DeadStores:
                     if location in overwritten_otherwise:
                         self.doomed.remember(location, None)
             case _ if ir.is_extension(stmt):
-                self.visit_extension(stmt)
+                for body in ir.bodies(stmt):
+                    self.visit_repeated(body, stmt)
         for touch in touches:
             self.note_read(touch)
 
-    def visit_extension(self, stmt: Stmt) -> None:
-        """What follows a store in one of its bodies may be any part of it."""
-        effects = self.effects[stmt]
-        for body in ir.bodies(stmt):
-            self.doomed.forget_aliases(effects.reads)
-            if effects.jumps or self.effects[body].jumps:
-                self.doomed.forget_all()
-            self.visit_branch(body)
+    def visit_repeated(self, body: Seq, owner: Stmt) -> list[Location]:
+        """What follows a store in `body` may be any part of its `owner`, as the next iteration of a loop is."""
+        self.doomed.forget_aliases(self.effects[owner].reads)
+        if self.effects[owner].jumps or self.effects[body].jumps:
+            self.doomed.forget_all()
+        return self.visit_branch(body)
 
     def visit_branch(self, body: Seq) -> list[Location]:
         """Returns what the branch overwrites, if it is taken."""
@@ -106,18 +104,12 @@ class _DeadStores:
         return overwritten
 
     def visit_loop(self, loop: For | ir.While) -> None:
-        effects = self.effects[loop]
-        jumps = self.effects[loop.body].jumps
-        # What follows a store in the body is also the next iteration.
-        self.doomed.forget_aliases(effects.reads)
-        if jumps:
-            self.doomed.forget_all()
-        overwritten = self.visit_branch(loop.body)
-        if isinstance(loop, For) and not jumps:
+        overwritten = self.visit_repeated(loop.body, loop)
+        if isinstance(loop, For) and not self.effects[loop.body].jumps:
             for location in overwritten:
                 if swept := self.swept(location, loop):
                     self.doomed.remember(swept, None)
-            self.doomed.forget_aliases(effects.reads)
+            self.doomed.forget_aliases(self.effects[loop].reads)
 
     def swept(self, location: Location, loop: For) -> Location | None:
         """What all iterations overwrite together, if each overwrites `location` and they leave no gap."""

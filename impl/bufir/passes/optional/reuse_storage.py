@@ -11,7 +11,7 @@ from bufir.analysis.integers.fact_mutator import FactMutator
 from bufir.analysis.integers.linear import Linear
 from bufir.analysis.memory.aliases import Aliases
 from bufir.analysis.memory.effects import EffectTable
-from bufir.analysis.undefined import UndefinedVars
+from bufir.analysis.undefined import undefined_vars
 from bufir.ir import AllocBuffer, Block, Buffer, DeclBuffer, Function, Seq, Stmt, Var
 from bufir.ir.build import is_const
 from bufir.passes.manager import function_pass
@@ -52,9 +52,8 @@ def _has_constant_shape(buffer: Buffer) -> bool:
 
 def _movable_allocs(block: Block) -> list[Buffer]:
     """The allocations that nothing but the block's body mentions."""
-    header = UndefinedVars()
-    header.visit_block(replace(block, body=ir.EMPTY, allocs=()))
-    return [buffer for buffer in block.allocs if buffer.data not in header.found]
+    header = set(undefined_vars(replace(block, body=ir.EMPTY, allocs=())))
+    return [buffer for buffer in block.allocs if buffer.data not in header]
 
 
 class _Planner(FactMutator):

@@ -1,7 +1,5 @@
 """Fold constants, shorten integer arithmetic, and settle the branches that the facts decide [pass-simplify]."""
 
-from typing import TypeVar
-
 from bufir import ir
 from bufir.analysis.integers.fact_mutator import FactMutator
 from bufir.analysis.integers.facts import Facts
@@ -9,8 +7,6 @@ from bufir.analysis.memory.effects import EffectTable
 from bufir.ir import EMPTY, Expr, Function, Stmt, updated
 from bufir.passes.manager import function_pass
 from bufir.passes.scalar.identities import is_constant, simplified
-
-_Access = TypeVar("_Access", bound=ir.Node)
 
 
 @function_pass
@@ -21,7 +17,7 @@ def simplify(function: Function) -> Function:
     return updated(function, body=Simplifier(facts).visit_seq(function.body))
 
 
-class Simplifier(FactMutator):
+class Simplifier(FactMutator, ir.AccessMutator):
     def __init__(self, facts: Facts) -> None:
         super().__init__(facts)
         self.effects = EffectTable()
@@ -29,8 +25,9 @@ class Simplifier(FactMutator):
     def visit_expr(self, node: Expr) -> Expr:
         return simplified(super().visit_expr(node), self.facts)
 
-    def visit_load(self, node: ir.Load) -> Expr:
-        return _without_idle_predicate(super().visit_load(node))
+    def visit_access(self, node: ir.Access) -> ir.Access:
+        node = node.mutate_children(self)
+        return node.relocated(node.buffer, node.indices, None) if is_constant(node.predicate, 1) else node
 
     def visit_stmt(self, node: Stmt) -> Stmt:
         new = super().visit_stmt(node)
@@ -43,7 +40,7 @@ class Simplifier(FactMutator):
                 return EMPTY
             case ir.Block(where=ir.IntImm(1)):
                 return updated(new, where=None)
-        return _without_idle_predicate(new)
+        return new
 
     def visit_for(self, node: ir.For) -> Stmt:
         start, stop = self.visit_expr(node.start), self.visit_expr(node.stop)
@@ -56,9 +53,3 @@ class Simplifier(FactMutator):
             self.variables[node.var] = start
             return self.visit_seq(node.body)
         return ir.Seq((ir.Bind(self.define_as(node.var, start), start, span=node.span), self.visit_seq(node.body)))
-
-
-def _without_idle_predicate(node: _Access) -> _Access:
-    if isinstance(node, ir.Access) and is_constant(node.predicate, 1):
-        return node.relocated(node.buffer, node.indices, None)
-    return node

@@ -6,6 +6,7 @@ from bufir import ir
 from bufir.extensions.threads.lowering.grid import UNCUT, Grid, wide
 from bufir.extensions.threads.nodes import WARP_SIZE, ActiveMask, AllReduce, Operand, ShuffleMode, WarpShuffle
 from bufir.ir.build import add, all_of, cast, const, mul, new_buffer
+from bufir.ir.substitute import Replacer
 from bufir.ir.walk import variables
 
 
@@ -53,14 +54,12 @@ class _Lowerer(ir.Mutator):
             yield self.store(result.buffer, result.indices, self.load(stage, (first,)))
 
     def combined(self, node: AllReduce, stages: list[ir.Buffer], left: ir.Expr, right: ir.Expr) -> ir.Seq:
-        load = self.load
+        def loaded(part: ir.Expr) -> ir.Expr | None:
+            if not isinstance(part, Operand):
+                return None
+            return self.load(stages[part.place], (right if part.is_right else left,))
 
-        class Filler(ir.Mutator):
-            def visit_extension_expr(self, node: ir.Expr) -> ir.Expr:
-                assert isinstance(node, Operand)
-                return load(stages[node.place], (right if node.is_right else left,))
-
-        lets = [ir.Bind(ir.Var("both", dtype=each.dtype), Filler().visit_expr(each)) for each in node.combiner]
+        lets = [ir.Bind(ir.Var("both", dtype=each.dtype), Replacer(loaded).visit_expr(each)) for each in node.combiner]
         return ir.Seq((*lets, *[self.store(stage, (left,), let.var) for stage, let in zip(stages, lets, strict=True)]))
 
     def shuffle(self, node: WarpShuffle) -> Iterator[ir.Stmt]:

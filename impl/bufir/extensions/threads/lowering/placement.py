@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from bufir import ir
 from bufir.analysis.integers.fact_mutator import FactMutator
@@ -16,8 +16,6 @@ from bufir.extensions.threads.lowering.spreading import dependents
 from bufir.extensions.threads.nodes import BLOCK_TAGS, THREAD_TAGS, VIRTUAL_TAGS, ThreadLoop, WarpShuffle
 from bufir.ir.build import cast, is_const
 from bufir.ir.walk import statements, subexpressions
-
-_Access = TypeVar("_Access", ir.Load, ir.Store)
 
 
 def move_into_kernels(function: ir.Function, movable: Collection[ir.Var]) -> ir.Function:
@@ -103,7 +101,7 @@ class _Unifier(ir.Mutator):
 
 
 class _Use(NamedTuple):
-    access: ir.Load | ir.Store
+    access: ir.Access
     indices: tuple[Linear, ...]
     place: Checkpoint
 
@@ -123,27 +121,22 @@ def shrink(body: ir.Seq, grid: Grid) -> ir.Seq:
                     indices[use.access][axis] = index
         shapes[buffer] = tuple(extents)
 
-    class Shrinker(ir.Mutator):
+    class Shrinker(ir.AccessMutator):
         def visit_buffer_def(self, buffer: ir.Buffer, alloc_data: bool) -> ir.Buffer:
             return ir.updated(buffer, shape=shapes.get(buffer, buffer.shape))
 
-        def shifted(self, node: _Access) -> _Access:
-            return node.relocated(node.buffer, tuple(indices[node]), node.predicate) if node in indices else node
-
-        def visit_load(self, node: ir.Load) -> ir.Expr:
-            return super().visit_load(self.shifted(node))
-
-        def visit_store(self, node: ir.Store) -> ir.Stmt:
-            return super().visit_store(self.shifted(node))
+        def visit_access(self, node: ir.Access) -> ir.Access:
+            shifted = node.relocated(node.buffer, tuple(indices[node]), node.predicate) if node in indices else node
+            return shifted.mutate_children(self)
 
     return Shrinker().visit_seq(body)
 
 
-class _Uses(FactMutator):
+class _Uses(FactMutator, ir.AccessMutator):
     def __init__(self, body: ir.Seq, grid: Grid) -> None:
         super().__init__()
         self.found: dict[ir.Buffer, list[_Use]] = {}
-        stmts = list(statements(body))
+        stmts = statements(body)
         aliased = {*subexpressions(body), *[each.buffer.data for each in stmts if isinstance(each, ir.DeclBuffer)]}
         inner = {each for stmt in stmts for each in ir.definitions(stmt)}
         moving = inner.union([var for tag, var in grid.indices.items() if tag not in BLOCK_TAGS])
@@ -162,18 +155,11 @@ class _Uses(FactMutator):
             self.facts.bind_loop(var, ir.IntImm(0, dtype=var.dtype), grid.extents[tag])
         self.visit_seq(body)
 
-    def visit_load(self, node: ir.Load) -> ir.Expr:
-        self.record(node)
-        return super().visit_load(node)
-
-    def visit_store(self, node: ir.Store) -> ir.Stmt:
-        self.record(node)
-        return super().visit_store(node)
-
-    def record(self, access: ir.Load | ir.Store) -> None:
-        if access.buffer in self.found:
-            indices = tuple(map(self.facts.linear, access.indices))
-            self.found[access.buffer].append(_Use(access, indices, self.facts.checkpoint()))
+    def visit_access(self, node: ir.Access) -> ir.Access:
+        if node.buffer in self.found:
+            indices = tuple(map(self.facts.linear, node.indices))
+            self.found[node.buffer].append(_Use(node, indices, self.facts.checkpoint()))
+        return node.mutate_children(self)
 
     def tile(self, buffer: ir.Buffer, axis: int) -> tuple[int, list[ir.Expr]] | None:
         """The extent that is used on this axis, and each use's index within that."""
