@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from irtrial.cases.analysis import analysis_mismatch as analysis_mismatch
     from irtrial.cases.expectations import c_mismatch as c_mismatch
     from irtrial.cases.expectations import ir_mismatch as ir_mismatch
-    from irtrial.cases.inputs.binding import Binding as Binding
+    from irtrial.cases.inputs.arguments import Binding as Binding
     from irtrial.cases.inputs.binding import bind as bind
     from irtrial.cases.sources import case_files as case_files
     from irtrial.cases.sources import load as load

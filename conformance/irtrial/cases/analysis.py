@@ -37,9 +37,9 @@ def _answer(query: Query, function: ir.Function) -> bool | list[str]:
 
 def _subjects(query: Query, function: ir.Function) -> tuple[ir.Node, ...]:
     if query.analysis == "may_alias":
-        finder = _Buffers()
-        finder.visit_function(function)
-        return function, *[_one("buffer", name, finder.found) for name in query.buffers]
+        defined = [each for stmt in statements(function.body) for each in ir.definitions(stmt)]
+        buffers = [(each.name, each) for each in (*function.params, *defined) if isinstance(each, ir.Buffer)]
+        return function, *[_one("buffer", name, buffers) for name in query.buffers]
     if query.analysis == "carries_dependence":
         return function, _loop(query.loop or "", function)
     if query.analysis != "undefined_vars":
@@ -69,14 +69,6 @@ def _undefined_vars(scope: ir.Stmt) -> list[str]:
     from bufir.analysis.undefined import undefined_vars
 
     return [var.name for var in undefined_vars(scope)]
-
-
-class _Buffers(ir.Visitor):
-    def __init__(self) -> None:
-        self.found: list[tuple[str, ir.Buffer]] = []
-
-    def visit_buffer_def(self, buffer: ir.Buffer, alloc_data: bool) -> None:
-        self.found.append((buffer.name, buffer))
 
 
 def _loop(name: str, function: ir.Function) -> ir.For:

@@ -107,7 +107,6 @@ def _reduce_group(
             return
         if any(needs <= finding.traits for needs in explained):
             continue
-        fault = _as_found(finding)
         for fault in _reductions(finding, options, seconds):
             yield len(explained), fault
         operators = {each for each in traits_of(fault.case.parse(), fault.case) if each[0] in ("nodes", "functions")}

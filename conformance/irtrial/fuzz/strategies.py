@@ -12,11 +12,7 @@ def cases() -> st.SearchStrategy[Case]:
 
     Hypothesis shrinks one towards fewer statements. `irtrial.fuzz.reduce_case` goes much further.
     """
-    return st.builds(_case, st.integers(1, SIZE), st.integers(0, 2**32))
-
-
-def _case(size: int, index: int) -> Case:
-    return generated(0, index, size).case
+    return st.builds(lambda size, index: generated(0, index, size).case, st.integers(1, SIZE), st.integers(0, 2**32))
 
 
 def modules(encoding: str = "explicit") -> st.SearchStrategy[ir.Module]:

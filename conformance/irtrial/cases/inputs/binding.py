@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from bufir.recursion import deep_recursion
 from irtrial.cases.errors import CaseError, alternatives, quoted
 from irtrial.cases.inputs.arguments import Binding, Scalar, Slot
 from irtrial.cases.inputs.layouts import default_sizes, implied_sizes, layout_variables, value_of
-from irtrial.cases.inputs.seeding import Recipe, recipes
+from irtrial.cases.inputs.seeding import Param, Recipe, recipes
 from irtrial.cases.inputs.values import Array, Written, with_lanes
 from irtrial.cases.limits import MAX_ARGUMENT_BYTES
 from irtrial.cases.model import RETURN, Case
@@ -23,9 +23,6 @@ from irtrial.cases.model import RETURN, Case
 if TYPE_CHECKING:
     from irtrial.symbolic import Given
 
-__all__ = ["Binding", "bind", "given_by"]
-
-Param: TypeAlias = ir.Var | ir.Buffer
 _INPUTS, _OUTPUTS = "inputs", "expect.outputs"
 
 
@@ -52,7 +49,7 @@ def _is_handle(param: Param) -> bool:
 
 
 def _is_array(param: Param) -> bool:
-    return isinstance(param, ir.Buffer) or _is_handle(param) or param.dtype.lanes > 1
+    return _is_output(param) or param.dtype.lanes > 1
 
 
 class _Binder:

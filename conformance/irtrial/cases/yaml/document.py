@@ -6,7 +6,7 @@ import json
 import math
 import re
 from collections.abc import Collection
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -47,14 +47,8 @@ def read_yaml(path: str | Path) -> Field:
 
 
 def parse_yaml(text: str, path: str = "<text>", first_line: int = 1) -> Field:
-    source = _Source(text, path, first_line)
+    source = Builder(text, path, first_line)
     return Field(*source.root(), "the file", source)
-
-
-class _Source(Builder):
-    @cached_property
-    def lines(self) -> list[str]:
-        return self.text.splitlines()
 
 
 @lru_cache(maxsize=1 << 14)
@@ -85,7 +79,7 @@ class Field:
 
     __slots__ = ("name", "node", "position", "source")
 
-    def __init__(self, node: Node, position: int, name: str, source: _Source) -> None:
+    def __init__(self, node: Node, position: int, name: str, source: Builder) -> None:
         self.node, self.position, self.name, self.source = node, position, name, source
 
     @property

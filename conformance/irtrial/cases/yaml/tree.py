@@ -6,6 +6,7 @@ It is built from libyaml's events and without recursion, so a limit is met befor
 from __future__ import annotations
 
 from array import array
+from functools import cached_property
 from typing import Any, TypeAlias
 
 import yaml
@@ -54,6 +55,10 @@ class Builder:
         self.text, self.path, self.first_line = text, path, first_line
         self.anchors: dict[str, tuple[Node, int, int, int]] = {}
         self.structures = 0
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.splitlines()
 
     def place(self, position: int) -> Place:
         line, column = divmod(position, LINE)

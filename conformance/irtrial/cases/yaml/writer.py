@@ -7,6 +7,7 @@ import textwrap
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from irtrial.cases.format.reader import CASE_KEYS
 from irtrial.cases.model import Case, Expect, Query
 from irtrial.cases.yaml.document import plain_value
 
@@ -24,19 +25,9 @@ def dumps(cases: Iterable[Case]) -> str:
 
 
 def _case_data(case: Case) -> dict[str, Any]:
-    data = {
-        "id": case.id,
-        "description": case.description,
-        "tags": case.tags,
-        "clauses": case.clauses,
-        "allow": case.allow,
-        "program": str(case.parse()) if case.kernel else case.program,
-        "inputs": case.inputs,
-        "schedule": case.schedule,
-        "passes": case.passes,
-        "expect": _expect_data(case.expect),
-    }
-    return _filled(data)
+    program = str(case.parse()) if case.kernel else case.program
+    data = {key: getattr(case, key) for key in CASE_KEYS}
+    return _filled(data | {"program": program, "expect": _expect_data(case.expect)})
 
 
 def _expect_data(expect: Expect) -> dict[str, Any]:

@@ -16,18 +16,20 @@ from irtrial.runner.workers.pool import Lost, checkpoint
 BATCH = -1
 """In place of a case's index, for work that several cases share."""
 
-_DOERS = {
-    "parse": "the parser",
-    "inputs": "binding the inputs",
-    "schedule": "the schedule",
-    "expect": "checking the expectations",
-    "oracle": "the oracle",
-    "codegen": "code generation",
-    "compile": "the compiler",
-    "run": "the kernel",
+_STAGES = {
+    "parse": ("the parser", Kind.REFUSED),
+    "inputs": ("binding the inputs", Kind.REFUSED),
+    "schedule": ("the schedule", Kind.REFUSED),
+    "expect": ("checking the expectations", Kind.REFUSED),
+    "oracle": ("the oracle", Kind.UNDEFINED),
+    "codegen": ("code generation", Kind.COMPILE_FAILED),
+    "compile": ("the compiler", Kind.COMPILE_FAILED),
+    "run": ("the kernel", Kind.WRONG_OUTPUT),
 }
+"""Who is at work in each, and what an `IRError` there means. Any other stage is a pass."""
 _DEEP_FRAME = re.compile(r"^ +#(?![0-2] )\d+ 0x.*\n?", re.MULTILINE)  # in a sanitizer's report, Python's own
 _LACKS = (codes.UNSUPPORTED_CONSTRUCT, codes.UNSUPPORTED_DTYPE, codes.LIMIT_EXCEEDED, NOT_CHECKED)
+_KINDS = dict.fromkeys(_LACKS, Kind.UNSUPPORTED) | {codes.BROKEN_PASS: Kind.BROKEN_PASS}
 
 
 class Stop(Exception):
@@ -60,7 +62,7 @@ class Cursor:
         return Failure(kind, code or kind.value, message, self.stage, self.encoding, self.target, **details)
 
     def failure_of(self, error: Exception | Lost) -> Failure:
-        doer = _DOERS.get(self.stage, f"pass `{self.stage}`")
+        doer, kind = _STAGES.get(self.stage, (f"pass `{self.stage}`", Kind.BROKEN_PASS))
         match error:
             case Stop():
                 return error.failure
@@ -83,24 +85,8 @@ class Cursor:
             case IRError():
                 message, _, detail = error.message.partition("\n")
                 listings = (Listing("details", detail),) if detail else ()
-                kind = self._kind_of(error)
+                kind = _KINDS.get(error.code, kind)
                 return self.failure(kind, message, error.code, span=error.span, hint=error.hint, listings=listings)
-        kind = Kind.INTERNAL_ERROR if self.stage in _DOERS else Kind.BROKEN_PASS
+        kind = Kind.INTERNAL_ERROR if self.stage in _STAGES else Kind.BROKEN_PASS
         trace = Listing("innermost calls", "".join(traceback.format_tb(error.__traceback__, limit=-3)))
         return self.failure(kind, f"{doer} raised {type(error).__name__}: {error}", listings=(trace,))
-
-    def _kind_of(self, error: IRError) -> Kind:
-        if error.code in _LACKS:
-            return Kind.UNSUPPORTED
-        if error.code == codes.BROKEN_PASS:
-            return Kind.BROKEN_PASS
-        match self.stage:
-            case "parse" | "inputs" | "schedule" | "expect":
-                return Kind.REFUSED
-            case "oracle":
-                return Kind.UNDEFINED
-            case "codegen" | "compile":
-                return Kind.COMPILE_FAILED
-            case "run":
-                return Kind.WRONG_OUTPUT
-        return Kind.BROKEN_PASS

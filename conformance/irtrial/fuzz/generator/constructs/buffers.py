@@ -61,10 +61,7 @@ def for_each(b: Builder, dims: tuple[Term, ...], visit: Callable[[Builder, tuple
 
 
 def fill(b: Builder, array: Array) -> None:
-    def write(inner: Builder, indices: tuple[ir.Expr, ...]) -> None:
-        places.store(inner, Place(array, indices), places.value_for(inner, array, array.dtype, b.dice.randint(0, 1)))
-
-    for_each(b, array.dims, write)
+    for_each(b, array.dims, lambda inner, indices: places.write(inner, Place(array, indices)))
 
 
 def introduce(b: Builder, array: Array) -> None:

@@ -11,7 +11,7 @@ from bufir.ir import DType, build
 from irtrial.fuzz.generator.constructs import buffers, conditions, expressions, places, statements
 from irtrial.fuzz.generator.state.builder import ENCODING, Builder
 from irtrial.fuzz.generator.state.dice import usual_types
-from irtrial.fuzz.generator.state.known_buffers import Array, Place, Storage, bytes_of, shape_of
+from irtrial.fuzz.generator.state.known_buffers import Array, Place, bytes_of, shape_of, widest
 from irtrial.fuzz.generator.state.terms import Grade, Term, apply, cast, constant, fit, unknown
 
 _USUAL_REPEATS = 4
@@ -151,7 +151,7 @@ class Draft:
         if fitting and (b.signature is None or self.dice.chance(0.8)):
             array = self.dice.recent(fitting)
         elif b.signature:
-            array = b.signature.buffer(dtype, self._dims(shape), _any_storage(dtype), plain=True)
+            array = b.signature.buffer(dtype, self._dims(shape), widest(dtype), plain=True)
             b.signature.arrays.append(array)
         else:
             raise _NoMemoryError
@@ -169,13 +169,9 @@ def _has_shape(array: Array, shape: tuple[int, ...]) -> bool:
     return array.extents == shape and all(isinstance(dim.expr, ir.IntImm) for dim in array.dims)
 
 
-def _any_storage(dtype: DType) -> Storage:
-    return Storage(0, 0, Grade.NUMBER) if dtype.is_float else Storage(dtype.min_int, dtype.max_int)
-
-
 def _takes_anything(array: Array) -> bool:
-    storage, widest = array.storage, _any_storage(array.dtype)
-    is_wide = (storage.low, storage.high, storage.grade) == (widest.low, widest.high, widest.grade)
+    storage, most = array.storage, widest(array.dtype)
+    is_wide = (storage.low, storage.high, storage.grade) == (most.low, most.high, most.grade)
     return is_wide and storage.is_writable and not storage.is_punned
 
 

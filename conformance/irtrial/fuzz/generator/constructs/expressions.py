@@ -30,8 +30,7 @@ def value(b: Builder, dtype: DType, depth: int) -> Term:
         return literal(b, dtype)
     if depth <= 0 or b.style.fuel < 0:
         return _leaf(b, dtype)
-    own = conditions.PRODUCTIONS if dtype.is_bool else _FLOATS if dtype.is_float else _INTEGERS
-    produce = b.style.pick(own | _ANY | (_VECTORS if dtype.lanes > 1 else _SCALARS))
+    produce = b.style.pick(_productions(dtype))
     depth -= b.dice.one_of(1, 1, 1, 2)
     term = _from_extension(b, dtype, depth) or produce(b, dtype, depth)
     if len(subexpressions(term.expr)) <= _MOST_REPEATED:
@@ -48,8 +47,10 @@ def _from_extension(b: Builder, dtype: DType, depth: int) -> Term | None:
 
 
 def exact(b: Builder, dtype: DType, depth: int) -> Term:
-    with b.exactly():
-        return value(b, dtype, depth)
+    before, b.is_exact = b.is_exact, True
+    term = value(b, dtype, depth)
+    b.is_exact = before
+    return term
 
 
 def literal(b: Builder, dtype: DType) -> Term:
@@ -90,11 +91,7 @@ def converted(b: Builder, term: Term, dtype: DType) -> Term:
 
 
 def _leaf(b: Builder, dtype: DType) -> Term:
-    return b.style.pick({_load: 7, _known: 4, _constant: 2, _argument: 0.7})(b, dtype)
-
-
-def _constant(b: Builder, dtype: DType) -> Term:
-    return literal(b, dtype)
+    return b.style.pick({_load: 7, _known: 4, literal: 2, _argument: 0.7})(b, dtype)
 
 
 def _argument(b: Builder, dtype: DType) -> Term:
@@ -181,15 +178,11 @@ def _reinterpret(b: Builder, dtype: DType, depth: int) -> Term:
     return anything(ir.Reinterpret(operand.expr, dtype=dtype))
 
 
-# Integers and floats
+# Integers
 
 
 def _index_arithmetic(b: Builder, dtype: DType, depth: int) -> Term:
     return spread(places.affine(b, dtype.scalar), dtype.lanes)
-
-
-def _call(b: Builder, dtype: DType, depth: int) -> Term:
-    return intrinsics.giving(b, dtype, depth)
 
 
 # Vectors
@@ -220,22 +213,13 @@ def _shuffle(b: Builder, dtype: DType, depth: int) -> Term:
     return either(ir.Shuffle(tuple(each.expr for each in sources), tuple(picks)), first, second)
 
 
-def _guarded(b: Builder, dtype: DType, depth: int) -> Term:
-    return conditions.guarded(b, dtype, depth)
-
-
-def _identity(b: Builder, dtype: DType, depth: int) -> Term:
-    return identities.tempting(b, dtype, depth)
-
-
-_ANY: dict[Production, float] = {_cast: 2, _choice: 1.2, _let: 0.4, _guarded: 1.2}
-_INTEGERS: dict[Production, float] = {
-    _binary: 12,
-    _identity: 2.5,
-    _call: 1.2,
-    _index_arithmetic: 1,
-    _reinterpret: 0.5,
-}
-_FLOATS: dict[Production, float] = {_binary: 10, _identity: 1.5, _call: 6, _reinterpret: 0.3}
-_SCALARS: dict[Production, float] = {_shuffle: 0.5}
-_VECTORS: dict[Production, float] = {_broadcast: 1.5, _ramp: 2, _shuffle: 1.2}
+def _productions(dtype: DType) -> dict[Production, float]:
+    """Modules of this folder import each other, so their functions are looked up late."""
+    if dtype.is_bool:
+        own = conditions.PRODUCTIONS
+    elif dtype.is_float:
+        own = {_binary: 10, identities.tempting: 1.5, intrinsics.giving: 6, _reinterpret: 0.3}
+    else:
+        own = {_binary: 12, identities.tempting: 2.5, intrinsics.giving: 1.2, _index_arithmetic: 1, _reinterpret: 0.5}
+    own = own | {_cast: 2, _choice: 1.2, _let: 0.4, conditions.guarded: 1.2}
+    return own | ({_broadcast: 1.5, _ramp: 2, _shuffle: 1.2} if dtype.lanes > 1 else {_shuffle: 0.5})

@@ -60,7 +60,8 @@ def can_give(array: Array, lanes: int) -> bool:
     return lanes == array.dtype.lanes or (bool(array.dims) and lanes % array.dtype.lanes == 0)
 
 
-def place_in(b: Builder, array: Array, lanes: int) -> Place:
+def place_in(b: Builder, array: Array, lanes: int | None = None) -> Place:
+    lanes = lanes or array.dtype.lanes * (b.lanes() if array.dims and array.dtype.lanes < 4 else 1)
     dice, count = b.dice, lanes // array.dtype.lanes
     earlier = [each for each in b.places if each.array is array and each.dtype.lanes == lanes]
     if earlier and dice.chance(0.5):
@@ -111,6 +112,11 @@ def store(b: Builder, place: Place, value: Term) -> None:
         assert value.grade <= storage.grade
         value = fit(b.dice, value, storage.low, storage.high)
     b.emit(ENCODING.store(place.array.buffer, place.indices, value.expr, place.predicate))
+
+
+def write(b: Builder, place: Place) -> None:
+    """A store of any simple value."""
+    store(b, again(place), value_for(b, place.array, place.dtype, b.dice.randint(0, 1)))
 
 
 def again(place: Place) -> Place:

@@ -82,14 +82,6 @@ def result(b: Builder) -> None:
     observe(b, _any_value(b))
 
 
-def _written_place(b: Builder) -> Place | None:
-    arrays = [each for each in b.usable() if each.storage.is_writable and (each.dtype.lanes == 1 or not b.is_plain)]
-    if not arrays:
-        return None
-    array = b.dice.recent(arrays)
-    return places.place_in(b, array, array.dtype.lanes * (b.lanes() if array.dims and array.dtype.lanes < 4 else 1))
-
-
 def _remasked(b: Builder, place: Place) -> Place:
     """The same place, or some of its lanes."""
     if b.dice.chance(0.5):
@@ -99,10 +91,11 @@ def _remasked(b: Builder, place: Place) -> Place:
 
 
 def store(b: Builder) -> None:
-    place = _written_place(b)
-    if place is None:
+    arrays = [each for each in b.usable() if each.storage.is_writable and (each.dtype.lanes == 1 or not b.is_plain)]
+    if not arrays:
         result(b)
         return
+    place = places.place_in(b, b.dice.recent(arrays))
     roll = b.dice.random()
     if roll < (0.05 if place.predicate is None else 0.15):
         value = places.load(_remasked(b, places.again(place)))

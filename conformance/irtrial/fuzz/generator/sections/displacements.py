@@ -3,7 +3,8 @@
 Where there are many, any one of them holds a pass back, and hides that it overlooked another.
 """
 
-from collections.abc import Callable
+from collections.abc import Sequence
+from functools import partial
 
 from bufir import ir
 from bufir.ir import LoopKind
@@ -22,7 +23,7 @@ def wavefront(b: Builder, budget: int) -> None:
     loops = [tiling.counting(b, b.extent(size, b.style.index_type)) for size in sizes]
     points, order = [loop.term for loop in loops], dice.shuffled((0, 1))
     inner = tiling.inside(b, loops)
-    _assign(inner, grid, grid, points, dice.one_of((-1, 1), (-1, 1), (1, -1), (1, -1), (-1, -1), (1, 1)))
+    _assign(grid, grid, dice.one_of((-1, 1), (-1, 1), (1, -1), (1, -1), (-1, -1), (1, 1)), inner, points)
     if dice.chance(0.6):
         total = operand_over(b, dtype, sizes, (order[dice.chance(0.8)],), grid.lanes).at(points)
         addends = places.load(total), places.load(grid.at(points))
@@ -40,42 +41,34 @@ def exchange(b: Builder, budget: int) -> None:
     sizes, lanes = [dice.one_of(4, 6, 8)], dice.one_of(1, 2, 2, 4)
     home, away = (operand_over(b, dtype, sizes, (0,), lanes) for _ in range(2))
     shifts = dice.shuffled((0, dice.one_of(-1, -1, 1)))
-
-    def stage(target: Operand, source: Operand, shift: int) -> Callable[[Builder, list[Term]], None]:
-        return lambda inner, points: _assign(inner, target, source, points, (shift,))
-
-    stages = [stage(away, home, shifts[0]), stage(home, away, shifts[1])]
+    stages = [partial(_assign, away, home, shifts[:1]), partial(_assign, home, away, shifts[1:])]
     if dice.chance(0.6):
         recurrences.strips(b, sizes, stages)
         b.insist("join-split-loops")
         return
     extent = b.extent(sizes[0], b.style.index_type)
     for emit in stages:
-        loop = tiling.counting(b, extent)
-        emit(inner := tiling.inside(b, [loop]), [loop.term])
-        b.emit(tiling.wrapped(b, [loop], inner.body))
+        with tiling.repeated(b, extent) as (inner, point):
+            emit(inner, [point])
     b.insist("fuse-loops")
 
 
 def stream(b: Builder, budget: int) -> None:
     """A marked loop that is long enough for vector instructions. Its input may be its output, under any name."""
-    assert b.signature is not None
     dice, dtype, index_type = b.dice, b.style.dtype(), b.style.index_type
     sizes = [2] * dice.chance(0.5) + [dice.one_of(7, 13, 18, 21, 35)]
     axes = tuple(range(len(sizes)))
     source = target = operand_over(b, dtype, sizes, axes, 1)
-    if b.signature.can_overlap(source.array):
-        target = source._replace(array=b.signature.overlapping(source.array, dtype, source.array.dims, 0))
+    if b.entry.can_overlap(source.array):
+        target = source._replace(array=b.entry.overlapping(source.array, dtype, source.array.dims, 0))
     elif dice.chance(0.5):
         target = operand_over(b, dtype, sizes, axes, 1)
     # The code generator takes a loop of unknown length to be worth its while.
-    first = (
-        b.hidden(sizes[0], index_type) if dice.chance(0.8 if sizes[1:] else 0.55) else constant(sizes[0], index_type)
-    )
+    first = (b.hidden if dice.chance(0.8 if sizes[1:] else 0.55) else constant)(sizes[0], index_type)
     stops = [first, *[constant(size, index_type) for size in sizes[1:]]]
     *rows, row = loops = [tiling.counting(b, stop) for stop in stops]
     inner = tiling.inside(b, loops)
-    _assign(inner, target, source, [loop.term for loop in loops], (*[0] * len(rows), dice.one_of(-1, -1, -1, 0, 0, 1)))
+    _assign(target, source, (*[0] * len(rows), dice.one_of(-1, -1, -1, 0, 0, 1)), inner, [loop.term for loop in loops])
     kind = LoopKind.VECTORIZED if dice.chance(0.85) else LoopKind.PARALLEL
     b.emit(tiling.wrapped(b, rows, ir.For(row.var, constant(0, index_type).expr, row.stop.expr, inner.body, kind)))
     if dice.chance(0.5):
@@ -86,7 +79,7 @@ def _sum(dtype: ir.DType) -> type[ir.Binary]:
     return ir.BitXor if dtype.is_bool else ir.Add
 
 
-def _assign(b: Builder, target: Operand, source: Operand, points: list[Term], shifts: tuple[int, ...]) -> None:
+def _assign(target: Operand, source: Operand, shifts: Sequence[int], b: Builder, points: list[Term]) -> None:
     value = places.load(source.at(points, shifts))
     if b.dice.chance(0.5):
         position = spread(expressions.converted(b, points[-1], value.dtype.scalar), source.lanes)

@@ -59,9 +59,8 @@ def _traffic(b: Builder, most: int) -> None:
 
 
 def _statement(make: Any, b: Builder) -> None:
-    assert b.signature is not None
     dtype = b.style.dtype()
-    b.arrays.append(b.signature.buffer(dtype, (constant(b.dice.randint(1, 4)),), b.style.storage(dtype)))
+    b.arrays.append(b.entry.buffer(dtype, (constant(b.dice.randint(1, 4)),), b.style.storage(dtype)))
     _traffic(b, 2)
     draft.add_statement(b, make, b.dice.randint(1, 3))
     _traffic(b, 2)
@@ -78,10 +77,9 @@ def _expression(make: Any, b: Builder) -> None:
 
 
 def _alias(make: Any, b: Builder) -> None:
-    assert b.signature is not None
     for dtype in (b.style.dtype(), ir.UINT8):
         storage = b.style.storage(dtype, punned=0.8)
-        b.arrays.append(owner := b.signature.buffer(dtype, (constant(b.dice.one_of(8, 16, 24)),), storage, plain=True))
+        b.arrays.append(owner := b.entry.buffer(dtype, (constant(b.dice.one_of(8, 16, 24)),), storage, plain=True))
         if draft.add_statement(b, make, 1, owner.buffer):
             statements.store(b)
             _traffic(b, 4)

@@ -13,8 +13,8 @@ from irtrial.fuzz.generator.constructs import conditions, expressions, places
 from irtrial.fuzz.generator.sections import tiling
 from irtrial.fuzz.generator.state.builder import ENCODING, Builder
 from irtrial.fuzz.generator.state.dice import usual_types
-from irtrial.fuzz.generator.state.known_buffers import Array, Place, Storage
-from irtrial.fuzz.generator.state.terms import Grade, Term, apply, cast, constant, plus
+from irtrial.fuzz.generator.state.known_buffers import Array, Place, widest
+from irtrial.fuzz.generator.state.terms import Term, apply, cast, constant, plus
 
 _MOST_INPUT = 99
 _WIDTHS = (2, 2, 2, 3, 4, 4)
@@ -27,8 +27,7 @@ class _Rows:
     """A loop over the rows of any number of inputs."""
 
     def __init__(self, b: Builder, width: int, counts: tuple[int, ...] = (2, 4, 8, 8, 16, 16, 19, 32)) -> None:
-        assert b.signature is not None
-        self.b, self.signature, self.width = b, b.signature, width
+        self.b, self.width = b, width
         self.count = b.dice.choice(counts)
         self.loop = tiling.counting(b, b.extent(self.count, b.style.index_type))
         self.inner = tiling.inside(b, [self.loop])
@@ -37,13 +36,13 @@ class _Rows:
         self._dims = (constant(self.count * width),) if is_flat else (constant(self.count), constant(width))
 
     def input(self, dtype: DType, *, dims: tuple[Term, ...] = (), tame: bool = True) -> Array:
-        storage = Storage(0, 0, Grade.NUMBER) if dtype.is_float else Storage(dtype.min_int, dtype.max_int)
+        storage = widest(dtype)
         if tame:
             storage.low, storage.high = max(storage.low, -_MOST_INPUT), min(storage.high, _MOST_INPUT)
-        return self.signature.buffer(dtype, dims or self._dims, storage, plain=True, tame=tame)
+        return self.b.entry.buffer(dtype, dims or self._dims, storage, plain=True, tame=tame)
 
     def output(self, dtype: DType) -> ir.Buffer:
-        return self.signature.result(dtype, self._dims)
+        return self.b.entry.result(dtype, self._dims)
 
     def indices(self, member: Term) -> tuple[ir.Expr, ...]:
         if len(self._dims) == 2:
@@ -62,9 +61,8 @@ class _Rows:
             for member in range(self.width):
                 visit(self.inner, self.number(member))
             return
-        loop = tiling.counting(self.inner, self.number(self.width))
-        visit(inner := tiling.inside(self.inner, [loop]), loop.term)
-        self.inner.emit(tiling.wrapped(self.inner, [loop], inner.body))
+        with tiling.repeated(self.inner, self.number(self.width)) as (inner, step):
+            visit(inner, step)
 
     def order(self, **weights: float) -> _Order:
         dice, last = self.b.dice, self.number(self.width - 1)
@@ -98,8 +96,7 @@ def _number_type(b: Builder, floats: float) -> DType:
 @contextmanager
 def _scalar(b: Builder, dtype: DType) -> Iterator[tuple[ir.Buffer, tuple[ir.Expr, ...]]]:
     """An element of an output, or a local that ends up in one."""
-    assert b.signature is not None
-    result, first = b.signature.result(dtype, (constant(1),)), (ir.IntImm(0),)
+    result, first = b.entry.result(dtype, (constant(1),)), (ir.IntImm(0),)
     if b.dice.chance(0.4):
         yield result, first
         return
@@ -126,7 +123,7 @@ def _reduction(b: Builder) -> None:
         inner.emit(ENCODING.store(total, indices, kind(ENCODING.load(total, indices), reduce(ir.Mul, loads))))
 
     if dice.chance(0.25):
-        totals = rows.signature.result(dtype, (constant(rows.width),))
+        totals = b.entry.result(dtype, (constant(rows.width),))
         rows.each_member(lambda inner, member: add(inner, member, totals, (member.expr,)))
         rows.finish()
         return
@@ -169,7 +166,7 @@ def _overlap(b: Builder) -> None:
     dice, dtype = b.dice, _number_type(b, 0.3)
     rows = _Rows(b, dice.one_of(2, 3, 3, 4, 5))
     step = dice.one_of(1, 1, 1, dice.randint(1, rows.width))
-    result = rows.signature.result(dtype, (constant(rows.count * step + rows.width),))
+    result = b.entry.result(dtype, (constant(rows.count * step + rows.width),))
     order, adds = rows.order(same=4, reversed=1, rotated=1), dice.chance(0.2)
     is_per_row = dice.chance(0.6)
     source = rows.input(dtype, dims=(constant(rows.count),) if is_per_row else ())

@@ -7,7 +7,7 @@ from irtrial.fuzz.generator.constructs import buffers, calls, conditions, expres
 from irtrial.fuzz.generator.constructs.results import observe
 from irtrial.fuzz.generator.sections import tiling
 from irtrial.fuzz.generator.state.builder import Builder
-from irtrial.fuzz.generator.state.known_buffers import Array, Place
+from irtrial.fuzz.generator.state.known_buffers import Place
 from irtrial.fuzz.generator.state.terms import cast, constant, fit
 
 _Step = Callable[[Builder], None]
@@ -15,29 +15,20 @@ _PASS_FOR_KIND = {ir.LoopKind.UNROLLED: "unroll", ir.LoopKind.VECTORIZED: "vecto
 
 
 def interference(b: Builder, budget: int) -> None:
-    assert b.signature is not None
     dice, dtype = b.dice, b.style.dtype()
     is_bytes = dice.chance(0.3)  # which alone can be viewed
     dtype = ir.UINT8 if is_bytes else dtype
     dims, storage = (constant(dice.randint(2, 8)),), b.style.storage(dtype, punned=1 if is_bytes else 0.4)
-    b.arrays.append(b.signature.buffer(dtype, dims, storage, plain=True))
+    b.arrays.append(b.entry.buffer(dtype, dims, storage, plain=True))
     if not is_bytes and dice.chance(0.3):
         buffers.allocation(b)
     if is_bytes or dice.chance(0.3):
         buffers.alias(b)
     array = dice.recent([each for each in b.arrays[-3:] if all(each.extents)])
     for _ in range(max(budget // 3, 1)):
-        place = places.place_in(b, array, _lanes(b, array))
+        place = places.place_in(b, array)
         dice.weighted({_straight: 3, _branched: 1, _looped: 3, _skipped: 2, _bounded: 1})(b, place)
     b.invite(*["cse", "inline-lets", "forward-stores", "remove-dead-stores", "hoist-invariants"] * 3)
-
-
-def _lanes(b: Builder, array: Array) -> int:
-    return array.dtype.lanes * (b.lanes() if array.dims and array.dtype.lanes < 4 else 1)
-
-
-def _write(b: Builder, place: Place) -> None:
-    places.store(b, places.again(place), places.value_for(b, place.array, place.dtype, b.dice.randint(0, 1)))
 
 
 def _first_access(b: Builder, place: Place) -> _Step:
@@ -47,7 +38,7 @@ def _first_access(b: Builder, place: Place) -> _Step:
         observe(at, places.load(places.again(place)))
 
     def write(at: Builder) -> None:
-        _write(at, place)
+        places.write(at, place)
 
     if b.dice.chance(0.25):
         term = b.let(places.load(places.again(place)))
@@ -60,12 +51,12 @@ def _first_access(b: Builder, place: Place) -> _Step:
 def _disturb(b: Builder, place: Place) -> None:
     """Touch the place, or its neighbours under any name and at any width, here or in a callee."""
     array = b.dice.choice([each for each in b.usable() if each.storage is place.array.storage])
-    near = places.place_in(b.inner(), array, _lanes(b, array))
+    near = places.place_in(b.inner(), array)
     match b.dice.weighted({"same": 3, "near": 3, "read": 1, "call": 3}):
         case "same":
-            _write(b, place)
+            places.write(b, place)
         case "near":
-            _write(b, near)
+            places.write(b, near)
         case "read":
             observe(b, places.load(near))
         case _:
@@ -89,13 +80,11 @@ def _branched(b: Builder, place: Place) -> None:
 def _looped(b: Builder, place: Place) -> None:
     """What comes after the second access in the text comes before it in the next iteration."""
     second = _first_access(b, place)
-    loop = tiling.counting(b, b.extent(b.dice.randint(2, 3), b.style.index_type))
-    inner = tiling.inside(b, [loop])
-    is_inside = b.dice.chance(0.75)
-    if is_inside:
-        second(inner)
-    _disturb(inner, place)
-    b.emit(tiling.wrapped(b, [loop], inner.body))
+    with tiling.repeated(b, b.extent(b.dice.randint(2, 3), b.style.index_type)) as (inner, _):
+        is_inside = b.dice.chance(0.75)
+        if is_inside:
+            second(inner)
+        _disturb(inner, place)
     if not is_inside:
         second(b)
 
@@ -118,8 +107,7 @@ def _bounded(b: Builder, place: Place) -> None:
     if place.dtype.lanes > 1 or place.dtype.is_float:
         _looped(b, place)
         return
-    loop = tiling.counting(b, fit(b.dice, cast(places.load(places.again(place)), b.style.index_type), 0, 5))
-    inner = tiling.inside(b, [loop])
-    observe(inner, expressions.value(inner, b.style.index_type, 0))
-    _disturb(inner, place)
-    b.emit(tiling.wrapped(b, [loop], inner.body))
+    stop = fit(b.dice, cast(places.load(places.again(place)), b.style.index_type), 0, 5)
+    with tiling.repeated(b, stop) as (inner, _):
+        observe(inner, expressions.value(inner, b.style.index_type, 0))
+        _disturb(inner, place)

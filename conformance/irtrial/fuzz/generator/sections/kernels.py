@@ -8,7 +8,7 @@ from bufir.ir import AxisKind, DType, build
 from irtrial.fuzz.generator.constructs import buffers, conditions, expressions, places
 from irtrial.fuzz.generator.sections import tiling
 from irtrial.fuzz.generator.state.builder import ENCODING, Builder, Producer
-from irtrial.fuzz.generator.state.known_buffers import Array, Place, Storage
+from irtrial.fuzz.generator.state.known_buffers import Array, Place, Storage, widest
 from irtrial.fuzz.generator.state.terms import Grade, Term, apply, clamp, combine, constant, fit, plus
 
 _MAX_POINTS = 600
@@ -52,9 +52,7 @@ def product(b: Builder, rows: int, columns: int, steps: int) -> None:
 
 
 def _storage(b: Builder, dtype: DType) -> Storage:
-    if dtype.is_float:
-        return Storage(0, 0, Grade.ROUGH if b.dice.chance(0.3) else Grade.NUMBER)
-    return Storage(dtype.min_int, dtype.max_int)
+    return widest(dtype, Grade.ROUGH if dtype.is_float and b.dice.chance(0.3) else Grade.NUMBER)
 
 
 class _Stage:
@@ -62,8 +60,7 @@ class _Stage:
 
     def __init__(self, b: Builder, dtype: DType, extents: list[Term], earlier: list[Array], steps: int = 0) -> None:
         """With `steps`, it is a matrix product."""
-        assert b.signature is not None
-        self.b, self.dice, self.signature, self.dtype = b, b.dice, b.signature, dtype
+        self.b, self.dice, self.signature, self.dtype = b, b.dice, b.entry, dtype
         self.extents, self.earlier, self.is_product = extents, earlier, steps > 0
         self.reduced = [constant(steps, b.style.index_type)] if steps else self._reduced_extents()
         self.twin: Array | None = None
@@ -87,7 +84,7 @@ class _Stage:
         if temporary and not all(each.low for each in self.reduced):
             init = "ahead"  # an empty reduction never runs its init
         if init == "ahead":
-            start = self._start(b, output)
+            start = self._start()
             buffers.for_each(b, output.dims, lambda inner, indices: places.store(inner, Place(output, indices), start))
         nest = tiling.nest_over(b, [*self.extents, *self.reduced], in_order=self.is_product)
         inner = tiling.inside(b, nest.loops)
@@ -106,10 +103,8 @@ class _Stage:
     def _parameter(self) -> Array:
         b, dice, dtype = self.b, self.dice, self.dtype
         storage = _storage(b, dtype)
-        if not (
-            dice.chance(0.35 if self.is_product else 0.2 if self.reduced else 0.55)
-            and all(each.low for each in self.extents)
-        ):
+        has_twin = dice.chance(0.35 if self.is_product else 0.2 if self.reduced else 0.55)
+        if not (has_twin and all(each.low for each in self.extents)):
             return self.signature.buffer(dtype, tuple(self.extents), storage, tame=True)
         self.margin = dice.one_of(0, 2, 2)
         dims = tuple(_longer(each, self.margin) for each in self.extents)
@@ -139,7 +134,7 @@ class _Stage:
         place = self._place(output, bound)
         init = inner.inner()
         if has_init:
-            places.store(init, place, self._start(init, output))
+            places.store(init, place, self._start())
         self._update(inner, place, bound)
         self.b.invite("lower-blocks", *["lower-init"] * has_init)
         return ir.Block(inner.style.name("b"), inner.body, tuple(axes), guard, init=init.body)
@@ -154,7 +149,7 @@ class _Stage:
             steps = points[len(self.extents) :]
             tested = self.dice.sample(points, 1) if is_astray else steps
             first = [apply(ir.EQ, each, self.dice.randint(0, 1) if is_astray else 0).expr for each in tested]
-            places.store(init := inner.inner(), place, self._start(init, output))
+            places.store(init := inner.inner(), place, self._start())
             inner.emit(ir.If(build.all_of(first), init.body))
         if may_vary and self.dice.chance(0.12):
             condition, then, _ = conditions.fork(inner)
@@ -175,7 +170,7 @@ class _Stage:
         shifted = [plus(each, self.margin // 2) for each in points[: len(self.extents)]]
         return Place(output, tuple(each.expr for each in shifted))
 
-    def _start(self, b: Builder, output: Array) -> Term:
+    def _start(self) -> Term:
         if self.dtype.is_float:
             return Term(build.const(self.dice.one_of(0.0, 0.0, -0.0, 1.0, 0.3), self.dtype))
         return constant(self.dice.one_of(0, 0, 1), self.dtype)
@@ -191,8 +186,7 @@ class _Stage:
         if dice.chance(0.25):
             b.terms += operands
             value = combine(dice, expressions.operator_for(b, dtype), value, expressions.value(b, dtype, 1))
-        if value.grade > place.array.storage.grade:
-            place.array.storage.grade = value.grade
+        place.array.storage.grade = max(place.array.storage.grade, value.grade)
         places.store(b, place, self._accumulated(place, value) if self.reduced else value)
 
     def _accumulated(self, place: Place, value: Term) -> Term:

@@ -5,8 +5,8 @@ from bufir.ir import LoopKind, build
 from irtrial.fuzz.generator.constructs import expressions, places
 from irtrial.fuzz.generator.sections import kernels, tiling
 from irtrial.fuzz.generator.state.builder import ENCODING, Builder
-from irtrial.fuzz.generator.state.known_buffers import Place, Storage
-from irtrial.fuzz.generator.state.terms import Grade, combine, constant, plus
+from irtrial.fuzz.generator.state.known_buffers import Place, widest
+from irtrial.fuzz.generator.state.terms import combine, constant, plus
 
 
 def long_product(b: Builder, budget: int) -> None:
@@ -20,16 +20,14 @@ def long_product(b: Builder, budget: int) -> None:
 
 def heavy_rows(b: Builder, budget: int) -> None:
     """Enough work for threads to start. A row may need the one before, or all may add to one place."""
-    assert b.signature is not None
-    dice, signature, index_type = b.dice, b.signature, b.style.index_type
+    dice, signature, index_type = b.dice, b.entry, b.style.index_type
     dtype = dice.one_of(ir.FLOAT32, ir.FLOAT64, ir.UINT32, ir.UINT8)
     rows = dice.one_of(2, 3, 7, 16, 37, 61)
     sizes = rows, 2600 // rows + dice.randint(1, 9)
     loops = [tiling.counting(b, b.extent(size, index_type)) for size in sizes]
     row, column = (loop.term for loop in loops)
     inner = tiling.inside(b, loops)
-    storage = Storage(0, 0, Grade.NUMBER) if dtype.is_float else Storage(dtype.min_int, dtype.max_int)
-    source = signature.buffer(dtype, (constant(rows),), storage, tame=True)
+    source = signature.buffer(dtype, (constant(rows),), widest(dtype), tame=True)
     value = combine(dice, ir.Mul, places.load(Place(source, (row.expr,))), expressions.converted(b, column, dtype)).expr
     # Functions count for much in the estimate of work, and cost the oracle little.
     for name in ("abs", "sqrt", "abs", "sqrt") if dtype.is_float else ("bitwise_not",) * 4:

@@ -37,7 +37,7 @@ def lifetimes(b: Builder, budget: int) -> None:
         for each in late:
             _use(body, each)
         late = []
-        last = _other_name(body, array) if dice.chance(0.4) else array
+        last = buffers.declared(body, array, array.dtype, array.dims, constant(0)) if dice.chance(0.4) else array
         if array is not arrays[-1] and dice.chance(0.35):
             late.append(last)
         else:
@@ -50,10 +50,6 @@ def lifetimes(b: Builder, budget: int) -> None:
     b.invite(*["reuse-storage"] * 30, "remove-dead-stores")
 
 
-def _other_name(b: Builder, array: Array) -> Array:
-    return buffers.declared(b, array, array.dtype, array.dims, constant(0))
-
-
 def _use(b: Builder, array: Array) -> None:
     """Read it, and now and then change it first, in a callee or from one iteration to the next."""
     user = b.inner()
@@ -61,8 +57,7 @@ def _use(b: Builder, array: Array) -> None:
     if b.dice.chance(0.15):
         calls.call(user, 1)
     elif b.dice.chance(0.15):
-        loop = tiling.counting(b, constant(2, b.style.index_type))
-        statements.store(inner := tiling.inside(user, [loop]))
-        user.emit(tiling.wrapped(user, [loop], inner.body))
+        with tiling.repeated(user, constant(2, b.style.index_type)) as (inner, _):
+            statements.store(inner)
     drain(user, array)
     b.emit(user.body)

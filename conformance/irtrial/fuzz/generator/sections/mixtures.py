@@ -12,12 +12,11 @@ from irtrial.fuzz.generator.state.terms import Term, apply, cast, constant
 
 def lanes_loop(b: Builder, budget: int) -> None:
     """A loop that asks to be vectorized, over rows that its statements share."""
-    assert b.signature is not None
     dice, dtype = b.dice, b.style.index_type
     count, first = dice.one_of(2, 3, 4, 4, 5, 8, 17), dice.one_of(0, 0, 0, 1)
     element = b.style.dtype()
     for _ in range(dice.randint(1, 3)):
-        b.arrays.append(b.signature.buffer(element, (constant(count + 4),), b.style.storage(element, punned=0.1)))
+        b.arrays.append(b.entry.buffer(element, (constant(count + 4),), b.style.storage(element, punned=0.1)))
     if dice.chance(0.3):
         buffers.alias(b)
     var, term = b.variable("i", Term(constant(0, dtype).expr, first, first + count - 1))
@@ -41,10 +40,9 @@ def _guarded_condition(count: int) -> ir.For:
 
 def memory_traffic(b: Builder, budget: int) -> None:
     """Stores and loads that keep coming back to a few places, under several names."""
-    assert b.signature is not None
     dice, dtype = b.dice, b.style.dtype()
     storage, dims = b.style.storage(dtype, punned=0.4), (constant(dice.randint(2, 6)),)
-    array: Array = b.signature.buffer(dtype, dims, storage, plain=True)
+    array: Array = b.entry.buffer(dtype, dims, storage, plain=True)
     if dice.chance(0.4):
         buffers.allocation(b)
     else:

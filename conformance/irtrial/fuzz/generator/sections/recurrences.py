@@ -35,11 +35,10 @@ class Operand(NamedTuple):
 
 def operand_over(b: Builder, dtype: DType, sizes: list[int], axes: tuple[int, ...], lanes: int) -> Operand:
     """A new parameter, with an element to spare at each end of each axis."""
-    assert b.signature is not None
     storage = b.style.storage(dtype, punned=0)
     storage.grade = Grade.NUMBER if dtype.is_float else Grade.BITS
     dims = tuple(constant(sizes[axis] * (lanes if axis == axes[-1] else 1) + 2) for axis in axes)
-    return Operand(b.signature.buffer(dtype, dims, storage, plain=True, tame=True), axes, lanes)
+    return Operand(b.entry.buffer(dtype, dims, storage, plain=True, tame=True), axes, lanes)
 
 
 def recurrences(b: Builder, budget: int) -> None:
@@ -63,15 +62,14 @@ def recurrences(b: Builder, budget: int) -> None:
 
 def _operands(b: Builder, dtype: DType, sizes: list[int]) -> list[Operand]:
     """One with every axis, perhaps under two names, and one that some loop reduces into."""
-    assert b.signature is not None
     dice, every = b.dice, tuple(range(len(sizes)))
     lanes = dice.one_of(1, 1, 1, 2)
     operands = [
         operand_over(b, dtype, sizes, axes, lanes) for axes in (every, tuple(dice.sample(every, len(sizes) - 1)))
     ]
     whole = operands[0].array
-    if b.signature.can_overlap(whole) and dice.chance(0.7):
-        operands.append(Operand(b.signature.overlapping(whole, dtype, whole.dims, 0), every, lanes))
+    if b.entry.can_overlap(whole) and dice.chance(0.7):
+        operands.append(Operand(b.entry.overlapping(whole, dtype, whole.dims, 0), every, lanes))
     return operands
 
 

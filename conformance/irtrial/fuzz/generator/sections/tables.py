@@ -6,8 +6,18 @@ from irtrial.fuzz.generator.constructs import buffers, conditions, expressions, 
 from irtrial.fuzz.generator.constructs.results import observe
 from irtrial.fuzz.generator.sections import tiling
 from irtrial.fuzz.generator.state.builder import Builder
-from irtrial.fuzz.generator.state.known_buffers import Place, Storage
-from irtrial.fuzz.generator.state.terms import DIVISIONS, SHIFTS, Term, anything, apply, combine, constant, spread
+from irtrial.fuzz.generator.state.known_buffers import Place, widest
+from irtrial.fuzz.generator.state.terms import (
+    DIVISIONS,
+    SHIFTS,
+    Grade,
+    Term,
+    anything,
+    apply,
+    combine,
+    constant,
+    spread,
+)
 
 _ROWS = 12
 _FLOAT_OPERATORS = (ir.Add, ir.Sub, ir.Mul, ir.Div, ir.Min, ir.Max)
@@ -23,19 +33,16 @@ def table(b: Builder, budget: int) -> None:
     dice = b.dice
     dtype = dice.choice([each for each in ir.scalar_types() for _ in range(1 + each.is_float)])
     lanes = dice.one_of(1, 1, 1, 2, 4)
-    loop = tiling.counting(b, b.extent(_ROWS // lanes, b.style.index_type))
-    inner = tiling.inside(b, [loop])
-    index = (
-        loop.term if lanes == 1 else places.ramp(apply(ir.Mul, loop.term, lanes), constant(1, loop.var.dtype), lanes)
-    )
-    usual, b.style.edges = b.style.edges, 0.5
-    x, y = (_row(b, dtype, index) for _ in range(2))
-    for _ in range(budget):
-        # With constants for operands, it is the compiler's folding that is tried.
-        operands = [expressions.literal(b, x.dtype) if dice.chance(0.2) else each for each in (x, y)]
-        observe(inner, _operation(inner, *operands))
-    b.style.edges = usual
-    b.emit(tiling.wrapped(b, [loop], inner.body))
+    with tiling.repeated(b, b.extent(_ROWS // lanes, b.style.index_type)) as (inner, step):
+        index = step if lanes == 1 else places.ramp(apply(ir.Mul, step, lanes), constant(1, step.dtype), lanes)
+        usual, b.style.edges = b.style.edges, 0.5
+        rows = [b.entry.buffer(dtype, (constant(_ROWS),), widest(dtype, Grade.BITS)) for _ in range(2)]
+        x, y = (places.load(Place(row, (index.expr,))) for row in rows)
+        for _ in range(budget):
+            # With constants for operands, it is the compiler's folding that is tried.
+            operands = [expressions.literal(b, x.dtype) if dice.chance(0.2) else each for each in (x, y)]
+            observe(inner, _operation(inner, *operands))
+        b.style.edges = usual
     b.invite("simplify")
 
 
@@ -47,10 +54,9 @@ def conversions(b: Builder, budget: int) -> None:
 
 
 def _convert(b: Builder, source: DType, count: int) -> None:
-    assert b.signature is not None
     dice, dims = b.dice, (constant(24),)
     usual, b.style.edges = b.style.edges, 0.8
-    array = b.signature.buffer(source, dims, b.style.storage(source, punned=1), plain=True)
+    array = b.entry.buffer(source, dims, b.style.storage(source, punned=1), plain=True)
     b.style.edges = usual
     kin = [each for each in _castable() if each.is_float == source.is_float]
 
@@ -75,12 +81,6 @@ def constants(b: Builder, budget: int) -> None:
         observe(b, total)
     if dice.chance(0.35):  # otherwise they are left to the C compiler
         b.insist("simplify")
-
-
-def _row(b: Builder, dtype: DType, index: Term) -> Term:
-    assert b.signature is not None
-    storage = Storage(0, 0) if dtype.is_float else Storage(dtype.min_int, dtype.max_int)
-    return places.load(Place(b.signature.buffer(dtype, (constant(_ROWS),), storage), (index.expr,)))
 
 
 def _operation(b: Builder, x: Term, y: Term) -> Term:

@@ -43,13 +43,11 @@ def tiles(b: Builder, budget: int) -> None:
     production = tiling.wrapped(b, [producer], _production(tiling.inside(tile, [producer]), target, way))
     tile.emit(ir.If(is_due, ir.as_seq(production)) if is_due and not mask else production)
 
-    consumer = tiling.counting(b, constant(width, index_type))
-    inner = tiling.inside(tile, [consumer])
-    mirrored = apply(ir.Sub, constant(width - 1, index_type), consumer.term)
-    near = places.load(place(dice.one_of(consumer.term, consumer.term, mirrored)))
-    far = places.load(place(plus(consumer.term, halo)))
-    observe(inner, combine(dice, expressions.operator_for(b, dtype), near, far) if halo else near)
-    tile.emit(tiling.wrapped(b, [consumer], inner.body))
+    with tiling.repeated(tile, constant(width, index_type)) as (inner, consumer):
+        mirrored = apply(ir.Sub, constant(width - 1, index_type), consumer)
+        near = places.load(place(dice.one_of(consumer, consumer, mirrored)))
+        far = places.load(place(plus(consumer, halo)))
+        observe(inner, combine(dice, expressions.operator_for(b, dtype), near, far) if halo else near)
     b.emit(tiling.wrapped(b, [outer], tile.body))
     if way == "kept":
         drain(b, array)

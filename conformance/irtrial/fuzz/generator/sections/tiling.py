@@ -1,5 +1,7 @@
 """Loop nests over a set of axes, as a scheduler leaves them: split, fused, reordered and marked."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from bufir import ir
@@ -85,3 +87,11 @@ def wrapped(b: Builder, loops: list[Loop], body: ir.Stmt, *, any_kind: bool = Fa
         b.invite(*{LoopKind.VECTORIZED: ["vectorize"] * 3, LoopKind.UNROLLED: ["unroll"] * 2}.get(kind, []))
         body = ir.For(loop.var, build.const(0, loop.var.dtype), loop.stop.expr, ir.as_seq(body), kind)
     return body
+
+
+@contextmanager
+def repeated(b: Builder, stop: Term) -> Iterator[tuple[Builder, Term]]:
+    """Gives the scope and the variable of a loop from 0, and then emits it."""
+    loop = counting(b, stop)
+    yield (inner := inside(b, [loop])), loop.term
+    b.emit(wrapped(b, [loop], inner.body))

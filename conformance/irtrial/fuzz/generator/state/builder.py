@@ -1,7 +1,5 @@
 """The state of a function that is being generated: what is in scope, and the statements so far."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
@@ -87,11 +85,11 @@ class Builder:
         inner.repeats *= var.high - var.low + 1
         return inner
 
-    @contextmanager
-    def exactly(self) -> Iterator[None]:
-        before, self.is_exact = self.is_exact, True
-        yield
-        self.is_exact = before
+    @property
+    def entry(self) -> Signature:
+        """For sections, which stand only in the entry function."""
+        assert self.signature is not None
+        return self.signature
 
     def emit(self, stmt: ir.Stmt) -> None:
         self.stmts.append(stmt)

@@ -21,6 +21,11 @@ class Storage:
     is_aliased: bool = False
 
 
+def widest(dtype: ir.DType, grade: Grade = Grade.NUMBER) -> Storage:
+    """For any integer of the type, or any float of that grade."""
+    return Storage(0, 0, grade) if dtype.is_float else Storage(dtype.min_int, dtype.max_int)
+
+
 class Array(NamedTuple):
     """A buffer whose elements are all initialised."""
 

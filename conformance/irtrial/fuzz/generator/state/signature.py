@@ -9,7 +9,7 @@ from typing import Any
 
 from bufir import ir
 from bufir.ir import DType, Var, build
-from irtrial.fuzz.generator.state.known_buffers import Array, Storage, bytes_of, shape_of
+from irtrial.fuzz.generator.state.known_buffers import Array, Storage, bytes_of, shape_of, widest
 from irtrial.fuzz.generator.state.style import Style
 from irtrial.fuzz.generator.state.terms import Term, constant
 
@@ -41,7 +41,7 @@ class Signature:
 
     def argument(self, dtype: DType) -> Term:
         """A new scalar or vector of any value."""
-        lanes = self._numbers(dtype, dtype.lanes, *_limits(dtype), self.style.edges)
+        lanes = self._numbers(dtype, dtype.lanes, widest(dtype), self.style.edges)
         var = self._variable("s", dtype, lanes if dtype.lanes > 1 else lanes[0])
         return Term(var) if dtype.is_float else Term(var, int(min(lanes)), int(max(lanes)))
 
@@ -52,7 +52,7 @@ class Signature:
         buffer = build.new_buffer(self.style.name("A"), dtype, shape_of(dims))
         count = math.prod(dim.low for dim in dims) * dtype.lanes
         edges = 0 if tame else max(self.style.edges, 0.5 * (storage.is_punned and dtype.is_integer))
-        values = self._numbers(dtype, count, storage.low, storage.high, edges)
+        values = self._numbers(dtype, count, storage, edges)
         array = Array(buffer, dims, storage, bytes_of(dtype, dims))
         layout = "plain" if plain or not (count and dims) else self.dice.weighted(_LAYOUTS)
         if layout == "handle":
@@ -98,19 +98,15 @@ class Signature:
         self.inputs[var.name] = value
         return var
 
-    def _numbers(self, dtype: DType, count: int, low: int, high: int, edges: float) -> list[Any]:
+    def _numbers(self, dtype: DType, count: int, storage: Storage, edges: float) -> list[Any]:
         if dtype.is_bool:
             return [self.dice.chance(0.5) for _ in range(count)]
         if dtype.is_float:
             return [self.dice.real(dtype.scalar, edges) for _ in range(count)]
-        return [self.dice.integer(low, high, edges) for _ in range(count)]
+        return [self.dice.integer(storage.low, storage.high, edges) for _ in range(count)]
 
 
 _LAYOUTS = {"plain": 20, "strided": 2, "offset": 1, "handle": 1}
-
-
-def _limits(dtype: DType) -> tuple[int, int]:
-    return (0, 0) if dtype.is_float else (dtype.min_int, dtype.max_int)
 
 
 def gapped_strides(style: Style, extents: tuple[int, ...]) -> list[int]:
