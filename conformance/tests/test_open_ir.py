@@ -252,3 +252,39 @@ def test_a_broken_extension_file_is_named(source, said, tmp_path, capsys):
     (tmp_path / "mine.py").write_text(source)
     assert main(["list", "--extension", "mine.py"]) == 2
     assert said in capsys.readouterr().err
+
+
+OWN_NODE = """
+from bufir import Extension, ir, seams
+from irtrial.seams import MEANINGS
+
+EXTENSION = Extension("mine")
+
+@ir.node
+class Mine(ir.Stmt):
+    pass
+
+EXTENSION.provide(seams.STATEMENT_SYNTAX, "T.mine", lambda phrase: Mine())
+EXTENSION.provide(seams.STATEMENT_PRINTING, Mine, lambda node, out: out.line("T.mine()"))
+EXTENSION.provide(seams.LOWERING, Mine, lambda node, encoding: ir.EMPTY)
+"""
+
+
+def report_on_own_node(more, capsys):
+    Path("mine.py").write_text(OWN_NODE + more)
+    Path("kernel.py").write_text(program("T.mine()", "A[0] = n"))
+    assert main(["run", "kernel.py", "--extension", "mine.py"]) == 1
+    return capsys.readouterr().out
+
+
+def test_a_mistake_in_a_meaning_is_shown_in_its_own_file(capsys):
+    meaning = "EXTENSION.provide(MEANINGS, Mine, lambda m, node: m.loop(ir.Var('i', dtype=ir.INT32), 0, 2, print))"
+    report = report_on_own_node(meaning, capsys)
+    assert "error[internal-error]" in report
+    assert f'mine.py", line {OWN_NODE.count(chr(10)) + 1}' in report and meaning in report
+
+
+def test_a_node_with_no_meaning_cites_no_rule_about_encodings(capsys):
+    report = report_on_own_node("", capsys)
+    assert "error[foreign-node]: a `Mine` has no meaning" in report
+    assert "= rule:" not in report

@@ -2,6 +2,7 @@
 
 import math
 import re
+import sys
 import traceback
 from typing import Any, Self
 
@@ -28,6 +29,7 @@ _STAGES = {
 }
 """Who is at work in each, and what an `IRError` there means. Any other stage is a pass."""
 _DEEP_FRAME = re.compile(r"^ +#(?![0-2] )\d+ 0x.*\n?", re.MULTILINE)  # in a sanitizer's report, Python's own
+_NOT_USERS = {"bufir", "irtrial", "numpy", *sys.stdlib_module_names}
 _LACKS = (codes.UNSUPPORTED_CONSTRUCT, codes.UNSUPPORTED_DTYPE, codes.LIMIT_EXCEEDED, NOT_CHECKED)
 _KINDS = dict.fromkeys(_LACKS, Kind.UNSUPPORTED) | {codes.BROKEN_PASS: Kind.BROKEN_PASS}
 
@@ -88,5 +90,14 @@ class Cursor:
                 kind = _KINDS.get(error.code, kind)
                 return self.failure(kind, message, error.code, span=error.span, hint=error.hint, listings=listings)
         kind = Kind.INTERNAL_ERROR if self.stage in _STAGES else Kind.BROKEN_PASS
-        trace = Listing("innermost calls", "".join(traceback.format_tb(error.__traceback__, limit=-3)))
-        return self.failure(kind, f"{doer} raised {type(error).__name__}: {error}", listings=(trace,))
+        return self.failure(kind, f"{doer} raised {type(error).__name__}: {error}", listings=_innermost_calls(error))
+
+
+def _innermost_calls(error: Exception) -> tuple[Listing, ...]:
+    """The last three, after the last in the user's own code if that is further out: the mistake is most often there."""
+    listings = (Listing("innermost calls", "".join(traceback.format_tb(error.__traceback__, limit=-3))),)
+    for depth, (frame, line) in enumerate(reversed([*traceback.walk_tb(error.__traceback__)])):
+        if frame.f_globals.get("__name__", "bufir").partition(".")[0] not in _NOT_USERS:
+            call = "".join(traceback.StackSummary.extract([(frame, line)]).format())
+            return listings if depth < 3 else (Listing("innermost call in your code", call), *listings)
+    return listings

@@ -61,7 +61,7 @@ def excerpt(case: Case, span: Span | None) -> list[str]:
 
 def _footnotes(case: Case, failure: Failure, rerun: str) -> list[str]:
     notes = [("note", note) for note in failure.notes]
-    notes += [("rule", rule_for(failure.code, case.clauses)), ("help", failure.hint), ("rerun", rerun)]
+    notes += [("rule", rule_for(failure, case.clauses)), ("help", failure.hint), ("rerun", rerun)]
     return [f"   = {label}: {text}" for label, text in notes if text]
 
 

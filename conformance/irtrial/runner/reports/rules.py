@@ -5,14 +5,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 
-from bufir.codes import codes_in
+from bufir.codes import FOREIGN_NODE, codes_in
 from irtrial.cases import CaseError
+from irtrial.runner.result import Failure
 
 _COMPARISONS = {"wrong-output": "compare-oracle", "wrong-expectation": "compare-expected"}
 
 
-def rule_for(code: str, cited: Sequence[str]) -> str:
+def rule_for(failure: Failure, cited: Sequence[str]) -> str:
     """The one clause that names an error code. Where several do and none stands out, no rule beats a wrong one."""
+    code = failure.code
+    if code == FOREIGN_NODE and failure.stage == "oracle":  # it lacks a meaning, which no clause is about
+        return ""
     try:
         rules = _rules_by_code().get(code, {})
     except CaseError:  # a spec that is being edited must not hide the failure
