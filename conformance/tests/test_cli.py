@@ -72,6 +72,12 @@ def statuses(name):
     return {case["id"]: case["status"] for case in json.loads(Path(name).read_text())["cases"]}
 
 
+def test_the_help_of_record_offers_only_what_it_takes(irtrial):
+    assert irtrial("record")[0] == irtrial("record", "kernel.py")[0] == 2
+    paths = " ".join(irtrial("record", "--help")[1].split("positional arguments:")[1].split("options:")[0].split())
+    assert "YAML" in paths and ".py" not in paths and "built-in" not in paths
+
+
 @pytest.mark.parametrize("words", [["--help"], ["--version"], *([name, "--help"] for name in COMMANDS)])
 def test_help_imports_nothing_heavy(words):
     command = [sys.executable, "-X", "importtime", "-m", "irtrial", *words]

@@ -20,7 +20,7 @@ COMMANDS = {
     "list": "list the cases that a selection holds",
     "show": "print a case's program after any pass, its node tree, or its C",
     "opt": "run passes over a TVMScript file and print the result",
-    "equiv": "look for an input on which two TVMScript files differ",
+    "equiv": "prove two TVMScript files the same, or show an input on which they differ",
     "fuzz": "judge generated programs, and reduce what fails",
     "reduce": "shrink a failing case",
     "check-pass": "try a pass on the suite and on generated programs",

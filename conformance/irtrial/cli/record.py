@@ -18,7 +18,7 @@ from irtrial.runner.workers.pool import Lost, map_jobs
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    common.add_selection(parser)
+    common.add_selection(parser, "a YAML case file, or a folder of them; give at least one")
     common.add_jobs(parser)
     parser.add_argument("--ir", action="store_true", help="record the IR after the case's passes, not its outputs")
     parser.add_argument("--dry-run", action="store_true", help="print a diff and write nothing")

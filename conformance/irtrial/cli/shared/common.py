@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from irtrial.runner import Options
 
 PASSED, FAILED, MISUSED, INTERRUPTED = 0, 1, 2, 130
+_ANY_PATH = "a case file, a TVMScript .py file, or a folder of them (default: the built-in suite)"
 
 
 class UsageError(Exception):
@@ -59,15 +60,9 @@ def add_scheduler(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--scheduler", metavar="ADDRESS", help="run on the workers of this Dask scheduler")
 
 
-def add_selection(parser: argparse.ArgumentParser) -> None:
+def add_selection(parser: argparse.ArgumentParser, paths: str = _ANY_PATH) -> None:
     parser.set_defaults(takes_paths=True, paths_after_encodings=[])
-    parser.add_argument(
-        "paths",
-        nargs="*",
-        type=Path,
-        metavar="PATH",
-        help="a case file, a TVMScript .py file, or a folder of them (default: the built-in suite)",
-    )
+    parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help=paths)
     parser.add_argument(
         "--load-pass",
         dest="own_passes",
