@@ -31,11 +31,9 @@ _TVMSCRIPT = re.compile(rb"prim_?func|ir_module|\bT\.(Buffer|handle)\b", re.IGNO
 
 def load(paths: Iterable[str | Path] = ()) -> list[Case]:
     """The cases in these files and folders, or with none, the built-in suite."""
-    found = [_load_path(Path(path)) for path in paths] or [_load_built_in()]
     by_file: dict[str, list[Case]] = {}
-    for files in found:
-        for path, cases in files:
-            by_file.setdefault(os.path.realpath(path), cases)
+    for path, cases in [file for each in paths for file in _load_path(Path(each))] or _load_built_in():
+        by_file.setdefault(os.path.realpath(path), cases)
     return require_unique_ids([case for cases in by_file.values() for case in cases])
 
 
@@ -101,11 +99,11 @@ def require_unique_ids(cases: list[Case]) -> list[Case]:
     return cases
 
 
-def _load_path(path: Path) -> Iterator[tuple[Path, list[Case]]]:
+def _load_path(path: Path) -> list[tuple[Path, list[Case]]]:
     files = list(_load_folder(path)) if os.path.isdir(path) else [(path, load_file(path))]
     if not any(cases for _, cases in files):
         raise CaseError(f"there are no cases in {path}", hint="cases are in .yaml, .yml and TVMScript .py files")
-    yield from files
+    return files
 
 
 def _load_folder(folder: Path) -> Iterator[tuple[Path, list[Case]]]:

@@ -122,9 +122,7 @@ class _CaseReader:
         """Only the program can say whether they fit, so that is left to `bind`."""
         for name, field in fields.items():
             self.parts[f"{part}.{name}"] = field.place[1:]
-        if part == "inputs":
-            return {name: _input(field) for name, field in fields.items()}
-        return {name: field.data() for name, field in fields.items()}
+        return {name: _input(field) if part == "inputs" else field.data() for name, field in fields.items()}
 
 
 def _refuse_swallowed_key(field: Field, text: str) -> None:

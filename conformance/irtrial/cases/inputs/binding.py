@@ -27,14 +27,8 @@ _INPUTS, _OUTPUTS = "inputs", "expect.outputs"
 
 
 @deep_recursion
-def bind(
-    case: Case, program: ir.Module | ir.Function, *, seed: int = 0, values: Mapping[ir.Var, Scalar] | None = None
-) -> Binding:
-    """Given a whole module, the seeded values also suit the functions that its entry calls.
-
-    `values` are for sizes and scalars that the case leaves open.
-    """
-    module = program if isinstance(program, ir.Module) else ir.Module((program,))
+def bind(case: Case, module: ir.Module, *, seed: int = 0, values: Mapping[ir.Var, Scalar] | None = None) -> Binding:
+    """The seeded values also suit the entry's callees. `values` are for sizes and scalars that the case leaves open."""
     return _Binder(case, module, values or {}).binding(seed)
 
 

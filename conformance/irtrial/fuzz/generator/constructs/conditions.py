@@ -1,8 +1,6 @@
 """Conditions, what they guard, and the undefined behaviour that lies in wait behind those that never hold."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from bufir import ir
 from bufir.ir import BOOL, DType, build
@@ -10,9 +8,6 @@ from irtrial.fuzz.generator.constructs import expressions, intrinsics, places
 from irtrial.fuzz.generator.state import terms
 from irtrial.fuzz.generator.state.builder import ENCODING, Builder
 from irtrial.fuzz.generator.state.terms import Grade, Term, anything, apply, constant, either, spread
-
-if TYPE_CHECKING:
-    from irtrial.fuzz.generator.constructs.expressions import Production
 
 COMPARISONS = (ir.LT, ir.LE, ir.GT, ir.GE, ir.EQ, ir.NE)
 
@@ -150,4 +145,4 @@ def _call(b: Builder, dtype: DType, depth: int) -> Term:
     return intrinsics.giving(b, dtype, depth)
 
 
-PRODUCTIONS: dict[Production, float] = {_comparison: 16, _connective: 2, _negation: 0.6, _call: 1.4}
+PRODUCTIONS: dict["expressions.Production", float] = {_comparison: 16, _connective: 2, _negation: 0.6, _call: 1.4}

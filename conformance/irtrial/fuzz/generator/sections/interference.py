@@ -31,21 +31,18 @@ def interference(b: Builder, budget: int) -> None:
     b.invite(*["cse", "inline-lets", "forward-stores", "remove-dead-stores", "hoist-invariants"] * 3)
 
 
+def _read(b: Builder, place: Place) -> None:
+    observe(b, places.load(places.again(place)))
+
+
 def _first_access(b: Builder, place: Place) -> _Step:
     """Gives the second access, which a pass would like to merge with the first."""
-
-    def read(at: Builder) -> None:
-        observe(at, places.load(places.again(place)))
-
-    def write(at: Builder) -> None:
-        places.write(at, place)
-
     if b.dice.chance(0.25):
         term = b.let(places.load(places.again(place)))
         return lambda at: observe(at, term)
-    first, second = b.dice.one_of((write, read), (write, read), (write, write), (write, write), (read, read))
-    first(b)
-    return second
+    first, second = b.dice.one_of(*[(places.write, _read)] * 2, *[(places.write, places.write)] * 2, (_read, _read))
+    first(b, place)
+    return lambda at: second(at, place)
 
 
 def _disturb(b: Builder, place: Place) -> None:
