@@ -1,7 +1,8 @@
 """What the dataflow of two programs says: a proof for all sizes, or an input to try. It needs no run."""
 
+from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cache
 
 import numpy as np
 
@@ -15,8 +16,10 @@ from irtrial.equiv.proof.unknowns import Unprovable
 from irtrial.equiv.proof.wide import Wide
 from irtrial.equiv.proofs import Proof
 from irtrial.equiv.trials import Differs, Suspicion, Trials
+from irtrial.oracle import Value
 from irtrial.oracle.numbers import NUMBERS
 from irtrial.runner.judging.compare import Difference, expected_difference
+from irtrial.symbolic import Term
 
 SAME_FLOW = Proof("every output is the same term of the inputs")
 _MOST_ITERATIONS = 1 << 26
@@ -28,15 +31,27 @@ class Flows:
     def __init__(self, trials: Trials) -> None:
         self.trials = trials
         self.obstacle = "they compute other terms"
+        self._terms = cache(self._make_terms)
         self._are_equal, self._proves_safe = cache(self._compare), cache(self._prove_safe)
 
-    @cached_property
-    def _terms(self) -> dataflow.Terms | None:
+    def _make_terms(self, in_stages: bool) -> dataflow.Terms | None:
+        if not in_stages and (staged := self._terms(True)) and staged.cuts.are_vast:
+            return None
         try:
-            return dataflow.Terms(self.trials.before.module, self.trials.after.module)
+            return dataflow.Terms(self.trials.before.module, self.trials.after.module, in_stages=in_stages)
         except Unprovable as reason:
             self.obstacle = str(reason)
             return None
+
+    def _shows(self, claim: Callable[[dataflow.Terms], bool]) -> bool:
+        """Stage by stage, or failing that from the inputs, as where one stage relies on the zeros of another."""
+        for terms in filter(None, map(self._terms, (True, False))):
+            try:
+                if claim(terms):
+                    return True
+            except Unprovable as reason:
+                self.obstacle = str(reason)
+        return False
 
     @property
     def are_same(self) -> bool:
@@ -49,36 +64,47 @@ class Flows:
         return self._are_equal(True) and self._is_safe()
 
     def _compare(self, reorders: bool) -> bool:
-        try:
-            return self._terms is not None and self._terms.are_same(reorders=reorders)
-        except Unprovable as reason:
-            self.obstacle = str(reason)
-            return False
+        return self._shows(lambda terms: terms.are_same(reorders=reorders))
 
     def _is_safe(self) -> bool:
         t = self.trials
         return self._proves_safe(t.always_broken, bool(t.sized) and t.always_broken == set(t.broken))
 
     def _prove_safe(self, allow: frozenset[str], has_run: bool) -> bool:
-        assert self._terms
-        self.obstacle = "AFTER may be undefined in other ways"
-        with suppress(Unprovable):
-            return safety.is_always_defined(self.trials.after, allow, self._terms.share, has_run=has_run)
-        return False
+        def is_shared(node: ir.Node, code: str) -> bool:
+            return self._shows(lambda terms: terms.share(node, code))
+
+        is_safe = safety.is_always_defined(self.trials.after, allow, is_shared, has_run=has_run)
+        if not is_safe:
+            self.obstacle = "AFTER may be undefined in other ways"
+        return is_safe
 
     def search(self) -> None:
-        """Work out some outputs where their terms differ. Raises `Differs`."""
-        t, terms = self.trials, self._terms
-        if terms is None:
-            return
+        """Work out some outputs where their terms differ, or run a long chain at such sizes. Raises `Differs`."""
+        if terms := self._terms(False):
+            self._probe(terms)
+        elif terms := self._terms(True):
+            self._run_where_in_doubt(terms)
+
+    def _run_where_in_doubt(self, terms: dataflow.Terms) -> None:
+        t = self.trials
+        for sizes in filter(None, terms.doubtful_sizes()):
+            with suppress(CaseError):
+                binding = bind(t.before.case, t.before.module, seed=t.options.seed, values=sizes)
+                if terms.iterations(self._scalars(binding)) <= _MOST_ITERATIONS:
+                    t.run(t.before, binding, None)
+
+    def _probe(self, terms: dataflow.Terms) -> None:
+        t = self.trials
         narrow, wide = Evaluator(terms.values, NUMBERS), Evaluator(terms.values, Wide(0))
         for sizes, probes in terms.probes(t.options.seed):
             with suppress(CaseError):
                 binding = bind(t.before.case, t.before.module, seed=t.options.seed, values=sizes)
+                scalars = self._scalars(binding)
                 for probe in probes:
                     with suppress(Unprovable):
-                        if found := self._difference(probe, binding, narrow, wide):
-                            self._confirm(found, terms.iterations(self._scalars(binding)))
+                        if found := self._difference(probe, binding, terms.unknowns(probe, scalars), narrow, wide):
+                            self._confirm(found, terms.iterations(scalars))
                             break
 
     def _scalars(self, binding: Binding) -> dict[str, object]:
@@ -86,14 +112,12 @@ class Flows:
         return {**binding.sizes, **{name: slot for name, slot in given if not isinstance(slot, Slot)}}
 
     def _difference(
-        self, probe: dataflow.Probe, binding: Binding, narrow: Evaluator, wide: Evaluator
+        self, probe: dataflow.Probe, binding: Binding, unknowns: dict[Term, Value], narrow: Evaluator, wide: Evaluator
     ) -> Suspicion | None:
-        assert self._terms
         slots = {at: slot for at, slot in enumerate(binding.slots) if isinstance(slot, Slot)}
         inputs = {at: binding.blocks[s.block][s.offset : s.end].view(s.dtype.scalar.numpy) for at, s in slots.items()}
         buffer, terms = probe.output.buffer, (probe.output.before, probe.output.after)
         name = buffer.name
-        unknowns = self._terms.unknowns(probe, self._scalars(binding))
 
         def results(evaluator: Evaluator, dtype: ir.DType) -> list[Array]:
             with np.errstate(all="ignore"):

@@ -7,14 +7,15 @@ loop that comes back to one element is a fold. It takes both programs to be defi
 import math
 import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain
 from typing import NamedTuple
 
 from bufir import codes, ir
 from bufir.errors import IRError
 from irtrial.equiv.dataflow.algebra import Algebra, Context, times
-from irtrial.equiv.dataflow.conditions import is_shared
+from irtrial.equiv.dataflow.conditions import Conditions
+from irtrial.equiv.dataflow.cuts import Cuts
 from irtrial.equiv.dataflow.elements import Dataflow, Element
 from irtrial.equiv.dataflow.equality import Equality
 from irtrial.equiv.dataflow.nests import Memory, NestBuilder
@@ -49,9 +50,12 @@ class Probe(NamedTuple):
 
 
 class Terms:
-    """Of two programs, for all data and all sizes. Anything may raise `Unprovable`."""
+    """Of two programs, for all data and all sizes. Anything may raise `Unprovable`.
 
-    def __init__(self, before: ir.Module, after: ir.Module) -> None:
+    With `in_stages` they go back only to the names of `Cuts`, which hide what the stages have to do with each other.
+    """
+
+    def __init__(self, before: ir.Module, after: ir.Module, *, in_stages: bool) -> None:
         like, values = before.entry, Values()
         scalars = [each.dtype for each in like.params if isinstance(each, ir.Var)]
         if like.returns or any(each is ir.HANDLE or each.lanes > 1 for each in scalars):
@@ -65,7 +69,13 @@ class Terms:
                 self._context = context = context.given(terms.implication(*old.flow.instance(each, {}, context)))
         if not context.implies(terms.all_of(e.holds for e in new.flow.requirements if e.code == codes.BAD_ARGUMENT)):
             raise Unprovable("AFTER may refuse some sizes")
-        self.outputs = [self._output(each) for each in old.layouts if old.writes(each) or new.writes(each)]
+        self.cuts, self._conditions = Cuts(context), Conditions(old.flow, context)
+        if in_stages:
+            self.cuts.name_loads(old.flow, new.flow)
+
+    @cached_property
+    def _outputs(self) -> list[Output]:
+        return [self._output(each) for each in self._old.layouts if self._old.writes(each) or self._new.writes(each)]
 
     def _output(self, buffer: ir.Buffer) -> Output:
         if buffer.strides or buffer.dtype.lanes > 1:
@@ -74,10 +84,12 @@ class Terms:
         index = [0 if terms.identical(extent, 1) else new_index("index", extent) for extent in shape]
         context = self._context.given(terms.all_of([at < extent for at, extent in zip(index, shape, strict=True)]))
         before, after = (side.output(buffer, index, context) for side in (self._old, self._new))
-        return Output(buffer, index, before, after, context)
+        return Output(buffer, index, *self.cuts.levelled(before, after, context), context)
 
     def are_same(self, *, reorders: bool = False) -> bool:
-        for output in self.outputs:
+        if self.cuts.reorders and not reorders:
+            return False
+        for output in self._outputs:
             equality = Reordering() if reorders else Equality()
             if not equality.holds(output.before, output.after, output.context):
                 self._doubts += [(output, each) for each in equality.doubts[:_MOST_DOUBTS]]
@@ -87,18 +99,25 @@ class Terms:
     def probes(self, seed: int) -> Iterator[tuple[dict[ir.Var, int], list[Probe]]]:
         """The smallest sizes at which the terms were found to differ, each with some elements to work out."""
         rng, seen = random.Random(seed), list[dict[ir.Var, int]]()
+        for output, doubt in self._doubts:
+            for found, model in self._smallest(doubt):
+                positions, shape = [[*map(model, output.at)]], self._old.layouts[output.buffer].shape
+                if found not in seen:
+                    positions += [[rng.randrange(model(n)) for n in shape] for _ in range(_RANDOM_PROBES)]
+                seen.append(found)
+                yield found, [Probe(output, tuple(each)) for each in positions]
+
+    def doubtful_sizes(self) -> Iterator[dict[ir.Var, int]]:
+        """The smallest at which a stage, or else an output, was found to differ."""
+        doubts = [*self.cuts.doubts[:_MOST_DOUBTS], *[doubt for _, doubt in self._doubts[:_MOST_DOUBTS]]]
+        return (sizes for doubt in doubts for sizes, _ in self._smallest(doubt))
+
+    def _smallest(self, doubt: Context) -> Iterator[tuple[dict[ir.Var, int], Model]]:
         extents = [n for layout in self._old.layouts.values() for n in layout.shape]
         sizes = {var: each for var, each in self._scalars.items() if any(mentions(n, [each]) for n in extents)}
-        for output, doubt in self._doubts:
-            algebra, shape = doubt.algebra, self._old.layouts[output.buffer].shape
-            formula = algebra.for_solver(terms.all_of([*doubt.conditions, *[n > 0 for n in extents]]))
-            if not isinstance(model := smallest(algebra.solver, list(sizes.values()), formula), Model):
-                continue
-            found, positions = {var: model(each) for var, each in sizes.items()}, [[*map(model, output.at)]]
-            if found not in seen:
-                positions += [[rng.randrange(model(n)) for n in shape] for _ in range(_RANDOM_PROBES)]
-            seen.append(found)
-            yield found, [Probe(output, tuple(each)) for each in positions]
+        formula = doubt.algebra.for_solver(terms.all_of([*doubt.conditions, *[n > 0 for n in extents]]))
+        if isinstance(model := smallest(doubt.algebra.solver, list(sizes.values()), formula), Model):
+            yield {var: model(each) for var, each in sizes.items()}, model
 
     def unknowns(self, probe: Probe, scalars: Mapping[str, object]) -> dict[Term, Value]:
         index = zip(probe.output.at, probe.position, strict=True)
@@ -117,9 +136,9 @@ class Terms:
 
     def share(self, node: ir.Node, code: str) -> bool:
         """Whether AFTER stops at `node` with `code` only on inputs on which BEFORE is undefined."""
-        old, new = self._old.flow, self._new.flow
+        new = self._new.flow
         found = [each for each in new.requirements if each.node is node and each.code == code]
-        return bool(found) and all(is_shared(each, new, old, self._context) for each in found)
+        return bool(found) and not self.cuts.reorders and all(self._conditions.include(each, new) for each in found)
 
 
 def _scalars(function: ir.Function) -> dict[ir.Var, Value]:
@@ -158,10 +177,11 @@ class _Side:
             layout = self.layouts[old]
             is_alike = isinstance(new, ir.Buffer) and len(new.shape) == len(old.shape) and new.dtype is old.dtype
             # Indices mean the same to both only in a buffer of one shape.
-            memory = self.memories[old] = Memory(new if is_alike else ir.updated(old, name=f"{old.name} as it was"))  # type: ignore[arg-type]
+            origin = new if is_alike else ir.updated(old, name=f"{old.name} as it was")
+            memory = self.memories[old] = Memory(origin, layout.end(values) * old.dtype.size)  # type: ignore[arg-type]
             held = values.function(("input", position), old.dtype.scalar)
             on_entry[memory] = partial(_input, held, memory, layout)
-            arguments.append(Region(memory, layout.end(values) * old.dtype.size, layout))
+            arguments.append(Region(memory, memory.size, layout))
         try:
             enter(nest, like, arguments)
         except IRError as error:
@@ -177,7 +197,7 @@ class _Side:
     def output(self, buffer: ir.Buffer, index: Sequence[Value], context: Context) -> Value:
         memory = self.memories[buffer]
         coordinates = index if memory.is_indexed else [_position(self.layouts[buffer], index)]
-        return self.flow.at_end(Element(memory, coordinates), context)
+        return self.flow.held(Element(memory, coordinates), len(self.flow.root.items), context)
 
 
 def _input(held: Callable[[Value], Value], memory: Memory, layout: Layout, coordinates: Sequence[Value]) -> Value:

@@ -24,6 +24,7 @@ from irtrial.symbolic.traversal import follows, rebuilt, subterms
 _MOST_REWRITES = 150_000
 _MOST_QUESTIONS = 700
 _MOST_WORK = 4_000_000
+_LOADS_TO_A_BUDGET = 20
 
 Lazy = Callable[["Context"], Value]
 """Gives a value that is right wherever the context holds."""
@@ -44,9 +45,20 @@ class Algebra:
 
     def __init__(self, values: Values, premises: Sequence[Value]) -> None:
         self.values, self.solver = values, Solver(premises)
-        self.rewrites = 0
+        self.rewrites = self._questions = 0
         self._answers: dict[Term, bool] = {}
         self._names: dict[Term, Term] = {}
+
+    @property
+    def is_spent(self) -> bool:
+        work = TOTAL_WORK - self.solver.work_left
+        return self.rewrites > _MOST_REWRITES or self._questions >= _MOST_QUESTIONS or work >= _MOST_WORK
+
+    def allow_more(self) -> None:
+        """For one more load. So the whole may grow with the program, and no part of it may take longer for that."""
+        self.rewrites = max(self.rewrites - _MOST_REWRITES // _LOADS_TO_A_BUDGET, 0)
+        self._questions = max(self._questions - _MOST_QUESTIONS // _LOADS_TO_A_BUDGET, 0)
+        self.solver.work_left = min(self.solver.work_left + _MOST_WORK // _LOADS_TO_A_BUDGET, TOTAL_WORK)
 
     def fold_of(self, value: Value) -> Fold | None:
         return Fold(*value.args) if self.values.key_of(value)[0] == "fold" else None
@@ -62,8 +74,9 @@ class Algebra:
         if type(formula) is not Term:
             return not formula
         if formula not in self._answers:
-            if len(self._answers) >= _MOST_QUESTIONS or self.solver.work_left <= TOTAL_WORK - _MOST_WORK:
+            if self.is_spent:
                 raise Unprovable("it is too long for the solver")
+            self._questions += 1
             self.rewrites += len(subterms(formula))
             self._answers[formula] = self.solver.refutes(self.for_solver(formula))
         return self._answers[formula]

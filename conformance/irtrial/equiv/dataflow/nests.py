@@ -6,6 +6,7 @@ import operator
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from itertools import islice
 from typing import NamedTuple
 
 from bufir import ir
@@ -18,15 +19,17 @@ from irtrial.oracle import Jump, Machine, Place, Value, expanded
 from irtrial.oracle.machine import Action
 from irtrial.oracle.rewrites.nodes import bookkeeping
 from irtrial.symbolic import Term, terms
-from irtrial.symbolic.traversal import mentions
+from irtrial.symbolic.traversal import subterms
 
-_MOST_ACCESSES = 2000
+_MOST_ACCESSES = 20_000
 
 
 @dataclass(eq=False)
 class Memory:
     origin: ir.Buffer
     """The parameter or the allocation."""
+    size: Value
+    """In bytes."""
     accesses: list[Access] = field(default_factory=list)
 
     @cached_property
@@ -43,9 +46,17 @@ class Memory:
         )
 
 
+class Version(NamedTuple):
+    """What a memory holds after so many of the function's outermost items."""
+
+    memory: Memory
+    position: int
+
+
 @dataclass(eq=False)
 class Access:
     place: Place
+    shape: Sequence[Value]
     copy: Sequence[Value] | None
     """Which copy of its buffer this is, if the memory holds nothing but that buffer."""
     scope: Scope
@@ -63,6 +74,25 @@ class Access:
         if self.memory.is_indexed:
             return [*(self.copy or ()), *self.place.indices]
         return [self.place.address // self.memory.origin.dtype.scalar.size]
+
+    @property
+    def extents(self) -> Sequence[Value]:
+        """Of the coordinates, if the memory has no copies."""
+        return self.shape if self.memory.is_indexed else [self.memory.size // self.memory.origin.dtype.scalar.size]
+
+    @cached_property
+    def version(self) -> Version | None:
+        """What a load reads from, if no loop or branch around it changes that."""
+        *inner, root = self.scope.outwards()
+        if self.copy or (inner and self.memory in inner[-1].stores):
+            return None
+        ends = [each.outermost + 1 for each in root.stores.get(self.memory, ()) if each.outermost < self.outermost]
+        return Version(self.memory, max(ends)) if ends else None
+
+    @cached_property
+    def outermost(self) -> int:
+        """The position of the function's item that holds it."""
+        return [self.position, *[each.position for each in self.scope.outwards()]][-2]
 
 
 @dataclass(eq=False)
@@ -117,7 +147,7 @@ class NestBuilder(Machine):
         self.requirements.append(Requirement(holds, code, self.node, self._scope))
 
     def new_storage(self, buffer: ir.Buffer, size: Value) -> Memory:
-        self._scope.items.append(memory := Memory(buffer))
+        self._scope.items.append(memory := Memory(buffer, size))
         return memory
 
     def read(self, place: Place) -> Value:
@@ -140,14 +170,15 @@ class NestBuilder(Machine):
         if self._count > _MOST_ACCESSES:
             raise Unprovable("it is too long")
         self._require_current(place.address, value)
-        copied, which = self.windows[buffer].pointer.copy or (memory.origin, ())
-        access = Access(place, which if copied is buffer else None, self._scope, len(self._scope.items), value)
+        window, scope = self.windows[buffer], self._scope
+        copied, which = window.pointer.copy or (memory.origin, ())
+        access = Access(place, window.layout.shape, which if copied is buffer else None, scope, len(scope.items), value)
         memory.accesses.append(access)
         return access
 
     def _require_current(self, *values: Value) -> None:
         """An expansion may define a variable in a loop, and use it after."""
-        if any(mentions(each, self._past) for each in values):
+        if not self._past.isdisjoint(subterms(*values)):
             raise Unprovable("a variable outlives its loop")
 
     def guarded(self, condition: Value, action: Action) -> Value:
@@ -168,7 +199,7 @@ class NestBuilder(Machine):
             return
         counter, known = new_index(name, trips), len(self.loads)
         self._within(Scope(condition=counter < trips, counter=counter, trips=trips), partial(iteration, counter))
-        self._past.update([counter, *list(self.loads)[known:]])
+        self._past.update([counter, *islice(reversed(self.loads), len(self.loads) - known)])
 
     def run(self, node: ir.Stmt) -> None:
         if isinstance(node, Tree) and (join := self._join(node)):

@@ -1,17 +1,18 @@
-"""Which iteration of a loop stores to an element: a guess from the digits of its index, which is then proved."""
+"""Which iteration of a loop stores to an element, or reads one: a guess from the digits of its index, to be proved."""
 
-from collections.abc import Iterator, Sequence
-from itertools import chain, islice, pairwise
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain, islice, pairwise, product
 from typing import NamedTuple
 
 from irtrial.equiv.dataflow.algebra import Algebra, Context, monomials, product_of, times
 from irtrial.equiv.dataflow.nests import Access, Scope
 from irtrial.equiv.dataflow.values import new_symbol
 from irtrial.oracle import Value
-from irtrial.symbolic import Term, terms
-from irtrial.symbolic.traversal import mentions
+from irtrial.symbolic import Symbol, Term, terms
+from irtrial.symbolic.traversal import applications, mentions, subterms
 
 _MOST_GUESSES = 16
+_MOST_PAIRINGS = 3
 _UNITS = ((1, 1), (-1, -1))
 
 
@@ -29,22 +30,23 @@ class _Equation(NamedTuple):
     weights: dict[Term, Value]
 
 
-def owner_of(algebra: Algebra, loop: Scope, stores: Sequence[Access], loads: Sequence[Term]) -> Owner | None:
+def owner_of(algebra: Algebra, loop: Scope, stores: Sequence[Access], loads: Collection[Term]) -> Owner | None:
     coordinates = [new_symbol("coordinate")() for _ in stores[0].coordinates]
     contexts = [_context(algebra, store) for store in stores]
 
     def guesses(store: Access, context: Context) -> Iterator[Value]:
         scopes = list(store.scope.outwards())
         inner = scopes[: scopes.index(loop) + 1]
-        varying = {*loads, *[scope.counter for scope in inner if scope.counter is not None]}
         zeros = [ours - theirs for ours, theirs in zip(store.coordinates, coordinates, strict=True)]
         zeros += [each.args[0] for scope in inner for each in terms.conjuncts(scope.condition) if each.op == "is_zero"]
+        varying = {each for each in applications(*zeros) if each in loads}
+        varying.update(scope.counter for scope in inner if scope.counter is not None)
         for axis, (first, *others) in enumerate(zip(store.coordinates, *[e.coordinates for e in stores], strict=True)):
             for place in _places([each - first for each in others]):
                 varying.add(digit := new_symbol("unrolled", (0, 1))())
                 zeros[axis] += place * digit
         assert loop.counter is not None
-        return solutions(loop.counter, zeros, varying, context)
+        return _solutions(loop.counter, zeros, varying, context)
 
     def is_right(guess: Value, store: Access, context: Context) -> bool:
         named = dict(zip(coordinates, map(context.rewritten, store.coordinates), strict=True))
@@ -69,7 +71,40 @@ def _context(algebra: Algebra, store: Access) -> Context:
     return context
 
 
-def solutions(counter: Term, zeros: Sequence[Value], varying: set[Term], context: Context) -> Iterator[Value]:
+def reading_alike(
+    unknowns: Sequence[Term], general: Value, term: Value, context: Context
+) -> Iterator[dict[Term, Value]]:
+    """Guesses at the unknowns of `general` for which it reads the elements that `term` does."""
+    theirs, ours = _first_reads(general, context), _first_reads(term, context)
+    if theirs.keys() == ours.keys():
+        for pairing in islice(product(*[ours[each] for each in theirs]), _MOST_PAIRINGS):
+            pairs = zip([each[0] for each in theirs.values()], pairing, strict=True)
+            yield solved(unknowns, [a - b for pair in pairs for a, b in zip(*pair, strict=True)], context)
+
+
+def _first_reads(term: Value, context: Context) -> dict[Symbol, list[list[Value]]]:
+    """The indices at which it reads each input and stage, in the first step of every fold; the plainest first."""
+    starts = {fold.counter: 0 for each in applications(term) if (fold := context.algebra.fold_of(each))}
+    outside, found = set(context.algebra.down_to_folds(term)), dict[Symbol, list[list[Value]]]()
+    for read in sorted(context.algebra.values.data_in(term), key=lambda e: (e not in outside, _irregularity(e))):
+        found.setdefault(read.data, []).append([context.rewritten(each, starts) for each in read.args])
+    return found
+
+
+def _irregularity(read: Term) -> int:
+    return sum(each.op in ("choice", "quotient") for each in subterms(*read.args))
+
+
+def solved(unknowns: Sequence[Term], zeros: Sequence[Value], context: Context) -> dict[Term, Value]:
+    """One guess at each, where each of `zeros` is 0."""
+    found: dict[Term, Value] = {}
+    for at, unknown in enumerate(unknowns):
+        guesses = _solutions(unknown, [context.rewritten(each, found) for each in zeros], set(unknowns[at:]), context)
+        found[unknown] = context.rewritten(next(guesses, 0))
+    return found
+
+
+def _solutions(counter: Term, zeros: Sequence[Value], varying: set[Term], context: Context) -> Iterator[Value]:
     """What `counter` may be where each of `zeros` is 0, in terms of nothing that is `varying`. They are guesses."""
     return (_digit(each, counter) for each in _equations(counter, zeros, varying, context) if counter in each.weights)
 

@@ -122,8 +122,8 @@ def _in_digits(part: _Part, context: Context) -> _Part:
 
 def _by_address(part: _Part, context: Context) -> _Part:
     """With the loop that takes the longest strides outermost."""
-    values = context.algebra.values
-    addresses = [each.args[0] for each in applications(part.value) if values.key_of(each)[0] == "input"]
+    reads = [each.args[::-1] for each in context.algebra.values.data_in(part.value)]
+    addresses = [sum(at * _A_SIZE**axis for axis, at in enumerate(index)) for index in reads]
     unknowns = [each for each in applications(*addresses) if not each.args]
     origin = {each: min(each.high, _A_SIZE) if each.data.role is Role.SIZE else 0 for each in unknowns}
 

@@ -13,6 +13,7 @@ from irtrial.equiv.proof.unknowns import Unprovable
 from irtrial.oracle import Domain, Operation, Pointer, Value
 from irtrial.oracle.numbers import NUMBERS
 from irtrial.symbolic import Role, Symbol, Term, terms
+from irtrial.symbolic.traversal import applications
 
 ANY_INTEGER = (-1 << 70, 1 << 70)
 """Holds every value of every type, and a name for every float."""
@@ -55,6 +56,13 @@ class Values(Domain):
     def key_of(self, value: Value) -> tuple[Any, ...]:
         return self.keys.get(value.data, (None,)) if terms.is_op(value, "apply") else (None,)
 
+    def data_in(self, *values: Value) -> list[Term]:
+        """The elements that they read, of inputs and of stages that have a name."""
+        return [each for each in applications(*values) if self.key_of(each)[0] in ("input", "cut")]
+
+    def read_by(self, value: Value) -> set[Symbol]:
+        return {each.data for each in self.data_in(value)}
+
     def applied(self, symbol: Symbol, *operands: Value) -> Value:
         """On numbers it is worked out, unless that takes a NaN's bits."""
         if symbol in self._results and all(type(each) is not Term or each in self._numbers for each in operands):
@@ -73,7 +81,8 @@ class Values(Domain):
     def require(self, holds: Value, code: ErrorCode, message: str, *shown: Any, hint: str = "") -> None:
         if holds is False or (holds is not True and code == codes.ASSERTION_FAILED):
             raise Unprovable("it may fail an assertion, or is undefined")
-        if holds is not True:
+        # A check knows only wide bounds on what a late stage holds, and must be told that a result plainly fits.
+        if holds is not True or code == codes.INTEGER_OVERFLOW:
             self.on_require(holds, code)
 
     def choose(self, dtype: ir.DType, condition: Value, then: Value, otherwise: Value) -> Value:
