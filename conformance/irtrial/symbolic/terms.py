@@ -145,16 +145,16 @@ class Term:
         return self + other - 2 * common_bits(self, other)
 
     def __ge__(self, other: Value) -> Value:
-        return not_negative(self - other)
+        return _at_least(self, other)
 
     def __le__(self, other: Value) -> Value:
-        return not_negative(other - self)
+        return _at_least(other, self)
 
     def __lt__(self, other: Value) -> Value:
-        return negation(self >= other)
+        return _above(other, self)
 
     def __gt__(self, other: Value) -> Value:
-        return negation(self <= other)
+        return _above(self, other)
 
     def __eq__(self, other: Value) -> Value:
         return negation(self ^ other) if self.sort is Sort.BOOL else is_zero(self - other)
@@ -222,9 +222,9 @@ def combination(*parts: tuple[Any, Value]) -> Value:
     if len(atoms) == 1 and not constant and weights[atoms[0]] == 1:
         return atoms[0]
     low, high = ranges.weighted_sum(constant, weights.items())
-    is_real = isinstance(constant, Fraction)
+    is_real = type(constant) is Fraction
     for atom in atoms:
-        is_real = is_real or atom.sort is Sort.REAL or isinstance(weights[atom], Fraction)
+        is_real = is_real or atom.sort is Sort.REAL or type(weights[atom]) is Fraction
     data = constant, tuple([weights[atom] for atom in atoms]), is_real
     return _make("sum", data, atoms, Sort.REAL if is_real else Sort.INT, low, high)
 
@@ -335,6 +335,15 @@ def common_bits(a: Value, b: Value) -> Value:
 # Truths
 
 
+def _at_least(a: Value, b: Value, gap: int = 0) -> Value:
+    """Most comparisons are of a value with the ends of its type, and need no term."""
+    return bounds(a)[0] >= bounds(b)[1] + gap or not_negative(combination((1, a), (-1, b), (-1, gap)))
+
+
+def _above(a: Value, b: Value) -> Value:
+    return _at_least(a, b, 1) if sort_of(a) is sort_of(b) is Sort.INT else negation(_at_least(b, a))
+
+
 def not_negative(value: Value) -> Value:
     low, high = bounds(value)
     if low >= 0 or high < 0:
@@ -395,9 +404,9 @@ def choice(condition: Value, a: Value, b: Value, within: tuple[Number, Number] |
     lows, highs = zip(bounds(a), bounds(b), strict=True)
     low, high = within or (min(lows), max(highs))
     if condition.op == "not_negative" and sort is Sort.INT and _mirrors(condition.args[0], a, b):
-        if any(identical(condition.args[0], a - b - gap) for gap in (0, 1)):
+        if bounds(combination((1, a), (-1, b), (-1, condition.args[0]))) in ((0, 0), (1, 1)):
             low = max(lows)
-        elif any(identical(condition.args[0], b - a - gap) for gap in (0, 1)):
+        elif bounds(combination((1, b), (-1, a), (-1, condition.args[0]))) in ((0, 0), (1, 1)):
             high = min(highs)
     return _make("choice", within, (condition, a, b), sort, low, high)
 

@@ -206,8 +206,8 @@ class Context:
 def ends(value: Value) -> tuple[int, int]:
     """Of an integer. A quotient is taken for an exact one less a fraction, so it cancels against its dividend."""
     constant, parts = summands(value)
-    least = most = Fraction(constant)
-    weights = {part: Fraction(weight) for weight, part in parts}
+    least = most = constant
+    weights = {part: weight for weight, part in parts}
     while weights:
         weight = weights.pop(part := max(weights, key=lambda each: each.serial))
         low, high = part.low, part.high
@@ -215,7 +215,7 @@ def ends(value: Value) -> tuple[int, int]:
             offset, inner = summands(part.args[0])
             low, high = Fraction(offset - divisor + 1, divisor), Fraction(offset, divisor)
             for scale, each in inner:
-                weights[each] = weights.get(each, 0) + weight * scale / divisor
+                weights[each] = weights.get(each, 0) + Fraction(weight * scale, divisor)
         least, most = least + min(weight * low, weight * high), most + max(weight * low, weight * high)
     low, high = terms.bounds(value)
     return max(low, math.ceil(least)), min(high, math.floor(most))
