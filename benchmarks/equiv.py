@@ -174,7 +174,7 @@ def pairs(folder: Path) -> int:
     for before in sorted(folder.glob("*.before.py")):
         began, name = time.process_time(), before.name.removesuffix(".before.py")
         try:
-            verdict = str(worst(each.verdict for each in compare(before, folder / f"{name}.after.py")))
+            verdict = str(worst(each.verdict for each in compare(before, folder / f"{name}.after.py", workers=1)))
         except CaseError:
             verdict = "not read"
         counts[verdict] += 1

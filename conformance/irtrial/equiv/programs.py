@@ -121,17 +121,20 @@ def not_compared(before: Program, after: Program) -> list[str]:
     return lines
 
 
-def compare(before: Any, after: Any, options: Options | None = None) -> list[Comparison]:
+def compare(before: Any, after: Any, options: Options | None = None, *, workers: int | None = None) -> list[Comparison]:
     """Each is a `Path`, TVMScript text, a `bufir` module, or a TVM `PrimFunc` or `IRModule`."""
     old, new = load_program(before, "<before>"), load_program(after, "<after>")
-    return list(compare_programs(old.require_a_kernel("BEFORE"), new.require_a_kernel("AFTER"), options or Options()))
+    programs = old.require_a_kernel("BEFORE"), new.require_a_kernel("AFTER")
+    return list(compare_programs(*programs, options or Options(), workers))
 
 
-def assert_equivalent(before: Any, after: Any, *, proved: bool = False, **options: Any) -> list[Comparison]:
+def assert_equivalent(
+    before: Any, after: Any, *, proved: bool = False, workers: int | None = None, **options: Any
+) -> list[Comparison]:
     """Fails unless every kernel is accepted, or with `proved` unless each is proved. The rest are `Options`."""
     __tracebackhide__ = True
     chosen = Options(**options)
-    comparisons = compare(before, after, chosen)
+    comparisons = compare(before, after, chosen, workers=workers)
     failed = [
         each
         for each in comparisons
