@@ -1,6 +1,8 @@
 """`irtrial equiv`."""
 
+import itertools
 import textwrap
+import time
 from pathlib import Path
 
 import pytest
@@ -174,3 +176,15 @@ def test_a_malformed_file(equiv):
     status, output = equiv(kernel("C[i] = 0"), kernel("C[i] = D[i]"))
     assert (status, "after.py:5:" in output) == (2, True)
     assert equiv(kernel("C[i] = 0"), "x = 1\n")[0] == 2
+
+
+def test_how_many_inputs_are_tried_does_not_depend_on_the_clock(equiv, monkeypatch):
+    """They agree, and it takes induction on a `while` to prove it."""
+    count = "k = T.alloc_buffer((1,), 'int32')\nk[0] = 0\nwhile k[0] < i:\n    k[0] += 1\nC[i] = k[0]"
+    texts = kernel(count, size="n", loop="range(T.Cast('int32', n))"), kernel("C[i] = T.Cast('int32', i)", size="n")
+    status, output = equiv(*texts, "--seconds", "0.05")
+    assert (status, "raise --seconds" in output) == (0, True)
+    hours = itertools.count(step=3600)
+    monkeypatch.setattr(time, "monotonic", lambda: next(hours))
+    assert equiv(*texts, "--seconds", "0.05") == (status, output)
+    assert "raise --seconds" not in equiv(*texts)[1]

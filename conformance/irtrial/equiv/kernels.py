@@ -1,7 +1,6 @@
 """The verdict on one kernel: runs come first, then a proof, and then a search for an input that tells the two apart."""
 
 import math
-import time
 from functools import partial
 
 from bufir import ir
@@ -189,14 +188,14 @@ class _Comparer:
         if self.options.overlap or (self.is_open and t.is_long):
             return
         self.search.past_constants()
-        deadline, proved = time.monotonic() + self.options.seconds, list[str]()
+        deadline, proved = t.seconds + self.options.seconds, list[str]()
         examples = [each for each in t.sized.values() if each.like is t.before.module.entry]
         for number, example in enumerate(examples[:_MOST_FINGERPRINTED_SIZES]):
             if self.is_open and not self._has_differed and self._prove_at(example, asks_solver=not number):
                 proved.append(sizes_text((var.name, n) for var, n in self.search.sizes(example.binding).items()))
             elif not t.rounding.equality(example.binding, example.like).holds:
                 self.search.sharpen(example, deadline)
-            if time.monotonic() > deadline:
+            if t.seconds > deadline:
                 break
         if proved:
             self.notes.append(f"it is proved for all data at {'; '.join(proved) if all(proved) else 'one size'}")
@@ -251,7 +250,7 @@ class _Comparer:
         obstacles = {**self.prover.obstacles, **({} if self.flows.are_same else {"dataflow": self.flows.obstacle})}
         self.notes += [f"no proof by {method}: {why}" for method, why in obstacles.items()]
         if self.search.sampled < self.options.inputs:
-            self.notes.append(f"stopped after {self.options.seconds:g} s; raise --seconds to try more")
+            self.notes.append(f"stopped after about {self.options.seconds:g} s of work; raise --seconds to try more")
         return self._comparison(Verdict.AGREE, f"no difference found on {tried}")
 
     def _comparison(self, verdict: Verdict, reason: str) -> Comparison:

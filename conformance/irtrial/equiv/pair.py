@@ -20,6 +20,7 @@ class Result(NamedTuple):
     outputs: Outputs
     error: IRError | None
     stored: Collection[ir.Node]
+    steps: int
     broken: tuple[IRError, ...] = ()
     """The promises that it was let off."""
 
@@ -37,7 +38,7 @@ class Side(NamedTuple):
 
     def run(self, binding: Binding, like: ir.Function, max_steps: int, allow: Collection[str] = ()) -> Result:
         """The outputs have the names and the shapes of the function that `binding` was made for, which is `like`."""
-        arguments, stored = binding.arguments(), set[ir.Node]()
+        arguments, stored, budgets = binding.arguments(), set[ir.Node](), list[oracle.Budget]()
         passed = [_reshaped(*each) for each in zip(arguments, like.params, self.module.entry.params, strict=True)]
         try:
             returned = oracle.interpret(
@@ -45,14 +46,15 @@ class Side(NamedTuple):
                 passed,
                 max_steps=max_steps,
                 stored=stored,
+                budgets=budgets,
                 allow=allow,
                 line_of=self.case.line_of,
             )
         except IRError as error:
             if error.code == codes.FOREIGN_NODE:
                 raise CaseError(f"error[{error.code}]: {error.message}", self.case.locate(error.span)) from None
-            return Result({}, error.with_traceback(None), stored)
-        return Result(binding.outputs(arguments, returned), None, stored)
+            return Result({}, error.with_traceback(None), stored, sum(each.spent for each in budgets))
+        return Result(binding.outputs(arguments, returned), None, stored, sum(each.spent for each in budgets))
 
     def run_leniently(self, binding: Binding, like: ir.Function, max_steps: int) -> Result:
         """On past each promise that it breaks, other than an assumption."""

@@ -13,6 +13,7 @@ from irtrial.cases.inputs.arguments import Slot
 from irtrial.cases.inputs.values import Array, holds_floats
 from irtrial.equiv.pair import Outputs
 from irtrial.equiv.proof import runs
+from irtrial.equiv.proof.fingerprints import Fingerprints
 from irtrial.equiv.proof.reals import Reals
 from irtrial.equiv.proof.unknowns import Unprovable
 from irtrial.equiv.proof.wide import Wide
@@ -24,6 +25,7 @@ _SHRUNK = 2.0**-18
 """A difference that falls to this share of itself in float64 came of rounding."""
 _MARGIN = 64
 _CHUNK = 1 << 16
+_IsKnown = Callable[[ir.DType], bool]
 
 
 class Equality(NamedTuple):
@@ -48,6 +50,15 @@ class Rounding:
         self.modules, self.seed, self.max_steps = (before, after), seed, max_steps
         self.equalities: dict[object, Equality] = {}
         """By the layouts of the arguments."""
+        self.steps = 0
+        """Of all its runs."""
+
+    def _run(
+        self, module: ir.Module, like: ir.Function, binding: Binding, domain: Fingerprints, is_known: _IsKnown
+    ) -> runs.Run:
+        run = runs.run(module, like, binding, domain, self.max_steps, is_known)
+        self.steps += run.machine.budget.spent
+        return run
 
     def equality(self, binding: Binding, like: ir.Function) -> Equality:
         key = layouts_of(binding, like)
@@ -64,11 +75,11 @@ class Rounding:
                 self.equalities[key] = equality._replace(is_for_all_data=False)
         return self.equalities[key]
 
-    def _compare(self, binding: Binding, like: ir.Function, is_known: Callable[[ir.DType], bool]) -> Equality:
+    def _compare(self, binding: Binding, like: ir.Function, is_known: _IsKnown) -> Equality:
         def run(*, keeps_casts: bool) -> tuple[bool, Reals, Reals, bool]:
             old, new = (Reals(self.seed, keeps_casts=keeps_casts) for _ in self.modules)
-            wanted = runs.run(self.modules[0], like, binding, old, self.max_steps, is_known).digest()
-            got = runs.run(self.modules[1], like, binding, new, self.max_steps, is_known)
+            wanted = self._run(self.modules[0], like, binding, old, is_known).digest()
+            got = self._run(self.modules[1], like, binding, new, is_known)
             return got.digest() == wanted, old, new, got.machine.depends_on_data
 
         holds, old, new, depends_on_data = run(keeps_casts=True)
@@ -86,7 +97,7 @@ class Rounding:
     ) -> Difference | None:
         """A difference that is still there when every float is a float64. `outputs` are in the types as written."""
         try:
-            wide = [runs.run(each, like, binding, Wide(0), self.max_steps, lambda dtype: True) for each in self.modules]
+            wide = [self._run(each, like, binding, Wide(0), lambda dtype: True) for each in self.modules]
             wanted, got = (each.numbers(like, binding) for each in wide)
         except Unprovable:
             return outputs and gross(*outputs)

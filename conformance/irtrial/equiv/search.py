@@ -1,6 +1,5 @@
 """Choosing the inputs on which two programs are run. Any run may raise `Differs`."""
 
-import time
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import partial
@@ -88,9 +87,9 @@ class Search:
     def sample(self, count: int, *, until_compared: bool = False) -> None:
         """Up to this many in all. However slow a kernel of fixed size is, it gets edge values and negative ones."""
         t = self.trials
-        deadline = time.monotonic() + t.options.seconds
+        deadline = t.seconds + t.options.seconds
         while self.sampled < min(count, t.options.inputs) and not (until_compared and t.sized):
-            if time.monotonic() > deadline and (self.sampled > len(FIRST_STYLES) or self.is_open):
+            if t.seconds > deadline and (self.sampled > len(FIRST_STYLES) or self.is_open):
                 break
             self.sampled += 1
             t.run(t.before, self.samples[self.sampled - 1], t.sample_steps)
@@ -119,7 +118,7 @@ class Search:
         if rounding.has_floats(t.before.module):
             for binding in islice(t.rounding.sharpened(example.binding, example.like), _MOST_SHARPENINGS):
                 t.run(t.before, binding, None)
-                if time.monotonic() > deadline:
+                if t.seconds > deadline:
                     break
 
 

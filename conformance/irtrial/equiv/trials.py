@@ -2,6 +2,7 @@
 
 from collections import Counter
 from enum import StrEnum
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,9 @@ from irtrial.runner.judging.compare import Difference, exact_difference, expecte
 _SHORT_RUNS = (50_000, 2_000_000)
 _SLACK = 20
 _PADDING = 16
+_STEPS_PER_SECOND = 8_000_000
+_STEPS_TO_START, _STEPS_PER_NODE, _BYTES_PER_STEP = 20_000, 200, 4
+"""What an input costs before any loop runs, which the oracle does not count."""
 _ONLY_ZEROS = "only signs of zeros differ here, which --atol allows, as does a case that expects 0.0"
 _FAILURES = {codes.ASSERTION_FAILED: "stops", codes.BAD_ARGUMENT: "refuses the input"}
 
@@ -88,6 +92,17 @@ class Trials:
         self.suspicion: Suspicion | None = None
         self.sized: dict[object, Example] = {}
         """One of those inputs for each set of sizes."""
+        self._steps = 0
+
+    @property
+    def seconds(self) -> float:
+        """Roughly what the runs have taken. It is counted and not timed, so that a verdict repeats."""
+        return (self._steps + self.rounding.steps) / _STEPS_PER_SECOND
+
+    @cached_property
+    def _steps_to_start(self) -> int:
+        bodies = [each.body for side in (self.before, self.after) for each in oracle.expanded(side.module).functions]
+        return _STEPS_TO_START + _STEPS_PER_NODE * sum(1 for body in bodies for _ in ir.walk.subexpressions(body))
 
     @property
     def is_long(self) -> bool:
@@ -139,6 +154,8 @@ class Trials:
             elif outcome in COMPARED:
                 self.broken = {**broken, **self.broken}
                 self.sometimes_kept.update(set(codes.PROMISES).difference(broken))
+        self._steps += self._steps_to_start + sum(block.nbytes for block in binding.blocks) // _BYTES_PER_STEP
+        self._steps += wanted.steps + (got.steps if got else 0)
         if outcome is Outcome.DIFFER:
             raise Differs(example)
         self.counts[outcome] += 1

@@ -34,7 +34,7 @@ class Options:
     inputs: int = 500
     """How many to try, where there is no proof."""
     seconds: float = 10.0
-    """No more of those are started after this long."""
+    """No more of those are started after about this long, as counted in the oracle's steps."""
     seed: int = 0
     overlap: bool = False
     max_steps: int | None = None
