@@ -192,6 +192,6 @@ def test_what_one_iteration_shows_is_not_taken_for_another():
 
 
 def test_a_stage_that_relies_on_the_one_before_is_followed_to_the_inputs():
-    clamps = "for i in range(n):\n    S1[i] = S0[i] % 8 + S0[0] % 2 * 8"
-    before, after = (f"for i in range(n):\n    S{COUNT}[i] = S1[i] % 8 + {x}" for x in ("0", "S0[i] % 8 - S1[i] % 8"))
-    assert flows(*[kernel([clamps, each], dtype="int32") for each in (before, after)]).are_same
+    digits = "for i in range(n):\n    S1[i] = S0[i] % 8 + S0[0] % 2 * 8"
+    before, after = (f"for i in range(n):\n    S{COUNT}[i] = S1[i] + {x}" for x in ("0", "S0[i] % 8 - S1[i] % 8"))
+    assert flows(*[kernel([digits, each], dtype="int32") for each in (before, after)]).are_same
