@@ -36,7 +36,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="how many to try with no proof (default: 500)",
     )
-    add("--seconds", type=common.seconds, default=10.0, help="counted work after which no input starts (default: 10)")
+    add(
+        "--seconds",
+        type=common.seconds,
+        default=10.0,
+        help="about how long to try inputs, as counted work (default: 10)",
+    )
     add("--seed", type=_seed, default=0, metavar="S", help="another seed gives other inputs and fingerprints")
     add("--overlap", action="store_true", help="also pass one buffer for two parameters")
     add("--max-steps", type=common.positive_int, metavar="N", help="the oracle's step limit for one run")

@@ -3,6 +3,7 @@
 from collections import Counter
 from enum import StrEnum
 from functools import cached_property
+from operator import is_
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,8 @@ _PADDING = 16
 _STEPS_PER_SECOND = 8_000_000
 _STEPS_TO_START, _STEPS_PER_NODE, _BYTES_PER_STEP = 20_000, 200, 4
 """What an input costs before any loop runs, which the oracle does not count."""
+_EXPANDED_COST = 2.5
+"""Threads are watched for races, so their steps take longer."""
 _ONLY_ZEROS = "only signs of zeros differ here, which --atol allows, as does a case that expects 0.0"
 _FAILURES = {codes.ASSERTION_FAILED: "stops", codes.BAD_ARGUMENT: "refuses the input"}
 
@@ -92,17 +95,24 @@ class Trials:
         self.suspicion: Suspicion | None = None
         self.sized: dict[object, Example] = {}
         """One of those inputs for each set of sizes."""
-        self._steps = 0
+        self._steps = 0.0
 
     @property
     def seconds(self) -> float:
         """Roughly what the runs have taken. It is counted and not timed, so that a verdict repeats."""
         return (self._steps + self.rounding.steps) / _STEPS_PER_SECOND
 
+    def _count(self, binding: Binding, steps: int) -> None:
+        to_start, weight = self._costs
+        self._steps += weight * (to_start + steps + sum(each.nbytes for each in binding.blocks) // _BYTES_PER_STEP)
+
     @cached_property
-    def _steps_to_start(self) -> int:
-        bodies = [each.body for side in (self.before, self.after) for each in oracle.expanded(side.module).functions]
-        return _STEPS_TO_START + _STEPS_PER_NODE * sum(1 for body in bodies for _ in ir.walk.subexpressions(body))
+    def _costs(self) -> tuple[int, float]:
+        """The steps to start both programs, and how many each step counts for."""
+        written = self.before.module, self.after.module
+        run = [oracle.expanded(each) for each in written]
+        nodes = sum(1 for module in run for each in module.functions for _ in ir.walk.subexpressions(each.body))
+        return _STEPS_TO_START + _STEPS_PER_NODE * nodes, 1 if all(map(is_, run, written)) else _EXPANDED_COST
 
     @property
     def is_long(self) -> bool:
@@ -154,8 +164,7 @@ class Trials:
             elif outcome in COMPARED:
                 self.broken = {**broken, **self.broken}
                 self.sometimes_kept.update(set(codes.PROMISES).difference(broken))
-        self._steps += self._steps_to_start + sum(block.nbytes for block in binding.blocks) // _BYTES_PER_STEP
-        self._steps += wanted.steps + (got.steps if got else 0)
+        self._count(binding, wanted.steps + (got.steps if got else 0))
         if outcome is Outcome.DIFFER:
             raise Differs(example)
         self.counts[outcome] += 1
