@@ -39,7 +39,8 @@ def identical(got: Array, wanted: Array) -> Array:
     """Element by element: the same bits, or both NaN."""
     bits = f"u{got.itemsize}"
     same = got.view(bits) == wanted.view(bits)
-    return np.asarray(same | (np.isnan(got) & np.isnan(wanted)) if holds_floats(got) and not same.all() else same)
+    with np.errstate(invalid="ignore"):  # ml_dtypes warns of a signalling NaN
+        return np.asarray(same | (np.isnan(got) & np.isnan(wanted)) if holds_floats(got) and not same.all() else same)
 
 
 def as_expected(got: Array, wanted: Array, tolerance: Tolerance | None) -> Array:
