@@ -206,7 +206,8 @@ def summands(value: Value) -> tuple[Any, list[tuple[Any, Term]]]:
 
 
 def combination(*parts: tuple[Any, Value]) -> Value:
-    constant, weights = 0, dict[Term, Any]()
+    constant: Any = 0
+    weights: dict[Term, Any] = {}
     for scale, value in parts:
         if type(value) is not Term:
             constant += scale * value
