@@ -13,7 +13,7 @@ from irtrial.study import figure, load_study, render_chart, render_text, run_stu
 from irtrial.study.judging.judge import judge
 from irtrial.study.report import references_of
 
-LETS = Path(__file__).with_name("lets_study.yaml")
+LETS = Path(__file__).with_name("lets_study.txt")
 NESTED = Path("lets/tasks/double_lets/solutions/nested.py")
 
 
