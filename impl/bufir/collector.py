@@ -8,6 +8,9 @@ from typing import ParamSpec, TypeVar
 _Arguments = ParamSpec("_Arguments")
 _Value = TypeVar("_Value")
 
+YOUNG_OBJECTS = 300_000
+"""Between collections, in a process of our own. Most of what it allocates is freed by reference count."""
+
 
 class collector_paused:
     """Trees hold no cycles, and each collection would walk all that has been built so far. Also a decorator."""

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 
 import bufir
+from bufir.collector import YOUNG_OBJECTS
 from bufir.recursion import deep_recursion, in_one_piece
 from irtrial.cli.shared import outputs, proposals
 from irtrial.cli.shared.common import FAILED, INTERRUPTED, MISUSED, UsageError
@@ -39,6 +40,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if argv is None:
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a cancelled CI job cleans up too
+        gc.set_threshold(YOUNG_OBJECTS)
         atexit.register(gc.freeze)  # a last collection would only walk what the system is about to free
     words = sys.argv[1:] if argv is None else argv
     try:

@@ -52,10 +52,11 @@ def compile_programs(
     for key in [key for key in distinct if key not in results]:
         sizes.setdefault(compilers[distinct[key].is_light], {})[key] = len(distinct[key].functions)
     batches = [batch for each in sizes.values() for batch in _batches(each, jobs)]
-    if jobs > 1 and len(batches) > 1:
+    # Light and heavy kernels compile side by side, so that a worker with the heavy ones does not finish alone.
+    if (threads := min(max(jobs, len(sizes)), len(batches))) > 1:
         from concurrent.futures import ThreadPoolExecutor
 
-        with ThreadPoolExecutor(jobs) as pool:
+        with ThreadPoolExecutor(threads) as pool:
             list(pool.map(compile_batch, batches))
     else:
         for batch in batches:

@@ -47,7 +47,7 @@ _REQUIRED = [
 ]
 _FOR_LONG_LOOPS = (
     "expensive-optimizations thread-jumps tree-dominator-opts tree-bit-ccp tree-pre code-hoisting gcse "
-    "rerun-cse-after-loop tree-loop-ivcanon move-loop-invariants forward-propagate dce dse schedule-insns2"
+    "rerun-cse-after-loop tree-loop-ivcanon move-loop-invariants forward-propagate dce dse schedule-insns2 ivopts"
 )
 """Passes that take a third of gcc's time at `-O2`, and save a light kernel a few microseconds at most."""
 _INSTALL = (

@@ -52,11 +52,12 @@ def _describe(paths: Iterable[str], seen: set[str]) -> Iterator[object]:
         seen.add(path)
         with open(path, "rb") as file:
             status = os.fstat(file.fileno())
-            content = file.read(_LARGEST_SCRIPT) if status.st_size <= _LARGEST_SCRIPT else b"\0"
-        yield path, hashlib.sha256(content).digest()
-        if b"\0" in content:
-            yield status.st_size, status.st_mtime_ns, status.st_ctime_ns
+            is_binary = status.st_size > _LARGEST_SCRIPT or b"\0" in file.peek()
+            content = b"" if is_binary else file.read(_LARGEST_SCRIPT)
+        if is_binary:
+            yield path, status.st_size, status.st_mtime_ns, status.st_ctime_ns
             continue
+        yield path, hashlib.sha256(content).digest()
         text, folder = os.fsdecode(content), os.path.dirname(path)
         words = list(dict.fromkeys(_WORD.findall(text)))
         names = dict.fromkeys(re.findall(r"\w+", " ".join(words)))

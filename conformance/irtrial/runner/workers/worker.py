@@ -19,6 +19,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
+from bufir.collector import YOUNG_OBJECTS
 from bufir.recursion import deep_recursion, in_one_piece
 
 MAX_MEMORY = 4 << 30
@@ -161,7 +162,7 @@ def _isolate(parent: int, native_stderr: int) -> None:
     if "faulthandler" in sys.modules:
         sys.modules["faulthandler"].disable()  # pytest's would print a traceback for each crash
     gc.freeze()  # so that collections do not copy the parent's pages
-    gc.set_threshold(300_000)  # most of what a job allocates is freed by reference count
+    gc.set_threshold(YOUNG_OBJECTS)
     gc.enable()
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     with contextlib.suppress(OSError):  # there is no limit without /proc
