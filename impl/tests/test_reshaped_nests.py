@@ -1,5 +1,6 @@
 """Random nests for the passes that tile, inline and devectorize, some with a twist that forbids the rewrite."""
 
+import platform
 import random
 import re
 import textwrap
@@ -205,4 +206,7 @@ def test_rows_that_share_a_set_of_the_cache_are_summed_in_order():
 
 
 def test_long_chains_are_interleaved():
-    assert sum("step[copy]" in source for _, source in check(long_chain, range(10))) >= 5
+    check(long_chain, range(10))
+    # Six vectors of AVX-512 are longer than most of these rows.
+    narrow = FAST + " -mno-avx512f" * (platform.machine() == "x86_64")
+    assert sum("step[copy]" in source for _, source in check(long_chain, range(10), narrow)) >= 5
