@@ -234,6 +234,57 @@ def test_the_plan_settles_a_race_of_vectors_only_if_there_is_none():
     assert settled > 20
 
 
+GUARDED = """
+@T.prim_func
+def main(A: T.Buffer((256,), "int32")):
+    for i in T.parallel(6):
+        for j in range(4):
+            if {0}:
+                A[{1} + 64] = i
+        for j in range({extent}):
+            if {2}:
+                A[{3} + 64] = i + 8
+            else:
+                {otherwise}
+"""
+
+
+def test_the_plan_settles_a_race_under_a_guard_only_if_there_is_none():
+    dice, settled = random.Random(2), 0
+
+    def guarded_index():
+        part, bound, step = dice.choice(["j", "i % 2 * 4 + j", "j * 2"]), dice.randint(2, 7), dice.randint(3, 8)
+        guard = dice.choice([f"{part} < {bound}", f"{part} <= {bound}", f"{part} > 0 and {bound} > {part}", "j > 0"])
+        return guard, f"{dice.choice(['i', 'i // 2'])} * {step} + ({part}) * {dice.choice([1, 1, 1, -1, 2])}"
+
+    for _ in range(400):
+        first, extent, has_else = guarded_index(), dice.choice([4, 4, 5]), dice.random() < 0.2
+        second = dice.choice([first, first, guarded_index(), (guarded_index()[0], first[1])])
+        otherwise = f"A[{second[1]} + 64] = i + 8" if has_else else "pass"
+        writers = defaultdict(set)
+        for (guard, index), count, always in ((first, 4, False), (second, extent, has_else)):
+            for i, j in product(range(6), range(count)):
+                if always or eval(guard, {"i": i, "j": j}):
+                    writers[eval(index, {"i": i, "j": j})].add(i)
+        module = bufir.parse(GUARDED.format(*first, *second, extent=extent, otherwise=otherwise))
+        races = any(len(each) > 1 for each in writers.values())
+        assert stop_of(module, [np.zeros(256, np.int32)]) == (codes.DATA_RACE if races else None), (first, second)
+        settled += not Plan(module)
+    assert settled > 30
+
+
+def test_a_guard_on_memory_that_then_changes_settles_nothing():
+    text = """
+@T.prim_func
+def main(A: T.Buffer((16,), "int32"), At: T.Buffer((4,), "int32")):
+    for i in T.parallel(4):
+        if T.max(At[i], 0) < 2:
+            At[i] = 2 - i * 2
+            A[i * 2 + T.max(At[i], 0)] = i
+"""
+    assert stop_of(bufir.parse(text), [np.zeros(16, np.int32), np.zeros(4, np.int32)]) == codes.DATA_RACE
+
+
 def test_a_large_scatter_is_checked_in_batches(monkeypatch):
     module, where = bufir.parse(SCATTER), np.tile(np.arange(500, dtype=np.int32)[::-1], (200, 1))
     with monkeypatch.context() as patch:

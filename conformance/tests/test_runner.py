@@ -18,7 +18,7 @@ from irtrial import oracle
 from irtrial.cases import Case, Expect
 from irtrial.runner import IMPLEMENTATIONS, Implementation, Kind, Options, Status, judge, render_failure, run_cases
 from irtrial.runner.implementation import Unsupported, open_implementation
-from irtrial.runner.judging.batch import judge_batch
+from irtrial.runner.judging.batch import groups, judge_batch
 from irtrial.runner.workers.dispatch import batches, stream_cases
 
 
@@ -365,11 +365,29 @@ def test_batches_hold_each_case_once_and_are_level(count, workers):
     assert all(0 < len(batch) <= min(100, len(min(dealt, key=len)) + 1) for batch in dealt)
 
 
+@pytest.mark.parametrize(("count", "workers"), [(0, 2), (1, 4), (145, 1), (145, 2), (1001, 3)])
+def test_groups_hold_each_case_once_and_leave_work_for_every_worker(count, workers):
+    cases = [Case(str(number), "x" * (number * 7 % 31 + 1)) for number in range(count)]
+    dealt = list(groups(cases, range(count), workers))
+    assert sorted(index for group in dealt for index in group) == list(range(count))
+    assert workers == 1 or all(len(group) == 1 for group in dealt[-workers:])
+
+
+def test_cases_that_a_worker_took_on_later_outlive_its_death():
+    def after(name, *_):
+        if name == "20":
+            os.kill(os.getpid(), signal.SIGFPE)
+
+    cases = [case(name=str(number)) for number in range(40)]
+    results = run_cases(cases, Options(impl=implementation(after)), workers=2)
+    assert [result.id for result in results if not result.ok] == ["20"]
+
+
 @pytest.mark.parametrize("looks", range(1, 6))
 def test_a_late_batch_finishes_the_cases_that_it_began_and_no_others(looks):
     cases = [case(f"B[i] = A[i] + {n}", name=str(n), outputs={"B": [5, 6, 0, 8]}) for n in range(4)]
     clock = itertools.count(1)
     with open_implementation(Options()) as impl:
-        results = dict(judge_batch(enumerate(cases), impl, lambda: next(clock) >= looks))
+        results = dict(judge_batch(cases, [range(4)], impl, lambda: next(clock) >= looks))
     assert sorted(results) == list(range(min(looks, 4)))
     assert [index for index, result in results.items() if result.ok] == [0]

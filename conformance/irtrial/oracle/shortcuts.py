@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import repeat
 from typing import TYPE_CHECKING, Any
 
@@ -22,6 +22,13 @@ if TYPE_CHECKING:
     from irtrial.oracle.scalar import ScalarMachine
 
 _OUTSIDE = -1
+_POSITION = """\
+def stage(elements{indices}):
+    def position():
+        {evaluate}shape, strides = elements.shape, elements.strides
+        return elements.origin{steps} if {inside} else OUTSIDE
+    return position
+"""
 
 
 def _variable(m: ScalarMachine, node: ir.Var) -> Action:
@@ -110,32 +117,22 @@ def _store(m: ScalarMachine, node: ir.Store) -> Action | None:
 
 def _position(elements: Elements, indices: Sequence[Action]) -> Action:
     """Where the indices lead in `elements.values`, or `_OUTSIDE` if one is outside its axis."""
+    return _positioner(len(indices))(elements, *indices)
 
-    def of_any_rank() -> int:
-        at: int = elements.origin
-        shape, strides = elements.shape, elements.strides
-        for axis, index in axes:
-            i: int = index()
-            if not 0 <= i < shape[axis]:
-                return _OUTSIDE
-            at += i * strides[axis]
-        return at
 
-    def of_rank_1() -> int:
-        i: int = last()
-        return elements.origin + i * elements.strides[0] if 0 <= i < elements.shape[0] else _OUTSIDE
-
-    def of_rank_2() -> int:
-        i: int = first()
-        j: int = last()
-        (rows, columns), (down, across) = elements.shape, elements.strides
-        return elements.origin + i * down + j * across if 0 <= i < rows and 0 <= j < columns else _OUTSIDE
-
-    if len(indices) not in (1, 2):
-        axes = list(enumerate(indices))
-        return of_any_rank
-    first, last = indices[0], indices[-1]
-    return of_rank_1 if len(indices) == 1 else of_rank_2
+@cache
+def _positioner(rank: int) -> Callable[..., Action]:
+    """Written out for one rank, since a loop over the axes takes twice as long."""
+    axes = range(rank)
+    source = _POSITION.format(
+        indices="".join([f", index{axis}" for axis in axes]),
+        evaluate="".join([f"i{axis} = index{axis}(); " for axis in axes]),
+        steps="".join([f" + i{axis} * strides[{axis}]" for axis in axes]),
+        inside=" and ".join([f"0 <= i{axis} < shape[{axis}]" for axis in axes]) or "True",
+    )
+    scope: dict[str, Any] = {"OUTSIDE": _OUTSIDE}
+    exec(source, scope)
+    return scope["stage"]  # type: ignore[no-any-return]
 
 
 def _sequence(m: ScalarMachine, node: ir.Seq) -> Action:

@@ -157,10 +157,13 @@ class Forms:
         self._variables[var] = form
 
     def define_counter(self, loop: ir.For) -> None:
-        """`depth` already counts the loop."""
+        """`depth` already counts the loop. Like loops side by side share an atom, since no access is in both."""
         first, last = self.of(loop.start), self.of(loop.stop).shifted(-1)
         least, most = [end if end.depth < self.depth else None for end in (first, last)]
-        self._variables[loop.var] = least if least and least == most else Form.of(Atom(self.depth, least, most))
+        key = ir.For, self.depth, least, most
+        if key not in self._atoms:
+            self._atoms[key] = least if least and least == most else Form.of(Atom(self.depth, least, most))
+        self._variables[loop.var] = self._atoms[key]
 
     def of(self, node: ir.Expr) -> Form:
         if type(node) is ir.Var:
@@ -188,6 +191,17 @@ class Forms:
         return self.of(node.base).plus(
             self._atom((ir.Ramp, node.lanes), math.inf, 0, node.lanes - 1), node.stride.value
         )
+
+    def given(self, form: Form, margin: Form) -> Form:
+        """`form` where `margin` is not negative: one atom, with that bound, stands for the terms that they share."""
+        if not margin.terms or margin.depth == math.inf:  # memory may have changed since the test
+            return form
+        bounded, (first, factor) = ZERO.plus(Form(margin.terms), -1), next(iter(margin.terms))
+        times = dict(form.terms).get(first, 0) // -factor
+        if not times or not form.terms >= ZERO.plus(bounded, times).terms:
+            return form
+        least, most, digit = bounded.least(), min(bounded.most(), margin.constant), Digit(bounded, ONE, None)
+        return form.plus(bounded, -times).plus(self._atom((digit, most), bounded.depth, least, most, digit), times)
 
     def _binary(self, op: type[ir.Binary], a: Form, b: Form) -> Form:
         if op in (ir.Add, ir.Sub):

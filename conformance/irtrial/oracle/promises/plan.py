@@ -1,7 +1,7 @@
 """A cheap look at a program, which leaves for the run only the promises that it cannot see to be kept."""
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
 from typing import NamedTuple
 
 from bufir import codes, ir
@@ -63,6 +63,8 @@ class _Access(NamedTuple):
     node: ir.Load | ir.Store
     root: ir.Var
     indices: tuple[Form, ...]
+    guard: ir.Expr | None
+    """The condition of the innermost `if` that holds it."""
     is_hidden: bool = False
     """Whether a block around it declares two empty lists, which keeps it out of those that TVM infers further out."""
 
@@ -87,6 +89,7 @@ class _Survey(ir.Visitor):
         self.opaque_nodes = 0
         self.repeater: tuple[ir.For, int] | None = None
         """The outermost loop within the innermost block, and its depth."""
+        self.guard: ir.Expr | None = None
         self.must_record = 0
         """How many statements around this one make a promise about accesses."""
 
@@ -101,7 +104,7 @@ class _Survey(ir.Visitor):
         self.plan.doubts.setdefault(node, set(self.plan.checked if self.is_called else ()))
         if self.must_record and not isinstance(node.buffer, Bookkeeping):
             indices = tuple(map(self.forms.of_index, node.indices))
-            self.accesses.append(_Access(node, self.rules.root(node.buffer), indices))
+            self.accesses.append(_Access(node, self.rules.root(node.buffer), indices, self.guard))
 
     def visit_load(self, node: ir.Load) -> None:
         super().visit_load(node)
@@ -114,6 +117,13 @@ class _Survey(ir.Visitor):
     def visit_bind(self, node: ir.Bind) -> None:
         super().visit_bind(node)
         self.forms.define(node.var, node.value)
+
+    def visit_if(self, node: ir.If) -> None:
+        self.visit_expr(node.condition)
+        outer, self.guard = self.guard, node.condition
+        self.visit_seq(node.then)
+        self.guard = outer
+        self.visit_seq(node.otherwise)
 
     def visit_buffer_def(self, buffer: ir.Buffer, alloc_data: bool) -> None:
         if alloc_data and self.rules.root(buffer) is buffer.data:
@@ -210,11 +220,19 @@ class _Survey(ir.Visitor):
         buffer, root = accesses[0].node.buffer, accesses[0].root
         # Only a row-major buffer that stays where it is has one element for each index.
         is_plain = not buffer.strides and buffer.data is root and buffer in self.placed_once
-        same = is_plain and all(each.node.buffer is buffer for each in accesses)
-        indices = {each.indices for each in accesses} if same else set()
-        return determine(indices, goals, depth) or determine(
-            {tuple([index.without_digits() for index in each]) for each in indices}, goals, depth
+        if not is_plain or any(each.node.buffer is not buffer for each in accesses):
+            return determine((), goals, depth)
+        indices = {each.indices for each in accesses}
+        return (
+            determine(indices, goals, depth)
+            or (any(each.guard for each in accesses) and determine(set(map(self.guarded, accesses)), goals, depth))
+            or determine({tuple([index.without_digits() for index in each]) for each in indices}, goals, depth)
         )
+
+    def guarded(self, access: _Access) -> tuple[Form, ...]:
+        """Its indices, with what its guard says of them. A split loop's last tile would otherwise reach too far."""
+        margins = list(self.nonnegative(access.guard))
+        return tuple([reduce(self.forms.given, margins, index) for index in access.indices])
 
     @cached_property
     def placed_once(self) -> set[ir.Buffer]:

@@ -15,13 +15,33 @@ _MAX_GROUP_CHARACTERS = 20_000
 """Of programs that go through each stage together, which keeps the stage's code in the processor's caches."""
 
 
+def groups(cases: Sequence[Case], indices: Iterable[int], workers: int = 1) -> Iterator[list[int]]:
+    """The longest programs first. Several workers get ever smaller groups, so that they finish together."""
+    lengths = {index: len(cases[index].program) for index in indices}
+    group: list[int] = []
+    filled, left = 0, sum(lengths.values())
+    for index in sorted(lengths, key=lengths.__getitem__, reverse=True):
+        share = left / (2 * workers) if workers > 1 else left
+        if group and filled + lengths[index] > min(share, _MAX_GROUP_CHARACTERS):
+            yield group
+            group, filled, left = [], 0, left - filled
+        group.append(index)
+        filled += lengths[index]
+    if group:
+        yield group
+
+
 def judge_batch(
-    cases: Iterable[tuple[int, Case]], impl: Implementation, is_late: Callable[[], bool] = lambda: False
+    cases: Sequence[Case],
+    grouped: Iterable[Sequence[int]],
+    impl: Implementation,
+    is_late: Callable[[], bool] = lambda: False,
 ) -> Iterator[tuple[int, Result]]:
-    """Each case's number with its result, before blame, as soon as it is known. Once it is late, no case is begun."""
+    """Each case's index with its result, before blame, as soon as it is known. Once it is late, no case is begun."""
     waiting: list[Judgement] = []
     held = 0
-    for group in _groups(cases, impl):
+    for indices in grouped:
+        group = deque([Judgement(index, cases[index], impl) for index in indices])
         for judgement in group:
             judgement.read_ahead()
         admitted = []
@@ -39,16 +59,6 @@ def judge_batch(
             if is_last:
                 return
     yield from _finish(waiting, impl)
-
-
-def _groups(cases: Iterable[tuple[int, Case]], impl: Implementation) -> Iterator[deque[Judgement]]:
-    group: deque[Judgement] = deque()
-    for index, case in cases:
-        if group and sum([len(each.case.program) for each in group], len(case.program)) > _MAX_GROUP_CHARACTERS:
-            yield group
-            group = deque()
-        group.append(Judgement(index, case, impl))
-    yield group
 
 
 def _translate(admitted: Iterable[Judgement], waiting: list[Judgement]) -> Iterator[tuple[int, Result]]:

@@ -5,9 +5,11 @@ import pickle
 import sys
 import tempfile
 import time
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pkgutil import resolve_name
 from typing import NamedTuple
 
@@ -18,16 +20,17 @@ from bufir.plugins import ExtensionSet
 from bufir.recursion import deep_recursion
 from irtrial.cases import Case
 from irtrial.runner.implementation import Implementation, open_implementation
-from irtrial.runner.judging.batch import judge_batch
+from irtrial.runner.judging.batch import groups, judge_batch
 from irtrial.runner.judging.blame import blame, can_blame
 from irtrial.runner.judging.stages import BATCH, Cursor
 from irtrial.runner.options import Options
 from irtrial.runner.result import Kind, Result
-from irtrial.runner.workers.pool import Lost, Pool, usable_cores
+from irtrial.runner.workers.pool import Lost, Pool, ask, usable_cores
 
 _DEFAULTS = Options()
 _MAX_BATCH = 100
 """Past this many kernels, the compiler's start-up is too small a share to be worth saving."""
+_LAST_GROUPS = 10
 _SLICE_SECONDS = 3.0
 """A worker that has spent this long on a batch takes no more of it, so that slow cases are shared out."""
 
@@ -35,8 +38,14 @@ _SLICE_SECONDS = 3.0
 class _Job(NamedTuple):
     """Cases to judge, or one whose failure is to be traced."""
 
-    indices: Sequence[int]
+    indices: list[int]
     failed: Result | None = None
+    may_grow: bool = False
+    """Whether its worker asks for more cases before it compiles."""
+
+
+class _More:
+    """A worker asks for another group of cases."""
 
 
 class _Rest(NamedTuple):
@@ -72,7 +81,7 @@ def stream_cases(
 def judge(cases: Sequence[Case], options: Options = _DEFAULTS) -> list[Result]:
     """Like `run_cases`, in this very process: for a debugger, or a job that is already isolated."""
     with open_implementation(options) as impl:
-        results = dict(judge_batch(enumerate(cases), impl))
+        results = dict(judge_batch(cases, groups(cases, range(len(cases))), impl))
         return [
             _blamed(case, results[index], impl) if can_blame(results[index].failure, impl) else results[index]
             for index, case in enumerate(cases)
@@ -80,7 +89,7 @@ def judge(cases: Sequence[Case], options: Options = _DEFAULTS) -> list[Result]:
 
 
 def batches(cases: Sequence[Case], workers: int) -> list[list[int]]:
-    """As few batches as keep every worker busy, and alike in cost as far as the length of a program tells."""
+    """For a cluster: as few as keep every worker busy, and alike in cost as far as the length of a program tells."""
     rounds = -(-len(cases) // (workers * _MAX_BATCH))
     count = min(len(cases), rounds * workers)
     dealt: list[list[int]] = [[] for _ in range(count)]
@@ -155,11 +164,24 @@ def _dispatch(cases: Sequence[Case], impl: Implementation, workers: int) -> Iter
     # A worker can die just after it has answered, so one case can be heard of twice.
     heard: set[int] = set()
     unblamed: set[int] = set()
+    waiting = deque(groups(cases, range(len(cases)), workers))
+
+    def new_jobs() -> Iterator[_Job]:
+        while waiting:
+            yield _Job(waiting.popleft(), may_grow=True)
+
     with (
         tempfile.TemporaryDirectory(prefix="irtrial-", ignore_cleanup_errors=True) as scratch,
         Pool(partial(_work, cases, impl, scratch), workers, impl.options.timeout) as pool,
     ):
-        for job, item in pool.run(map(_Job, batches(cases, workers))):
+        for job, item in pool.run(new_jobs()):
+            if isinstance(item, _More):
+                # The last few groups are not worth a run of the compiler to themselves.
+                is_full = len(job.indices) >= _MAX_BATCH and len(waiting) > _LAST_GROUPS * workers
+                group = waiting.popleft() if waiting and not is_full else []
+                job.indices.extend(group)
+                pool.answer(job, group)
+                continue
             if isinstance(item, _Rest):
                 for part in _halves(item.indices):
                     pool.add(_Job(part))
@@ -208,8 +230,14 @@ def _work(cases: Sequence[Case], impl: Implementation, scratch: str, job: _Job) 
         yield job.indices[0], _blamed(cases[job.indices[0]], job.failed, impl)
         return
     rest, deadline = dict.fromkeys(job.indices), time.monotonic() + _SLICE_SECONDS
-    numbered = [(index, cases[index]) for index in job.indices]
-    for index, result in judge_batch(numbered, impl, lambda: time.monotonic() > deadline):
+
+    def further_groups() -> Iterator[list[int]]:
+        while job.may_grow and (group := ask(_More())):
+            rest.update(dict.fromkeys(group))
+            yield group
+
+    grouped = chain(groups(cases, job.indices), further_groups())
+    for index, result in judge_batch(cases, grouped, impl, lambda: time.monotonic() > deadline):
         del rest[index]
         yield index, result
     yield _Rest(list(rest))

@@ -11,9 +11,9 @@ from pathlib import Path
 from select import POLLIN, poll
 from typing import Generic, Self, TypeVar, cast
 
-from irtrial.runner.workers.worker import TICK, Finished, Lost, Worker, checkpoint
+from irtrial.runner.workers.worker import TICK, Finished, Lost, Worker, ask, checkpoint
 
-__all__ = ["Lost", "Pool", "checkpoint", "in_background", "map_jobs", "usable_cores"]
+__all__ = ["Lost", "Pool", "ask", "checkpoint", "in_background", "map_jobs", "usable_cores"]
 
 _Job = TypeVar("_Job")
 _Item = TypeVar("_Item")
@@ -96,6 +96,10 @@ class Pool(Generic[_Job, _Item]):
     def add(self, job: _Job) -> None:
         """Queue a job while `run` is under way, ahead of those not yet drawn."""
         self._added.append(job)
+
+    def answer(self, job: _Job, reply: object) -> None:
+        """For an item that the job has sent with `ask`."""
+        next(worker for worker, each in self._busy.items() if each is job).tell(reply)
 
     def run(self, jobs: Iterable[_Job]) -> Iterator[tuple[_Job, _Item | Lost]]:
         """Each item as its job yields it. `Lost` is the last that is heard of a job."""

@@ -33,6 +33,7 @@ _LENGTH = struct.Struct("Q")
 _CHECKPOINT = struct.Struct("ddd240p")  # when, a time limit, how far it stretches, and a label
 
 _own_slot: mmap.mmap | None = None
+_own_channel: socket.socket | None = None
 
 
 class Lost(NamedTuple):
@@ -57,6 +58,13 @@ def checkpoint(label: str, limit: float = math.inf, stretch: float = 1.0) -> Non
     """
     if _own_slot is not None:
         _mark(_own_slot, label, limit, stretch)
+
+
+def ask(question: object) -> Any:
+    """In a job: hand over an item, and wait for what `Pool.answer` gives back."""
+    assert _own_channel is not None
+    send(_own_channel, (question,))
+    return receive(_own_channel)
 
 
 def _mark(slot: mmap.mmap, label: str, limit: float = math.inf, stretch: float = 1.0) -> None:
@@ -86,10 +94,13 @@ class Worker:
             os.setpgid(self._pid, self._pid)
 
     def start(self, job: object) -> None:
-        _mark(self._slot, "")
         self._job_start = self._stderr.tell()
+        self.tell(job)
+
+    def tell(self, message: object) -> None:
+        _mark(self._slot, "")
         with contextlib.suppress(ConnectionError):  # if it is dead, `receive` will say so
-            send(self.channel, job)
+            send(self.channel, message)
 
     def receive(self) -> tuple[Any] | Finished | Lost:
         try:
@@ -128,9 +139,9 @@ class Worker:
         return Lost(reason, timed_out, label.decode(errors="replace"), output.decode(errors="replace"))
 
     def _serve(self, function: Callable[[Any], Iterable[object]], channel: socket.socket, parent: int) -> NoReturn:
-        global _own_slot
+        global _own_slot, _own_channel
         try:
-            _own_slot = self._slot
+            _own_slot, _own_channel = self._slot, channel
             self.channel.close()
             _isolate(parent, self._stderr.fileno())
             while True:
