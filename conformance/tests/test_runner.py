@@ -360,14 +360,14 @@ def test_equal_targets_run_once():
 
 @pytest.mark.parametrize(("count", "workers"), [(0, 2), (1, 4), (145, 2), (1001, 3)])
 def test_batches_hold_each_case_once_and_are_level(count, workers):
-    dealt = batches([Case(str(number), "x" * (number * 7 % 31)) for number in range(count)], workers)
+    dealt = batches([Case(str(number), "x" * (number * 7 % 31)) for number in range(count)], range(count), workers)
     assert sorted(index for batch in dealt for index in batch) == list(range(count))
     assert all(0 < len(batch) <= min(100, len(min(dealt, key=len)) + 1) for batch in dealt)
 
 
 @pytest.mark.parametrize(("count", "workers"), [(0, 2), (1, 4), (145, 1), (145, 2), (1001, 3)])
 def test_groups_hold_each_case_once_and_leave_work_for_every_worker(count, workers):
-    cases = [Case(str(number), "x" * (number * 7 % 31 + 1)) for number in range(count)]
+    cases = [Case(str(number), "x" * (30 + (count - number) // 8)) for number in range(count)]
     dealt = list(groups(cases, range(count), workers))
     assert sorted(index for group in dealt for index in group) == list(range(count))
     assert workers == 1 or all(len(group) == 1 for group in dealt[-workers:])
@@ -375,12 +375,12 @@ def test_groups_hold_each_case_once_and_leave_work_for_every_worker(count, worke
 
 def test_cases_that_a_worker_took_on_later_outlive_its_death():
     def after(name, *_):
-        if name == "20":
+        if name == "38":
             os.kill(os.getpid(), signal.SIGFPE)
 
     cases = [case(name=str(number)) for number in range(40)]
     results = run_cases(cases, Options(impl=implementation(after)), workers=2)
-    assert [result.id for result in results if not result.ok] == ["20"]
+    assert [result.id for result in results if not result.ok] == ["38"]
 
 
 @pytest.mark.parametrize("looks", range(1, 6))

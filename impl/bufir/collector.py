@@ -26,7 +26,12 @@ class collector_paused:
     def __call__(self, function: Callable[_Arguments, _Value]) -> Callable[_Arguments, _Value]:
         @wraps(function)
         def call(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Value:
-            with collector_paused():
+            if not gc.isenabled():
                 return function(*args, **kwargs)
+            gc.disable()
+            try:
+                return function(*args, **kwargs)
+            finally:
+                gc.enable()
 
         return call

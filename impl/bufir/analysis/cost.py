@@ -2,8 +2,8 @@
 
 from bufir import ir
 from bufir.ir import For, IntImm, Stmt
-from bufir.ir.node import per_class
-from bufir.ir.walk import statements, subexpressions
+from bufir.ir.fields import Role, held
+from bufir.ir.walk import statements
 
 HEAVY = 20_000
 """Operations below which proofs and extra code would cost more than they save."""
@@ -19,9 +19,18 @@ def trips(loop: For) -> int | None:
     return None
 
 
-@per_class
-def _cost_of(cls: type[ir.Expr]) -> int:
-    return _CALL if issubclass(cls, ir.Call) else issubclass(cls, ir.Load)
+def _cost_of(value: ir.Expr) -> int:
+    """Its loads and calls. Those in an index are few, and indices are most of a tree."""
+    cost, parts = 0, [value]
+    for part in parts:
+        if isinstance(part, ir.Binary):
+            parts += part.a, part.b
+        elif isinstance(part, ir.Load):
+            cost += 1
+        elif type(part) not in (ir.Var, IntImm, ir.FloatImm):
+            cost += _CALL * isinstance(part, ir.Call)
+            parts += [part.then, part.otherwise] if isinstance(part, ir.IfThenElse) else held(part, Role.OPERAND)
+    return cost
 
 
 class CostTable:
@@ -31,16 +40,17 @@ class CostTable:
         self._counts: dict[Stmt, float] = {}
 
     def __getitem__(self, stmt: Stmt) -> float:
-        if stmt not in self._counts:
-            self._counts[stmt] = min(self._count(stmt), _MOST)
-        return self._counts[stmt]
+        count = self._counts.get(stmt)
+        if count is None:
+            count = self._counts[stmt] = min(self._count(stmt), _MOST)
+        return count
 
     def may_be_heavy(self, stmt: Stmt) -> bool:
         return self[stmt] >= HEAVY or any(isinstance(each, For) and trips(each) is None for each in statements(stmt))
 
     def _count(self, stmt: Stmt) -> float:
         if isinstance(stmt, ir.Seq):
-            return sum([self[each] for each in stmt.stmts])
+            return self[stmt.stmts[0]] if len(stmt.stmts) == 1 else sum([self[each] for each in stmt.stmts])
         if isinstance(stmt, (For, ir.While)):
             count = trips(stmt) if isinstance(stmt, For) else None
             return (UNKNOWN_TRIPS if count is None else count) * self[stmt.body]
@@ -49,6 +59,5 @@ class CostTable:
         if isinstance(stmt, ir.Block):
             return self[stmt.body]
         if isinstance(stmt, (ir.Store, ir.Bind)):
-            cost = sum(map(_cost_of, map(type, subexpressions(stmt.value))))
-            return (1 + cost) * stmt.value.dtype.lanes
+            return (1 + _cost_of(stmt.value)) * stmt.value.dtype.lanes
         return sum([self[body] for body in ir.bodies(stmt)])

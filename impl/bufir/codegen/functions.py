@@ -107,7 +107,7 @@ def _word(variable: Variable, slot: int) -> str:
 def _emit_function(function: Function, name: str, unit: Unit, is_entry: bool) -> Callee:
     body = Statements(LoopPlanner(function, unit.target, is_entry), unit)
     writer = body.writer
-    unit.is_light = unit.is_light and unit.target.level == 2 and not body.planner.is_heavy(function.body)
+    unit.is_light = unit.is_light and unit.target.level == 2 and not body.planner.work.may_be_heavy(function.body)
     # A raw handle may overlap anything, whatever the function promises of its buffers.
     exclusive = function.noalias and not any(param.dtype is ir.HANDLE for param in function.params)
     params = [_parameter(param, body, exclusive) for param in function.params]

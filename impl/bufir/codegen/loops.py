@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache, cached_property
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from bufir import ir
@@ -39,6 +39,9 @@ class Plan(NamedTuple):
     """Of the loop itself, or else of the loop that is its body, which then reads columns."""
 
 
+_AS_WRITTEN = Plan()
+
+
 class LoopPlanner:
     """`-O0` and `-O1` ignore loop kinds, `-O2` follows them, and `-O3` also gives threads to large serial loops.
 
@@ -50,9 +53,9 @@ class LoopPlanner:
         self.target = target
         self.is_entry = is_entry
         self.work = CostTable()
-        self.is_heavy = cache(self.work.may_be_heavy)
-        self.strip = cache(self._strip)
-        self.column_strip = cache(self._column_strip)
+        self._is_heavy: dict[For, bool] = {}
+        self._strips: dict[For, Strip | None] = {}
+        self._column_strips: dict[For, Strip | None] = {}
         self._unrolled: dict[For, tuple[int, int]] = {}
 
     @cached_property
@@ -63,7 +66,7 @@ class LoopPlanner:
 
     def plan(self, loop: For, outermost: For, may_thread: bool, may_strip: bool) -> Plan:
         if not self.optimises(outermost):
-            return Plan()
+            return _AS_WRITTEN
         strip = self.strip(loop, outermost) if may_strip else None
         if may_thread and self.wants_threads(loop) and self.can_reorder(loop) and not self.sets_outer_scalar(loop):
             return Plan("", self.work_at_run_time(loop), strip)
@@ -72,8 +75,11 @@ class LoopPlanner:
         return Plan(f"GCC unroll {count}" if count > 1 and not strip else "", None, strip)
 
     def optimises(self, outermost: For | None) -> bool:
-        level = self.target.level
-        return level == 3 or (level == 2 and outermost is not None and self.is_heavy(outermost))
+        if self.target.level != 2 or outermost is None:
+            return self.target.level == 3
+        if outermost not in self._is_heavy:
+            self._is_heavy[outermost] = self.work.may_be_heavy(outermost)
+        return self._is_heavy[outermost]
 
     def wants_vectors(self, loop: For, outermost: For) -> bool:
         count = trips(loop)
@@ -81,6 +87,16 @@ class LoopPlanner:
             return False
         is_long = count is not None and self.work[outermost] >= HEAVY
         return self.target.level == 3 or loop.kind is LoopKind.VECTORIZED or is_long
+
+    def strip(self, loop: For, outermost: For) -> Strip | None:
+        if loop not in self._strips:
+            self._strips[loop] = self._strip(loop, outermost)
+        return self._strips[loop]
+
+    def column_strip(self, loop: For) -> Strip | None:
+        if loop not in self._column_strips:
+            self._column_strips[loop] = self._column_strip(loop)
+        return self._column_strips[loop]
 
     def _strip(self, loop: For, outermost: For) -> Strip | None:
         if not self.wants_vectors(loop, outermost) or size(loop, _MAX_STRIP_SIZE) > _MAX_STRIP_SIZE:

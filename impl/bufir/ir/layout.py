@@ -1,5 +1,6 @@
 """Where a buffer's elements lie."""
 
+import math
 from collections.abc import Iterable, Sequence
 from functools import reduce
 from itertools import pairwise
@@ -23,15 +24,18 @@ def fits_layout(expr: Expr) -> bool:
 
 def axis_groups(buffer: Buffer) -> list[range]:
     """The logical axes that make up each physical axis."""
+    if not buffer.axis_separators:
+        return [range(len(buffer.shape))]
     return [range(*ends) for ends in pairwise((0, *buffer.axis_separators, len(buffer.shape)))]
 
 
 def index_type(buffer: Buffer, indices: Iterable[Expr] = ()) -> DType:
     """A signed type that holds the offset of every element, and every value of these indices' types."""
-    if not all(isinstance(each, IntImm) for each in buffer.layout):
+    if set(map(type, buffer.layout)) != {IntImm}:
         return INT64
-    if any(each.dtype.max_int > INT32.max_int for each in (*indices, *buffer.shape)):
-        return INT64
+    for each in (*indices, *buffer.shape):
+        if each.dtype.max_int > INT32.max_int:
+            return INT64
     size = reduce(mul, physical_shape(buffer, INT64))
     return INT32 if isinstance(size, IntImm) and size.value <= INT32.max_int else INT64
 
@@ -45,6 +49,10 @@ def group_strides(buffer: Buffer, group: range, dtype: DType) -> list[Expr]:
 
 def physical_shape(buffer: Buffer, dtype: DType) -> tuple[Expr, ...]:
     """The extent of each physical axis, with room for the offset and for the gaps that strides leave."""
+    if not (buffer.strides or buffer.axis_separators):
+        constants = [each.value for each in buffer.layout if type(each) is IntImm and each.value >= 0]
+        if len(constants) > len(buffer.shape) and (count := math.prod(constants[:-1]) + constants[-1]) <= dtype.max_int:
+            return (IntImm(count, dtype=dtype),)
     offset, one = cast(buffer.elem_offset, dtype), const(1, dtype)
     shape = []
     for group in axis_groups(buffer):

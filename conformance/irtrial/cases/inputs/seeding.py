@@ -139,7 +139,8 @@ def _is_scalar(param: Param) -> bool:
 def _can_matter(module: ir.Module, wanted: Mapping[Param, ir.DType]) -> bool:
     """A quick look, which spares most programs a trace: floats matter only to an intrinsic, or as integers."""
     entry = module.entry
-    nodes = [each for function in module.functions for each in subexpressions(function.body)]
+    parts = [each for function in module.functions for each in subexpressions(function.body)]
+    nodes = [each for each in parts if type(each) is not ir.Var and type(each) is not ir.IntImm]
     loaded = {each.buffer.data for each in nodes if isinstance(each, ir.Load)}
     has_aliases = len(module.functions) > 1 or any(_may_rename(each, entry) for each in statements(entry.body))
     read = [each for param, each in wanted.items() if has_aliases or isinstance(param, ir.Var) or param.data in loaded]

@@ -16,11 +16,11 @@ _MAX_GROUP_CHARACTERS = 20_000
 
 
 def groups(cases: Sequence[Case], indices: Iterable[int], workers: int = 1) -> Iterator[list[int]]:
-    """The longest programs first. Several workers get ever smaller groups, so that they finish together."""
+    """Several workers get ever smaller groups, so that they finish together."""
     lengths = {index: len(cases[index].program) for index in indices}
     group: list[int] = []
     filled, left = 0, sum(lengths.values())
-    for index in sorted(lengths, key=lengths.__getitem__, reverse=True):
+    for index in lengths:
         share = left / (2 * workers) if workers > 1 else left
         if group and filled + lengths[index] > min(share, _MAX_GROUP_CHARACTERS):
             yield group

@@ -6,7 +6,7 @@ import sys
 import tempfile
 import time
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -30,7 +30,8 @@ from irtrial.runner.workers.pool import Lost, Pool, ask, usable_cores
 _DEFAULTS = Options()
 _MAX_BATCH = 100
 """Past this many kernels, the compiler's start-up is too small a share to be worth saving."""
-_LAST_GROUPS = 10
+_SPARE_SHARE = 0.25
+"""Of the cases, the shortest. They go to whichever worker is ahead, and hardly change what its compiler has to do."""
 _SLICE_SECONDS = 3.0
 """A worker that has spent this long on a batch takes no more of it, so that slow cases are shared out."""
 
@@ -88,15 +89,19 @@ def judge(cases: Sequence[Case], options: Options = _DEFAULTS) -> list[Result]:
         ]
 
 
-def batches(cases: Sequence[Case], workers: int) -> list[list[int]]:
-    """For a cluster: as few as keep every worker busy, and alike in cost as far as the length of a program tells."""
-    rounds = -(-len(cases) // (workers * _MAX_BATCH))
-    count = min(len(cases), rounds * workers)
+def batches(cases: Sequence[Case], indices: Sequence[int], workers: int) -> list[list[int]]:
+    """As few batches as keep every worker busy, and alike in cost as far as the length of a program tells."""
+    rounds = -(-len(indices) // (workers * _MAX_BATCH))
+    count = min(len(indices), rounds * workers)
     dealt: list[list[int]] = [[] for _ in range(count)]
-    for turn, index in enumerate(sorted(range(len(cases)), key=lambda each: len(cases[each].program))):
+    for turn, index in enumerate(_longest_first(cases, indices)):
         lap, seat = divmod(turn, count)
         dealt[-1 - seat if lap % 2 else seat].append(index)
-    return [sorted(batch) for batch in dealt]
+    return dealt
+
+
+def _longest_first(cases: Sequence[Case], indices: Iterable[int]) -> list[int]:
+    return sorted(indices, key=lambda index: -len(cases[index].program))
 
 
 def _relayed(
@@ -142,7 +147,8 @@ def _on_cluster(
     from irtrial.runner.workers.cluster import Cluster
 
     with Cluster(partial(_judge_share, ExtensionSet.active(), options), scheduler, workers) as cluster:
-        shares = ({index: cases[index] for index in batch} for batch in batches(cases, cluster.size()))
+        dealt = batches(cases, range(len(cases)), cluster.size())
+        shares = ({index: cases[index] for index in batch} for batch in dealt)
         for share, item in cluster.run(shares):
             if not isinstance(item, Lost):
                 yield item
@@ -164,11 +170,13 @@ def _dispatch(cases: Sequence[Case], impl: Implementation, workers: int) -> Iter
     # A worker can die just after it has answered, so one case can be heard of twice.
     heard: set[int] = set()
     unblamed: set[int] = set()
-    waiting = deque(groups(cases, range(len(cases)), workers))
+    ordered = _longest_first(cases, range(len(cases)))
+    fixed = len(cases) - int(_SPARE_SHARE * len(cases))
+    dealt, spare = deque(batches(cases, ordered[:fixed], workers)), deque(groups(cases, ordered[fixed:], workers))
 
     def new_jobs() -> Iterator[_Job]:
-        while waiting:
-            yield _Job(waiting.popleft(), may_grow=True)
+        while dealt or spare:
+            yield _Job((dealt or spare).popleft(), may_grow=True)
 
     with (
         tempfile.TemporaryDirectory(prefix="irtrial-", ignore_cleanup_errors=True) as scratch,
@@ -176,9 +184,7 @@ def _dispatch(cases: Sequence[Case], impl: Implementation, workers: int) -> Iter
     ):
         for job, item in pool.run(new_jobs()):
             if isinstance(item, _More):
-                # The last few groups are not worth a run of the compiler to themselves.
-                is_full = len(job.indices) >= _MAX_BATCH and len(waiting) > _LAST_GROUPS * workers
-                group = waiting.popleft() if waiting and not is_full else []
+                group = spare.popleft() if spare and not dealt and len(job.indices) < 2 * _MAX_BATCH else []
                 job.indices.extend(group)
                 pool.answer(job, group)
                 continue

@@ -13,6 +13,12 @@ static int ir_parallel(ir_task *task, const void *shared, int64_t begin, int64_t
 #include <time.h>
 #include <unistd.h>
 
+/* Optimising the pool takes gcc as long as five kernels do, and saves a loop some nanoseconds. */
+#ifndef __clang__
+#pragma GCC push_options
+#pragma GCC optimize("O0")
+#endif
+
 /* Seconds for which a thread waits without a system call, which would make it late. */
 #define IR_EAGER 1e-4
 
@@ -126,3 +132,7 @@ static int ir_parallel(ir_task *task, const void *shared, int64_t begin, int64_t
   ir_pool.busy = 0;
   return status;
 }
+
+#ifndef __clang__
+#pragma GCC pop_options
+#endif
