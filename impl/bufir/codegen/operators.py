@@ -55,7 +55,7 @@ class Operators:
     def ring(self, a: Code, symbol: str, b: Code, dtype: DType) -> Code:
         """An integer sum, difference or product. C widens narrow types to `int`, in which 65535 squared overflows."""
         if dtype.bits >= 32:
-            if len(a.text) + len(b.text) > 9 and _CONSTANT.fullmatch(b.text) and _CONSTANT.fullmatch(a.text):
+            if len(a.text) + len(b.text) > 9 and _CONSTANT.fullmatch(a.text) and _CONSTANT.fullmatch(b.text):
                 self.support.fixed("constants")
             return infix(a, symbol, b)
         exact = infix(cast("uint32_t", a) if dtype is UINT16 else a, symbol, b)

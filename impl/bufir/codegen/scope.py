@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Self
 
 from bufir.codegen.names import Names
 
 _MAX_INDENT = 40
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Memory:
     """What a function does with one parameter or allocation."""
 
@@ -24,7 +25,7 @@ class Memory:
         return self is other or not (self.exclusive or other.exclusive)
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Variable:
     name: str
     ctype: str
@@ -69,13 +70,16 @@ class Writer:
             self.captured[variable] = None
         return variable.name
 
-    @contextmanager
-    def scope(self) -> Iterator[None]:
-        """The lifetime of names, and one level of indentation. The caller writes the braces."""
+    def scope(self) -> Self:
+        """Opens a `with`: the lifetime of names, and one level of indentation. The caller writes the braces."""
+        return self
+
+    def __enter__(self) -> None:
         self.names.enter()
         self._declared.append([])
         self.indent += 1
-        yield
+
+    def __exit__(self, *_: object) -> None:
         self.indent -= 1
         for variable, line in self._declared.pop():
             if not variable.is_read:

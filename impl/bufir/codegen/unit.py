@@ -18,7 +18,7 @@ _KEPT_FOR_SMALL = 16 << 10
 """Small arrays belong to inner loops, where the heap would cost most."""
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Callee:
     name: str
     params: list[Variable]
@@ -28,7 +28,7 @@ class Callee:
     heading: str
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Unit:
     target: Target
     support: Support

@@ -1,5 +1,6 @@
 """The arguments of a run: blocks of bytes, and the arrays that lie in them."""
 
+import ctypes
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -39,11 +40,11 @@ class Slot(NamedTuple):
 
 def aligned_bytes(size: int) -> Array:
     spare = np.empty(size + _ALIGNMENT, np.uint8)
-    start = -spare.ctypes.data % _ALIGNMENT
+    start = -ctypes.addressof(ctypes.c_char.from_buffer(spare)) % _ALIGNMENT
     return spare[start : start + size]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Binding:
     """A case's inputs and expected outputs, fitted to a function."""
 

@@ -22,7 +22,7 @@ class _OutputPath(PosixPath):
     """Tells outputs from a command's other paths."""
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Output:
     name: str
     is_earlier: Callable[[str], object]

@@ -25,7 +25,7 @@ _BLOCKS_HINT = hint("nothing orders the blocks of a kernel, so give each its own
 _SPATIAL_HINT = hint("an axis whose values share an element is `reduce` or `opaque`", codes.SPATIAL_AXIS_CONFLICT)
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class _Run:
     """One run of a loop, or of the loops that repeat a block."""
 

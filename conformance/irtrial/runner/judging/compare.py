@@ -64,6 +64,8 @@ def as_expected(got: Array, wanted: Array, tolerance: Tolerance | None) -> Array
 def exact_difference(got: Outputs, wanted: Outputs, only: Outputs | None = None) -> Difference | None:
     """`only` has a mask for each output, if not all its elements count."""
     for name in wanted:
+        if _are_small_twins(got[name], wanted[name]):
+            continue
         agree = identical(got[name], wanted[name])
         if found := difference(name, got[name], wanted[name], agree if only is None else agree | ~only[name]):
             return found
@@ -71,8 +73,15 @@ def exact_difference(got: Outputs, wanted: Outputs, only: Outputs | None = None)
 
 
 def expected_difference(got: Outputs, wanted: Outputs, tolerance: Tolerance | None) -> Difference | None:
-    found = (difference(n, got[n], wanted[n], as_expected(got[n], wanted[n], tolerance)) for n in wanted)
+    unlike = [name for name in wanted if not _are_small_twins(got[name], wanted[name])]
+    found = (difference(n, got[n], wanted[n], as_expected(got[n], wanted[n], tolerance)) for n in unlike)
     return next(filter(None, found), None)
+
+
+def _are_small_twins(got: Array, wanted: Array) -> bool:
+    """Copying a few bytes is quicker than any call of NumPy."""
+    is_alike = got.size < 1 << 12 and got.shape == wanted.shape and got.dtype == wanted.dtype
+    return is_alike and got.tobytes() == wanted.tobytes()
 
 
 def output_hash(outputs: Outputs) -> str:

@@ -1,5 +1,7 @@
 """Arguments between guard bands, so that a write just outside one is seen."""
 
+from functools import cache
+
 import numpy as np
 
 from irtrial.cases import Binding
@@ -7,6 +9,13 @@ from irtrial.cases.inputs.arguments import Slot, aligned_bytes
 from irtrial.cases.inputs.values import Array
 
 _GUARD = 1024  # bytes on either side
+
+
+@cache
+def _band(number: int) -> Array:
+    # Each block has its own pattern, so that copying one band to another shows. As floats the
+    # patterns are of moderate size, so that adding to one shows too.
+    return np.full(_GUARD // 2, 0x4200 + 1 + number, np.uint16).view(np.uint8)
 
 
 class Memory:
@@ -19,10 +28,7 @@ class Memory:
 
     def _allocate(self, size: int) -> Array:
         block = aligned_bytes(size + 2 * _GUARD)
-        # Each block has its own pattern, so that copying one band to another shows. As floats the
-        # patterns are of moderate size, so that adding to one shows too.
-        pattern = 0x4200 + 1 + len(self._blocks) % 255
-        block[:_GUARD].view(np.uint16)[:] = block[-_GUARD:].view(np.uint16)[:] = pattern
+        block[:_GUARD] = block[-_GUARD:] = _band(len(self._blocks) % 255)
         self._blocks.append(block)
         return block[_GUARD:-_GUARD]
 

@@ -1,13 +1,13 @@
 """Showing how two texts differ."""
 
-import difflib
-
 from irtrial.runner.result import Listing
 
 _SHORT = 30  # lines
 
 
 def diff_listing(old_name: str, old: str, new_name: str, new: str) -> Listing:
+    import difflib
+
     lines = difflib.unified_diff(old.splitlines(), new.splitlines(), old_name, new_name, lineterm="", n=5)
     return Listing("difference", "\n".join(lines))
 

@@ -104,7 +104,7 @@ class _Verifier(PathVisitor):
         if defined in self.defined:
             raise IRError(codes.REDEFINITION, f"`{defined.name}` is defined twice")
         self.defined.add(defined)
-        super().enter_def(defined)
+        self.in_scope[defined] = None
 
     def visit_var(self, node: Var | Buffer) -> None:
         if node not in self.in_scope:
@@ -189,7 +189,8 @@ class _Verifier(PathVisitor):
 
     def visit_range(self, node: ir.Range) -> None:
         self.visit_expr(node.start)
-        self.visit_optional(node.stop)
+        if node.stop is not None:
+            self.visit_expr(node.stop)
         self.check(node)
 
     def visit_fields(self, node: ir.Node) -> None:
