@@ -241,7 +241,7 @@ def main(A: T.Buffer((256,), "int32")):
         for j in range(4):
             if {0}:
                 A[{1} + 64] = i
-        for j in range({extent}):
+        for k, j in T.grid(2, {extent}):
             if {2}:
                 A[{3} + 64] = i + 8
             else:

@@ -16,6 +16,7 @@ from irtrial.oracle.lookup import operator_of
 from irtrial.oracle.machine import Action, located
 
 _BREAK_EVEN = 200
+_ONE_DIGIT = (1 << 30) - 1
 _demand: Counter[Operation] = Counter()
 _TEMPLATE = """\
 def stage(node, {operands}):
@@ -113,7 +114,10 @@ class _Trace:
         return _Name(self, name)
 
     def fits(self, dtype: Any, value: Any) -> _Name:
-        return self.emit("{} <= {} <= {}", dtype.min_int, value, dtype.max_int)
+        # CPython compares integers of one digit several times as fast as the limits of an int32.
+        least, most = max(dtype.min_int, -_ONE_DIGIT), min(dtype.max_int, _ONE_DIGIT)
+        form = "True if {1} <= {0} and {0} <= {2} else {3} <= {0} <= {4}"
+        return self.emit(form, value, least, most, dtype.min_int, dtype.max_int)
 
     def choose(self, dtype: Any, condition: Any, then: Any, otherwise: Any) -> _Name:
         return self.emit("{} if {} else {}", then, condition, otherwise)

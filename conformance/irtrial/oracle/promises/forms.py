@@ -75,7 +75,7 @@ class Form(NamedTuple):
 
     @property
     def depth(self) -> float:
-        return max([atom.depth for atom, _ in self.terms], default=0)
+        return max([atom.depth for atom, _ in self.terms]) if self.terms else 0
 
     def plus(self, other: Form, factor: int = 1) -> Form:
         if not other.terms:
@@ -86,7 +86,7 @@ class Form(NamedTuple):
         return Form(frozenset([term for term in terms.items() if term[1]]), self.constant + other.constant * factor)
 
     def shifted(self, by: int) -> Form:
-        return Form(self.terms, self.constant + by)
+        return Form(self.terms, self.constant + by) if self.terms else _constant(self.constant + by)
 
     def least(self) -> float:
         return self._end(-1)
@@ -149,6 +149,7 @@ class Forms:
         extents = {extent for buffer in function.buffer_params for extent in buffer.shape}
         self._variables = {var: Form.of(Atom(0, ZERO if var in extents else None)) for var in fixed}
         self._atoms: dict[Hashable, Form] = {}
+        self._results: dict[Hashable, Form] = {}
 
     def define(self, var: ir.Var, value: ir.Expr) -> None:
         form = self.of(value)
@@ -157,13 +158,10 @@ class Forms:
         self._variables[var] = form
 
     def define_counter(self, loop: ir.For) -> None:
-        """`depth` already counts the loop. Like loops side by side share an atom, since no access is in both."""
+        """`depth` already counts the loop."""
         first, last = self.of(loop.start), self.of(loop.stop).shifted(-1)
         least, most = [end if end.depth < self.depth else None for end in (first, last)]
-        key = ir.For, self.depth, least, most
-        if key not in self._atoms:
-            self._atoms[key] = least if least and least == most else Form.of(Atom(self.depth, least, most))
-        self._variables[loop.var] = self._atoms[key]
+        self._variables[loop.var] = least if least and least == most else Form.of(Atom(self.depth, least, most))
 
     def of(self, node: ir.Expr) -> Form:
         if type(node) is ir.Var:
@@ -172,9 +170,10 @@ class Forms:
             return _constant(node.value)
         if node.dtype not in _EXACT:
             return Form.of(Atom(math.inf))
+        if isinstance(node, ir.Binary):  # an index is mostly made of the parts of others
+            key = type(node), self.of(node.a), self.of(node.b)
+            return self._results.get(key) or self._results.setdefault(key, self._binary(*key))
         match node:
-            case ir.Binary():
-                return self._binary(type(node), self.of(node.a), self.of(node.b))
             case ir.Cast(value) if value.dtype in _EXACT:
                 form = self.of(value)
                 fits = node.dtype.bits >= value.dtype.bits

@@ -33,7 +33,18 @@ def _common(forms: set[Form], depth: int) -> Form:
     step = math.gcd(*[factor for rest in rests for _, factor in rest.terms], *[rest.constant for rest in rests])
     least, most = min([rest.least() for rest in rests]), max([rest.most() for rest in rests])
     ends = [None if math.isinf(end) else Form(constant=int(end) // step) for end in (least, most)]
-    return Form(shared | {(Atom(depth, ends[0], ends[1]), step)})
+    bases = set(map(_guarded_base, rests))
+    is_alike = None not in bases and len({factor for rest in rests for _, factor in rest.terms}) == 1
+    digit = Digit(_common(set(filter(None, bases)), depth), ONE, None) if is_alike else None
+    return Form(shared | {(Atom(depth, ends[0], ends[1], digit), step)})
+
+
+def _guarded_base(form: Form) -> Form | None:
+    """If `form` is a multiple of one atom that stands for a whole form under a guard, that form."""
+    match [atom.digit for atom, _ in form.terms]:
+        case [Digit(base, low, None)] if low == ONE and not form.constant:
+            return base
+    return None
 
 
 def _separable(form: Form, depth: int) -> Iterator[Atom]:
