@@ -12,11 +12,14 @@ _CONSTANT = re.compile(
     r"(?:[^A-Za-z_]++|(?<=[0-9])[uLfe]++|INT\d\d_MIN|u?int\d+_t|int|float|double|_Bool|__builtin_\w+)*+"
 )
 """C text that names no variable."""
+_GLANCE = 64  # nodes
 
 
 class Operators:
     def __init__(self, support: Support) -> None:
         self.support = support
+        self.least_values: dict[ir.Var, Expr] = {}
+        """The start of each counter, and the value of each let."""
 
     def binary(self, node: ir.Binary, a: Code, b: Code) -> Code:
         dtype = node.a.dtype.scalar
@@ -65,7 +68,7 @@ class Operators:
         quotient = isinstance(node, (ir.Div, ir.FloorDiv))
         floors = dtype.kind == "int" and isinstance(node, (ir.FloorDiv, ir.FloorMod))
         divisor = _constant(node.b) or 0
-        if not floors and divisor > 0:
+        if divisor > 0 and (not floors or (divisor.bit_count() > 1 and self._is_nonnegative(node.a))):
             return infix(a, "/" if quotient else "%", b)
         if not floors:
             return self._typed("div" if quotient else "mod" if dtype.kind == "int" else "umod", dtype, a, b)
@@ -75,6 +78,22 @@ class Operators:
             return infix(a, "&", integer(divisor - 1, dtype))
         operation = "floordiv" if quotient else "floormod"
         return self._typed(f"{operation}_positive" if divisor > 0 else operation, dtype, a, b)
+
+    def _is_nonnegative(self, node: Expr) -> bool:
+        """At a glance. C's own division then serves, which compiles and runs more quickly."""
+        parts = [node]
+        for count, part in enumerate(parts):
+            if count > _GLANCE:
+                return False
+            if isinstance(part, ir.Var) and part in self.least_values:
+                parts.append(self.least_values[part])
+            elif isinstance(part, (ir.Add, ir.Mul, ir.FloorDiv)) and not part.dtype.wraps:
+                parts += part.a, part.b
+            elif isinstance(part, ir.FloorMod):
+                parts.append(part.b)
+            elif not (isinstance(part, ir.IntImm) and part.value >= 0):
+                return False
+        return True
 
     def select(self, condition: Code, a: Code, b: Code, dtype: DType) -> Code:
         """Both arms are evaluated, so the C compiler may load either ahead of the condition."""

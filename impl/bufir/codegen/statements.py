@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from bufir import codes, ir
+from bufir.analysis.cost import trips
 from bufir.codegen.loops import LoopPlanner, Plan
 from bufir.codegen.operators import negated
 from bufir.codegen.program import Failure
@@ -14,6 +15,7 @@ from bufir.codegen.threads import Tasks
 from bufir.codegen.unit import Unit
 from bufir.errors import IRError
 from bufir.ir import Stmt, Var
+from bufir.ir.walk import holds
 from bufir.limits import MAX_NESTED_LOOPS
 
 if TYPE_CHECKING:
@@ -29,6 +31,7 @@ class Statements(Storage):
         self.strip: StripWriter | None = None
         """Set within a loop that is being written as vector code."""
         self.nested_loops = 0
+        self.has_jumps = holds(planner.function.body, ir.Break, ir.Continue)
 
     def seq(self, node: ir.Seq) -> None:
         for stmt in node.stmts:
@@ -85,9 +88,14 @@ class Statements(Storage):
             stop = Var(f"{node.var.name}_stop", dtype=stop.dtype)
             self.bind(stop, node.stop)
         first, last = start.text, self.exprs.code(stop).text
+        self.exprs.operators.least_values[node.var] = node.start
         self.loops.append(node)
         plan = self.planner.plan(node, self.loops[0], writer.captured is None and not self.strip, not self.strip)
-        if plan.work is None:
+        if trips(node) == 1 and not (self.strip or plan.strip or self.has_jumps):
+            with writer.block(""):  # the C compiler would take long to find that this is no loop
+                self.bind(node.var, node.start)
+                self.seq(node.body)
+        elif plan.work is None:
             self.iterations(node, first, last, plan)
         else:
             with self.tasks.outlined(first, last, self.exprs.code(plan.work).text) as (begin, end):

@@ -48,6 +48,7 @@ class Storage:
             self.writer.declare(variable, f"void *{variable.name} = {pointer.text};")
         elif var.dtype.lanes == 1:
             text = self.exprs.code(value).text
+            self.exprs.operators.least_values[var] = value
             variable = self.define(var)
             self.writer.declare(variable, f"{variable.ctype} {variable.name} = {text};")
         else:
