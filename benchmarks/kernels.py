@@ -9,6 +9,7 @@ Needs the `tvm` extra.
 """
 
 import argparse
+import ctypes
 import os
 import statistics
 import time
@@ -92,6 +93,12 @@ def tvm_call(text: str, arrays: list[np.ndarray]) -> partial[object]:
     return partial(function, *map(tvm.runtime.tensor, arrays))
 
 
+def memory_of(tensor: Any, like: np.ndarray) -> np.ndarray:
+    """Where arrays lie can change a kernel's time threefold, so both sides are timed on TVM's."""
+    memory = (ctypes.c_char * like.nbytes).from_address(tensor.data_ptr())
+    return np.ndarray(like.shape, like.dtype, memory)
+
+
 def measure(
     program: Program, options: argparse.Namespace, callers: Callers, counts: set[int]
 ) -> tuple[dict[int, float], dict[int, float]]:
@@ -102,8 +109,9 @@ def measure(
     kernels = {}
     for threads in counts:
         arrays = arguments(module, program.arrays)
-        kernels[threads] = partial(bufir.build(module, f"{options.target} -threads={threads}"), *arrays)
-        kernels[threads]()
+        kernel = bufir.build(module, f"{options.target} -threads={threads}")
+        kernel(*arrays)
+        kernels[threads] = partial(kernel, *map(memory_of, peer.args, arrays))
         for array, tensor in zip(arrays, peer.args, strict=True):
             # TVM contracts products into sums, so its floats differ in the last places.
             tolerance = 0 if array.dtype.kind in "biu" else 0.1 if array.itemsize < 4 else 1e-3

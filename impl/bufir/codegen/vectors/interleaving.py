@@ -1,4 +1,8 @@
-"""Several vectors at once, an operation at a time. A processor cannot see past a long chain to the next vector."""
+"""Several vectors at once, an operation at a time.
+
+A processor cannot see past a long chain to the next vector. It also holds up a load behind a store whose address only
+ends in the same bits, as those of arrays allocated one after another do.
+"""
 
 from __future__ import annotations
 
@@ -15,13 +19,18 @@ from bufir.codegen.vectors.values import Values
 from bufir.codegen.vectors.variation import Form, Variation, operands
 from bufir.ir import Expr
 
-COPIES = 6
+_COPIES_OF_A_CHAIN = 6
+_COPIES_OF_A_STREAM = 8
+_STREAM_COST = 8
+"""Operations, at most, in a loop that only waits for memory."""
+_STREAM_WORK = 10_000
+"""In a function, below which its arrays stay in the first cache."""
 _LONG_CHAIN = 12
 """Operations that each wait for the last."""
 
 
-def has_long_chain(strip: Strip) -> bool:
-    """Whether the body is a run of stores and lets of vectors that interleaving would speed up."""
+def copies_for(strip: Strip) -> int:
+    """How many vectors to take at once. More than one only if the body is a run of stores and lets of vectors."""
     variation, stmts = strip.variation, strip.loop.body.stmts
     lengths: dict[Expr, int] = {}
 
@@ -36,18 +45,25 @@ def has_long_chain(strip: Strip) -> bool:
         elif isinstance(stmt, ir.Store):
             lengths[stmt.value] = length(stmt.value)
         else:
-            return False
-    return not strip.reductions and not variation.loss and max(lengths.values()) >= _LONG_CHAIN
+            return 1
+    if strip.reductions or strip.zipped or variation.loss:
+        return 1
+    if max(lengths.values()) >= _LONG_CHAIN:
+        return _COPIES_OF_A_CHAIN
+    is_stream = len(stmts) == 1 < variation.steps[1] and variation.steps.keys() == {1} and variation.gain <= _STREAM_COST
+    is_large = strip.planner.work[strip.planner.function.body] >= _STREAM_WORK
+    return _COPIES_OF_A_STREAM if is_stream and is_large and strip.may_overlap else 1
 
 
 class Interleaved(Values):
     """Each vector is an element of a C array, which a loop over `copy` fills. The C compiler unrolls those loops."""
 
-    def __init__(self, exprs: Expressions, variation: Variation, lanes: int) -> None:
+    def __init__(self, exprs: Expressions, variation: Variation, lanes: int, copies: int) -> None:
         super().__init__(exprs, variation, lanes)
+        self.copies = copies
         self.copy = self.writer.variable("copy", "int").name
         self.names: dict[str, Vector] = {}
-        self.is_lazy = False
+        self.is_lazy = copies == _COPIES_OF_A_STREAM  # which needs only its results held back
         """Within what may not be evaluated ahead of the expression round it."""
 
     def write(self, loop: ir.For) -> None:
@@ -59,6 +75,9 @@ class Interleaved(Values):
             else:
                 assert isinstance(stmt, ir.Store)
                 value = self.stored(stmt.value)
+                if self.is_lazy:
+                    value = self.named(value)
+                    self.writer.line('__asm__ volatile("" ::: "memory");')  # or gcc moves each store up to its load
                 with self.each_copy():
                     self.put(stmt, value)
                 self.names.clear()  # the same text may now read another value
@@ -77,7 +96,7 @@ class Interleaved(Values):
     def named(self, vector: Vector) -> Vector:
         if vector.text not in self.names:
             array = self.writer.variable("step", self.ops.type_of(vector))
-            self.writer.line(f"{array.ctype} {array.name}[{COPIES}]; (void){array.name};")
+            self.writer.line(f"{array.ctype} {array.name}[{self.copies}]; (void){array.name};")
             self.names[vector.text] = vector._replace(text=f"{array.name}[{self.copy}]")
             with self.each_copy():
                 self.writer.line(f"{self.names[vector.text].text} = {vector.text};")
@@ -85,6 +104,6 @@ class Interleaved(Values):
 
     @contextmanager
     def each_copy(self) -> Iterator[None]:
-        self.writer.line(f"#pragma GCC unroll {COPIES}")
-        with self.writer.block(f"for (int {self.copy} = 0; {self.copy} < {COPIES}; {self.copy}++)"):
+        self.writer.line(f"#pragma GCC unroll {self.copies}")
+        with self.writer.block(f"for (int {self.copy} = 0; {self.copy} < {self.copies}; {self.copy}++)"):
             yield

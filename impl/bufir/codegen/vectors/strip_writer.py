@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import cached_property
 
 from bufir import ir
 from bufir.analysis.cost import trips
 from bufir.codegen.expressions import Expressions
 from bufir.codegen.syntax import integer, value_type
-from bufir.codegen.vectors.interleaving import COPIES, Interleaved, has_long_chain
+from bufir.codegen.vectors.interleaving import Interleaved, copies_for
 from bufir.codegen.vectors.lanes import pieces
 from bufir.codegen.vectors.reductions import Accumulator
 from bufir.codegen.vectors.strips import Strip, private_size
@@ -40,8 +41,8 @@ class StripWriter:
         loop, lanes = self.loop, self.strip.lanes
         if is_whole and isinstance(loop.start, ir.IntImm) and isinstance(loop.stop, ir.IntImm):
             done = loop.start.value
-            if self.interleaves:
-                done = loop.stop.value - (loop.stop.value - done) % (COPIES * lanes)
+            if self.copies > 1:
+                done = loop.stop.value - (loop.stop.value - done) % (self.copies * lanes)
                 start = self.write_interleaved(start, integer(done, loop.var.dtype).text)
             for piece in pieces(done, loop.stop.value, lanes, self.strip.may_overlap):
                 if self.accumulators:  # a narrower piece would cost a reduction more than it saves
@@ -49,24 +50,24 @@ class StripWriter:
                 first, start = (integer(each, loop.var.dtype).text for each in (piece.start, piece.stop))
                 self.write_piece("", first, start, piece.lanes, "" if self.is_large else piece.pragma)
             return start
-        if self.interleaves:
-            start = self.write_interleaved(start, self.first_left_over(loop, start, stop, COPIES * lanes))
+        if self.copies > 1:
+            start = self.write_interleaved(start, self.first_left_over(loop, start, stop, self.copies * lanes))
         rest = self.first_left_over(loop, start, stop, lanes)
         unrolls = self.strip.planner.target.level == 3 and not self.is_large and (trips(loop) or 0) >= _LONG
         self.write_piece(f"if (({start}) < {rest})", start, rest, lanes, "#pragma GCC unroll 4" * unrolls)
         return rest
 
-    @property
-    def interleaves(self) -> bool:
-        strip, count = self.strip, trips(self.loop)
-        is_long = count is None or count >= COPIES * strip.lanes
-        return strip.planner.target.level == 3 and is_long and not strip.zipped and has_long_chain(strip)
+    @cached_property
+    def copies(self) -> int:
+        copies = copies_for(self.strip) if self.strip.planner.target.level == 3 else 1
+        count = trips(self.loop)
+        return copies if count is None or count >= copies * self.strip.lanes else 1
 
     def write_interleaved(self, start: str, stop: str) -> str:
         loop, lanes = self.loop, self.strip.lanes
-        with self.writer.loop(loop.var.name, value_type(loop.var.dtype), start, stop, COPIES * lanes) as counter:
+        with self.writer.loop(loop.var.name, value_type(loop.var.dtype), start, stop, self.copies * lanes) as counter:
             self.exprs.variables[loop.var] = counter
-            Interleaved(self.exprs, self.strip.variation, lanes).write(loop)
+            Interleaved(self.exprs, self.strip.variation, lanes, self.copies).write(loop)
         return stop
 
     def first_left_over(self, loop: ir.For, start: str, stop: str, width: int) -> str:
