@@ -1,7 +1,9 @@
 """Vector code against the oracle: each operation on edge values, and the loops that C compilers vectorize wrongly."""
 
 import contextlib
+import ctypes
 import itertools
+import mmap
 import platform
 import random
 import re
@@ -225,6 +227,7 @@ LOOPS = [
     "Flags[0] = Flags[0] or A[i] == 99; C[i] = A[i]",
     "Flags[1] = Flags[1] and A[i] != 99",
 ]
+STREAMS = {"B[i] = A[i] * A[i + 1]": True, "B[i] = B[i] + A[i]": False, "B[i] = T.int16(3)": False}
 CARRIED = ["C[0] = C[0] + A[i]; B[i] = C[0]", "C[0] = C[0] + A[i]; C[0] = C[0] ^ B[i]", "C[3] = C[3] + C[i]"]
 
 
@@ -269,6 +272,45 @@ def test_rows_are_reduced_in_order_through_their_columns(compiler, machine):
     *reading, writing = [generate(module, target).source for module, _ in cases[::2]]
     assert all("_columns[" in each for each in reading)
     assert "_columns[" not in writing
+
+
+def fenced(values, at_start):
+    """A copy that starts or ends at a page which cannot be read."""
+    size = -(-values.nbytes // mmap.PAGESIZE) * mmap.PAGESIZE
+    memory = np.frombuffer(mmap.mmap(-1, size + 2 * mmap.PAGESIZE), "uint8")
+    for page in (0, size + mmap.PAGESIZE):
+        assert ctypes.CDLL(None).mprotect(ctypes.c_void_p(memory.ctypes.data + page), mmap.PAGESIZE, 0) == 0
+    copy = np.ndarray(values.shape, values.dtype, memory, mmap.PAGESIZE + (0 if at_start else size - values.nbytes))
+    copy[...] = values
+    return copy
+
+
+@pytest.mark.parametrize("compiler", COMPILERS)
+@pytest.mark.parametrize("machine", ["plain", "native", "wide"])
+def test_the_taps_of_a_strided_window_read_nothing_outside_it(compiler, machine):
+    windows = list(itertools.product([2, 3, 4], [2, 3, 4, 5], [64, 75]))
+    body = "for i in range({count}):\n    for k in T.unroll({taps}):\n        B[i] = B[i] * 3 + A[i * {step} + k]"
+    target, programs = target_for(machine, compiler), []
+    for step, taps, count in windows:
+        params = f'A: T.Buffer(({(count - 1) * step + taps},), "int32"), B: T.Buffer(({count},), "int32")'
+        programs.append(generate(program(params, body.format(step=step, taps=taps, count=count)), target))
+    assert all("+ -1)" in each.source for each in programs)
+    for (step, taps, count), code, compiled in zip(windows, programs, compile_programs(programs, target), strict=True):
+        values = np.arange((count - 1) * step + taps, dtype="int32") ** 2
+        wanted = sum(values[k::step][:count] * 3 ** (taps - 1 - k) for k in range(taps))
+        for at_start in (False, True):
+            load(code, compiled)(fenced(values, at_start), result := np.zeros(count, "int32"))
+            assert result.tolist() == wanted.tolist()
+
+
+@pytest.mark.parametrize("compiler", COMPILERS)
+def test_a_stream_loads_ahead_of_its_stores(compiler):
+    params = 'A: T.Buffer((9001,), "int16"), B: T.Buffer((9001,), "int16")'
+    arrays = list(np.random.default_rng(0).integers(-99, 99, (2, 9001), "int16"))
+    cases = [(program(params, f"for i in range(9000):\n    {body}"), arrays) for body in STREAMS]
+    target = target_for("native", compiler)
+    assert check(cases, target) == len(cases)
+    assert ['"memory"' in generate(module, target).source for module, _ in cases] == list(STREAMS.values())
 
 
 @pytest.mark.skipif(not IS_X86, reason="names x86 processors")

@@ -23,10 +23,14 @@ static int ir_parallel(ir_task *task, const void *shared, int64_t begin, int64_t
 #define IR_EAGER 1e-4
 
 static struct {
-  atomic_int busy, starting, helpers, seats, finished, status;
-  atomic_int cores;
+  /* A thread spins on each of these two. In their cache lines, any other write would have to wait for it. */
+  _Alignas(64) atomic_int seats;
+  _Alignas(64) atomic_int finished;
+  _Alignas(64) atomic_int busy;
+  atomic_int starting, helpers, cores;
   int was_alone;
   pid_t process;
+  _Alignas(64) atomic_int status;
   ir_task *task;
   const void *shared;
   uint64_t begin, count, threads, chunks;

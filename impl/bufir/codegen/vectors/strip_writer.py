@@ -8,19 +8,25 @@ from functools import cached_property
 
 from bufir import ir
 from bufir.analysis.cost import trips
+from bufir.analysis.memory.nests import sole_store
 from bufir.codegen.expressions import Expressions
 from bufir.codegen.syntax import integer, value_type
 from bufir.codegen.vectors.interleaving import Interleaved, copies_for
 from bufir.codegen.vectors.lanes import pieces
 from bufir.codegen.vectors.reductions import Accumulator
+from bufir.codegen.vectors.speculation import certain_accesses
 from bufir.codegen.vectors.strips import Strip, private_size
 from bufir.codegen.vectors.values import Values
+from bufir.codegen.vectors.variation import Variation
 from bufir.codegen.vectors.zipping import write_zipped
+from bufir.ir.build import is_const
+from bufir.ir.walk import holds
 
 _PAIRED_ORDER = (0, 1, 4, 5, 2, 3, 6, 7)
 """In which one instruction of AVX2 picks every other element. It takes a second to put them in order."""
 _LONG = 4096
 """Trips of a loop that threads share, whose parts are then still worth unrolling."""
+_MAX_TAPS = 8
 _MAX_UNROLLED_COST = 16
 """Operations in a strip whose loop is still unrolled."""
 
@@ -140,6 +146,30 @@ class StripWriter:
             array = values.private[buffer] = writer.variable(buffer.name, values.ops.ctype(buffer.dtype, values.lanes))
             self.exprs.support.fixed("allocations")
             writer.line(f"{array.ctype} {array.name}[{private_size(buffer)}]; (void){array.name};")
+        elif isinstance(stmt, ir.For) and (taps := self.taps_of(stmt)):
+            self.write_taps(stmt, taps)
         else:
             return False
         return True
+
+    def taps_of(self, loop: ir.For) -> dict[ir.Load, int]:
+        """The loads that skip the elements which the next steps of a short loop read, each with its stride."""
+        variation, store = self.strip.variation, sole_store(loop)
+        is_short = loop.kind is ir.LoopKind.UNROLLED and is_const(loop.start, 0) and 1 < (trips(loop) or 0) <= _MAX_TAPS
+        if not is_short or store is None or self.strip.reductions or holds(store, ir.Let):
+            return {}
+        along = Variation(self.strip.can_speculate, vector_math=False)
+        along.strides[loop.var] = 1
+        loads = [each for each in certain_accesses(store) if isinstance(each, ir.Load) and along.step(each) == 1]
+        return {each: step for each in loads if (step := variation.step(each) or 0) > 1}
+
+    def write_taps(self, loop: ir.For, taps: dict[ir.Load, int]) -> None:
+        """Each step loads the same whole vectors as its neighbours, so the C compiler loads them once."""
+        count = trips(loop) or 0
+        for tap in range(count):
+            self.exprs.held[loop.var] = integer(tap, loop.var.dtype)
+            for load, step in taps.items():
+                self.values.margins[load] = tap % step, min(step - 1 - tap % step, count - 1 - tap)
+            self.write_body(loop.body)
+        del self.exprs.held[loop.var]
+        self.values.margins.clear()

@@ -34,6 +34,8 @@ class Values:
         self.private: dict[Buffer, Variable] = {}
         self.column: Callable[[Load], str] | None = None
         """The C for one of the variation's columns."""
+        self.margins: dict[Load, tuple[int, int]] = {}
+        """How many elements below and above its own a load may read, because other loads do."""
 
     def vector(self, node: Expr) -> Vector:
         ops, dtype, form = self.ops, node.dtype.scalar, self.variation.form(node)
@@ -131,11 +133,12 @@ class Values:
             return Vector(self.column(self.variation.columns[node]), node.dtype, self.lanes)
         step, element = self.variation.step(node), self.exprs.element(node, self.first)
         assert step is not None
-        return self.picked(element, node.dtype.scalar, [lane * step for lane in self.order])
+        offsets = [lane * step for lane in self.order]
+        return self.picked(element, node.dtype.scalar, offsets, self.margins.get(node, (0, 0)))
 
-    def picked(self, element: str, dtype: ir.DType, offsets: Sequence[int]) -> Vector:
-        """The elements at these offsets. Nothing is read below the lowest or past the highest."""
-        low, high, lanes = min(offsets), max(offsets), self.lanes
+    def picked(self, element: str, dtype: ir.DType, offsets: Sequence[int], margins: tuple[int, int]) -> Vector:
+        """The elements at these offsets. Nothing is read further than the margins from the lowest and the highest."""
+        low, high, lanes = min(offsets) - margins[0], max(offsets) + margins[1], self.lanes
         if list(offsets) == list(range(lanes)):
             return self.at(element, dtype)
         if high - low < 2 * lanes:
@@ -146,7 +149,7 @@ class Values:
                 return self.ops.every_other(a, b)
             return self.ops.shuffle(a, b, picks)
         half = lanes // 2
-        halves = [self.picked(element, dtype, [*part, *part]) for part in (offsets[:half], offsets[half:])]
+        halves = [self.picked(element, dtype, [*part, *part], margins) for part in (offsets[:half], offsets[half:])]
         return self.ops.shuffle(halves[0], halves[1], [*range(half), *range(lanes + half, 2 * lanes)])
 
     def stored(self, value: Expr) -> Vector:

@@ -36,6 +36,8 @@ from bufir.passes.manager import function_pass
 
 MIN_REUSE = 8
 MIN_ROW = 6
+MIN_PADDED_STEPS = 12
+"""Of a reduction, to pay for copying a row that does not fill its one panel."""
 LONG_ROW = 64
 MAX_BYTES = 16 << 20
 PANEL_BYTES = 128
@@ -133,6 +135,7 @@ class _Tiling:
         return (
             self.count >= MIN_ROW
             and bool(self.moving)
+            and (self.count >= self.width or _points(self.found.steps) >= MIN_PADDED_STEPS)
             and all(each in certain and each.predicate is None for each in self.moving)
             and all(fits_layout(index) for each in self.moving for index in each.indices)
             and _points(self.sharing) >= self.least_reuse
