@@ -14,7 +14,7 @@ from irtrial.runner import Failure, Kind
 from irtrial.runner.workers.cluster import Cluster
 from irtrial.runner.workers.pool import Lost, Pool, usable_cores
 
-_JOB_SIZE = 50
+_JOB_SIZE = 85
 """Enough programs to make light of the compiler's start-up, and few enough to finish in a second or two."""
 
 

@@ -108,7 +108,7 @@ def interpret(
     def run(program: ir.Module, checks: list[Monitor]) -> tuple[Arguments, Any]:
         monitors = combined([*checks, *extra_monitors(program)])
         m = ScalarMachine(program, NUMBERS, Budget(max_steps, progress), monitors, batches)
-        m.allowed = allow
+        m.allowed, m.budget.is_one_by_one = allow, not is_screened
         if stored is not None:
             m.stored = stored
         if budgets is not None:

@@ -49,6 +49,8 @@ class Budget:
     def __init__(self, max_steps: int, progress: Progress | None = None) -> None:
         self.progress = progress
         self.max_steps = self.steps_left = max_steps
+        self.is_one_by_one = True
+        """Whether the run has taken no batches, and has had no screen in the place of the exact checks."""
         self._forgone = 0
         self._sizes: dict[ir.Buffer, int] = {}
         self._allocated = 0

@@ -248,6 +248,7 @@ class ScalarMachine(Machine):
         from irtrial.oracle.arrays.numbers import ArrayNumbers
 
         assert self.batches
+        self.budget.is_one_by_one = False
         arrays = self.arrays = self.arrays or NumberArrays(self.module, ArrayNumbers(), self.budget, self.monitor)
         arrays.allowed = self.allowed
         arrays.variables, arrays.windows, arrays.stored = dict(self.variables), dict(self.windows), self.stored

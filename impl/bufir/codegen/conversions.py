@@ -31,11 +31,15 @@ def conversion_body(step: str, dtype: DType) -> str:
         "LARGEST": _hex(layout.largest_bits),
         "QUIET_NAN": _hex(layout.nan_bits),
     }
-    is_cut_short = replace(layout, fraction_bits=wide.fraction_bits) == wide
-    if step != "unpack" and not is_cut_short:
+    if step != "unpack" and not is_cut_short(dtype):
         step = "pack"
-    parts = ["upper_bits"] if is_cut_short else ["finite", layout.specials]
+    parts = ["upper_bits"] if is_cut_short(dtype) else ["finite", layout.specials]
     return "\n".join("  " + section(f"{step}_{part}", **constants) for part in parts)
+
+
+def is_cut_short(dtype: DType) -> bool:
+    """Whether a float is the upper bits of a float32."""
+    return replace(dtype.format, fraction_bits=FLOAT32.format.fraction_bits) == FLOAT32.format
 
 
 def vector_conversion_body(step: str, dtype: DType, words: str, floats: str, blend: str) -> str:

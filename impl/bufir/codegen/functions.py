@@ -26,7 +26,7 @@ from bufir.target import DEFAULT_TARGET, Target
 def emit(module: Module, target: Target | str = DEFAULT_TARGET) -> Program:
     """C for a module that is already lowered. Functions that the entry never reaches are left out."""
     target, entry = Target.of(target), module.entry
-    unit = Unit(target, Support(module, target.vector_math))
+    unit = Unit(target, Support(module, target))
     # Callers seldom pass overlapping arrays, but a loop can be reordered only where that is known.
     if could_be_noalias(entry) and LoopPlanner(entry, target).may_reorder_loops():
         copy = disjoint_version(module) if "specialise-disjoint" in pass_names(target) else None

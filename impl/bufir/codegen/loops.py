@@ -147,7 +147,9 @@ class LoopPlanner:
             return self.unrolled_size(stmt.then) + self.unrolled_size(stmt.otherwise)
         if isinstance(stmt, (ir.While, ir.Attr)):
             return self.unrolled_size(stmt.body)
-        return self.unrolled(stmt)[1] if isinstance(stmt, For) else 1
+        if isinstance(stmt, For):  # copies of a loop of unknown length gain nothing
+            return _MAX_UNROLLED_SIZE if trips(stmt) is None else self.unrolled(stmt)[1]
+        return 1
 
     def may_reorder_loops(self) -> bool:
         """Whether any loop is worth the proofs at this level."""

@@ -4,11 +4,12 @@ import re
 from functools import cached_property
 from string import Template, ascii_lowercase
 
-from bufir.codegen.conversions import conversion_body
+from bufir.codegen.conversions import conversion_body, is_cut_short
 from bufir.codegen.headers import needed_by, section
 from bufir.codegen.syntax import memory_type
 from bufir.ir import FLOAT16, INT32, INT64, INTRINSICS, Cast, DType, Intrinsic, Module
 from bufir.ir.walk import subexpressions
+from bufir.target import Target
 
 _PREAMBLE = """\
 /* Compile with -std=c11 -ffp-contract=off -fno-builtin -fno-strict-aliasing
@@ -19,9 +20,10 @@ _PREAMBLE = """\
 class Support:
     """Collects what one program needs. Each method returns the name to call."""
 
-    def __init__(self, module: Module, vector_math: bool) -> None:
+    def __init__(self, module: Module, target: Target) -> None:
         self.module = module
-        self.vector_math = vector_math
+        self.vector_math = target.vector_math
+        self._inlines_all = target.level == 3
         self.parts = {"": _PREAMBLE.replace(". */", " -fwrapv. */") if INT32.wraps or INT64.wraps else _PREAMBLE}
 
     @cached_property
@@ -56,6 +58,11 @@ class Support:
                 body = section(f"{step}_half_in_hardware") + "\n" + body
             result = memory_type(dtype) if step == "pack" else dtype.c_type
             self._define(name, result, "uint32_t x" if step == "unpack" else f"{dtype.c_type} x", body)
+            if not self._inlines_all and step != "round" and dtype.is_float and not is_cut_short(dtype):
+                # Inlining these at every operation can double the C compiler's time.
+                attribute = "__attribute__((noinline, const))\n"
+                attribute = f"#ifndef __F16C__\n{attribute}#endif\n" if dtype.scalar is FLOAT16 else attribute
+                self.parts[name] = attribute + self.parts[name].replace(" inline ", " ", 1)
         return name
 
     def intrinsic(self, intrinsic: Intrinsic, text: str, operands: list[DType], result: DType) -> str:

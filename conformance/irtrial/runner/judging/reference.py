@@ -13,7 +13,7 @@ from bufir.ir import Buffer, Module, Node, Store, Visitor
 from irtrial import oracle
 from irtrial.cases import Binding, Case, bind
 from irtrial.cases.inputs.values import Array
-from irtrial.oracle.limits import likely_iterations
+from irtrial.oracle.limits import Batches, likely_iterations
 from irtrial.runner.judging.compare import Difference, Outputs, difference, exact_difference, identical, output_hash
 from irtrial.runner.judging.guard_bands import Memory
 from irtrial.runner.judging.progress import oracle_progress
@@ -91,10 +91,12 @@ class Reference:
     def _cross_check(self, cursor: Cursor) -> None:
         """Hold the oracle's batches to its iterations one by one, even where they are too small to be worth it."""
         steps = min(self._max_steps, _CROSS_CHECK_STEPS)
-        single, batched = (
-            self.run(partial(self._interpret, self.module, max_steps=steps, batches=batches))
-            for batches in (None, oracle.WHEREVER_POSSIBLE)
-        )
+
+        def answer(batches: Batches | None) -> Answer:
+            return self.run(partial(self._interpret, self.module, max_steps=steps, batches=batches))
+
+        is_at_hand = all(each.is_one_by_one and each.spent <= steps for each in self.budgets)
+        single, batched = self.answer if is_at_hand else answer(None), answer(oracle.WHEREVER_POSSIBLE)
         errors = [each.error for each in (single, batched)]
         if any(error and error.code == codes.LIMIT_EXCEEDED for error in errors):
             return
@@ -136,11 +138,12 @@ class Reference:
             if not any(mask.any() for mask in masks.values()):
                 return
             flipped = binding.flipped(masks)
-            answer = self.interpret(self.module, flipped)
+            budgets: list[oracle.Budget] = []
+            answer = self.interpret(self.module, flipped, budgets=budgets)
             if answer.error:
                 return
             if not exact_difference(answer.outputs, outputs):
-                self.binding, self.answer = flipped, answer
+                self.binding, self.answer, self.budgets = flipped, answer, budgets
                 return
             masks = {name: mask & identical(answer.outputs[name], outputs[name]) for name, mask in masks.items()}
 
