@@ -14,8 +14,10 @@ from irtrial.runner import Failure, Kind
 from irtrial.runner.workers.cluster import Cluster
 from irtrial.runner.workers.pool import Lost, Pool, usable_cores
 
-_JOB_SIZE = 85
+_JOB_SIZE = 50
 """Enough programs to make light of the compiler's start-up, and few enough to finish in a second or two."""
+_LONG_JOB_SIZE = 85
+"""For a campaign that runs to its count, so that nothing waits for a job to end."""
 
 
 def run_campaign(
@@ -38,7 +40,8 @@ def run_campaign(
     tally = Tally()
     total = programs if cases is None else len(cases)
     deadline = time.monotonic() + (seconds or math.inf)
-    size = _JOB_SIZE if total is None else _even_size(total, workers or usable_cores())
+    most = _JOB_SIZE if seconds or until_failure else _LONG_JOB_SIZE
+    size = _JOB_SIZE if total is None else _even_size(total, workers or usable_cores(), most)
 
     def jobs() -> Iterator[Job]:
         for start in itertools.count(0, size) if total is None else range(0, total, size):
@@ -57,9 +60,9 @@ def run_campaign(
     return tally
 
 
-def _even_size(total: int, workers: int) -> int:
+def _even_size(total: int, workers: int, most: int) -> int:
     """Of jobs that give each worker the same share."""
-    rounds = max(-(-total // (workers * _JOB_SIZE)), 1)
+    rounds = max(-(-total // (workers * most)), 1)
     return max(-(-total // (rounds * workers)), 1)
 
 

@@ -23,7 +23,7 @@ from irtrial.fuzz.symptoms import ROUND_TRIP, symptom_of
 from irtrial.fuzz.tally import Finding, Tally
 from irtrial.runner import Kind, Options, Result, Status, stream_cases
 from irtrial.runner.implementation import Implementation, open_implementation
-from irtrial.runner.judging.rewrites import reads_back
+from irtrial.runner.judging.rewrites import Printed, reads_back
 
 _MEMORY_LIMIT = resource.getrlimit(resource.RLIMIT_DATA)
 _MOST_HANGS = 2
@@ -83,7 +83,7 @@ def run_job(job: Job) -> Tally:
     # Generated programs would only crowd the cache.
     is_cached = job.plan.options.cache and bool(job.cases)
     options = replace(job.plan.options, verify_each=True, notes_rewrites=True, cache=is_cached)
-    tally, results = Tally(), _results([case for _, case in programs], options)
+    tally, results = Tally(), _results([Printed.of(case, built) for built, case in programs], options)
     with open_implementation(options) as impl:
         for at, result in sorted(results.items()):
             built, case = programs[at]
@@ -112,7 +112,8 @@ def _count(
     tally.texts.add(hashlib.blake2b(case.program.encode(), digest_size=8).digest())
     tally.reach.traits.update(traits)
     # Text that does not stand for the module explains any other failure.
-    misread = built if built and not reads_back(built, case.program) else None
+    is_read = result.rewrites and result.rewrites.reads_as_printed
+    misread = built if built and not (is_read or reads_back(built, case.program)) else None
     if result.status is Status.PASSED and impl.uses_passes:
         plan, lowerings = job.plan, list(dict.fromkeys(tuple(impl.lowering(target)) for target in impl.targets))
         is_proving = plan.prove_every and index % plan.prove_every == 0

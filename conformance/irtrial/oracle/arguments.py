@@ -54,7 +54,7 @@ class Arguments:
         unusual = (marks != 0) & (~marks != 0)
         if dtype.is_float and not pointer.storage.loose:
             unusual &= marks != np.frombuffer(loose_marks(dtype), marks.dtype)[0]
-        for index in np.argwhere(unusual).tolist():
+        for index in np.argwhere(unusual).tolist() if unusual.any() else ():
             address = pointer.address + sum([i * stride for i, stride in zip(index, array.strides, strict=True)])
             try:
                 yield tuple(index), pointer.storage.read(self._domain, address, dtype, f"the output `{param.name}`")

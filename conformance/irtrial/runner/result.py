@@ -98,6 +98,8 @@ class Rewrites(NamedTuple):
     """The passes that gave another object than they were given, in the lowering too."""
     reads_back: bool
     """Whether what the case's own passes made reads back from its text."""
+    reads_as_printed: bool = False
+    """Whether the case's text was seen to give the module that it was printed from."""
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import sys
 from contextlib import suppress
 
-from bufir.ir import Expr, IntImm, Mutator, Stmt, Var, Visitor
+from bufir.ir import Binary, Expr, IntImm, Mutator, Stmt, Var, Visitor
 from bufir.limits import MAX_DEPTH
 
 
@@ -58,7 +58,13 @@ class _Measure(Visitor):
             raise _PastLimit
         if type(node) is not Var and type(node) is not IntImm:
             self._level += 1
-            Visitor.visit_expr(self, node) if isinstance(node, Expr) else Visitor.visit_stmt(self, node)
+            if isinstance(node, Binary):
+                self.visit_expr(node.a)
+                self.visit_expr(node.b)
+            elif isinstance(node, Expr):
+                Visitor.visit_expr(self, node)
+            else:
+                Visitor.visit_stmt(self, node)
             self._level -= 1
 
     visit_stmt = visit_expr

@@ -23,7 +23,6 @@ from irtrial.runner.judging.listings import diff_listing
 from irtrial.runner.judging.preparation import Prepared, prepare
 from irtrial.runner.judging.reference import ASSERTION_FAILED, Answer, Reference
 from irtrial.runner.judging.references import references_for
-from irtrial.runner.judging.rewrites import RewriteLog
 from irtrial.runner.judging.stages import Cursor, Stop
 from irtrial.runner.result import Failure, Kind, Listing, Result, Run, Status
 
@@ -59,7 +58,11 @@ class Judgement:
         self._admitted: dict[str, Prepared] = {}
         self._references: list[Reference] = []
         self._shown: Shown | None = None
-        self._log = RewriteLog() if impl.options.notes_rewrites else None
+        self._log = None
+        if impl.options.notes_rewrites:
+            from irtrial.runner.judging.rewrites import RewriteLog
+
+            self._log = RewriteLog()
         self._failures: list[Failure] = []
         self._answers: dict[tuple[str, str], str] = {}
         self._seconds = 0.0
@@ -146,7 +149,7 @@ class Judgement:
     def _translate_each(self) -> None:
         prepared_programs, self._admitted, self._written = self._admitted, {}, {}
         if self._log and prepared_programs:
-            self._log.read_back(next(iter(prepared_programs.values())))
+            self._log.read_back(self.case, next(iter(prepared_programs.values())))
         for target in self.impl.targets if prepared_programs else ():
             self.cursor.target = target
             self._translate(prepared_programs)

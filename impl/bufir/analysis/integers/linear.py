@@ -137,13 +137,19 @@ class Linear:
         return Linear(whole, self.constant // divisor), Linear(rest, self.constant % divisor)
 
     def __add__(self, other: Linear | int) -> Linear:
-        return self._plus(other, 1)._rejoined() if type(other) is Linear else Linear(self.terms, self.constant + other)
+        if type(other) is not Linear:
+            return Linear(self.terms, self.constant + other)
+        return self._plus(other, 1)._rejoined() if other.terms else Linear(self.terms, self.constant + other.constant)
 
     def __sub__(self, other: Linear | int) -> Linear:
-        return self._plus(other, -1)._rejoined() if type(other) is Linear else Linear(self.terms, self.constant - other)
+        if type(other) is not Linear:
+            return Linear(self.terms, self.constant - other)
+        return self._plus(other, -1)._rejoined() if other.terms else Linear(self.terms, self.constant - other.constant)
 
     def __mul__(self, scale: int) -> Linear:
-        terms = {atom: factor * scale for atom, factor in self.terms.items()} if scale else {}
+        if scale == 1:
+            return self
+        terms = {atom: factor * scale for atom, factor in self.terms.items()} if scale and self.terms else {}
         return Linear(terms, self.constant * scale)
 
     def __neg__(self) -> Linear:
@@ -170,7 +176,7 @@ class Linear:
         return isinstance(other, Linear) and self.constant == other.constant and self.terms == other.terms
 
     def __hash__(self) -> int:
-        return hash((frozenset(self.terms.items()), self.constant))
+        return hash((frozenset(self.terms.items()), self.constant)) if self.terms else hash(self.constant)
 
     def __repr__(self) -> str:
         return " + ".join([*[f"{factor}*{atom}" for atom, factor in self.terms.items()], str(self.constant)])
