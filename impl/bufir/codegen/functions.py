@@ -28,16 +28,16 @@ def emit(module: Module, target: Target | str = DEFAULT_TARGET) -> Program:
     target, entry = Target.of(target), module.entry
     unit = Unit(target, Support(module, target))
     # Callers seldom pass overlapping arrays, but a loop can be reordered only where that is known.
-    if could_be_noalias(entry) and LoopPlanner(entry, target).may_reorder_loops():
+    disjoint = LoopPlanner(replace(entry, noalias=True), target) if could_be_noalias(entry) else None
+    if disjoint and disjoint.may_reorder_loops():
         copy = disjoint_version(module) if "specialise-disjoint" in pass_names(target) else None
-        disjoint = copy or replace(entry, noalias=True)
         versions = [
-            _emit_entry(entry, f"{ENTRY}_overlapping", module, unit),
-            _emit_entry(disjoint, f"{ENTRY}_disjoint", module, unit),
+            _emit_entry(LoopPlanner(entry, target), f"{ENTRY}_overlapping", module, unit),
+            _emit_entry(LoopPlanner(copy, target) if copy else disjoint, f"{ENTRY}_disjoint", module, unit),
         ]
         heading = _emit_choice(versions[0], versions[1], unit)
     else:
-        versions = [_emit_entry(entry, ENTRY, module, unit)]
+        versions = [_emit_entry(LoopPlanner(entry, target), ENTRY, module, unit)]
         heading = versions[0].heading
 
     parameters = []
@@ -61,11 +61,12 @@ def emit(module: Module, target: Target | str = DEFAULT_TARGET) -> Program:
     return Program(*parts, pool, call, signature, is_light=unit.is_light)
 
 
-def _emit_entry(entry: Function, name: str, module: Module, unit: Unit) -> Callee:
+def _emit_entry(planner: LoopPlanner, name: str, module: Module, unit: Unit) -> Callee:
     """One call runs only one version of the entry, so each has the stack that the callees leave."""
-    _emit_callees(entry, {each.name: (position, each) for position, each in enumerate(module.functions)}, unit)
+    functions = {each.name: (position, each) for position, each in enumerate(module.functions)}
+    _emit_callees(planner.function, functions, unit)
     left = unit.stack_left
-    version = _emit_function(entry, name, unit, is_entry=True)
+    version = _emit_function(planner, name, unit)
     unit.stack_left = left
     return version
 
@@ -76,7 +77,7 @@ def _emit_callees(function: Function, functions: dict[str, tuple[int, Function]]
             position, callee = functions[stmt.callee]
             _emit_callees(callee, functions, unit)
             name = f"{ENTRY}_{position}_{identifier(callee.name)}"
-            unit.callees[callee.name] = _emit_function(callee, name, unit, is_entry=False)
+            unit.callees[callee.name] = _emit_function(LoopPlanner(callee, unit.target, is_entry=False), name, unit)
 
 
 def _emit_choice(overlapping: Callee, disjoint: Callee, unit: Unit) -> str:
@@ -104,10 +105,10 @@ def _word(variable: Variable, slot: int) -> str:
     return f"({'void *' if variable.is_array else variable.ctype})words[{slot}]"
 
 
-def _emit_function(function: Function, name: str, unit: Unit, is_entry: bool) -> Callee:
-    body = Statements(LoopPlanner(function, unit.target, is_entry), unit)
+def _emit_function(planner: LoopPlanner, name: str, unit: Unit) -> Callee:
+    function, is_entry, body = planner.function, planner.is_entry, Statements(planner, unit)
     writer = body.writer
-    unit.is_light = unit.is_light and unit.target.level == 2 and not body.planner.work.may_be_heavy(function.body)
+    unit.is_light = unit.is_light and unit.target.level == 2 and not planner.work.may_be_heavy(function.body)
     # A raw handle may overlap anything, whatever the function promises of its buffers.
     exclusive = function.noalias and not any(param.dtype is ir.HANDLE for param in function.params)
     params = [_parameter(param, body, exclusive) for param in function.params]

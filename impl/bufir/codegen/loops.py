@@ -54,7 +54,7 @@ class LoopPlanner:
         self.is_entry = is_entry
         self.work = CostTable()
         self._is_heavy: dict[For, bool] = {}
-        self._strips: dict[For, Strip | None] = {}
+        self._strips: dict[tuple[For, For], Strip | None] = {}
         self._column_strips: dict[For, Strip | None] = {}
         self._unrolled: dict[For, tuple[int, int]] = {}
 
@@ -89,9 +89,9 @@ class LoopPlanner:
         return self.target.level == 3 or loop.kind is LoopKind.VECTORIZED or is_long
 
     def strip(self, loop: For, outermost: For) -> Strip | None:
-        if loop not in self._strips:
-            self._strips[loop] = self._strip(loop, outermost)
-        return self._strips[loop]
+        if (loop, outermost) not in self._strips:
+            self._strips[loop, outermost] = self._strip(loop, outermost)
+        return self._strips[loop, outermost]
 
     def column_strip(self, loop: For) -> Strip | None:
         if loop not in self._column_strips:
@@ -152,14 +152,20 @@ class LoopPlanner:
         return 1
 
     def may_reorder_loops(self) -> bool:
-        """Whether any loop is worth the proofs at this level."""
+        """At `-O3`, whether any loop is worth the proofs. Below it, whether any gets threads or vectors."""
         level, body = self.target.level, self.function.body
-        loops = (each for each in statements(body) if isinstance(each, For))
-        return (
-            level >= 2
-            and any((level == 3 or each.kind in _REORDERED) for each in loops)
-            and self.work.may_be_heavy(body)
-        )
+        loops = [each for each in statements(body) if isinstance(each, For)]
+        asks = any(level == 3 or each.kind in _REORDERED for each in loops)
+        if level < 2 or not asks or not self.work.may_be_heavy(body):
+            return False
+        if level == 3:
+            return True
+        outermost: dict[For, For] = {}
+        for nest in loops:
+            if nest not in outermost:
+                outermost |= {each: nest for each in statements(nest) if isinstance(each, For)}
+        plans = (self.plan(loop, nest, may_thread=True, may_strip=True) for loop, nest in outermost.items())
+        return any(plan.strip or plan.work for plan in plans)
 
     def wants_threads(self, loop: For) -> bool:
         if self.target.threads == 1 or loop.var.dtype is ir.UINT64 or self.work[loop] < MIN_WORK * bool(trips(loop)):
