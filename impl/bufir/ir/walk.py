@@ -122,5 +122,6 @@ def variables(*roots: Expr | Stmt) -> KeysView[Var]:
 def extension_nodes(root: Stmt) -> list[Expr | Stmt]:
     """It looks at expressions only if an extension has declared a class of them."""
     exprs = subexpressions(root) if any(map(is_extension_class, Expr.__subclasses__())) else ()
+    exprs = exprs if any(map(is_extension_class, set(map(type, exprs)))) else ()
     stmts = statements(root) if any(map(is_extension_class, statement_classes(root))) else ()
     return [*filter(is_extension, exprs), *filter(is_extension, stmts)]

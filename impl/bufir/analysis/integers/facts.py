@@ -65,7 +65,8 @@ class Facts(Arithmetic):
         low, high = self._bounds_in(first, var.dtype).low, self._bounds_in(last + 1, var.dtype).high - 1
         atom = self._atoms.variable(var, Interval(low, max(low, high)))
         form = Linear.of(atom)
-        atom.constraints = tuple([c for c in (form - first, last - form) if len(c.terms) > 1 and not c.is_opaque])
+        if first.terms or last.terms:
+            atom.constraints = tuple([c for c in (form - first, last - form) if len(c.terms) > 1 and not c.is_opaque])
         self._define(var, form)
 
     def _define(self, var: Var, form: Linear) -> None:
@@ -140,7 +141,8 @@ class Facts(Arithmetic):
         return self._bounds_in(self.linear(value), value.dtype)
 
     def _bounds_in(self, form: Linear, dtype: ir.DType) -> Interval:
-        return self._solver.bounds(form).narrowed(Interval.of(dtype))
+        values = self._solver.bounds(form) if form.terms else Interval(form.constant, form.constant)
+        return values.narrowed(Interval.of(dtype))
 
     def in_bounds(self, access: ir.Access) -> bool:
         """Whether each index, in every lane, lies within its own axis."""

@@ -12,6 +12,7 @@ from bufir.analysis.memory.dependence import Dependences
 from bufir.analysis.memory.footprints import Footprints
 from bufir.analysis.size import LevelledMutator, depth, size
 from bufir.ir import Expr, For, Load, Seq, Stmt, Store, Var
+from bufir.ir.fields import is_extension_class
 from bufir.ir.layout import fits_layout
 from bufir.ir.walk import statements, subexpressions, variables
 from bufir.limits import MAX_RANK
@@ -78,7 +79,7 @@ def is_plain(nest: For) -> bool:
     if size(nest, MAX_NEST_SIZE) > MAX_NEST_SIZE:
         return False
     stmts = statements(nest)
-    if any(map(ir.is_extension, subexpressions(nest))):
+    if any(map(is_extension_class, set(map(type, subexpressions(nest))))):
         return False
     return all(isinstance(each, _PLAIN) for each in stmts) and sum(isinstance(each, For) for each in stmts) <= MAX_LOOPS
 

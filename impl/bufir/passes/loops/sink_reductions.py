@@ -30,8 +30,12 @@ LONG_ROW = 128
 def sink_reductions(function: Function) -> Function:
     if not has_loops(function.body):
         return function
-    function = _Sinker(function).visit_function(function)
-    return _Peeler(function).visit_function(function)
+    sinker = _Sinker(function)
+    sunk = sinker.visit_function(function)
+    peeler = _Peeler(sunk)
+    if sunk is function:
+        peeler.dependences = sinker.dependences
+    return peeler.visit_function(sunk)
 
 
 class _Reductions(NestMutator):

@@ -28,7 +28,7 @@ def simplified(expr: Expr, facts: Facts) -> Expr:
         return const(values.low, expr.dtype)
     if not expr.dtype.is_integer or not isinstance(expr, (ir.Binary, ir.Cast)):
         return expr
-    return _kept_operand(expr, facts) or _respelt(expr, form, facts) or _merged_constants(expr) or expr
+    return _kept_operand(expr, form, facts) or _respelt(expr, form, facts) or _merged_constants(expr) or expr
 
 
 def is_constant(expr: Expr | None, value: int | None = None) -> bool:
@@ -38,6 +38,8 @@ def is_constant(expr: Expr | None, value: int | None = None) -> bool:
 
 
 def _by_shape(expr: Expr, facts: Facts) -> Expr:
+    if type(expr) is ir.Var or (isinstance(expr, ir.Binary) and expr.dtype.is_integer and expr.dtype.lanes == 1):
+        return expr  # most are these, and the `match` is slow
     match expr:
         case ir.Conditional(condition, then, otherwise) if is_constant(condition):
             return then if is_constant(condition, 1) else otherwise
@@ -78,11 +80,12 @@ def _shifted(expr: Expr, ramp: Ramp, base: Expr, facts: Facts) -> Expr:
     return Ramp(simplified(base, facts), ramp.stride, ramp.lanes, span=expr.span)
 
 
-def _kept_operand(expr: Expr, facts: Facts) -> Expr | None:
+def _kept_operand(expr: Expr, form: Linear, facts: Facts) -> Expr | None:
     """The operand that the result equals, as in `x * 1`, or in `x % 4` and `min(x, 4)` for a small `x`."""
     if isinstance(expr, ir.Binary):
         a, b = facts.linear(expr.a), facts.linear(expr.b)
-        result = facts.apply(type(expr), a, b, expr.dtype)
+        is_exact = not (form.is_opaque or expr.dtype.wraps)
+        result = form if is_exact else facts.apply(type(expr), a, b, expr.dtype)
         return expr.a if result == a else expr.b if result == b else None
     return None
 

@@ -23,7 +23,7 @@ class Simplifier(FactMutator, ir.AccessMutator):
         self.effects = EffectTable()
 
     def visit_expr(self, node: Expr) -> Expr:
-        return simplified(super().visit_expr(node), self.facts)
+        return node if type(node) is ir.IntImm else simplified(super().visit_expr(node), self.facts)
 
     def visit_access(self, node: ir.Access) -> ir.Access:
         node = node.mutate_children(self)
