@@ -40,7 +40,7 @@ class Slot(NamedTuple):
 
 def aligned_bytes(size: int) -> Array:
     spare = np.empty(size + _ALIGNMENT, np.uint8)
-    start = -ctypes.addressof(ctypes.c_char.from_buffer(spare)) % _ALIGNMENT
+    start = -ctypes.addressof(ctypes.c_char.from_buffer(spare.data)) % _ALIGNMENT
     return spare[start : start + size]
 
 

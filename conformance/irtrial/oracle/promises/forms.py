@@ -149,7 +149,7 @@ class Forms:
         extents = {extent for buffer in function.buffer_params for extent in buffer.shape}
         self._variables = {var: Form.of(Atom(0, ZERO if var in extents else None)) for var in fixed}
         self._atoms: dict[Hashable, Form] = {}
-        self._results: dict[Hashable, Form] = {}
+        self._results: dict[tuple[type[ir.Binary], Form, Form], Form] = {}
 
     def define(self, var: ir.Var, value: ir.Expr) -> None:
         form = self.of(value)

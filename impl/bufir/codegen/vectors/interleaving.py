@@ -50,7 +50,9 @@ def copies_for(strip: Strip) -> int:
         return 1
     if max(lengths.values()) >= _LONG_CHAIN:
         return _COPIES_OF_A_CHAIN
-    is_stream = len(stmts) == 1 < variation.steps[1] and variation.steps.keys() == {1} and variation.gain <= _STREAM_COST
+    is_stream = (
+        len(stmts) == 1 < variation.steps[1] and variation.steps.keys() == {1} and variation.gain <= _STREAM_COST
+    )
     is_large = strip.planner.work[strip.planner.function.body] >= _STREAM_WORK
     return _COPIES_OF_A_STREAM if is_stream and is_large and strip.may_overlap else 1
 
