@@ -224,6 +224,10 @@ LOOPS = [
     "for j in range(1, 3):\n    C[j] = T.min(C[j], A[i + 70 * j])",
     "C[5] = C[5] & (A[i] | 85)",
     'C[0] += T.Cast("int32", T.Cast("int8", A[i])) * T.Cast("int32", T.Cast("int16", B[i] * 99))',
+    "x: T.let = A[i] + i * 200\nC[5] = T.max(C[5], x); B[i] = x",
+    "C[5] = T.max(C[5], A[i] + i * 200); B[i] = B[i] + 1",
+    "C[5] = T.min(C[5], A[i] - i * 200); Flags[0] = Flags[0] ^ (i == 60)",
+    "C[5] = C[5] ^ A[i]",
     "Flags[0] = Flags[0] or A[i] == 99; C[i] = A[i]",
     "Flags[1] = Flags[1] and A[i] != 99",
 ]

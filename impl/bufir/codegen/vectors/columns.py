@@ -95,7 +95,7 @@ def write_blocks(loop: For, start: str, stop: str, strips: StripWriter) -> str:
             def column(load: Load) -> str:
                 return f"{tiles[load]}[{exprs.code(rows.var).text} / {lanes}][{step.name}]"
 
-            strips.write_piece("", "0", str(count), lanes, f"#pragma GCC unroll {count // lanes}", column=column)
+            strips.write_piece("", [("0", str(count))], lanes, f"#pragma GCC unroll {count // lanes}", column)
     return rest
 
 

@@ -17,7 +17,8 @@ from bufir.codegen.vectors.values import Values
 from bufir.codegen.vectors.variation import Variation, has_vectors
 from bufir.ir import INT16, Expr, For, Load, Store
 
-_ASSOCIATIVE = (ir.Add, ir.Min, ir.Max, ir.BitAnd, ir.BitOr, ir.BitXor, ir.And, ir.Or)
+_IDEMPOTENT = (ir.Min, ir.Max, ir.BitAnd, ir.BitOr, ir.And, ir.Or)
+_ASSOCIATIVE = (ir.Add, ir.BitXor, *_IDEMPOTENT)
 _MAX_RESULTS = 32
 
 
@@ -34,6 +35,11 @@ class Reduction(NamedTuple):
     def kind(self) -> type[ir.Binary]:
         assert isinstance(self.store.value, ir.Binary)
         return type(self.store.value)
+
+    @property
+    def is_idempotent(self) -> bool:
+        """Whether a term may be taken twice."""
+        return self.kind in _IDEMPOTENT
 
     @property
     def is_dot_product(self) -> bool:

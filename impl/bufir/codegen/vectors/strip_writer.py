@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from functools import cached_property
 
@@ -51,16 +51,20 @@ class StripWriter:
                 done = loop.stop.value - (loop.stop.value - done) % (self.copies * lanes)
                 start = self.write_interleaved(start, integer(done, loop.var.dtype).text)
             for piece in pieces(done, loop.stop.value, lanes, self.strip.may_overlap):
-                if self.accumulators:  # a narrower piece would cost a reduction more than it saves
+                spans = [(piece.start, piece.stop)]
+                if self.strip.reductions and self.strip.may_overlap and loop.stop.value - piece.stop > 1:
+                    spans.append((loop.stop.value - piece.lanes, loop.stop.value))
+                texts = [(integer(a, loop.var.dtype).text, integer(b, loop.var.dtype).text) for a, b in spans]
+                self.write_piece("", texts, piece.lanes, "" if self.is_large else piece.pragma)
+                start = texts[-1][1]
+                if self.strip.reductions:  # a narrower piece would cost a reduction more than it saves
                     break
-                first, start = (integer(each, loop.var.dtype).text for each in (piece.start, piece.stop))
-                self.write_piece("", first, start, piece.lanes, "" if self.is_large else piece.pragma)
             return start
         if self.copies > 1:
             start = self.write_interleaved(start, self.first_left_over(loop, start, stop, self.copies * lanes))
         rest = self.first_left_over(loop, start, stop, lanes)
         unrolls = self.strip.planner.target.level == 3 and not self.is_large and (trips(loop) or 0) >= _LONG
-        self.write_piece(f"if (({start}) < {rest})", start, rest, lanes, "#pragma GCC unroll 4" * unrolls)
+        self.write_piece(f"if (({start}) < {rest})", [(start, rest)], lanes, "#pragma GCC unroll 4" * unrolls)
         return rest
 
     @cached_property
@@ -98,8 +102,7 @@ class StripWriter:
     def write_piece(
         self,
         heading: str,
-        start: str,
-        stop: str,
+        spans: Sequence[tuple[str, str]],
         lanes: int,
         pragma: str,
         column: Callable[[ir.Load], str] | None = None,
@@ -113,9 +116,10 @@ class StripWriter:
             self.accumulators = {store: Accumulator(each, self.values) for store, each in self.strip.reductions.items()}
             if pragma:
                 writer.line(pragma)
-            with writer.loop(loop.var.name, value_type(loop.var.dtype), start, stop, lanes) as counter:
-                self.exprs.variables[loop.var] = counter
-                self.write_body(loop.body)
+            for start, stop in spans:
+                with writer.loop(loop.var.name, value_type(loop.var.dtype), start, stop, lanes) as counter:
+                    self.exprs.variables[loop.var] = counter
+                    self.write_body(loop.body)
             for accumulator in self.accumulators.values():
                 self.finish(accumulator)
 

@@ -44,7 +44,10 @@ class Strip:
     @property
     def may_overlap(self) -> bool:
         """Whether the last strip may start early, so that it ends with the loop: a second run does the same again."""
-        shared = [each for each in accesses(self.loop.body) if each.buffer not in self.variation.private]
+        if not all(each.is_idempotent for each in self.reductions.values()):
+            return False
+        exempt = self.variation.private | {each.buffer for each in self.reductions}
+        shared = [each for each in accesses(self.loop.body) if each.buffer not in exempt]
         stores = [each.buffer for each in shared if isinstance(each, Store)]
         regions = self.planner.dependences.footprints.aliases.regions
         read = regions(each.buffer.data for each in shared if isinstance(each, Load))
