@@ -212,6 +212,17 @@ def test_known_failures(irtrial):
     assert "known.txt:2" in output
 
 
+def test_a_run_that_leaves_quickly_keeps_its_output_and_a_plug_ins_exit_hook():
+    Path("hook.py").write_text("import atexit\natexit.register(print, 'goodbye')\nkeep = lambda module: module\n")
+    write(entry("kept", 9, passes=["keep"]))
+    command = [sys.executable, "-m", "irtrial", "run", "cases.yaml", "--load-pass=hook.py:keep", "--json=out.json"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 1, done.stderr
+    assert "1 failed" in done.stdout
+    assert done.stdout.endswith("goodbye\n")
+    assert "kept" in Path("out.json").read_text()
+
+
 def test_the_progress_bar_is_for_terminals_only():
     command = [sys.executable, "-m", "irtrial", "run", "cases.yaml", "-k", "one"]
     assert subprocess.run(command, capture_output=True, check=True).stderr == b""

@@ -86,6 +86,25 @@ def test_integer_operators(target):
     check_on_edges(target, cases)
 
 
+def test_counters_and_lets_are_divided_by_floors(target):
+    values = ["i", "j", "j * 2 + 1", "j + i", "x", "y", "y + x * i", "j % -5", "i % 5", "j // -2", "i * i + j", "j - 3"]
+    stores = [f"R[i + 4, j, {at}] = ({text}) // 3 * 100 + ({text}) % 7" for at, text in enumerate(values)]
+    lets = ["x: T.let = j * 3", "y: T.let = i + 1"]
+    body = "for i in range(-4, 4):\n  for j in range(9):\n" + textwrap.indent("\n".join(lets + stores), "    ")
+    module = program(f'R: T.Buffer((8, 9, {len(values)}), "int32")', body)
+    bufir.build(module, target)(result := np.zeros((8, 9, len(values)), "int32"))
+    i, j = np.mgrid[-4:4, :9]
+    wanted = np.stack([eval(text, {"i": i, "j": j, "x": j * 3, "y": i + 1}) for text in values], -1)
+    assert_same(result, wanted // 3 * 100 + wanted % 7)
+
+
+@pytest.mark.parametrize("jump", ["break", "continue"])
+def test_a_jump_in_a_loop_of_one_iteration_stays_in_that_loop(target, jump):
+    body = f"for i in range(3):\n  for j in range(1):\n    if i == 1:\n      {jump}\n    R[i] = 5\n  R[i] = R[i] + 1"
+    bufir.build(program('R: T.Buffer((3,), "int32")', body), target)(result := np.zeros(3, "int32"))
+    assert result.tolist() == [6, 1, 6]
+
+
 def test_float_operators_and_math(target):
     texts = ["a + b", "a - b", "a * b + a", "a / b", "T.min(a, b)", "T.max(a, b)", "T.fma(a, b, a)", "T.ldexp(a, 3)"]
     for name, intrinsic in INTRINSICS.items():

@@ -43,6 +43,18 @@ cases:
     passes: [pack-operands]
     expect: {ir: unchanged}
 
+  - id: passes/pack-operands/short-ragged-row
+    description: Two steps would not pay for rounding seven columns up to eight.
+    clauses: [pass-pack-operands-holds-back]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((9, 2), "float32"), B: T.Buffer((7, 2), "float32"), C: T.Buffer((9, 7), "float32")):
+          T.func_attr({"tirx.noalias": True})
+          for i, j, k in T.grid(9, 7, 2):
+              C[i, j] = C[i, j] + A[i, k] * B[j, k]
+    passes: [pack-operands]
+    expect: {ir: unchanged}
+
   - id: passes/pack-operands/guarded-load
     description: A copy would read the rows that the guard keeps out of bounds.
     clauses: [pass-pack-operands-holds-back]

@@ -320,9 +320,10 @@ def test_generated_programs():
         cross_check(case, module)
 
 
-def test_the_fuzzer_would_see_a_wrong_batch(monkeypatch):
+@pytest.mark.parametrize("trips", [8, 50_000], ids=["first run one by one", "first run in batches"])
+def test_the_fuzzer_would_see_a_wrong_batch(monkeypatch, trips):
     monkeypatch.setattr(folds, "fold", lambda d, links, first, *rest: first)
-    text = text_of("for k in range(8):\n    C[0] = C[0] + 1.0", C=zeros("float32", 1))
+    text = text_of(f"for k in range({trips}):\n    C[0] = C[0] + 1.0", C=zeros("float32", 1))
     (case,) = loads(f"cases:\n- id: a\n  program: |\n{textwrap.indent(text, '    ')}")
     with pytest.raises(Stop) as caught:
         cross_check(case, case.parse())
