@@ -45,11 +45,11 @@ def case_of(program: Program) -> dict[str, Any]:
     return {"id": program.name, "program": program.text, "inputs": inputs, "expect": expect}
 
 
-def write_corpus(folder: Path, jobs: int) -> None:
+def write_corpus(folder: Path, jobs: int, only_aside: bool) -> None:
     """A file for each operator."""
     files = defaultdict(list)
     with multiprocessing.get_context("fork").Pool(jobs) as pool:
-        for case in pool.imap(case_of, programs("tiny")):
+        for case in pool.imap(case_of, (each for each in programs("tiny") if each.is_aside or not only_aside)):
             files[case["id"].partition("/")[0]].append(case)
     folder.mkdir(parents=True)
     for name, cases in files.items():
@@ -76,6 +76,7 @@ def main() -> None:
     parser.add_argument("corpus", nargs="?", type=Path, help="a folder of case files; one that is not there is written")
     parser.add_argument("-j", type=int, default=2)
     parser.add_argument("--rounds", type=int, default=3, help="each takes a little longer than TVM does")
+    parser.add_argument("--aside", action="store_true", help="print only the programs that are set aside from tuning")
     parser.add_argument("--kernel", metavar="ID", help="the case to time alone")
     args = parser.parse_args()
     ours, peer = ["-m", "irtrial", "run"], Path(__file__).with_name("peer.py")
@@ -83,7 +84,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         corpus = args.corpus or Path(scratch, "corpus")
         if not corpus.exists():
-            write_corpus(corpus, args.j)
+            write_corpus(corpus, args.j, args.aside)
         one = one_kernel(corpus, args.kernel, Path(scratch))
         commands = {
             "tvm": [peer, corpus, "-j", args.j],

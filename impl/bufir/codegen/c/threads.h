@@ -121,7 +121,8 @@ static int ir_parallel(ir_task *task, const void *shared, int64_t begin, int64_t
   }
   ir_pool.starting = 0;
   ir_pool.task = task, ir_pool.shared = shared, ir_pool.begin = (uint64_t)begin, ir_pool.count = count;
-  ir_pool.threads = (uint64_t)threads, ir_pool.chunks = 8;
+  /* In a short loop, moving a chunk's data to another core costs more than waiting for its owner. */
+  ir_pool.threads = (uint64_t)threads, ir_pool.chunks = work < 4.0 * threads * IR_MIN_WORK ? 1 : 8;
   ir_pool.status = 0;
   ir_pool.finished = 0;
   for (int share = 0; share < threads; share++) ir_pool.shares[share].taken = 0;
