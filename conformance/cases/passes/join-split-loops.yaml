@@ -19,6 +19,27 @@ cases:
             for j in T.vectorized(10):
                 A[j] = T.float32(1)
 
+  - id: passes/join-split-loops/remainders
+    description: Each tile starts on an even element, but not on a multiple of three.
+    clauses: [pass-join-split-loops]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((8,), "int32"), B: T.Buffer((8,), "int32")):
+          for o, i in T.grid(2, 4):
+              A[o * 4 + i] = i % 2
+          for o, i in T.grid(2, 4):
+              B[o * 4 + i] = i % 3
+    passes: [join-split-loops]
+    expect:
+      outputs: {A: [0, 1, 0, 1, 0, 1, 0, 1], B: [0, 1, 2, 0, 0, 1, 2, 0]}
+      ir: |
+        @T.prim_func
+        def main(A: T.Buffer((8,), "int32"), B: T.Buffer((8,), "int32")):
+            for j in range(8):
+                A[j] = j % 2
+            for o, i in T.grid(2, 4):
+                B[o * 4 + i] = i % 3
+
   - id: passes/join-split-loops/two-inner-loops
     description: An independent loop is first distributed over its inner loops.
     clauses: [pass-join-split-loops]

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from math import prod
 
 from bufir import ir
 from bufir.codegen.expressions import Expressions
@@ -18,13 +19,14 @@ from bufir.codegen.vectors.strips import Strip
 from bufir.codegen.vectors.values import Values
 from bufir.codegen.vectors.variation import Form, Variation, operands
 from bufir.ir import Expr
+from bufir.ir.walk import accesses
 
 _COPIES_OF_A_CHAIN = 6
 _COPIES_OF_A_STREAM = 8
 _STREAM_COST = 8
 """Operations, at most, in a loop that only waits for memory."""
-_STREAM_WORK = 10_000
-"""In a function, below which its arrays stay in the first cache."""
+_STREAM_ELEMENTS = 3000
+"""In an array that is read. A smaller one stays in the first cache, or even in registers."""
 _LONG_CHAIN = 12
 """Operations that each wait for the last."""
 
@@ -53,8 +55,13 @@ def copies_for(strip: Strip) -> int:
     is_stream = (
         len(stmts) == 1 < variation.steps[1] and variation.steps.keys() == {1} and variation.gain <= _STREAM_COST
     )
-    is_large = strip.planner.work[strip.planner.function.body] >= _STREAM_WORK
+    is_large = any(isinstance(each, ir.Load) and _is_large(each.buffer) for each in accesses(strip.loop.body))
     return _COPIES_OF_A_STREAM if is_stream and is_large and strip.may_overlap else 1
+
+
+def _is_large(buffer: ir.Buffer) -> bool:
+    extents = [each.value if isinstance(each, ir.IntImm) else _STREAM_ELEMENTS for each in buffer.shape]
+    return prod(extents) >= _STREAM_ELEMENTS
 
 
 class Interleaved(Values):

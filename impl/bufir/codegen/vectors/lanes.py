@@ -22,11 +22,10 @@ class Piece(NamedTuple):
     stop: int
     lanes: int
 
-    @property
-    def pragma(self) -> str:
+    def pragma(self, most: int = MAX_UNROLLED_STRIPS) -> str:
         """A short piece is written out, so that what it accumulates can stay in registers."""
         count = (self.stop - self.start) // self.lanes
-        return f"#pragma GCC unroll {count if count <= MAX_UNROLLED_STRIPS else 4}"
+        return f"#pragma GCC unroll {count if count <= most else 4}"
 
 
 def pieces(start: int, stop: int, lanes: int, may_overlap: bool = False) -> Iterator[Piece]:
@@ -74,7 +73,7 @@ class LaneWriter:
         done, writer, variation = 0, self.exprs.writer, self.variation
         lanes = max(self.target.vector_bytes // variation.widest, MIN_LANES) if variation.gain >= variation.loss else 0
         for piece in pieces(0, count, lanes):
-            writer.line(piece.pragma)
+            writer.line(piece.pragma())
             with writer.loop("first", "int", str(piece.start), str(piece.stop), piece.lanes) as first:
                 body(Values(self.exprs, variation, piece.lanes, Code(first.name)))
             done = piece.stop

@@ -12,7 +12,7 @@ from bufir.analysis.memory.nests import sole_store
 from bufir.codegen.expressions import Expressions
 from bufir.codegen.syntax import integer, value_type
 from bufir.codegen.vectors.interleaving import Interleaved, copies_for
-from bufir.codegen.vectors.lanes import pieces
+from bufir.codegen.vectors.lanes import MAX_UNROLLED_STRIPS, pieces
 from bufir.codegen.vectors.reductions import Accumulator
 from bufir.codegen.vectors.speculation import certain_accesses
 from bufir.codegen.vectors.strips import Strip, private_size
@@ -20,13 +20,15 @@ from bufir.codegen.vectors.values import Values
 from bufir.codegen.vectors.variation import Variation
 from bufir.codegen.vectors.zipping import write_zipped
 from bufir.ir.build import is_const
-from bufir.ir.walk import holds
+from bufir.ir.walk import accesses, holds
 
 _PAIRED_ORDER = (0, 1, 4, 5, 2, 3, 6, 7)
 """In which one instruction of AVX2 picks every other element. It takes a second to put them in order."""
 _LONG = 4096
 """Trips of a loop that threads share, whose parts are then still worth unrolling."""
 _MAX_TAPS = 8
+_REGISTERS = 16
+"""That a local buffer may take."""
 _MAX_UNROLLED_COST = 16
 """Operations in a strip whose loop is still unrolled."""
 
@@ -47,6 +49,8 @@ class StripWriter:
         loop, lanes = self.loop, self.strip.lanes
         if is_whole and isinstance(loop.start, ir.IntImm) and isinstance(loop.stop, ir.IntImm):
             done = loop.start.value
+            is_local = any(each.buffer.scope == "local" for each in accesses(loop.body))
+            most = _REGISTERS if is_local else MAX_UNROLLED_STRIPS
             if self.copies > 1:
                 done = loop.stop.value - (loop.stop.value - done) % (self.copies * lanes)
                 start = self.write_interleaved(start, integer(done, loop.var.dtype).text)
@@ -55,7 +59,7 @@ class StripWriter:
                 if self.strip.reductions and self.strip.may_overlap and loop.stop.value - piece.stop > 1:
                     spans.append((loop.stop.value - piece.lanes, loop.stop.value))
                 texts = [(integer(a, loop.var.dtype).text, integer(b, loop.var.dtype).text) for a, b in spans]
-                self.write_piece("", texts, piece.lanes, "" if self.is_large else piece.pragma)
+                self.write_piece("", texts, piece.lanes, "" if self.is_large else piece.pragma(most))
                 start = texts[-1][1]
                 if self.strip.reductions:  # a narrower piece would cost a reduction more than it saves
                     break

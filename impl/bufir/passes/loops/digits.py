@@ -12,7 +12,7 @@ from bufir.ir.walk import variables
 def with_joined_digits(body: Seq, outer: Var, width: int, inner: Var, whole: Var, counters: set[Var]) -> Seq | None:
     """`body` with `whole` for `outer * width + inner`, if it uses the two so and in no other way."""
     new = _DigitJoiner(outer, width, inner, whole, counters).visit_seq(body)
-    return None if new is body or variables(new) & {outer, inner} else new
+    return None if new is body or variables(new) & {outer, inner} or outer not in variables(body) else new
 
 
 class _DigitJoiner(ir.Mutator):
@@ -29,6 +29,8 @@ class _DigitJoiner(ir.Mutator):
                 return self.whole
             case ir.Add(ir.Add(rest, ir.Mul(outer, IntImm(width))), inner) if (outer, width, inner) == self.parts:
                 return ir.Add(self.visit_expr(rest), self.whole)
+            case ir.FloorMod(inner, IntImm(period)) if inner is self.parts[2] and period and not self.parts[1] % period:
+                return ir.FloorMod(self.whole, node.b)  # as `simplify` leaves a remainder of the whole
         return self.regrouped(node) or super().visit_binary(node)
 
     def regrouped(self, node: Expr) -> Expr | None:
