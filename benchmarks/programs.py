@@ -74,6 +74,9 @@ TUNED: Operators = {
     "conv2d-nhwc": lambda x: nn.conv2d_nhwc(x(1, IMAGE, IMAGE, CHANNELS), x(3, 3, CHANNELS, CHANNELS), 1, 1, 1),
     "conv2d-pointwise": lambda x: nn.conv2d_nchw(x(1, CHANNELS, IMAGE, IMAGE), x(CHANNELS, CHANNELS, 1, 1), 1, 0, 1),
     "conv2d-strided": lambda x: nn.conv2d_nchw(x(1, 3, IMAGE, IMAGE), x(CHANNELS, 3, 5, 5), 2, 2, 1),
+    "conv3d": lambda x: nn.conv3d_ncdhw(
+        x(1, 2, (3, 6, 16), (3, 8, 28), (3, 8, 28)), x(CHANNELS, 2, 2, 2, 2), 1, 0, 1, 1
+    ),
     "dense-bias": lambda x: nn.relu(nn.dense(x(SIDE, DEPTH), x(DEPTH, DEPTH), x(DEPTH))),
     "dense-float64": lambda x: nn.dense(x(SIDE, DEPTH, dtype="float64"), x(SIDE, DEPTH, dtype="float64")),
     "dense-int8": lambda x: nn.dense(x(SIDE, DEPTH, dtype="int8"), x(SIDE, DEPTH, dtype="int8"), None, "int32"),
@@ -138,9 +141,6 @@ ASIDE: Operators = {
     ),
     "conv2d-transposed": lambda x: nn.conv2d_transpose_nchw(
         x(1, (1, 4, 16), (3, 7, 28), (3, 7, 28)), x((1, 4, 16), (2, 4, 16), 3, 3), (2, 2), 1, "float32", (0, 0)
-    ),
-    "conv3d": lambda x: nn.conv3d_ncdhw(
-        x(1, 2, (3, 6, 16), (3, 8, 28), (3, 8, 28)), x(CHANNELS, 2, 2, 2, 2), 1, 0, 1, 1
     ),
     "cos": lambda x: topi.cos(x(ROWS, COLUMNS)),
     "dequantize": lambda x: topi.cast(x(ROWS, COLUMNS, dtype="uint8"), "float32") * x(ROWS, 1),

@@ -161,7 +161,10 @@ class _Tiling:
         def copy(access: ir.Access) -> int:
             return _CONTIGUOUS_COPY if stride(access, self.row.var) == 1 else _STRIDED_COPY
 
-        step = _NARROW_PANEL.get(self.width * self.size, 1) + sum(map(copy, self.moving)) / _points(self.sharing)
+        # A vector that was stored in parts is slow to load.
+        is_in_parts = self.count < self.width and self.width * self.size in _NARROW_PANEL
+        copies = _STRIDED_COPY * len(self.moving) if is_in_parts else sum(map(copy, self.moving))
+        step = _NARROW_PANEL.get(self.width * self.size, 1) + copies / _points(self.sharing)
         return step * self.padded(self.count) / self.count + copy(self.found.update) / _points(self.found.steps)
 
     def tiled(self) -> Stmt:
