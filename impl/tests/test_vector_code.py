@@ -253,6 +253,17 @@ def test_strides_conditions_locals_and_reductions(compiler, machine):
     assert check(cases(CARRIED), target) == 0
 
 
+@pytest.mark.parametrize("compiler", COMPILERS)
+@pytest.mark.parametrize("machine", ["plain", "native", "wide"])
+def test_a_copy_of_any_true_byte_is_one(compiler, machine):
+    indices = ["i", "2 * i", "70 - i", "i // 2", "T.min(i, 9)", "i * i % 90", "9 * i % 140", "3"]
+    bodies = [*[f"R[i] = V[{index}]" for index in indices], "R[2 * i] = V[T.min(i, 9)]; R[2 * i + 1] = V[i]"]
+    params, view = 'A: T.Buffer((140,), "uint8"), R: T.Buffer((140,), "bool")', 'V = T.view(A, 0, (140,), "bool")'
+    arrays = [np.random.default_rng(0).choice(np.array([0, 1, 4, 128, 255], "uint8"), 140), np.zeros(140, bool)]
+    cases = [(program(params, f"{view}\nfor i in T.vectorized(70):\n    {body}"), arrays) for body in bodies]
+    assert check(cases, target_for(machine, compiler)) >= 5
+
+
 def row_reductions():
     updates = [
         "S[i] = S[i] + A[i, k]",

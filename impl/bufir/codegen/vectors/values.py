@@ -153,8 +153,6 @@ class Values:
         return self.ops.shuffle(halves[0], halves[1], [*range(half), *range(lanes + half, 2 * lanes)])
 
     def stored(self, value: Expr) -> Vector:
-        if self.variation.form(value) is Form.BY_LANE:
-            return self.gathered(value)
         return self.ops.to_memory(self.vector(value), value.dtype.scalar)
 
     def store(self, node: ir.Store) -> None:
