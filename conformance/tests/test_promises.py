@@ -1,6 +1,7 @@
 """Promises: what is reported, that the cheap look and the screen hide nothing, and that the cases catch faults."""
 
 import random
+import textwrap
 from collections import defaultdict
 from itertools import product
 
@@ -10,6 +11,7 @@ import pytest
 import bufir
 from bufir import codes
 from bufir.errors import IRError
+from bufir.passes import PASSES
 from irtrial import oracle, shipped
 from irtrial.cases import CaseError, bind, dumps, load, loads
 from irtrial.fuzz.generator import generated
@@ -283,6 +285,50 @@ def main(A: T.Buffer((16,), "int32"), At: T.Buffer((4,), "int32")):
             A[i * 2 + T.max(At[i], 0)] = i
 """
     assert stop_of(bufir.parse(text), [np.zeros(16, np.int32), np.zeros(4, np.int32)]) == codes.DATA_RACE
+
+
+REDUCTION = """
+with T.sblock("outer"):
+    T.reads(B[0:1])
+    T.writes(A[0:2])
+    for k in range(2):
+        with T.sblock("inner"):
+            v = T.axis.reduce(2, k)
+            T.reads(B[0:1])
+            T.writes(A[0:2])
+            with T.init():
+{}
+            A[0] = A[1]
+    A[1] = A[1] + 1
+"""
+IDLE_INITS = [
+    "A[0] = A[0]",
+    "A[0] = 1",
+    "if T.bool(False):\n    A[0] = 1",
+    "for z in T.unroll(0):\n    A[0] = 1",
+    "x: T.let = 1",
+    "T.assume(B[0] >= 0)",
+]
+FRAGILE = [
+    *[REDUCTION.format(textwrap.indent(init, " " * 16)) for init in IDLE_INITS],
+    "for i in T.parallel(2):\n    while B[0] > 0:\n        B[0] = A[0]\n    A[i] = 0",
+    """
+for i in range(1):
+    with T.sblock("b"):
+        T.reads(B[0:1], A[1:2])
+        T.writes(B[0:1])
+        while B[0] > 0:
+            B[0] = A[0]
+""",
+]
+
+
+@pytest.mark.parametrize("body", FRAGILE)
+def test_no_pass_breaks_a_promise_that_rests_on_idle_code(body):
+    heading = '@T.prim_func(s_tir=True)\ndef main(A: T.Buffer((2,), "int32"), B: T.Buffer((1,), "int32")):\n'
+    module = bufir.parse(heading + textwrap.indent('T.func_attr({"tirx.noalias": True})\n' + body, "    "))
+    for name in PASSES.names():
+        assert stop_of(PASSES[name](module), [np.zeros(2, np.int32), np.zeros(1, np.int32)]) is None, name
 
 
 def test_a_large_scatter_is_checked_in_batches(monkeypatch):

@@ -105,6 +105,15 @@ def test_a_jump_in_a_loop_of_one_iteration_stays_in_that_loop(target, jump):
     assert result.tolist() == [6, 1, 6]
 
 
+def test_two_recurrences_in_one_nest_keep_their_order(target):
+    body = "for i, j in T.grid(4, 4):\n  B[j + 1, i + 1] = B[j, i]\n  A[i + 1, j + 1, 1] = A[i, j + 1, 1]"
+    module = program('A: T.Buffer((5, 5, 2), "uint16"), B: T.Buffer((5, 5), "uint16")', body)
+    values = np.arange(25, dtype="uint16").reshape(5, 5)
+    wanted = [[values[row - min(row, column), column - min(row, column)] for column in range(5)] for row in range(5)]
+    bufir.build(module, bufir.Target("c -O3", target.compiler))(np.zeros((5, 5, 2), "uint16"), values)
+    assert values.tolist() == wanted
+
+
 def test_float_operators_and_math(target):
     texts = ["a + b", "a - b", "a * b + a", "a / b", "T.min(a, b)", "T.max(a, b)", "T.fma(a, b, a)", "T.ldexp(a, 3)"]
     for name, intrinsic in INTRINSICS.items():

@@ -1,7 +1,9 @@
 """Keeping true what a program promised, or withdrawing what a pass can no longer vouch for [pass-promises]."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
+from functools import wraps
 
 from bufir import ir
 from bufir.ir import Block, Buffer, For, Function, LoopKind, Region, Stmt, Var
@@ -25,6 +27,34 @@ def with_accumulators_read(block: Block) -> Block:
     written = dict.fromkeys([region.buffer for region in block.writes])
     others = [region for region in block.reads if region.buffer not in written]
     return replace(block, reads=(*others, *map(whole_region, written)) if written else (), states_both=False)
+
+
+def may_drop_inits(rewrite: Callable[[Function], Function]) -> Callable[[Function], Function]:
+    """For a pass that removes statements, and so perhaps all those of an init."""
+
+    @wraps(rewrite)
+    def run(function: Function) -> Function:
+        new = rewrite(function)
+        before = None if new is function else _inits_within(function)
+        return _AccumulatorDeclarer(before - _inits_within(new)).visit_function(new) if before else new
+
+    return run
+
+
+def _inits_within(function: Function) -> Counter[tuple[str, str]]:
+    """By the names of a block, and of itself or one in it that has an init."""
+    pairs = [(outer, inner) for outer in blocks(function.body) for inner in blocks(outer)]
+    return Counter([(outer.name, inner.name) for outer, inner in pairs if inner.init.stmts])
+
+
+class _AccumulatorDeclarer(ir.Mutator):
+    def __init__(self, lost: Counter[tuple[str, str]]) -> None:
+        super().__init__()
+        self.names = {outer for outer, _ in lost}
+
+    def visit_block(self, node: Block) -> Stmt:
+        block = super().visit_block(node)
+        return with_accumulators_read(block) if node.name in self.names and isinstance(block, Block) else block
 
 
 def confined_allocs(function: Function) -> dict[Var, set[Var]]:

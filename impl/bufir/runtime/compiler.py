@@ -122,6 +122,7 @@ def _flags(target: Target, version: str) -> tuple[str, ...]:
         defaults += ["-fbracket-depth=8192", "-Wno-pass-failed"]
     else:
         required += ["-fno-tree-loop-vectorize"]
+        required += ["-fno-tree-loop-distribution"]  # with it, gcc 12 breaks a dependence along a diagonal
     if not is_clang and target.level == 3:
         defaults += ["-fno-loop-interchange", "-fno-loop-unroll-and-jam"]  # they undo the order that we chose
         defaults += ["-fno-tree-ter"]  # it puts interleaved chains of operations back one after another

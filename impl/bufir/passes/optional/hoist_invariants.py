@@ -15,13 +15,18 @@ from bufir.analysis.memory.effects import EffectTable
 from bufir.analysis.size import LevelledMutator, depth, size
 from bufir.ir import Bind, Buffer, Expr, For, Function, Load, Module, Seq, Stmt, Var, While, updated
 from bufir.ir.walk import statements
+from bufir.passes.promises import PROMISING, declares_reads, may_drop_inits, whole_region
 
 
 def hoist_invariants(module: Module) -> Module:
     stmts = [stmt for function in module.functions for stmt in statements(function.body)]
     called = {stmt.callee for stmt in stmts if isinstance(stmt, ir.Invoke)}
-    functions = [_Hoister(each, each.name in called).visit_function(each) for each in module.functions]
-    return updated(module, functions=tuple(functions))
+
+    @may_drop_inits
+    def rewrite(function: Function) -> Function:
+        return _Hoister(function, function.name in called).visit_function(function)
+
+    return updated(module, functions=tuple(map(rewrite, module.functions)))
 
 
 class _Hoister(FactMutator, LevelledMutator):
@@ -32,17 +37,31 @@ class _Hoister(FactMutator, LevelledMutator):
         self.aliases = Aliases(function)
         self.effects = EffectTable()
         self.readable = set(() if is_called else function.buffer_params)
+        self.contested: set[Var] = set()
+        """What other iterations of the promising loops round here may write."""
 
     def visit_expr(self, node: Expr) -> Expr:
         return node
 
     def visit_for(self, node: For) -> Stmt:
-        loop = super().visit_for(node)
+        outer = self.contested
+        if node.kind in PROMISING:
+            self.contested = outer.union(self.aliases.roots(self.effects[node].writes))
+        loop, self.contested = super().visit_for(node), outer
         assert isinstance(loop, For)
         runs = self.facts.is_nonnegative(self.facts.linear(node.stop) - self.facts.linear(node.start) - 1)
         extractor = _Extractor(self, node, is_certain=runs)
         extractor.define_var(loop.var)
         return extractor.ahead_of(updated(loop, body=extractor.visit_seq(loop.body)))
+
+    def visit_block(self, node: ir.Block) -> Stmt:
+        """A load that never ran need not have been declared."""
+        outer = self.readable
+        if declares_reads(node):
+            self.readable = {each.buffer for each in node.reads if ir.structural_equal(each, whole_region(each.buffer))}
+            self.readable &= outer
+        block, self.readable = super().visit_block(node), outer
+        return block
 
     def visit_while(self, node: While) -> Stmt:
         loop = super().visit_while(node)
@@ -54,7 +73,8 @@ class _Hoister(FactMutator, LevelledMutator):
 
     def can_load(self, load: Load) -> bool:
         """Only a parameter that comes from outside the module is sure to be initialised, and as large as it says."""
-        return load.buffer in self.readable and self.facts.in_bounds(load)
+        may_race = any(self.aliases.may_alias(load.buffer.data, root) for root in self.contested)
+        return load.buffer in self.readable and self.facts.in_bounds(load) and not may_race
 
 
 def _is_worth_a_let(expr: Expr) -> bool:
