@@ -39,7 +39,7 @@ def copies_for(strip: Strip) -> int:
     def length(node: Expr) -> int:
         if variation.form(node) is not Form.WHOLE or isinstance(node, (ir.Load, ir.Var)):
             return lengths.get(node, 0)
-        return 1 + max(map(length, operands(node)))
+        return 1 + max([length(each) for each in operands(node)])  # Python 3.12 recurses less deeply in `map`
 
     for stmt in stmts:
         if isinstance(stmt, ir.Bind) and variation.stride(stmt.var) is None:
