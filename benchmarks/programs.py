@@ -70,6 +70,9 @@ TUNED: Operators = {
     "concatenate": lambda x: topi.concatenate([x(ROWS, COLUMNS), x(ROWS, SIDE)], axis=1),
     "conv1d": lambda x: nn.conv1d_ncw(x(1, CHANNELS, COLUMNS), x(CHANNELS, CHANNELS, 5), 1, 2, 1),
     "conv2d-dilated": lambda x: nn.conv2d_nchw(x(1, CHANNELS, IMAGE, IMAGE), x(16, CHANNELS, 3, 3), 1, 2, 2),
+    "conv2d-grouped": lambda x: nn.group_conv2d_nchw(
+        x(1, CHANNELS, IMAGE, IMAGE), x(CHANNELS, (1, 4, 16), 3, 3), 1, 1, 1, 2
+    ),
     "conv2d-nchw": lambda x: nn.conv2d_nchw(x(1, CHANNELS, IMAGE, IMAGE), x(CHANNELS, CHANNELS, 3, 3), 1, 1, 1),
     "conv2d-nhwc": lambda x: nn.conv2d_nhwc(x(1, IMAGE, IMAGE, CHANNELS), x(3, 3, CHANNELS, CHANNELS), 1, 1, 1),
     "conv2d-pointwise": lambda x: nn.conv2d_nchw(x(1, CHANNELS, IMAGE, IMAGE), x(CHANNELS, CHANNELS, 1, 1), 1, 0, 1),
@@ -136,9 +139,6 @@ ASIDE: Operators = {
     "broadcast": lambda x: (lambda a: topi.broadcast_to(a, (a.shape[1], a.shape[1])))(x(1, COLUMNS)),
     "ceil": lambda x: topi.ceil(x(ROWS, COLUMNS)),
     "conv1d-nwc": lambda x: nn.conv1d_nwc(x(1, COLUMNS, CHANNELS), x(3, CHANNELS, CHANNELS), 1, 1, 1),
-    "conv2d-grouped": lambda x: nn.group_conv2d_nchw(
-        x(1, CHANNELS, IMAGE, IMAGE), x(CHANNELS, (1, 4, 16), 3, 3), 1, 1, 1, 2
-    ),
     "conv2d-transposed": lambda x: nn.conv2d_transpose_nchw(
         x(1, (1, 4, 16), (3, 7, 28), (3, 7, 28)), x((1, 4, 16), (2, 4, 16), 3, 3), (2, 2), 1, "float32", (0, 0)
     ),

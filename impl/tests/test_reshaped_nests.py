@@ -186,6 +186,16 @@ def test_a_pass_rewrites_some_nests_and_keeps_every_result(kind, name):
     assert 4 <= sum(rewritten) <= 20
 
 
+def ragged_rows(choose, dtype):
+    count, place = choose(range(4, 17)), choose(["i, j", "i, j", "j, i", "i, 2 * j", "i, j // 2"])
+    update = f"C[{place}] = C[{place}] + A[k, j] * B[i, k] - j"
+    return loop("ik", [3, 30], f"for j in T.vectorized({count}):\n    {update}")
+
+
+def test_ragged_rows_are_held_in_overlapping_halves():
+    assert 4 <= sum("_half" in source for _, source in check(ragged_rows, range(30))) <= 20
+
+
 def test_fused_loops_of_unknown_extent():
     changes = [changed for changed, _ in check(fused_sizes, range(16))]
     assert sum({"split-fused-loops", "join-split-loops"} <= each for each in changes) >= 2

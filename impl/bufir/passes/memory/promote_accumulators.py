@@ -17,14 +17,16 @@ from bufir.analysis.memory.nests import (
     nested,
     perfect_nest,
 )
-from bufir.ir import Expr, For, Function, IntImm, Seq, Stmt, Store, instantiate, structural_equal
-from bufir.ir.build import all_of, is_const, new_buffer
+from bufir.ir import Expr, For, Function, IntImm, LoopKind, Seq, Stmt, Store, instantiate, structural_equal
+from bufir.ir.build import add, all_of, const, is_const, mul, new_buffer
 from bufir.ir.layout import fits_layout
 from bufir.ir.substitute import Replacer
 from bufir.ir.walk import variables
+from bufir.passes.loops.tiling import new_loop
 from bufir.passes.manager import function_pass
 
 MAX_BYTES = 1024
+_FEWEST_LANES = 4
 
 
 @function_pass
@@ -67,6 +69,9 @@ class _Promoter(NestMutator):
         ):
             return None
 
+        if nest[-1] in strips and _is_ragged(nest[-1]) and update.value.dtype.lanes == 1:
+            halves, update = _in_overlapping_halves(nest[-1])
+            nest, strips = [*nest[:-1], *halves], [*strips[:-1], *halves]
         shape, slot = tuple(each.stop for each in strips), tuple(each.var for each in strips)
         held = new_buffer(f"{update.buffer.name}_held", update.value.dtype, shape, "local")
         encoding, total = self.encoding, self.encoding.load(held, slot)
@@ -96,12 +101,29 @@ class _Promoter(NestMutator):
         return any(is_same_element(each, update) for each in certain_loads(update.value))
 
 
+def _is_ragged(row: For) -> bool:
+    """Whether a short row would take more than two registers, as vectors of falling widths and then scalars."""
+    vectors, scalars = divmod(trips(row) or 0, _FEWEST_LANES)
+    return row.kind is LoopKind.VECTORIZED and 0 < vectors < 4 and vectors.bit_count() + scalars > 2
+
+
+def _in_overlapping_halves(row: For) -> tuple[list[For], Store]:
+    """An element in both halves is held twice, and both copies take the same steps."""
+    count, dtype = trips(row) or 0, row.var.dtype
+    width = 1 << count.bit_length() - 1
+    half = new_loop(f"{row.var.name}_half", 2, dtype, LoopKind.UNROLLED)
+    lanes = new_loop(row.var.name, width, dtype, LoopKind.VECTORIZED)
+    (moved,) = instantiate(row.body, {row.var: add(mul(half.var, const(count - width, dtype)), lanes.var)}).stmts
+    assert isinstance(moved, Store)
+    return [half, lanes], moved
+
+
 def _after_init(first: Stmt, loop: Stmt) -> For | None:
     """Each iteration of `loop` updates the element that `first` sets, so if it is independent no other touches that."""
     if not (isinstance(first, For) and isinstance(loop, For) and first.var.dtype is loop.var.dtype):
         return None
     _, *steps = nest = perfect_nest(loop)
-    if not steps or not all(each.kind is ir.LoopKind.UNROLLED and trips(each) for each in steps):
+    if not steps or not all(each.kind is LoopKind.UNROLLED and trips(each) for each in steps):
         return None
     match first.body.stmts, nest[-1].body.stmts:
         case [Store(value=IntImm() | ir.FloatImm(), predicate=None)], [Store(predicate=None) as update]:
