@@ -311,6 +311,8 @@ IDLE_INITS = [
 ]
 FRAGILE = [
     *[REDUCTION.format(textwrap.indent(init, " " * 16)) for init in IDLE_INITS],
+    REDUCTION.format(" " * 16 + "x: T.let = A[1]").replace("A[0] = A[1]", "for z in range(0): A[z] = 0"),
+    REDUCTION.format(" " * 16 + "A[0] = 1").replace("with T.init():", "if v < 0:"),
     "for i in T.parallel(2):\n    while B[0] > 0:\n        B[0] = A[0]\n    A[i] = 0",
     """
 for i in range(1):

@@ -1,7 +1,7 @@
 """Keeping true what a program promised, or withdrawing what a pass can no longer vouch for [pass-promises]."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import wraps
 
@@ -29,28 +29,38 @@ def with_accumulators_read(block: Block) -> Block:
     return replace(block, reads=(*others, *map(whole_region, written)) if written else (), states_both=False)
 
 
-def may_drop_inits(rewrite: Callable[[Function], Function]) -> Callable[[Function], Function]:
-    """For a pass that removes statements, and so perhaps all those of an init."""
+def may_drop_stores(rewrite: Callable[[Function], Function]) -> Callable[[Function], Function]:
+    """For a pass that removes statements. A store or an init may be what lets a block read a buffer undeclared."""
 
     @wraps(rewrite)
     def run(function: Function) -> Function:
         new = rewrite(function)
-        before = None if new is function else _inits_within(function)
-        return _AccumulatorDeclarer(before - _inits_within(new)).visit_function(new) if before else new
+        before = None if new is function else _excuses(filter(_may_read_undeclared, blocks(function.body)))
+        lost = before and before - _excuses(blocks(new.body))
+        return _AccumulatorDeclarer({name for name, _ in lost}).visit_function(new) if lost else new
 
     return run
 
 
-def _inits_within(function: Function) -> Counter[tuple[str, str]]:
-    """By the names of a block, and of itself or one in it that has an init."""
-    pairs = [(outer, inner) for outer in blocks(function.body) for inner in blocks(outer)]
-    return Counter([(outer.name, inner.name) for outer, inner in pairs if inner.init.stmts])
+def _may_read_undeclared(block: Block) -> bool:
+    unlisted = {each.buffer for each in block.writes}.difference([each.buffer for each in block.reads])
+    loaded = {each.buffer for each in accesses(block) if isinstance(each, ir.Load)}
+    return any(each.init.stmts for each in blocks(block)) or not unlisted.isdisjoint(loaded)
+
+
+def _excuses(outer: Iterable[Block]) -> Counter[tuple[str, str | None]]:
+    """The name of each block, with that of the buffer of each store in it, and with `None` for each init."""
+    found: Counter[tuple[str, str | None]] = Counter()
+    for block in outer:
+        found.update([(block.name, each.buffer.name) for each in statements(block) if isinstance(each, ir.Store)])
+        found.update([(block.name, None) for each in blocks(block) if each.init.stmts])
+    return found
 
 
 class _AccumulatorDeclarer(ir.Mutator):
-    def __init__(self, lost: Counter[tuple[str, str]]) -> None:
+    def __init__(self, names: set[str]) -> None:
         super().__init__()
-        self.names = {outer for outer, _ in lost}
+        self.names = names
 
     def visit_block(self, node: Block) -> Stmt:
         block = super().visit_block(node)

@@ -9,7 +9,7 @@ from bufir.ir import Expr, Function, Module, Stmt
 from bufir.ir.fields import is_extension_class
 from bufir.ir.walk import extension_nodes, holds
 from bufir.passes.manager import function_pass
-from bufir.passes.promises import may_drop_inits
+from bufir.passes.promises import may_drop_stores
 from bufir.recursion import deep_recursion
 
 _Node = TypeVar("_Node", Expr, Stmt)
@@ -30,7 +30,7 @@ def lower_extensions(module: Module) -> Module:
     return ir.updated(module, functions=tuple(map(_lower_function, module.functions)))
 
 
-@may_drop_inits
+@may_drop_stores
 def _lower_function(function: Function) -> Function:
     for lower in seams.LOWERING.all_for_class(Function):
         function = cast(Function, lower(function, function.encoding))

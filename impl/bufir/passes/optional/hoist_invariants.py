@@ -15,14 +15,14 @@ from bufir.analysis.memory.effects import EffectTable
 from bufir.analysis.size import LevelledMutator, depth, size
 from bufir.ir import Bind, Buffer, Expr, For, Function, Load, Module, Seq, Stmt, Var, While, updated
 from bufir.ir.walk import statements
-from bufir.passes.promises import PROMISING, declares_reads, may_drop_inits, whole_region
+from bufir.passes.promises import PROMISING, declares_reads, may_drop_stores, whole_region
 
 
 def hoist_invariants(module: Module) -> Module:
     stmts = [stmt for function in module.functions for stmt in statements(function.body)]
     called = {stmt.callee for stmt in stmts if isinstance(stmt, ir.Invoke)}
 
-    @may_drop_inits
+    @may_drop_stores
     def rewrite(function: Function) -> Function:
         return _Hoister(function, function.name in called).visit_function(function)
 

@@ -13,13 +13,13 @@ from bufir.analysis.memory.window import Window
 from bufir.ir import Buffer, For, Function, Seq, Stmt, Store, Var
 from bufir.ir.walk import statements
 from bufir.passes.manager import function_pass
-from bufir.passes.promises import may_drop_inits
+from bufir.passes.promises import may_drop_stores
 
 _ALL_BYTES = 1 << 256
 
 
 @function_pass
-@may_drop_inits
+@may_drop_stores
 def remove_dead_stores(function: Function) -> Function:
     footprints = Footprints(function)
     finder = _DeadStores(footprints)

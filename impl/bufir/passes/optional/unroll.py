@@ -10,14 +10,14 @@ from bufir.ir import For, Function, Stmt, instantiate
 from bufir.ir.build import add, const
 from bufir.ir.walk import statements
 from bufir.passes.manager import function_pass
-from bufir.passes.promises import may_drop_inits
+from bufir.passes.promises import may_drop_stores
 
 MAX_UNROLLED_SIZE = 8192
 """Nodes that one nest of loops may become."""
 
 
 @function_pass
-@may_drop_inits
+@may_drop_stores
 def unroll(function: Function) -> Function:
     if any(isinstance(stmt, For) and stmt.kind is ir.LoopKind.UNROLLED for stmt in statements(function.body)):
         return _Unroller().visit_function(function)

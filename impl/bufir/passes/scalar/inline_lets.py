@@ -14,14 +14,14 @@ from bufir.ir.layout import fits_layout
 from bufir.ir.node_effects import handles_passed
 from bufir.ir.walk import subexpressions
 from bufir.passes.manager import function_pass
-from bufir.passes.promises import declares_reads, may_drop_inits
+from bufir.passes.promises import declares_reads, may_drop_stores
 
 MAX_INLINED_SIZE = 64
 """Nodes in a value, with earlier lets already in it. A chain of lets could otherwise double at each link."""
 
 
 @function_pass
-@may_drop_inits
+@may_drop_stores
 def inline_lets(function: Function) -> Function:
     return _Inliner(function).visit_function(function)
 

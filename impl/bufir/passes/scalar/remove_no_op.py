@@ -5,11 +5,11 @@ from bufir.analysis.integers.fact_mutator import FactMutator
 from bufir.analysis.integers.facts import Facts
 from bufir.ir import EMPTY, Buffer, Expr, Function, Seq, Stmt, Store, Var, structural_equal, updated
 from bufir.passes.manager import function_pass
-from bufir.passes.promises import may_drop_inits
+from bufir.passes.promises import may_drop_stores
 
 
 @function_pass
-@may_drop_inits
+@may_drop_stores
 def remove_no_op(function: Function) -> Function:
     return updated(function, body=_Sweeper().visit_seq(_Pruner().visit_function(function).body))
 

@@ -6,12 +6,12 @@ from bufir.analysis.integers.facts import Facts
 from bufir.analysis.memory.effects import EffectTable
 from bufir.ir import EMPTY, Expr, Function, Stmt, updated
 from bufir.passes.manager import function_pass
-from bufir.passes.promises import may_drop_inits
+from bufir.passes.promises import may_drop_stores
 from bufir.passes.scalar.identities import is_constant, simplified
 
 
 @function_pass
-@may_drop_inits
+@may_drop_stores
 def simplify(function: Function) -> Function:
     facts = Facts()
     facts.enter_function(function)
