@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from math import prod
 
 from bufir import ir
+from bufir.analysis.memory.nests import loads
 from bufir.codegen.expressions import Expressions
 from bufir.codegen.scope import Variable
 from bufir.codegen.syntax import Code
@@ -19,7 +20,6 @@ from bufir.codegen.vectors.strips import Strip
 from bufir.codegen.vectors.values import Values
 from bufir.codegen.vectors.variation import Form, Variation, operands
 from bufir.ir import Expr
-from bufir.ir.walk import accesses
 
 _COPIES_OF_A_CHAIN = 6
 _COPIES_OF_A_STREAM = 8
@@ -55,8 +55,8 @@ def copies_for(strip: Strip) -> int:
     is_stream = (
         len(stmts) == 1 < variation.steps[1] and variation.steps.keys() == {1} and variation.gain <= _STREAM_COST
     )
-    is_large = any(isinstance(each, ir.Load) and _is_large(each.buffer) for each in accesses(strip.loop.body))
-    return _COPIES_OF_A_STREAM if is_stream and is_large and strip.may_overlap else 1
+    is_large = is_stream and any(_is_large(each.buffer) for each in loads(strip.loop.body))
+    return _COPIES_OF_A_STREAM if is_large and strip.may_overlap else 1
 
 
 def _is_large(buffer: ir.Buffer) -> bool:

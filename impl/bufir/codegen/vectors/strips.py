@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from bufir import ir
@@ -41,7 +42,7 @@ class Strip:
         """The most that fit a register."""
         return max(self.planner.target.vector_bytes // self.variation.widest, MIN_LANES)
 
-    @property
+    @cached_property
     def may_overlap(self) -> bool:
         """Whether the last strip may start early, so that it ends with the loop: a second run does the same again."""
         if not all(each.is_idempotent for each in self.reductions.values()):
