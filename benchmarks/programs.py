@@ -131,7 +131,7 @@ ASIDE: Operators = {
     "adaptive-pool": lambda x: nn.adaptive_pool(x(1, CHANNELS, IMAGE, IMAGE), (2, 2), "avg"),
     "and-int32": lambda x: topi.bitwise_and(x(ROWS, COLUMNS, dtype="int32"), x(ROWS, COLUMNS, dtype="int32")),
     "argmax-int32": lambda x: topi.argmax(x(ROWS, COLUMNS, dtype="int32"), axis=1),
-    "argmin": lambda x: topi.argmin(x(ROWS, COLUMNS), axis=0),
+    "argmin-middle": lambda x: topi.argmin(x((2, 8, 16), (3, 12, 32), COLUMNS), axis=1),
     "batch-norm": lambda x: nn.batch_norm(
         x(2, CHANNELS, IMAGE, IMAGE), x(CHANNELS), x(CHANNELS), x(CHANNELS), topi.abs(x(CHANNELS))
     )[0],
