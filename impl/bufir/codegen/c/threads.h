@@ -22,18 +22,19 @@ static int ir_parallel(ir_task *task, const void *shared, int64_t begin, int64_t
 /* Seconds for which a thread waits without a system call, which would make it late. */
 #define IR_EAGER 1e-4
 
+/* A cache line can take 0.2 us to move between cores, so a short loop moves just two: the job's, and the result's. */
 static struct {
-  /* A thread spins on each of these two. In their cache lines, any other write would have to wait for it. */
   _Alignas(64) atomic_int seats;
-  _Alignas(64) atomic_int finished;
-  _Alignas(64) atomic_int busy;
-  atomic_int starting, helpers, cores;
-  int was_alone;
-  pid_t process;
-  _Alignas(64) atomic_int status;
   ir_task *task;
   const void *shared;
   uint64_t begin, count, threads, chunks;
+  _Alignas(64) atomic_uint finished;
+  atomic_int status;
+  _Alignas(64) atomic_int busy;
+  atomic_int starting, helpers, cores;
+  unsigned awaited;
+  int was_alone;
+  pid_t process;
   struct { _Alignas(64) atomic_uint_fast64_t taken; } shares[IR_MAX_THREADS];
 } ir_pool;
 
@@ -45,16 +46,30 @@ static int64_t ir_chunk_start(uint64_t chunk) {
   return (int64_t)(ir_pool.begin + offset);
 }
 
-/* A thread starts on its own share, whose data its cache may still hold, and then helps with the others. */
-static void ir_take_chunks(uint64_t seat) {
+static void ir_run_chunk(uint64_t chunk) {
+  int status = ir_pool.task(ir_pool.shared, ir_chunk_start(chunk), ir_chunk_start(chunk + 1));
+  if (status) ir_pool.status = status;
+}
+
+/* A thread starts on its own share, whose data its cache may still hold. In a long loop it then helps with the others. */
+static void ir_run_share(uint64_t seat) {
+  if (ir_pool.chunks == 1) {
+    ir_run_chunk(seat);
+    return;
+  }
   for (uint64_t turn = 0; turn < ir_pool.threads; turn++) {
     uint64_t share = (seat + turn) % ir_pool.threads;
     for (uint64_t chunk; (chunk = ir_pool.shares[share].taken++) < ir_pool.chunks;) {
-      chunk += share * ir_pool.chunks;
-      int status = ir_pool.task(ir_pool.shared, ir_chunk_start(chunk), ir_chunk_start(chunk + 1));
-      if (status) ir_pool.status = status;
+      ir_run_chunk(share * ir_pool.chunks + chunk);
     }
   }
+}
+
+/* The number of a share that nobody has begun, or 0. */
+static int ir_take_seat(void) {
+  int seats = ir_pool.seats;
+  while (seats && !atomic_compare_exchange_weak(&ir_pool.seats, &seats, seats - 1)) {}
+  return seats;
 }
 
 static double ir_seconds(void) {
@@ -86,9 +101,9 @@ static void *ir_help(void *unused) {
   while (ir_pool.starting) sched_yield();
   for (double last_job = ir_seconds(), idle; (idle = ir_seconds() - last_job) < 0.005;) {
     if (idle > IR_EAGER) sched_yield();
-    int seats = ir_pool.seats;
-    if (seats > 0 && atomic_compare_exchange_strong(&ir_pool.seats, &seats, seats - 1)) {
-      ir_take_chunks((uint64_t)seats);
+    int seat = ir_take_seat();
+    if (seat) {
+      ir_run_share((uint64_t)seat);
       ir_pool.finished++;
       last_job = ir_seconds();
     }
@@ -120,20 +135,22 @@ static int ir_parallel(ir_task *task, const void *shared, int64_t begin, int64_t
     ir_pool.helpers++;
   }
   ir_pool.starting = 0;
-  ir_pool.task = task, ir_pool.shared = shared, ir_pool.begin = (uint64_t)begin, ir_pool.count = count;
   /* In a short loop, moving a chunk's data to another core costs more than waiting for its owner. */
-  ir_pool.threads = (uint64_t)threads, ir_pool.chunks = work < 4.0 * threads * IR_MIN_WORK ? 1 : 8;
-  ir_pool.status = 0;
-  ir_pool.finished = 0;
-  for (int share = 0; share < threads; share++) ir_pool.shares[share].taken = 0;
-  ir_pool.seats = threads - 1;
-  ir_take_chunks(0);
-  int joined = threads - 1 - atomic_exchange(&ir_pool.seats, 0);
+  uint64_t chunks = work < 4.0 * threads * IR_MIN_WORK ? 1 : 8;
+  for (int share = 0; chunks > 1 && share < threads; share++) ir_pool.shares[share].taken = 0;
+  ir_pool.task = task, ir_pool.shared = shared, ir_pool.begin = (uint64_t)begin, ir_pool.count = count;
+  ir_pool.threads = (uint64_t)threads, ir_pool.chunks = chunks;
+  atomic_store_explicit(&ir_pool.seats, threads - 1, memory_order_release);
+  ir_run_share(0);
+  int joined = threads - 1;
+  for (int seat; (seat = ir_take_seat()); joined--) ir_run_share((uint64_t)seat);
   ir_pool.was_alone = !joined;
-  for (double since = ir_seconds(); ir_pool.finished < joined;) {
+  ir_pool.awaited += (unsigned)joined;
+  for (double since = ir_seconds(); ir_pool.finished != ir_pool.awaited;) {
     if (ir_seconds() - since > IR_EAGER) sched_yield();
   }
   int status = ir_pool.status;
+  if (status) ir_pool.status = 0;
   ir_pool.busy = 0;
   return status;
 }
