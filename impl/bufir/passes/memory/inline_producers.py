@@ -112,6 +112,8 @@ def _pays(store: Store, nest: list[For], uses: list[_Use]) -> bool:
         return False
     if isinstance(value, Load) and value.indices == store.indices:
         return True
+    if len(uses) == 1 and _pads_rows(store) and _keeps_rows(uses[0]):
+        return True
     # The C compiler computes equal values in one statement once.
     if not all(each.statement is statement and is_same_element(each.load, load) for each in uses):
         return False
@@ -120,6 +122,21 @@ def _pays(store: Store, nest: list[For], uses: list[_Use]) -> bool:
         return all(each.var in load.indices for each in loops)
     reads, writes = (prod([each or 0 for each in group]) for group in counts)
     return reads <= writes and {each.var for each in loops} <= variables(load)
+
+
+def _pads_rows(store: Store) -> bool:
+    """Whether each row is a copy or all one constant. `partition-loops` then takes the test out of the readers."""
+    match store.value:
+        case ir.IfThenElse(test, Load(indices=[*_, last]), ir.IntImm() | ir.FloatImm()) if fits_layout(test):
+            return last is store.indices[-1] and last not in variables(test)
+    return False
+
+
+def _keeps_rows(use: _Use) -> bool:
+    """Whether the reader goes along rows as it writes them, and is no contraction, which wants a plain operand."""
+    assert isinstance(use.statement, Store)
+    place = use.statement.indices
+    return place[-1:] == use.load.indices[-1:] and variables(*place) <= variables(*use.load.indices)
 
 
 def _produced(store: Store, load: Expr) -> Expr | None:
