@@ -80,6 +80,7 @@ def fused_sizes(choose, dtype):
 def periodic(choose, dtype):
     period, step = choose([2, 3, 4]), choose([1, 2, 2])
     stuffed = f"C[i, j] = T.if_then_else(j % {period} == 0, A[i, j // {period}], 0)"
+    stuffed = choose([stuffed, f"C[i, j] = A[i, T.truncdiv(j, {period})] - B[i, T.truncmod(j, {period})]"])
     term = choose(["j", "B[i, j]"])
     window = f"C[i, j] = T.max(A[i, 2 * j], A[i + 1, 2 * j + 1]) - A[i + 2, {step} * j + 1] + {term}"
     rows = f'Rows = T.decl_buffer((99, {period}), "{dtype}", data=C.data)\n'
@@ -108,6 +109,14 @@ def stages(choose, dtype):
     alias = f'Same = T.decl_buffer((9,), "{dtype}", data=D.data)' if "Same" in between else ""
     producer = loop("ij", grid, f"D[{place}] = {made}")
     return "\n".join([f'D = T.alloc_buffer((20, 20), "{dtype}")', alias, producer, between, loop("ij", grid, use)])
+
+
+def padded_rows(choose, dtype):
+    test = choose(["1 <= i and i < 10"] * 3 + ["1 <= i and j < 19"])
+    padded = loop("ij", [11, 20], f"D[i, j] = T.if_then_else({test}, A[i - 1, j], {choose(['0', '0', '3', 'j'])})")
+    place, step = choose(["j", "j", "j", "19 - j"]), choose([1, 2])
+    window = loop("ijk", [5, 20, 3], f"{choose('CCCA')}[i, j] = T.max(C[i, j], D[i * {step} + k, {place}] * B[k, j])")
+    return "\n".join([f'D = T.alloc_buffer((11, 20), "{dtype}")', padded, window])
 
 
 def recomputed(choose, dtype):
@@ -177,6 +186,7 @@ def check(kind, seeds, target=FAST):
         (scheduled_contraction, "pack-operands"),
         (transposition, "tile-transposes"),
         (stages, "inline-producers"),
+        (padded_rows, "inline-producers"),
         (recomputed, "hoist-stages"),
         (vectors, "devectorize"),
     ],

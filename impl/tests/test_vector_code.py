@@ -318,6 +318,47 @@ def test_the_taps_of_a_strided_window_read_nothing_outside_it(compiler, machine)
             assert result.tolist() == wanted.tolist()
 
 
+SHORT_ROWS = [
+    "A[i, j] + Row[j]",
+    "A[i, j] * Each[i] - Row[{last} - j]",
+    "A[i, {last} - j]",
+    "A[{rows} - 1 - i, j] + Each[{rows} - 1 - i]",
+    "T.if_then_else(j < {last}, Less[i, j], 7)",
+    "T.if_then_else(j == 0, Each[i], T.max(Less[i, j - 1], Row[j]))",
+    "T.Select(A[i, j] > Row[j], C[i, j], Each[i])",
+    "T.abs(C[i, j] - Row[j]) + T.Cast('{dtype}', i * j)",
+    "T.Cast('{dtype}', T.Cast('int32', A[i, j]) // (j + 2) + T.Cast('int32', Each[i] < Row[j]))",
+    "C[T.max(i - 1, 0), {last} - j] + Row[j]",
+    "C[i, {last} - j] + Row[j]",
+]
+
+
+def short_rows(value, seed):
+    choose = random.Random(seed).choice
+    rows, width = choose([9, 16, 37, 70]), choose([2, 3, 3, 4, 5, 7])
+    dtype = choose(["float32", "float32", "float16", "float64", "int8", "int16", "int32"])
+    shapes = {"A": (rows, width), "Less": (rows, width - 1), "Row": (width,), "Each": (rows,), "C": (rows, width)}
+    params = ", ".join(f'{name}: T.Buffer({shape}, "{dtype}")' for name, shape in shapes.items())
+    body = f"for i, j in T.grid({rows}, {width}):\n    C[i, j] = " + value.format(
+        last=width - 1, rows=rows, dtype=dtype
+    )
+    values = np.random.default_rng(seed)
+    return program(params, body), [values.uniform(-9, 9, shape).astype(dtype) for shape in shapes.values()]
+
+
+@pytest.mark.parametrize("compiler", COMPILERS)
+@pytest.mark.parametrize("machine", ["plain", "native", "wide"])
+def test_short_rows_fill_whole_vectors_and_read_nothing_outside_their_arrays(compiler, machine):
+    cases = [short_rows(value, seed) for seed, value in enumerate(SHORT_ROWS * 3)]
+    target = target_for(machine, compiler)
+    check(cases, target)
+    programs = [generate(module, target) for module, _ in cases]
+    assert sum("values = " in each.source for each in programs) >= 22
+    for (_, arrays), code, compiled in zip(cases, programs, compile_programs(programs, target), strict=True):
+        for at_start in (False, True):
+            load(code, compiled)(*[fenced(each, at_start) for each in arrays])
+
+
 @pytest.mark.parametrize("compiler", COMPILERS)
 def test_a_stream_loads_ahead_of_its_stores(compiler):
     params = 'A: T.Buffer((9001,), "int16"), B: T.Buffer((9001,), "int16")'

@@ -23,6 +23,8 @@ MAX_LOOPS = MAX_RANK
 """In such a nest. A buffer can have an axis for each."""
 NEAR = 4
 """The largest stride, in elements, at which vector code still pays."""
+MAX_ZIPPED = 15
+"""Stores of neighbouring elements that the code generator makes into stores of whole vectors."""
 MIN_SHARED = 1 << 17
 """Iterations of a nest that is worth cutting up so that threads can share it."""
 
@@ -166,9 +168,14 @@ def stride(access: ir.Access, var: Var) -> float:
     *outer, last = access.indices
     if var in variables(*outer) or access.buffer.strides:
         return inf
-    form = Facts().linear(last)
+    return abs(slope(last, var))
+
+
+def slope(index: Expr, var: Var) -> float:
+    """How much an index that uses `var` grows with it; infinite if that is no known constant."""
+    form = Facts().linear(index)
     steps = [(atom, step) for atom, step in form.terms.items() if var in atom.variables]
-    return abs(steps[0][1]) if len(steps) == 1 and steps[0][0].var is var and not form.is_opaque else inf
+    return steps[0][1] if len(steps) == 1 and steps[0][0].var is var and not form.is_opaque else inf
 
 
 def widest_stride(body: Store | Seq, var: Var) -> float:

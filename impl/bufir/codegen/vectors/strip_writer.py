@@ -18,7 +18,6 @@ from bufir.codegen.vectors.speculation import certain_accesses
 from bufir.codegen.vectors.strips import Strip, private_size
 from bufir.codegen.vectors.values import Values
 from bufir.codegen.vectors.variation import Variation
-from bufir.codegen.vectors.zipping import write_zipped
 from bufir.ir.build import is_const
 from bufir.ir.walk import accesses, holds
 
@@ -142,9 +141,9 @@ class StripWriter:
         values, writer = self.values, self.writer
         if stmt in self.accumulators:
             self.accumulators[stmt].add_terms()
-        elif stores := self.strip.zipped.get(stmt):
-            if stmt is stores[0]:
-                write_zipped(stores, values)
+        elif together := self.strip.zipped.get(stmt):
+            if stmt is together.stores[0]:
+                together.write(values)
         elif isinstance(stmt, ir.Store):
             values.store(stmt)
         elif isinstance(stmt, ir.Bind):

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 
 from bufir import ir
 from bufir.analysis.cost import trips
+from bufir.analysis.memory.nests import MAX_ZIPPED
 from bufir.codegen.vectors.reductions import Reduction, reductions
 from bufir.codegen.vectors.speculation import Speculation
-from bufir.codegen.vectors.variation import MAX_SHUFFLED_STRIDE, MIN_LANES, Variation, has_vectors
-from bufir.codegen.vectors.zipping import zipped_stores
+from bufir.codegen.vectors.variation import MIN_LANES, Variation, has_vectors
+from bufir.codegen.vectors.zipping import Zip, zipped_stores
 from bufir.ir import Buffer, For, IntImm, Load, Stmt, Store
 from bufir.ir.layout import fits_layout
 from bufir.ir.walk import accesses, statements, subexpressions, variables
@@ -34,7 +35,7 @@ class Strip:
         self.variation = Variation(self.can_speculate, planner.target.vector_math)
         self.variation.strides[loop.var] = 1
         self.reductions: dict[Store, Reduction] = {}
-        self.zipped: dict[Stmt, list[Store]] = {}
+        self.zipped: dict[Stmt, Zip] = {}
         """Stores that are written together, by each of them."""
 
     @property
@@ -81,12 +82,8 @@ class Strip:
         variation = self.variation
         match stmt:
             case ir.Seq():
-                return all(
-                    self.survey_first(stmt.stmts[at : at + MAX_SHUFFLED_STRIDE], times) for at in range(len(stmt.stmts))
-                )
+                return all(self.survey_first(stmt.stmts[at : at + MAX_ZIPPED], times) for at in range(len(stmt.stmts)))
             case Store() if stmt in self.zipped:
-                variation.survey(stmt.value, times)
-                variation.gain += times
                 return True
             case Store() if stmt in self.reductions:
                 self.reductions[stmt].survey(variation, times)
@@ -113,7 +110,10 @@ class Strip:
     def survey_first(self, stmts: Sequence[Stmt], times: float) -> bool:
         if len(stmts) > 1 and stmts[0] not in self.zipped:
             stores = zipped_stores(stmts, self.variation, self.planner.dependences.footprints.aliases)
-            self.zipped |= dict.fromkeys(stores, stores)
+            if stores:
+                together = Zip(stores, self.variation)
+                together.survey(times)
+                self.zipped |= dict.fromkeys(stores, together)
         return self.survey(stmts[0], times)
 
     def stays_in_place(self, reduction: Reduction) -> bool:

@@ -1,17 +1,22 @@
-"""Neighbouring stores that each skip elements, but between them fill a run: they become stores of whole vectors."""
+"""Neighbouring stores that each skip elements, but between them fill a run: they become stores of whole vectors.
+
+Their values are mostly alike, as when a short row is written out. What they share is computed in the order of memory,
+and only the operands in which they differ are shuffled into that order.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from bufir import ir
 from bufir.analysis.integers.facts import Facts
 from bufir.analysis.memory.aliases import Aliases
-from bufir.analysis.memory.nests import loads
+from bufir.analysis.memory.nests import MAX_ZIPPED, is_same_element, loads
+from bufir.codegen.scope import Variable
 from bufir.codegen.vectors.registers import Vector
-from bufir.codegen.vectors.variation import MAX_SHUFFLED_STRIDE, Variation, has_vectors
-from bufir.ir import Store
+from bufir.codegen.vectors.variation import MAX_SHUFFLED_STRIDE, Form, Variation, has_vectors, operands
+from bufir.ir import Expr, Load, Store, Var
 from bufir.ir.layout import fits_layout
 
 if TYPE_CHECKING:
@@ -23,42 +28,176 @@ def zipped_stores(stmts: Sequence[ir.Stmt], variation: Variation, aliases: Alias
     first = stmts[0]
     count = (variation.step(first) or 0) if isinstance(first, Store) and len(first.indices) == 1 else 0
     stores = [each for each in stmts[: max(count, 0)] if isinstance(each, Store) and each.predicate is None]
-    if not 1 < count == len(stores) <= MAX_SHUFFLED_STRIDE:
+    if not 1 < count == len(stores) <= MAX_ZIPPED:
         return []
-    buffer, facts = stores[0].buffer, Facts()
+    buffer = stores[0].buffer
     if buffer in variation.private or not has_vectors(buffer.dtype):
         return []
-    if not all(each.buffer is buffer and fits_layout(each.indices[0]) for each in stores):
+    if [_distance(stores[0], each) for each in stores] != list(range(count)):
         return []
-    places = [facts.linear(each.indices[0]) for each in stores]
-    is_run = [(each - places[0]).value for each in places] == list(range(count))
-    # All values are computed before any is stored.
-    is_read = any(aliases.may_alias(load.buffer.data, buffer.data) for each in stores for load in loads(each.value))
-    return stores if is_run and not is_read else []
+    # No store may read what another writes, since they change their order.
+    others = [load for each in stores for load in loads(each.value) if not is_same_element(load, each)]
+    return [] if any(aliases.may_alias(load.buffer.data, buffer.data) for load in others) else stores
 
 
-def write_zipped(stores: Sequence[Store], values: Values) -> None:
-    writer = values.writer
-    values.exprs.memory(stores[0].buffer).written = True
-    with writer.block(""):
-        parts = []
-        for store in stores:
-            value = values.stored(store.value)
-            held = writer.variable("values", values.ops.type_of(value))
-            writer.line(f"{held.ctype} {held.name} = {value.text};")
-            parts.append(value._replace(text=held.name))
-        element = values.exprs.element(stores[0], values.first)
-        for number, vector in enumerate(_zipped(parts, values)):
-            writer.line(f"{values.at(element, vector.dtype, number * vector.lanes).text} = {vector.text};")
+def _distance(a: ir.Access, b: ir.Access) -> int | None:
+    """In elements of one flat buffer, if it is a constant."""
+    if a.buffer is not b.buffer or not all(len(each.indices) == 1 and fits_layout(each.indices[0]) for each in (a, b)):
+        return None
+    facts = Facts()
+    return (facts.linear(b.indices[0]) - facts.linear(a.indices[0])).value
 
 
-def _zipped(parts: Sequence[Vector], values: Values) -> Iterator[Vector]:
-    """The first lane of every part, then the second of each, and so on."""
-    count, lanes = len(parts), values.lanes
-    for start in range(0, count * lanes, lanes):
-        sources = [divmod(start + lane, count) for lane in range(lanes)]
-        kept, result = [lane for lane, _ in sources], parts[0]
-        for number, part in enumerate(parts[1:], 1):
-            picks = [lanes + lane if owner == number else old for (lane, owner), old in zip(sources, kept, strict=True)]
-            kept, result = list(range(lanes)), values.ops.shuffle(result, part, picks)
-        yield result
+class _Run(NamedTuple):
+    """Loads that lie so close that whole vectors are read for them."""
+
+    first: Load
+    step: int
+    distances: dict[int, int]
+    """From `first`, by the number of the store."""
+
+
+class _Operand(NamedTuple):
+    """What each store has at one place in its value. All three parts are by the number of the store."""
+
+    runs: list[_Run]
+    uniform: dict[int, Expr]
+    others: dict[int, Expr]
+
+
+_Source = tuple[Vector, dict[int, int]]
+"""A vector, and which of its lanes some lanes of the result take."""
+
+
+class Zip:
+    def __init__(self, stores: list[Store], variation: Variation) -> None:
+        self.stores, self.variation = stores, variation
+        self.operands: dict[Var, _Operand] = {}
+        self.value = self.shared([each.value for each in stores])
+
+    def shared(self, nodes: Sequence[Expr]) -> Expr:
+        """One expression for all of `nodes`, with a new variable wherever they differ."""
+        first, variation = nodes[0], self.variation
+        if all(variation.stride(each) == 0 and ir.structural_equal(each, first) for each in nodes):
+            return first
+        is_whole = all(variation.form(each) is Form.WHOLE and not variation.has_narrow_counters(each) for each in nodes)
+        if is_whole and all(_is_same_operation(each, first) for each in nodes):
+            earlier = dict(self.operands)
+            joined = _with_operands(first, [self.shared(each) for each in zip(*map(operands, nodes), strict=True)])
+            if variation.form(joined) is Form.WHOLE:
+                return joined
+            self.operands = earlier
+        var = Var("zipped", dtype=first.dtype)
+        variation.strides[var], self.operands[var] = None, self.operand(nodes)
+        return var
+
+    def operand(self, nodes: Sequence[Expr]) -> _Operand:
+        variation, operand = self.variation, _Operand([], {}, {})
+        for number, node in enumerate(nodes):
+            if variation.stride(node) == 0:
+                operand.uniform[number] = node
+            elif isinstance(node, Load) and (run := self.run_of(node, operand.runs)):
+                run.distances[number] = _distance(run.first, node) or 0
+            else:
+                operand.others[number] = node
+        return operand
+
+    def run_of(self, load: Load, runs: list[_Run]) -> _Run | None:
+        variation, step = self.variation, self.variation.step(load)
+        if load.buffer in variation.private or load in variation.columns or _distance(load, load) is None:
+            return None
+        if not step or abs(step) > max(MAX_SHUFFLED_STRIDE, 2 * len(self.stores)):
+            return None
+        for run in runs:
+            if _distance(run.first, load) in range(1 - abs(step), abs(step)):
+                return run
+        runs.append(_Run(load, step, {}))
+        return runs[-1]
+
+    def survey(self, times: float) -> None:
+        variation, count = self.variation, len(self.stores)
+        variation.survey(self.value, times * count)
+        variation.gain += times * count
+        for operand in self.operands.values():
+            variation.gain += times * sum([len(run.distances) for run in operand.runs])
+            for node in operand.others.values():
+                variation.survey(node, times)
+
+    def write(self, values: Values) -> None:
+        writer, count, lanes = values.writer, len(self.stores), values.lanes
+        values.exprs.memory(self.stores[0].buffer).written = True
+        with writer.block(""):
+            others = dict.fromkeys([node for each in self.operands.values() for node in each.others.values()])
+            ahead = {node: _named(values.stored(node), values) for node in others}
+            element = values.exprs.element(self.stores[0], values.first)
+            for start in range(0, count * lanes, lanes):
+                places = [divmod(start + lane, count) for lane in range(lanes)]
+                for var, operand in self.operands.items():
+                    sources = list(_sources(operand, places, ahead, values))
+                    text, dtype, _ = _named(values.ops.from_memory(_merged(sources, values)), values)
+                    values.variables[var] = Variable(text, "", depth=writer.depth), dtype
+                value = values.stored(self.value)
+                writer.line(f"{values.at(element, value.dtype, start).text} = {value.text};")
+
+
+def _is_same_operation(a: Expr, b: Expr) -> bool:
+    """Only one that evaluates all its operands counts."""
+    is_eager = isinstance(a, (ir.Binary, ir.Conversion, ir.Not, ir.Select, ir.Call)) and not isinstance(a, ir.Logical)
+    if not is_eager or type(a) is not type(b) or getattr(a, "intrinsic", None) is not getattr(b, "intrinsic", None):
+        return False
+    return [each.dtype for each in (a, *operands(a))] == [each.dtype for each in (b, *operands(b))]
+
+
+def _with_operands(node: Expr, new: list[Expr]) -> Expr:
+    match node:
+        case ir.Binary():
+            return ir.updated(node, a=new[0], b=new[1])
+        case ir.Select():
+            return ir.updated(node, condition=new[0], then=new[1], otherwise=new[2])
+        case ir.Call():
+            return ir.updated(node, args=tuple(new))
+    return ir.updated(node, value=new[0])
+
+
+def _named(vector: Vector, values: Values) -> Vector:
+    held = values.writer.variable("values", values.ops.type_of(vector))
+    values.writer.line(f"{held.ctype} {held.name} = {vector.text};")
+    return vector._replace(text=held.name)
+
+
+def _sources(
+    operand: _Operand, places: list[tuple[int, int]], ahead: dict[Expr, Vector], values: Values
+) -> Iterator[_Source]:
+    """`places` has the iteration and the number of the store for each lane of the result."""
+    for run in operand.runs:
+        wanted = {lane: row * run.step + run.distances[n] for lane, (row, n) in enumerate(places) if n in run.distances}
+        yield from _windows(run, wanted, values)
+    for node in dict.fromkeys(operand.others.values()):
+        yield ahead[node], {lane: row for lane, (row, n) in enumerate(places) if operand.others.get(n) is node}
+    if uniform := {lane: operand.uniform[n] for lane, (_, n) in enumerate(places) if n in operand.uniform}:
+        exprs, dtype = values.exprs, next(iter(uniform.values())).dtype
+        texts = {lane: exprs.operators.to_memory(exprs.code(node), dtype).text for lane, node in uniform.items()}
+        listed = values.ops.listed([texts.get(lane, "0") for lane in range(values.lanes)], dtype)
+        yield listed, {lane: lane for lane in uniform}
+
+
+def _windows(run: _Run, wanted: dict[int, int], values: Values) -> Iterator[_Source]:
+    """Vectors that hold the elements at the wanted offsets. None reaches past those that the strip reads."""
+    lanes, element = values.lanes, values.exprs.element(run.first, values.first)
+    last_start = max(run.distances.values()) + max(run.step, 0) * (lanes - 1) - (lanes - 1)
+    while wanted:
+        start = min(*wanted.values(), last_start)
+        held = {lane: offset - start for lane, offset in wanted.items() if offset < start + lanes}
+        yield values.at(element, run.first.dtype, start), held
+        wanted = {lane: offset for lane, offset in wanted.items() if lane not in held}
+
+
+def _merged(sources: list[_Source], values: Values) -> Vector:
+    (result, first), *rest = [(vector, taken) for vector, taken in sources if taken]
+    lanes = values.lanes
+    in_place = list(range(lanes))
+    kept = [first.get(lane, lane) for lane in in_place]
+    for vector, taken in rest:
+        picks = [lanes + taken[lane] if lane in taken else old for lane, old in enumerate(kept)]
+        kept, result = in_place, values.ops.shuffle(result, vector, picks)
+    return result if kept == in_place else values.ops.reordered(result, kept)

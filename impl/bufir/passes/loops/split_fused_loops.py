@@ -16,6 +16,8 @@ from bufir.passes.manager import function_pass
 MIN_PERIODIC = 32
 MAX_LANES = 64
 _DIVISIONS = (ir.FloorDiv, ir.FloorMod)
+_DIGITS = (*_DIVISIONS, ir.Div, ir.Mod)
+"""A loop from 0 has no negative values, on which the two roundings would differ."""
 
 
 @function_pass
@@ -133,10 +135,10 @@ def _whole_periods(loop: For) -> IntImm | None:
 
 def _cut(expr: ir.Expr, var: Var) -> int | None:
     """The place value at which `expr` cuts a digit out of `var`, as 12 in `var // 4 % 3` and in `var % 60 // 12`."""
-    if not isinstance(expr, (ir.FloorDiv, ir.FloorMod)) or not isinstance(expr.b, IntImm):
+    if not isinstance(expr, _DIGITS) or not isinstance(expr.b, IntImm):
         return None
     scale, operand = expr.b.value, expr.a
-    while isinstance(operand, (ir.FloorDiv, ir.FloorMod)) and isinstance(operand.b, IntImm):
-        scale *= operand.b.value if isinstance(operand, ir.FloorDiv) else 1
+    while isinstance(operand, _DIGITS) and isinstance(operand.b, IntImm):
+        scale *= operand.b.value if isinstance(operand, (ir.FloorDiv, ir.Div)) else 1
         operand = operand.a
     return scale if operand is var else None

@@ -1,8 +1,11 @@
 """Reshape a nest that reads along one axis and writes along another, so both fill vectors [pass-tile-transposes]."""
 
+from math import inf, isfinite
+
 from bufir import ir
 from bufir.analysis.cost import trips
 from bufir.analysis.memory.nests import (
+    MAX_ZIPPED,
     NEAR,
     NestMutator,
     certain_loads,
@@ -11,13 +14,14 @@ from bufir.analysis.memory.nests import (
     loads,
     nested,
     perfect_nest,
+    slope,
     sole_store,
     stride,
 )
 from bufir.ir import Expr, For, Function, LoopKind, Seq, Stmt, Store, instantiate
 from bufir.ir.build import add, const, is_const
-from bufir.ir.walk import variables
-from bufir.passes.loops.tiling import VECTOR_BYTES, fresh_nest, in_groups, new_loop, serial
+from bufir.ir.walk import subexpressions, variables
+from bufir.passes.loops.tiling import fresh_nest, in_groups, new_loop, serial
 from bufir.passes.manager import function_pass
 
 MIN_SIDE = 8
@@ -42,7 +46,7 @@ class _Tiler(NestMutator):
         if across is None:
             return None
         others = [each for each in nest if each is not across]
-        if (trips(across) or 0) <= NEAR:
+        if (trips(across) or 0) <= NEAR or _are_rows_in_order(store, others[-1], across):
             return self.short_rows(nest, across, store)
         along = next((each for each in reversed(others) if _reads_along(store, each, across)), None)
         if along is None or not self.is_free(nest):
@@ -65,16 +69,7 @@ class _Tiler(NestMutator):
             return None  # `join-split-loops` makes one loop of the two
         if across is not nest[-1] and not self.is_free(nest):
             return None
-        if not is_flat or not is_const(rows.start, 0) or not trips(rows) or rows.var.dtype is not across.var.dtype:
-            return nested([*others, rows], _written_out(across, store))
-
-        def run(first: Expr, count: int) -> Stmt:
-            """What does not move with the rows is then the same few vectors in each run."""
-            flat = new_loop(f"{across.var.name}_lane", count * (trips(across) or 0), first.dtype, LoopKind.SERIAL)
-            row, column = ir.FloorDiv(flat.var, across.stop), ir.FloorMod(flat.var, across.stop)
-            return fresh_nest([flat], store, {rows.var: add(first, row), across.var: column})
-
-        return nested(others, in_groups(rows, VECTOR_BYTES // store.value.dtype.size, run))
+        return nested([*others, rows], _written_out(across, store))
 
     def is_free(self, nest: list[For]) -> bool:
         return is_rectangular(nest, self.dependences.footprints) and all(map(self.dependences.is_independent, nest))
@@ -86,10 +81,31 @@ def _reads_along(store: Store, along: For, across: For) -> bool:
     return is_long and any(stride(each, along.var) == 1 and stride(each, across.var) > NEAR for each in loads)
 
 
+def _are_rows_in_order(store: Store, rows: For, across: For) -> bool:
+    """Whether rows that fill no vector follow each other in memory, as do those that they read."""
+    count = trips(across) or 0
+    if count > MAX_ZIPPED or count * store.value.dtype.size >= TILE_BYTES or not _is_flat(store, rows, across):
+        return False
+    tests = [each.condition for each in subexpressions(store) if isinstance(each, ir.IfThenElse)]
+    if rows.var in variables(*tests):
+        return False
+    moving = [each for each in loads(store.value) if rows.var in variables(each)]
+    return all(abs(_step(each, rows)) <= 2 * count and abs(_step(each, across)) <= NEAR for each in moving)
+
+
 def _is_flat(access: ir.Access, rows: For, across: For) -> bool:
     """Whether each row of `across` follows the last in memory."""
-    is_whole = bool(access.indices) and is_const(access.buffer.shape[-1], trips(across) or 0)
-    return is_whole and access.indices[-2:] == (rows.var, across.var) and rows.var.dtype.bits >= 32
+    return (_step(access, rows), _step(access, across)) == (trips(across), 1) and rows.var.dtype.bits >= 32
+
+
+def _step(access: ir.Access, loop: For) -> float:
+    """How many elements the access moves in an iteration, over all its axes; infinite if that is no known constant."""
+    steps, size = [], inf if access.buffer.strides else 1.0
+    for index, extent in zip(reversed(access.indices), reversed(access.buffer.shape), strict=True):
+        if loop.var in variables(index):
+            steps.append(slope(index, loop.var) * size)
+        size *= extent.value if isinstance(extent, ir.IntImm) and extent.value else inf
+    return sum(steps) if all(map(isfinite, steps)) else inf
 
 
 def _written_out(loop: For, store: Store) -> Seq:
