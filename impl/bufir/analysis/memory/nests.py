@@ -23,6 +23,8 @@ MAX_LOOPS = MAX_RANK
 """In such a nest. A buffer can have an axis for each."""
 NEAR = 4
 """The largest stride, in elements, at which vector code still pays."""
+SHORT_REDUCTION = 27
+"""Steps in a reduction that is written out in full, so that the loop round it becomes the vector loop."""
 MAX_ZIPPED = 15
 """Stores of neighbouring elements that the code generator makes into stores of whole vectors."""
 MIN_SHARED = 1 << 17

@@ -84,3 +84,12 @@ V r = FIRST;
   OTHERWISE
   return r;
 #endif
+
+//: vector_masked_load
+V r = {0};
+#if IR_AVX == 64 && SIZE >= 16
+  __asm__(MOVE " %1, %0%{%2%}%{z%}" : "=v"(r) : "m"(*(const char (*)[BYTES])a), "Yk"(MASK));
+#else
+  __builtin_memcpy(&r, a, BYTES);
+#endif
+  return r;

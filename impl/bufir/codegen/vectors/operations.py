@@ -13,6 +13,9 @@ from bufir.codegen.vectors.registers import (
 from bufir.ir import BOOL, INT32, DType
 
 _SYMBOLS = {"and": "&", "or": "|", "//": "/", "truncmod": "%"}
+_PREDICATES = {"==": 0, "<": 1, "<=": 2, "!=": 4, ">=": 5, ">": 6}
+_FLOAT_PREDICATES = _PREDICATES | {">=": 13, ">": 14}
+"""As x86 numbers them. Its 5 and 6 are "not less" and "not at most", which hold for a NaN."""
 
 
 class Operations(Conversions):
@@ -53,6 +56,22 @@ class Operations(Conversions):
             mnemonic = f"vp{kind.symbol}{'s' if dtype.kind == 'int' else 'u'}{LETTERS[dtype.size]}"
         asm = f'"{mnemonic} %2, %1, %0" : "=v"(r) : "v"(a), "v"(b)'
         return self.instruction(kind.symbol, dtype, [a, b], asm, f"r = {chosen.text};")
+
+    def choose(self, kind: type[ir.Compare], a: Vector, b: Vector, then: Vector, otherwise: Vector) -> Vector:
+        """A blend by a comparison. gcc 12 takes an instruction more than AVX-512 needs, or several if blends nest."""
+        dtype, size = a.dtype, then.dtype.size
+        if dtype.is_packed or dtype.size != size:
+            return self.blend(self.binary(kind, dtype, a, b), then, otherwise)
+        args = [each._replace(text=name) for each, name in zip((a, b, then, otherwise), "abcd", strict=True)]
+        portable = self.blend(self.binary(kind, dtype, *args[:2]), *args[2:])
+        if dtype.is_float:
+            compare = f"vcmp{float_suffix(dtype)} ${_FLOAT_PREDICATES[kind.symbol]}"
+        else:
+            compare = f"vpcmp{'u' * (dtype.kind == 'uint')}{LETTERS[size]} ${_PREDICATES[kind.symbol]}"
+        text = f'"{compare}, %3, %2, %1\\n\\tvpblendm{LETTERS[size]} %4, %5, %0%{{%1%}}"'
+        asm = f'{text} : "=v"(r), "=Yk"((uint64_t){{0}}) : "v"(a), "v"(b), "v"(c), "v"(d)'
+        name = f"choose_{kind.__name__.lower()}"
+        return self.instruction(name, then.dtype, [a, b, then, otherwise], asm, f"r = {portable.text};", " && IR_AVX == 64")
 
     def dot(self, total: Vector, a: Vector, b: Vector) -> Vector:
         """Add two neighbouring products of int16 lanes to each int32 lane of `total`."""

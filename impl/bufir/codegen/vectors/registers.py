@@ -51,13 +51,13 @@ class Registers:
         return self.ctype(vector.dtype, vector.lanes)
 
     def call(self, name: str, dtype: DType, lanes: int, args: Sequence[Vector], body: str) -> Vector:
-        """Call a support function, whose parameters are `a`, `b` and `c`."""
+        """Call a support function, whose parameters are `a` to `d`."""
         stems = dict.fromkeys([_stem(each.dtype, each.lanes) for each in (*args, Vector("", dtype, lanes))])
         name = self.define("_".join([name, *stems]), dtype, lanes, self.parameters(args), body)
         return Vector(f"{name}({', '.join([arg.text for arg in args])})", dtype, lanes)
 
     def parameters(self, args: Sequence[Vector]) -> str:
-        return ", ".join([f"{self.type_of(arg)} {name}" for arg, name in zip(args, "abc", strict=False)])
+        return ", ".join([f"{self.type_of(arg)} {name}" for arg, name in zip(args, "abcd", strict=False)])
 
     def define(self, name: str, dtype: DType, lanes: int, parameters: str, body: str) -> str:
         name, result = f"ir_{name}", self.ctype(dtype, lanes)
@@ -128,6 +128,20 @@ class Registers:
         parameters = f"const {memory_type(dtype)} *a, {self.type_of(places)} b"
         name = self.define(f"gather_{_stem(dtype, lanes)}", dtype, lanes, parameters, body)
         return Vector(f"{name}({array}, {places.text})", dtype, lanes)
+
+    def load_first(self, count: int, element: str, dtype: DType, lanes: int) -> Vector:
+        """`count` lanes from a C lvalue on, and then zeros. Nothing past them is read."""
+        words = {"V": self.ctype(dtype, lanes), "BYTES": str(count * dtype.size), "MASK": f"{(1 << count) - 1}ull"}
+        body = section("vector_masked_load", MOVE=f'"vmovdqu{8 * dtype.size}"', SIZE=str(lanes * dtype.size), **words)
+        name = self.define(f"first_{count}_of_{_stem(dtype, lanes)}", dtype, lanes, "const void *a", body)
+        return Vector(f"{name}(&{element})", dtype, lanes)
+
+    def half_from(self, first: int, value: Vector) -> Vector:
+        """Half as many lanes as `value` has."""
+        a, half = value._replace(text="a"), value.lanes // 2
+        moved, ctype = self.shuffle(a, a, [*range(first, first + half)] * 2), self.ctype(a.dtype, half)
+        body = f"a = {moved.text}; {ctype} r; __builtin_memcpy(&r, &a, sizeof r); return r;"
+        return self.call(f"half_from_{first}", a.dtype, half, [value], body)
 
     # What C has an operator for
 

@@ -26,6 +26,10 @@ _PAIRED_ORDER = (0, 1, 4, 5, 2, 3, 6, 7)
 _LONG = 4096
 """Trips of a loop that threads share, whose parts are then still worth unrolling."""
 _MAX_TAPS = 8
+_WORTH_MASKING = 80
+"""Operations, as in a window of 4 by 4."""
+_MASKED_BYTES = 64
+"""Of the vectors of AVX-512, whose loads can leave lanes out."""
 _REGISTERS = 16
 """That a local buffer may take."""
 _MAX_UNROLLED_COST = 16
@@ -47,8 +51,12 @@ class StripWriter:
         """Returns the first iteration that is left over. `is_whole` says that the bounds are the loop's own."""
         loop, lanes = self.loop, self.strip.lanes
         if is_whole and isinstance(loop.start, ir.IntImm) and isinstance(loop.stop, ir.IntImm):
+            if self.is_one_ragged_vector:
+                count = trips(loop) or 0
+                self.write_piece("", [(start, f"{start} + 1")], 1 << count.bit_length(), "", used=count)
+                return stop
             done = loop.start.value
-            is_local = any(each.buffer.scope == "local" for each in accesses(loop.body))
+            is_local = any(self.may_be_in_registers(each.buffer) for each in accesses(loop.body))
             most = _REGISTERS if is_local else MAX_UNROLLED_STRIPS
             if self.copies > 1:
                 done = loop.stop.value - (loop.stop.value - done) % (self.copies * lanes)
@@ -69,6 +77,11 @@ class StripWriter:
         unrolls = self.strip.planner.target.level == 3 and not self.is_large and (trips(loop) or 0) >= _LONG
         self.write_piece(f"if (({start}) < {rest})", [(start, rest)], lanes, "#pragma GCC unroll 4" * unrolls)
         return rest
+
+    def may_be_in_registers(self, buffer: ir.Buffer) -> bool:
+        planner = self.strip.planner
+        is_own = planner.owners.get(buffer.data) is buffer and buffer not in planner.function.params
+        return buffer.scope == "local" or (is_own and 0 < private_size(buffer) <= _REGISTERS * self.strip.lanes)
 
     @cached_property
     def copies(self) -> int:
@@ -96,6 +109,15 @@ class StripWriter:
         return self.strip.variation.gain + self.strip.variation.loss * self.strip.lanes > _MAX_UNROLLED_COST
 
     @property
+    def is_one_ragged_vector(self) -> bool:
+        """Whether a costly loop nearly fills a vector, and the target can mask off the rest."""
+        strip, variation, count = self.strip, self.strip.variation, trips(self.loop) or 0
+        if strip.planner.target.vector_bytes < _MASKED_BYTES or count >= strip.lanes or count.bit_count() == 1:
+            return False
+        is_plain = variation.steps.keys() == {1} and not (variation.loss or strip.reductions or strip.zipped)
+        return is_plain and variation.gain >= _WORTH_MASKING and strip.may_overlap
+
+    @property
     def reads_every_other(self) -> bool:
         """Whether most accesses are loads that skip one element, as in a pooling, and all the rest are contiguous."""
         variation = self.strip.variation
@@ -109,10 +131,11 @@ class StripWriter:
         lanes: int,
         pragma: str,
         column: Callable[[ir.Load], str] | None = None,
+        used: int = 0,
     ) -> None:
         loop, writer = self.loop, self.writer
         self.values = Values(self.exprs, self.strip.variation, lanes)
-        self.values.column = column
+        self.values.column, self.values.used = column, used or lanes
         if lanes == len(_PAIRED_ORDER) and self.reads_every_other:
             self.values.order = _PAIRED_ORDER
         with writer.block(heading):

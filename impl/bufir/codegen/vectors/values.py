@@ -31,6 +31,8 @@ class Values:
         """Those that are vectors in the C, with the type of a lane."""
         self.order: Sequence[int] = range(lanes)
         """The iteration in each lane. Only code without steps for single lanes may change it."""
+        self.used = lanes
+        """The lanes past these touch no memory. Only code whose accesses all move by one may have any."""
         self.private: dict[Buffer, Variable] = {}
         self.column: Callable[[Load], str] | None = None
         """The C for one of the variation's columns."""
@@ -83,12 +85,14 @@ class Values:
                 return ops.binary(type(node), a.dtype.scalar, vector(a), vector(b))
             case ir.Not(value):
                 return ops.inverted(vector(value))
+            case ir.Conditional(test, then, otherwise) if kind := self.variation.extreme_of(test, then, otherwise):
+                return self.extreme(test, kind, vector(then), vector(otherwise))
             case ir.Conditional(test, then, otherwise):
                 first, second = vector(then), vector(otherwise)
                 second = ops.resized(second, first.dtype) if dtype is BOOL else second
                 if self.variation.stride(test) == 0:
                     return self.branch(test, first, second)
-                return ops.blend(vector(test), first, second)
+                return self.chosen(test, first, second)
             case ir.Cast(value):
                 return ops.convert(vector(value), value.dtype.scalar, dtype)
             case ir.Reinterpret(value):
@@ -100,6 +104,19 @@ class Values:
                 return result._replace(text=f"({{ {declaration} {result.text}; }})")
         assert isinstance(node, ir.Call)
         return vector_call(ops, node, [vector(arg) for arg in node.args])
+
+    def extreme(self, test: Expr, kind: type[ir.Binary], then: Vector, otherwise: Vector) -> Vector:
+        """In a reduction, each step then waits for one instruction in place of a comparison and its masks."""
+        if not isinstance(test, ir.Logical):
+            return self.ops.extreme(kind, then, otherwise)
+        rest = self.extreme(test.b, kind, then, otherwise)
+        return self.chosen(test.a, *((rest, otherwise) if isinstance(test, ir.And) else (then, rest)))
+
+    def chosen(self, test: Expr, then: Vector, otherwise: Vector) -> Vector:
+        is_plain = self.variation.form(test) is Form.WHOLE and not self.variation.has_narrow_counters(test)
+        if is_plain and isinstance(test, ir.Compare):
+            return self.ops.choose(type(test), self.vector(test.a), self.vector(test.b), then, otherwise)
+        return self.ops.blend(self.vector(test), then, otherwise)
 
     def branch(self, test: Expr, then: Vector, otherwise: Vector) -> Vector:
         return then._replace(text=f"(({self.exprs.code(test, self.first).text}) ? {then.text} : {otherwise.text})")
@@ -114,6 +131,12 @@ class Values:
             variable = self.writer.variable(var.name, self.ops.ctype(lane_type, self.lanes))
             self.variables[var] = variable, lane_type
         return f"{variable.ctype} {variable.name} = {text}; (void){variable.name};"
+
+    def held(self, value: Vector) -> Vector:
+        """`value` as it is now, in a C variable."""
+        variable = self.writer.variable("values", self.ops.type_of(value))
+        self.writer.line(f"{variable.ctype} {variable.name} = {value.text};")
+        return value._replace(text=variable.name)
 
     # Memory
 
@@ -133,6 +156,8 @@ class Values:
             return Vector(self.column(self.variation.columns[node]), node.dtype, self.lanes)
         step, element = self.variation.step(node), self.exprs.element(node, self.first)
         assert step is not None
+        if self.used < self.lanes:
+            return self.ops.load_first(self.used, element, node.dtype, self.lanes)
         offsets = [lane * step for lane in self.order]
         return self.picked(element, node.dtype.scalar, offsets, self.margins.get(node, (0, 0)))
 
@@ -164,6 +189,12 @@ class Values:
             writer.line(f"{self.in_private(node).text} = {value.text};")
             return
         self.exprs.memory(node.buffer).written = True
+        if self.used < self.lanes:
+            value, element = self.held(value), self.exprs.element(node, self.first)
+            for first in (0, self.used - self.lanes // 2):
+                half = self.ops.half_from(first, value)
+                writer.line(f"*({self.ops.type_of(half)} *)(&{element} + {first}) = {half.text};")
+            return
         if self.variation.step(node) == 1:
             if list(self.order) != sorted(self.order):
                 value = self.ops.reordered(value, [self.order.index(lane) for lane in range(self.lanes)])
@@ -171,11 +202,10 @@ class Values:
             writer.line(f"{place.text} = {value.text};")
             return
         with writer.block(""):
-            held = writer.variable("values", self.ops.type_of(value))
-            writer.line(f"{held.ctype} {held.name} = {value.text};")
+            held = self.held(value)
             with self.each_lane() as (heading, counter, lane, scalar):
                 one = node.relocated(node.buffer, tuple(map(scalar, node.indices)), None)
-                writer.line(f"{heading} {self.exprs.element(one, lane)} = {held.name}[{counter}];")
+                writer.line(f"{heading} {self.exprs.element(one, lane)} = {held.text}[{counter}];")
 
     # One lane at a time
 

@@ -153,6 +153,20 @@ class Variation:
         drops_the_rest = node.dtype.is_integer and node.dtype.bits <= 32
         return drops_the_rest or all(map(self.can_speculate.fits_int32, parts))
 
+    def extreme_of(self, test: Expr, *arms: Expr) -> type[ir.Binary] | None:
+        """`Min` or `Max`, if the last term of `test` picks the lesser or greater of two simple arms, as in an argmax."""
+        is_simple = all(isinstance(each, (Load, Var)) or self.stride(each) is not None for each in arms)
+        if not is_simple or arms[0].dtype.is_bool or self.form(test) is not Form.WHOLE:
+            return None
+        if isinstance(test, ir.Logical) and self.stride(test.a) != 0:
+            return self.extreme_of(test.b, *arms)
+        if not isinstance(test, (ir.LT, ir.GT)):
+            return None
+        lesser_first = (test.a, test.b) if isinstance(test, ir.LT) else (test.b, test.a)
+        if all(map(ir.structural_equal, lesser_first, arms)):
+            return ir.Min
+        return ir.Max if all(map(ir.structural_equal, lesser_first, arms[::-1])) else None
+
     def is_cheap(self, load: Load) -> bool:
         return self.form(load) is not Form.BY_LANE
 

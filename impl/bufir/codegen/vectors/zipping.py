@@ -128,13 +128,13 @@ class Zip:
         values.exprs.memory(self.stores[0].buffer).written = True
         with writer.block(""):
             others = dict.fromkeys([node for each in self.operands.values() for node in each.others.values()])
-            ahead = {node: _named(values.stored(node), values) for node in others}
+            ahead = {node: values.held(values.stored(node)) for node in others}
             element = values.exprs.element(self.stores[0], values.first)
             for start in range(0, count * lanes, lanes):
                 places = [divmod(start + lane, count) for lane in range(lanes)]
                 for var, operand in self.operands.items():
                     sources = list(_sources(operand, places, ahead, values))
-                    text, dtype, _ = _named(values.ops.from_memory(_merged(sources, values)), values)
+                    text, dtype, _ = values.held(values.ops.from_memory(_merged(sources, values)))
                     values.variables[var] = Variable(text, "", depth=writer.depth), dtype
                 value = values.stored(self.value)
                 writer.line(f"{values.at(element, value.dtype, start).text} = {value.text};")
@@ -157,12 +157,6 @@ def _with_operands(node: Expr, new: list[Expr]) -> Expr:
         case ir.Call():
             return ir.updated(node, args=tuple(new))
     return ir.updated(node, value=new[0])
-
-
-def _named(vector: Vector, values: Values) -> Vector:
-    held = values.writer.variable("values", values.ops.type_of(vector))
-    values.writer.line(f"{held.ctype} {held.name} = {vector.text};")
-    return vector._replace(text=held.name)
 
 
 def _sources(

@@ -15,6 +15,7 @@ from bufir.analysis.cost import trips
 from bufir.analysis.memory.nests import (
     MIN_SHARED,
     NEAR,
+    SHORT_REDUCTION,
     NestMutator,
     accumulations,
     each_loop,
@@ -43,8 +44,6 @@ LONG_ROW = 64
 STREAM_BYTES = 4096
 """Of a strip that shares no loads, and so gains more from long runs of memory than from registers."""
 MAX_SPREAD_BYTES = 1 << 16
-SHORT_REDUCTION = 27
-"""Steps in a reduction that is written out in full, so that the loop round it becomes the vector loop."""
 
 
 @function_pass
