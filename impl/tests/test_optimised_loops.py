@@ -171,6 +171,28 @@ def test_a_loop_kind_never_changes_the_result(target, kind):
     np.testing.assert_array_equal(memory[:SIZE], 2 * np.arange(SIZE))
 
 
+@pytest.mark.parametrize(("count", "has_threads"), [(150_000, False), (SIZE, True)])
+def test_short_stages_stay_on_one_thread(count, has_threads):
+    stages = (
+        f"for i in range({count}):\n    D[i] = A[i] * A[i]\nfor i in range({count} - 1):\n    B[i] = D[i] - D[i + 1]"
+    )
+    module = program(VECTORS, f'{NOALIAS}D = T.alloc_buffer(({count},), "int32")\n{stages}')
+    kernel, a, b = bufir.build(module, "c -O3"), np.arange(SIZE, dtype="int32") % 999, np.zeros(SIZE, "int32")
+    kernel(a, b)
+    assert ("ir_parallel(" in kernel.source) == has_threads
+    np.testing.assert_array_equal(b[: count - 1], -np.diff(a[:count] ** 2))
+
+
+@pytest.mark.parametrize("threads", [2, 5])
+def test_every_share_of_a_short_loop_runs_once(threads):
+    module = program(VECTORS, f"{NOALIAS}for i in T.parallel(100_003):\n    B[i] = B[i] + A[i]")
+    kernel, (a, b) = bufir.build(module, f"c -O2 -threads={threads}"), np.ones((2, SIZE), "int32")
+    for _ in range(500):
+        kernel(a, b)
+    assert "ir_parallel(" in kernel.source
+    np.testing.assert_array_equal(b, np.where(np.arange(SIZE) < 100_003, 501, 1))
+
+
 def test_a_parallel_loop_may_set_a_scalar_in_one_iteration():
     body = f"found = 0\nfor i in T.parallel({SIZE}):\n    if i == 5:\n        found = A[i]\nB[0] = found"
     a, b = np.arange(SIZE, dtype="int32"), np.zeros(SIZE, "int32")

@@ -81,7 +81,9 @@ def on_edges(text, source, result):
 @pytest.fixture(scope="module")
 def operations():
     common = "a + b;a - b;a * b;T.min(a, b);T.max(a, b);T.abs(a);T.if_then_else(a < b or a == b, a, b)"
-    integers = f"{common};a << b;a >> b;~a & b;a // 7;a % 7;a // 4;T.truncdiv(a, 3);T.truncmod(a, 3)"
+    common += ";T.Select(a < b, b, a);T.Select(a > b, b, a);T.Select(a == 3 or a != 1 and a > b, a, b)"
+    common += "".join(f";T.Select(a {symbol} b, a, T.abs(b))" for symbol in ("<", "<=", "==", "!=", ">=", ">"))
+    integers = f"{common};T.truncmod(T.truncmod(a, 7) + 7, 7);a << b;a >> b;~a & b;a // 7;a % 7;a // 4;T.truncdiv(a, 3);T.truncmod(a, 3)"
     floats = f"{common};a / b;T.floor(a);T.ceil(a);T.trunc(a);T.round(a);T.sqrt(a);T.rsqrt(a);T.fma(a, b, a)"
     cases = [(text, each, each) for each in INTEGERS for text in integers.split(";")]
     cases += [(text, each, each) for each in FLOATS for text in (*floats.split(";"), "T.copysign(a, b)")]
@@ -357,6 +359,50 @@ def test_short_rows_fill_whole_vectors_and_read_nothing_outside_their_arrays(com
     for (_, arrays), code, compiled in zip(cases, programs, compile_programs(programs, target), strict=True):
         for at_start in (False, True):
             load(code, compiled)(*[fenced(each, at_start) for each in arrays])
+
+
+@pytest.mark.parametrize("compiler", COMPILERS)
+@pytest.mark.parametrize("machine", ["plain", "native", "wide"])
+def test_the_extreme_of_floats_is_that_of_their_order(compiler, machine):
+    """A NaN hides all that came before it, and of equal zeros the last is kept."""
+    cases = []
+    for dtype, (name, sign), stop in itertools.product(FLOATS[1:], [("max", 1), ("min", -1)], ["99", "Count[0]"]):
+        params = f'A: T.Buffer((99,), "{dtype}"), R: T.Buffer((1,), "{dtype}"), Count: T.Buffer((1,), "int32")'
+        module = program(params, f"for i in range(2, {stop}):\n    R[0] = T.{name}(R[0], A[i] * {sign})")
+        twists = [{}, {7: 5}, {97: 5}, {7: 5, 40: np.nan}, {7: 5, 97: np.nan}, {20: 0.0, 41: -0.0}, {21: -0.0, 40: 0.0}]
+        for twist, first in itertools.product(twists, [-9, 9, np.nan]):
+            values = np.random.default_rng(0).uniform(-3, -1, 99).astype(dtype)
+            values[list(twist)] = list(twist.values())
+            cases.append((module, [values, np.array([first * sign], dtype), np.array([98], "int32")]))
+    assert check(cases, target_for(machine, compiler)) == len(cases)
+
+
+@pytest.mark.parametrize("compiler", COMPILERS)
+@pytest.mark.parametrize("machine", ["native", "wide"])
+def test_a_costly_ragged_row_touches_nothing_past_its_end(compiler, machine):
+    cases, target = [], target_for(machine, compiler)
+    for dtype, count in [("float32", 5), ("float32", 14), ("float64", 7), ("int16", 27), ("int8", 6), ("int8", 50)]:
+        terms = " + ".join(f"A[i + {tap}] * W[{tap}]" for tap in range(30))
+        shapes = {"A": count + 29, "W": 30, "B": count}
+        params = ", ".join(f'{name}: T.Buffer(({size},), "{dtype}")' for name, size in shapes.items())
+        arrays = [np.random.default_rng(size).uniform(-9, 9, size).astype(dtype) for size in shapes.values()]
+        cases.append((program(params, f"for i in range({count}):\n    B[i] = {terms}"), arrays))
+    check(cases, target)
+    for module, arrays in cases:
+        kernel = bufir.build(module, target)
+        assert ("ir_first_" in kernel.source) == (target.vector_bytes == 64)
+        kernel(*[fenced(each, at_start=False) for each in arrays])
+
+
+def test_only_a_long_plain_copy_goes_to_the_c_library():
+    bodies = ["B[i + 1] = A[i + 5]", "B[i] = A[200_000 - i]", "A[i] = A[i + 1]", "Flags[i] = Flags[i + 200_000]"]
+    params = 'A: T.Buffer((400_000,), "int16"), B: T.Buffer((400_000,), "int16"), Flags: T.Buffer((400_000,), "bool")'
+    arrays = [*np.random.default_rng(0).integers(-99, 99, (2, 400_000), "int16"), np.arange(400_000) % 3 == 0]
+    cases = [(program(params, f"for i in range(3, 200_000):\n    {body}"), arrays) for body in bodies]
+    for threads in (1, 3):
+        target = bufir.Target(f"c -O3 -threads={threads} {STRICT}")
+        check(cases, target)
+        assert ["memcpy(&" in generate(module, target).source for module, _ in cases] == [True, False, False, False]
 
 
 @pytest.mark.parametrize("compiler", COMPILERS)

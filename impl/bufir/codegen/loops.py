@@ -12,7 +12,7 @@ from bufir.codegen.threads import MIN_WORK
 from bufir.ir import FLOAT64, Expr, FloatImm, For, IntImm, LoopKind, Stmt, Var
 from bufir.ir.build import is_const
 from bufir.ir.layout import physical_shape
-from bufir.ir.walk import statements
+from bufir.ir.walk import statements, variables
 from bufir.target import Target
 
 if TYPE_CHECKING:
@@ -25,7 +25,12 @@ _MAX_UNROLLED_SIZE = 256
 """Statements. Unrolled loops within each other multiply, and the C compiler's time grows faster still."""
 _MAX_STRIP_SIZE = 2048
 """Nodes in a loop that becomes vector code."""
+_MAX_VERSIONS, _MAX_RAGGED = 4, 2
+"""Together they bound the copies of a statement, at 16."""
 _FEW = 8
+_HANDED_ON = 4096
+"""Elements of a flat temporary, below which moving it costs little."""
+_WORTH_MOVING = 8 * MIN_WORK
 _WORTH_SHARING_AGAIN = 25 * MIN_WORK
 _LONG = 8
 """Trips of an inner loop that is better made into vectors than the loop round it."""
@@ -71,7 +76,7 @@ class LoopPlanner:
         if may_thread and self.wants_threads(loop) and self.can_reorder(loop) and not self.sets_outer_scalar(loop):
             return Plan("", self.work_at_run_time(loop), strip)
         strip = strip or (self.column_strip(loop) if may_strip and self.wants_vectors(loop, outermost) else None)
-        count = self.unrolled(loop)[0] if loop.kind is LoopKind.UNROLLED else 1
+        count = self.unrolled(loop)[0] if loop.kind is LoopKind.UNROLLED else self.copies_that_fix_bounds(loop)
         return Plan(f"GCC unroll {count}" if count > 1 and not strip else "", None, strip)
 
     def optimises(self, outermost: For | None) -> bool:
@@ -151,6 +156,16 @@ class LoopPlanner:
             return _MAX_UNROLLED_SIZE if trips(stmt) is None else self.unrolled(stmt)[1]
         return 1
 
+    def copies_that_fix_bounds(self, loop: For) -> int:
+        """All the trips of a very short loop that decides how long the loops within it are, or else 1."""
+        count = trips(loop) or 0
+        if self.target.level < 3 or not 1 < count <= _MAX_VERSIONS or size(loop, _MAX_STRIP_SIZE) > _MAX_STRIP_SIZE:
+            return 1
+        inner = [each for each in statements(loop.body) if isinstance(each, For)]
+        ragged = [each for each in inner if trips(each) is None]
+        decided = [each for each in ragged if variables(each.start, each.stop) == {loop.var}]
+        return count if decided and len(ragged) <= _MAX_RAGGED else 1
+
     def may_reorder_loops(self) -> bool:
         """At `-O3`, whether any loop is worth the proofs. Below it, whether any gets threads or vectors."""
         level, body = self.target.level, self.function.body
@@ -172,7 +187,16 @@ class LoopPlanner:
             return False
         if self.target.level < 3:
             return trips(loop) not in (0, 1) and loop.kind is LoopKind.PARALLEL
-        return trips(loop) not in (0, 1) and not self.is_better_shared_within(loop)
+        return trips(loop) not in (0, 1) and not self.has_short_stages and not self.is_better_shared_within(loop)
+
+    @cached_property
+    def has_short_stages(self) -> bool:
+        """Whether loops hand on a temporary, and do too little to pay for moving parts of it between cores."""
+        body = self.function.body
+        shapes = [each.buffer.shape for each in body.stmts if isinstance(each, ir.AllocBuffer)]
+        has_temporary = any(isinstance(each, IntImm) and each.value >= _HANDED_ON for shape in shapes for each in shape)
+        is_known = all(trips(each) is not None for each in statements(body) if isinstance(each, For))
+        return has_temporary and is_known and self.work[body] < _WORTH_MOVING
 
     def is_better_shared_within(self, loop: For) -> bool:
         """Whether `loop` has too few iterations to keep threads busy, and nearly all its work is in a longer one."""

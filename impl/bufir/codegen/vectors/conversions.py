@@ -21,6 +21,13 @@ from bufir.codegen.vectors.registers import (
 )
 from bufir.ir import BOOL, FLOAT16, FLOAT32, INT32, UINT32, DType
 
+_BETWEEN_KINDS = {
+    ("float32", "int64"): "vcvttps2qq",
+    ("float64", "int32"): "vcvttpd2dq",
+    ("int32", "float64"): "vcvtdq2pd",
+    ("int64", "float32"): "vcvtqq2ps",
+}
+
 
 class Conversions(Registers):
     def __init__(self, operators: Operators) -> None:
@@ -152,7 +159,7 @@ class Conversions(Registers):
             otherwise = f"r = {self._converted(value._replace(text='a'), target).text};"
             narrows = target.size < value.dtype.size
             asm = f'"{mnemonic} %1, %0" : "=v"(r) : ' + ('"v"(a)' if narrows else _source(value))
-            needs = " && IR_AVX == 64" * (narrows and target.is_integer)
+            needs = " && IR_AVX == 64" * ((narrows and not value.dtype.is_float) or "qq" in mnemonic)
             return self.instruction("resize", target, [value], asm, otherwise, needs)
         return self._converted(value, target)
 
@@ -187,7 +194,7 @@ def _resizing_instruction(source: DType, target: DType, lanes: int) -> str:
     if source.is_float and target.is_float:
         return f"vcvt{float_suffix(source)}2{float_suffix(target)}"
     if source.is_float or target.is_float:
-        return ""
+        return _BETWEEN_KINDS.get((source.name, target.name), "")
     extension = "" if target.size < source.size else "sx" if source.kind == "int" else "zx"
     return f"vpmov{extension}{LETTERS[source.size]}{LETTERS[target.size]}"
 

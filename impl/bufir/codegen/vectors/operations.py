@@ -6,6 +6,7 @@ from bufir import ir
 from bufir.codegen.vectors.conversions import Conversions
 from bufir.codegen.vectors.registers import (
     LETTERS,
+    MIN_REGISTER_BYTES,
     Vector,
     float_suffix,
     unsigned,
@@ -47,7 +48,7 @@ class Operations(Conversions):
     def extreme(self, kind: type[ir.Binary], a: Vector, b: Vector) -> Vector:
         """Like x86's instructions, `min` and `max` copy the second operand unless the first is strictly beyond it."""
         x, y, dtype = a._replace(text="a"), b._replace(text="b"), a.dtype
-        chosen = self.blend(self.compare(self.unpacked(x), "<" if kind is ir.Min else ">", self.unpacked(y)), x, y)
+        chosen = self.choose(ir.LT if kind is ir.Min else ir.GT, x, y, x, y)
         if dtype.is_packed or (dtype.is_integer and dtype.size == 8):
             return self.call(kind.symbol, dtype, a.lanes, [a, b], f"return {chosen.text};")
         if dtype.is_float:
@@ -59,19 +60,22 @@ class Operations(Conversions):
 
     def choose(self, kind: type[ir.Compare], a: Vector, b: Vector, then: Vector, otherwise: Vector) -> Vector:
         """A blend by a comparison. gcc 12 takes an instruction more than AVX-512 needs, or several if blends nest."""
+        a, b = self.unpacked(a), self.unpacked(b)
         dtype, size = a.dtype, then.dtype.size
-        if dtype.is_packed or dtype.size != size:
+        if min(dtype.size, size) * a.lanes < MIN_REGISTER_BYTES:
             return self.blend(self.binary(kind, dtype, a, b), then, otherwise)
         args = [each._replace(text=name) for each, name in zip((a, b, then, otherwise), "abcd", strict=True)]
         portable = self.blend(self.binary(kind, dtype, *args[:2]), *args[2:])
         if dtype.is_float:
             compare = f"vcmp{float_suffix(dtype)} ${_FLOAT_PREDICATES[kind.symbol]}"
         else:
-            compare = f"vpcmp{'u' * (dtype.kind == 'uint')}{LETTERS[size]} ${_PREDICATES[kind.symbol]}"
+            compare = f"vpcmp{'u' * (dtype.kind == 'uint')}{LETTERS[dtype.size]} ${_PREDICATES[kind.symbol]}"
         text = f'"{compare}, %3, %2, %1\\n\\tvpblendm{LETTERS[size]} %4, %5, %0%{{%1%}}"'
         asm = f'{text} : "=v"(r), "=Yk"((uint64_t){{0}}) : "v"(a), "v"(b), "v"(c), "v"(d)'
         name = f"choose_{kind.__name__.lower()}"
-        return self.instruction(name, then.dtype, [a, b, then, otherwise], asm, f"r = {portable.text};", " && IR_AVX == 64")
+        return self.instruction(
+            name, then.dtype, [a, b, then, otherwise], asm, f"r = {portable.text};", " && IR_AVX == 64"
+        )
 
     def dot(self, total: Vector, a: Vector, b: Vector) -> Vector:
         """Add two neighbouring products of int16 lanes to each int32 lane of `total`."""

@@ -1,10 +1,13 @@
-"""Reductions whose terms may be taken in any order, as those of integers may. Each lane holds a part of the result."""
+"""Reductions whose terms may be taken in any order, as those of integers may. Each lane holds a part of the result.
+
+So may the terms of the least or greatest of some floats, unless one is a NaN or the result is a zero, of either sign.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
-from math import prod
+from math import inf, prod
 from typing import NamedTuple
 
 from bufir import ir
@@ -12,7 +15,7 @@ from bufir.analysis.cost import trips
 from bufir.analysis.memory.nests import is_same_element
 from bufir.codegen.scope import Variable
 from bufir.codegen.syntax import Code
-from bufir.codegen.vectors.registers import Vector
+from bufir.codegen.vectors.registers import Vector, signed
 from bufir.codegen.vectors.values import Values
 from bufir.codegen.vectors.variation import Variation, has_vectors
 from bufir.ir import INT16, Expr, For, Load, Store
@@ -42,6 +45,11 @@ class Reduction(NamedTuple):
         return self.kind in _IDEMPOTENT
 
     @property
+    def is_exact(self) -> bool:
+        """Whether the order never matters, so that the result needs no test."""
+        return not self.total.dtype.is_float
+
+    @property
     def is_dot_product(self) -> bool:
         return self.kind is ir.Add and all(map(_narrow_factors, self.terms))
 
@@ -66,6 +74,15 @@ def reductions(body: ir.Seq, nest: tuple[For, ...] = ()) -> Iterator[Reduction]:
                 yield Reduction(stmt, totals[0], [each for each in terms if each is not totals[0]], nest)
 
 
+def float_extreme(loop: For) -> list[Reduction]:
+    """It must be all that the loop does, so that the loop can be run again in order."""
+    match loop.body.stmts:
+        case [Store(value=ir.Min(Load() as total, term) | ir.Max(Load() as total, term)) as store]:
+            if total.dtype in (ir.FLOAT32, ir.FLOAT64) and is_same_element(total, store):
+                return [Reduction(store, total, [term], ())]
+    return []
+
+
 class Accumulator:
     """The partial results of one reduction."""
 
@@ -75,10 +92,17 @@ class Accumulator:
         lanes = values.lanes // 2 if reduction.is_dot_product else values.lanes
         self.like = Vector("", values.mask_type if dtype.is_bool else dtype, lanes)
         self.array: Variable = values.writer.variable("partial", self.ops.type_of(self.like))
+        count, first = _results(reduction.nest), self.neutral().text
+        values.writer.line(f"{self.array.ctype} {self.array.name}[{count}] = {{{', '.join([first] * count)}}};")
+        self.nans = None if reduction.is_exact else values.held(self.ops.splat(Code("0"), signed(dtype), lanes))
+
+    def neutral(self) -> Vector:
+        dtype, kind = self.dtype, self.reduction.kind
+        if dtype.is_float:
+            return self.values.vector(ir.FloatImm(inf if kind is ir.Min else -inf, dtype=dtype))
         everything = dtype.max_int if dtype.kind == "uint" else -1
         neutral = {ir.Min: dtype.max_int, ir.Max: dtype.min_int, ir.BitAnd: everything, ir.And: everything}
-        count, first = _results(reduction.nest), self.ops.constant(neutral.get(reduction.kind, 0), self.like).text
-        values.writer.line(f"{self.array.ctype} {self.array.name}[{count}] = {{{', '.join([first] * count)}}};")
+        return self.ops.constant(neutral.get(kind, 0), self.like)
 
     @property
     def partial(self) -> Vector:
@@ -97,23 +121,35 @@ class Accumulator:
             for term in self.reduction.terms:
                 a, b = (ops.convert(values.vector(each), each.dtype, INT16) for each in _narrow_factors(term))
                 result = ops.dot(result, a, b)
+        elif self.nans:
+            term = values.held(values.vector(self.reduction.terms[0]))
+            values.writer.line(f"{self.nans.text} |= {ops.compare(term, '!=', term).text};")
+            result = self.combined(result, term)
         else:
             result = reduce(self.combined, map(values.vector, self.reduction.terms), result)
         values.writer.line(f"{self.partial.text} = {result.text};")
 
-    def finish(self) -> None:
-        """Combine the lanes by halves, and then with the element."""
-        exprs, writer, ops, lanes = self.values.exprs, self.values.writer, self.ops, self.like.lanes
-        total = self.like._replace(text=writer.variable("total", self.array.ctype).name)
-        writer.line(f"{self.array.ctype} {total.text} = {self.partial.text};")
-        for half in [lanes >> step for step in range(1, lanes.bit_length())]:
-            swapped = ops.shuffle(total, total, [lane ^ half for lane in range(lanes)])
-            writer.line(f"{total.text} = {self.combined(total, swapped).text};")
+    def finish(self, give_up: str) -> None:
+        """Combine the lanes, and then the element with them. The C statement `give_up` runs if the order may matter."""
+        exprs, writer, ops = self.values.exprs, self.values.writer, self.ops
+        total, heading = self.folded(self.partial, self.combined), ""
+        if self.nans:
+            nans = self.folded(self.nans, lambda a, b: ops.infix(a, "|", b))
+            writer.line(f"if ({nans.text}[0] || {total.text}[0] == 0) {give_up}")
+            heading = "else "
         before = exprs.code(self.reduction.total).text
-        earlier = ops.splat(Code(f"-({before})" if self.dtype.is_bool else before), total.dtype, lanes)
-        after = exprs.operators.from_memory(Code(f"{self.combined(total, earlier).text}[0]"), self.dtype)
+        earlier = ops.splat(Code(f"-({before})" if self.dtype.is_bool else before), total.dtype, total.lanes)
+        after = exprs.operators.from_memory(Code(f"{self.combined(earlier, total).text}[0]"), self.dtype)
         exprs.memory(self.reduction.store.buffer).written = True
-        writer.line(f"{exprs.element(self.reduction.store, 0)} = {after.text};")
+        writer.line(f"{heading}{exprs.element(self.reduction.store, 0)} = {after.text};")
+
+    def folded(self, vector: Vector, combine: Callable[[Vector, Vector], Vector]) -> Vector:
+        """All lanes combined, by halves."""
+        total, lanes = self.values.held(vector), vector.lanes
+        for half in [lanes >> step for step in range(1, lanes.bit_length())]:
+            swapped = self.ops.shuffle(total, total, [lane ^ half for lane in range(lanes)])
+            self.values.writer.line(f"{total.text} = {combine(total, swapped).text};")
+        return total
 
 
 def _results(nest: Sequence[For]) -> int:

@@ -11,6 +11,7 @@ from bufir.analysis.cost import trips
 from bufir.analysis.memory.nests import sole_store
 from bufir.codegen.expressions import Expressions
 from bufir.codegen.syntax import integer, value_type
+from bufir.codegen.vectors.copying import long_copy
 from bufir.codegen.vectors.interleaving import Interleaved, copies_for
 from bufir.codegen.vectors.lanes import MAX_UNROLLED_STRIPS, pieces
 from bufir.codegen.vectors.reductions import Accumulator
@@ -50,6 +51,10 @@ class StripWriter:
     def write_strips(self, start: str, stop: str, is_whole: bool) -> str:
         """Returns the first iteration that is left over. `is_whole` says that the bounds are the loop's own."""
         loop, lanes = self.loop, self.strip.lanes
+        if copy := long_copy(self.strip):
+            copy.write(self.exprs, start, stop)
+            return stop
+        is_whole &= all(each.is_exact for each in self.strip.reductions.values())
         if is_whole and isinstance(loop.start, ir.IntImm) and isinstance(loop.stop, ir.IntImm):
             if self.is_one_ragged_vector:
                 count = trips(loop) or 0
@@ -147,17 +152,18 @@ class StripWriter:
                     self.exprs.variables[loop.var] = counter
                     self.write_body(loop.body)
             for accumulator in self.accumulators.values():
-                self.finish(accumulator)
+                self.finish(accumulator, *spans[0])
 
-    def finish(self, accumulator: Accumulator) -> None:
+    def finish(self, accumulator: Accumulator, start: str, stop: str) -> None:
+        """If the order may have mattered, the C variable `stop` goes back to `start`: all iterations are left over."""
         with ExitStack() as blocks:
             blocks.enter_context(self.writer.block(""))
             for loop in accumulator.reduction.nest:
-                start, stop = (self.exprs.code(each).text for each in (loop.start, loop.stop))
+                first, last = (self.exprs.code(each).text for each in (loop.start, loop.stop))
                 self.writer.line(f"#pragma GCC unroll {trips(loop)}")
-                heading = self.writer.loop(loop.var.name, value_type(loop.var.dtype), start, stop)
+                heading = self.writer.loop(loop.var.name, value_type(loop.var.dtype), first, last)
                 self.exprs.variables[loop.var] = blocks.enter_context(heading)
-            accumulator.finish()
+            accumulator.finish(give_up=f"{stop} = {start};")
 
     def write(self, stmt: ir.Stmt) -> bool:
         """Write `stmt` if it differs between lanes, and say whether it did."""

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from bufir import ir
 from bufir.analysis.cost import trips
 from bufir.analysis.memory.nests import MAX_ZIPPED
-from bufir.codegen.vectors.reductions import Reduction, reductions
+from bufir.codegen.vectors.reductions import Reduction, float_extreme, reductions
 from bufir.codegen.vectors.speculation import Speculation
 from bufir.codegen.vectors.variation import MIN_LANES, Variation, has_vectors
 from bufir.codegen.vectors.zipping import Zip, zipped_stores
@@ -63,7 +63,8 @@ class Strip:
         if loop.var.dtype.wraps or any(each.dtype.lanes > 1 or each.dtype is ir.HANDLE for each in parts):
             return False
         if (trips(loop) or _MIN_REDUCED) >= _MIN_REDUCED:
-            self.reductions = {each.store: each for each in reductions(loop.body) if self.stays_in_place(each)}
+            found = [*reductions(loop.body), *float_extreme(loop)]
+            self.reductions = {each.store: each for each in found if self.stays_in_place(each)}
         if not self.survey(loop.body, 1) or variation.gain <= 0 or variation.gain < variation.loss:
             return False
         if loop.kind is ir.LoopKind.UNROLLED and variation.loss:

@@ -114,7 +114,7 @@ class Values:
 
     def chosen(self, test: Expr, then: Vector, otherwise: Vector) -> Vector:
         is_plain = self.variation.form(test) is Form.WHOLE and not self.variation.has_narrow_counters(test)
-        if is_plain and isinstance(test, ir.Compare):
+        if is_plain and isinstance(test, ir.Compare) and not test.a.dtype.is_bool:
             return self.ops.choose(type(test), self.vector(test.a), self.vector(test.b), then, otherwise)
         return self.ops.blend(self.vector(test), then, otherwise)
 

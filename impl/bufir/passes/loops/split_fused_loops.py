@@ -105,7 +105,9 @@ def _is_product(value: Expr, factors: list[Expr]) -> bool:
 
 
 def _is_one_vector(loop: For) -> bool:
-    return loop.kind is LoopKind.VECTORIZED and (trips(loop) or 0) <= MAX_LANES
+    """TVM lowers a vector that has a guard to a serial loop."""
+    is_guarded = [type(each) for each in loop.body.stmts] == [ir.If] and not has_loops(loop.body)
+    return (loop.kind is LoopKind.VECTORIZED or is_guarded) and (trips(loop) or 0) <= MAX_LANES
 
 
 def _radices(loop: For) -> list[int]:

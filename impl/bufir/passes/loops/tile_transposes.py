@@ -87,7 +87,7 @@ def _are_rows_in_order(store: Store, rows: For, across: For) -> bool:
     if count > MAX_ZIPPED or count * store.value.dtype.size >= TILE_BYTES or not _is_flat(store, rows, across):
         return False
     tests = [each.condition for each in subexpressions(store) if isinstance(each, ir.IfThenElse)]
-    if rows.var in variables(*tests):
+    if rows.var in variables(*tests) or store.buffer.scope == "local":  # a row of a local buffer is one register
         return False
     moving = [each for each in loads(store.value) if rows.var in variables(each)]
     return all(abs(_step(each, rows)) <= 2 * count and abs(_step(each, across)) <= NEAR for each in moving)

@@ -107,6 +107,8 @@ def _respelt(expr: Expr, form: Linear, facts: Facts) -> Expr | None:
 def _merged_constants(expr: Expr) -> Expr | None:
     """`x + 3` for `x + 1 + 2`, whatever `x` is. The one step left gives the result, so it cannot overflow."""
     match expr:
+        case ir.Mod(ir.Add(ir.Mod(x, IntImm(a)), IntImm(b)), IntImm(c)) if 0 < a == b == c <= expr.dtype.max_int // 2:
+            return ir.FloorMod(x, expr.b, span=expr.span)
         case ir.Mul(ir.Mul(x, IntImm(a)), IntImm(b)) if expr.dtype.min_int <= a * b <= expr.dtype.max_int:
             return ir.Mul(x, const(a * b, expr.dtype), span=expr.span)
         case ir.Add(inner, IntImm(b)) | ir.Sub(inner, IntImm(b)) if isinstance(inner, (ir.Add, ir.Sub)):
