@@ -174,13 +174,13 @@ def test_a_loop_kind_never_changes_the_result(target, kind):
 @pytest.mark.parametrize(("count", "has_threads"), [(150_000, False), (SIZE, True)])
 def test_short_stages_stay_on_one_thread(count, has_threads):
     stages = (
-        f"for i in range({count}):\n    D[i] = A[i] * A[i]\nfor i in range({count} - 1):\n    B[i] = D[i] - D[i + 1]"
+        f"for i in range({count}):\n    D[i] = A[i] * A[i] + A[i]\nfor i in range({count} - 1):\n    B[i] = D[i] - D[i + 1]"
     )
     module = program(VECTORS, f'{NOALIAS}D = T.alloc_buffer(({count},), "int32")\n{stages}')
     kernel, a, b = bufir.build(module, "c -O3"), np.arange(SIZE, dtype="int32") % 999, np.zeros(SIZE, "int32")
     kernel(a, b)
     assert ("ir_parallel(" in kernel.source) == has_threads
-    np.testing.assert_array_equal(b[: count - 1], -np.diff(a[:count] ** 2))
+    np.testing.assert_array_equal(b[: count - 1], -np.diff(a[:count] ** 2 + a[:count]))
 
 
 @pytest.mark.parametrize("threads", [2, 5])

@@ -83,7 +83,8 @@ def operations():
     common = "a + b;a - b;a * b;T.min(a, b);T.max(a, b);T.abs(a);T.if_then_else(a < b or a == b, a, b)"
     common += ";T.Select(a < b, b, a);T.Select(a > b, b, a);T.Select(a == 3 or a != 1 and a > b, a, b)"
     common += "".join(f";T.Select(a {symbol} b, a, T.abs(b))" for symbol in ("<", "<=", "==", "!=", ">=", ">"))
-    integers = f"{common};T.truncmod(T.truncmod(a, 7) + 7, 7);a << b;a >> b;~a & b;a // 7;a % 7;a // 4;T.truncdiv(a, 3);T.truncmod(a, 3)"
+    integers = f"{common};a << b;a >> b;~a & b;a // 7;a % 7;a // 4;T.truncdiv(a, 3);T.truncmod(a, 3)"
+    integers += ";T.truncmod(T.truncmod(a, 7) + 7, 7)"
     floats = f"{common};a / b;T.floor(a);T.ceil(a);T.trunc(a);T.round(a);T.sqrt(a);T.rsqrt(a);T.fma(a, b, a)"
     cases = [(text, each, each) for each in INTEGERS for text in integers.split(";")]
     cases += [(text, each, each) for each in FLOATS for text in (*floats.split(";"), "T.copysign(a, b)")]

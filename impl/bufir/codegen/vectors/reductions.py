@@ -122,9 +122,9 @@ class Accumulator:
                 a, b = (ops.convert(values.vector(each), each.dtype, INT16) for each in _narrow_factors(term))
                 result = ops.dot(result, a, b)
         elif self.nans:
-            term = values.held(values.vector(self.reduction.terms[0]))
-            values.writer.line(f"{self.nans.text} |= {ops.compare(term, '!=', term).text};")
-            result = self.combined(result, term)
+            held = values.held(values.vector(self.reduction.terms[0]))
+            values.writer.line(f"{self.nans.text} |= {ops.compare(held, '!=', held).text};")
+            result = self.combined(result, held)
         else:
             result = reduce(self.combined, map(values.vector, self.reduction.terms), result)
         values.writer.line(f"{self.partial.text} = {result.text};")

@@ -154,7 +154,7 @@ class Variation:
         return drops_the_rest or all(map(self.can_speculate.fits_int32, parts))
 
     def extreme_of(self, test: Expr, *arms: Expr) -> type[ir.Binary] | None:
-        """`Min` or `Max`, if the last term of `test` picks the lesser or greater of two simple arms, as in an argmax."""
+        """`Min` or `Max`, if the last term of `test` picks the lesser or greater of two simple arms."""
         is_simple = all(isinstance(each, (Load, Var)) or self.stride(each) is not None for each in arms)
         if not is_simple or arms[0].dtype.is_bool or self.form(test) is not Form.WHOLE:
             return None
