@@ -104,6 +104,10 @@ class Target:
             size = min(size, _NARROWS.get(word, size))
         return size
 
+    @property
+    def has_avx512(self) -> bool:
+        return self.vector_bytes == 64
+
     def __str__(self) -> str:
         return self.text
 

@@ -136,6 +136,21 @@ def test_vector_math_is_within_four_ulp_and_only_at_o3():
     np.testing.assert_array_max_ulp(fast, wanted, 4)
 
 
+@pytest.mark.parametrize("exponent", [2, 3, 4])
+def test_a_small_power_is_a_product(exponent):
+    values = np.arange(0, 1 << 32, 65521).astype("uint32").view("float32")
+    values = np.concatenate([np.array([-0.0, -np.inf], "float32"), values[~np.isnan(values)]])
+    with np.errstate(all="ignore"):
+        wanted = (values.astype("float64") ** exponent).astype("float32")
+    kernel = bufir.build(
+        program('A: T.Buffer(("n",))', f"for i in range(n):\n    A[i] = T.pow(A[i], {exponent}.0)"), FAST
+    )
+    kernel(values)
+    assert f"ir_power_{exponent}_" in kernel.source
+    np.testing.assert_array_equal(np.signbit(values), np.signbit(wanted))
+    np.testing.assert_array_max_ulp(values, wanted, 3)
+
+
 @pytest.mark.parametrize("name", ["exp", "tanh"])
 def test_vector_math_in_line_over_the_whole_range(name):
     patterns = np.arange(0, 1 << 32, 8191).astype("uint32").view("float32")
@@ -173,9 +188,8 @@ def test_a_loop_kind_never_changes_the_result(target, kind):
 
 @pytest.mark.parametrize(("count", "has_threads"), [(150_000, False), (SIZE, True)])
 def test_short_stages_stay_on_one_thread(count, has_threads):
-    stages = (
-        f"for i in range({count}):\n    D[i] = A[i] * A[i] + A[i]\nfor i in range({count} - 1):\n    B[i] = D[i] - D[i + 1]"
-    )
+    stages = f"for i in range({count}):\n    D[i] = A[i] * A[i] + A[i]\n"
+    stages += f"for i in range({count} - 1):\n    B[i] = D[i] - D[i + 1]"
     module = program(VECTORS, f'{NOALIAS}D = T.alloc_buffer(({count},), "int32")\n{stages}')
     kernel, a, b = bufir.build(module, "c -O3"), np.arange(SIZE, dtype="int32") % 999, np.zeros(SIZE, "int32")
     kernel(a, b)

@@ -119,6 +119,16 @@ def padded_rows(choose, dtype):
     return "\n".join([f'D = T.alloc_buffer((11, 20), "{dtype}")', padded, window])
 
 
+def short_reductions(choose, dtype):
+    width, steps = choose([2, 3, 3, 6]), choose([[1], [3], [2, 2]])
+    rows = [f'{name}{name} = T.decl_buffer((99, {width}), "{dtype}", data={name}.data)' for name in "AC"]
+    term = choose(["AA[i, k % 2] * B[k, j]", "AA[2 * i + k, j]"] * 3 + ["CC[i + 1, j]", "CC[i, j]", "CC[i, 0]"])
+    update = choose(["CC[i, j] * 2 - {}", "T.max({}, CC[i, j])", "T.Select(B[k, j] > 0, CC[i, j], {})"]).format(term)
+    first = loop("j", [choose([width] * 6 + [width - 1])], f"CC[i, {choose('jjjjjj0')}] = {choose('0333j')}")
+    reduction = loop("jkm"[: 1 + len(steps)], [width, *steps], f"CC[i, j] = {update}")
+    return "\n".join([*rows, loop("i", [choose([19, 40, "n"])], first, reduction)])
+
+
 def recomputed(choose, dtype):
     twists = [""] * 9 + ["D[i] = 7", "A[0, 1] = D[2]", "C[i, 1] = D[i]", "E[0] = A[i, i]", "x: T.let = D[3]"]
     body = [f'{name} = T.alloc_buffer((20,), "{dtype}")' for name in "DE"]
@@ -187,6 +197,7 @@ def check(kind, seeds, target=FAST):
         (transposition, "tile-transposes"),
         (stages, "inline-producers"),
         (padded_rows, "inline-producers"),
+        (short_reductions, "fold-reductions"),
         (recomputed, "hoist-stages"),
         (vectors, "devectorize"),
     ],

@@ -212,6 +212,7 @@ LOOPS = [
     "C[i] = A[(i + 3) // 2] - A[i % 2 * 100 + i // 2] * A[(i - 9) // 4 + (i - 9) % 4 * 50 + 5] + B[i]",
     "C[i] = A[T.truncdiv(i - 20, 2) + 10] + A[T.truncdiv(i, 2) + T.truncmod(i - 7, 2) * 9 + 9] + B[i] * i",
     "C[i] = A[2 * i + 1] - A[3 * i] * A[4 * i + 2] + B[69 - i]",
+    "C[i] = A[5 * i + 1] - A[6 * i] * A[7 * i + 2] + B[i]",
     "C[3 * i] = A[7 * i] * B[i] + A[i] * A[i // 2] + B[A[i] & 7]",
     "C[i] = T.if_then_else(i > 2 and B[i - 3] > 0, A[i] // (B[i - 3] + 1), i * 3) + B[i]",
     "C[i] = T.if_then_else(B[i] != 0, A[i] // B[i], A[i + 1]) + A[i]",
@@ -382,7 +383,7 @@ def test_the_extreme_of_floats_is_that_of_their_order(compiler, machine):
 @pytest.mark.parametrize("machine", ["native", "wide"])
 def test_a_costly_ragged_row_touches_nothing_past_its_end(compiler, machine):
     cases, target = [], target_for(machine, compiler)
-    for dtype, count in [("float32", 5), ("float32", 14), ("float64", 7), ("int16", 27), ("int8", 6), ("int8", 50)]:
+    for dtype, count in [("int32", 3), ("float32", 5), ("float32", 14), ("float64", 7), ("int16", 27), ("int8", 6)]:
         terms = " + ".join(f"A[i + {tap}] * W[{tap}]" for tap in range(30))
         shapes = {"A": count + 29, "W": 30, "B": count}
         params = ", ".join(f'{name}: T.Buffer(({size},), "{dtype}")' for name, size in shapes.items())

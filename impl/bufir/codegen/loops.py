@@ -88,7 +88,8 @@ class LoopPlanner:
 
     def wants_vectors(self, loop: For, outermost: For) -> bool:
         count = trips(loop)
-        if count is not None and count < (16 if loop.kind is LoopKind.UNROLLED else 4):
+        fewest = 3 if self.target.level == 3 and self.target.has_avx512 else 4
+        if count is not None and count < (16 if loop.kind is LoopKind.UNROLLED else fewest):
             return False
         is_long = count is not None and self.work[outermost] >= HEAVY
         return self.target.level == 3 or loop.kind is LoopKind.VECTORIZED or is_long

@@ -23,7 +23,7 @@ _BUILT_IN = {
     "scalar": "simplify inline-lets remove-no-op",
     "memory": "compact-buffers specialise-disjoint pack-operands promote-accumulators forward-stores inline-producers",
     "loops": "partition-loops interchange split-fused-loops join-split-loops fuse-loops sink-reductions jam-loops"
-    " devectorize tile-transposes hoist-stages",
+    " devectorize tile-transposes hoist-stages fold-reductions",
     "optional": "cse hoist-invariants remove-dead-stores reuse-storage vectorize unroll",
 }
 

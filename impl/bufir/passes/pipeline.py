@@ -25,6 +25,7 @@ OPTIMISED_LOWERING = (
     "split-fused-loops",
     "inline-lets",
     "simplify",
+    "fold-reductions",
     "pack-operands",
     "tile-transposes",
     "fuse-loops",

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from math import inf
+from math import inf, isfinite
 
 from bufir import ir
 from bufir.analysis.cost import trips
@@ -170,10 +170,20 @@ def stride(access: ir.Access, var: Var) -> float:
     *outer, last = access.indices
     if var in variables(*outer) or access.buffer.strides:
         return inf
-    return abs(slope(last, var))
+    return abs(_slope(last, var))
 
 
-def slope(index: Expr, var: Var) -> float:
+def flat_step(access: ir.Access, var: Var) -> float:
+    """How many elements the access moves in an iteration, over all its axes; infinite if that is no known constant."""
+    steps, size = [], inf if access.buffer.strides else 1.0
+    for index, extent in zip(reversed(access.indices), reversed(access.buffer.shape), strict=True):
+        if var in variables(index):
+            steps.append(_slope(index, var) * size)
+        size *= extent.value if isinstance(extent, ir.IntImm) and extent.value else inf
+    return sum(steps) if all(map(isfinite, steps)) else inf
+
+
+def _slope(index: Expr, var: Var) -> float:
     """How much an index that uses `var` grows with it; infinite if that is no known constant."""
     form = Facts().linear(index)
     steps = [(atom, step) for atom, step in form.terms.items() if var in atom.variables]

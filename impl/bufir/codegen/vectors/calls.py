@@ -13,6 +13,7 @@ _LIBRARY_GAIN = 20
 _IN_LINE = ("exp", "tanh")
 _ROUNDINGS = {"rint": 8, "floor": 9, "ceil": 10, "trunc": 11}
 """The operand of x86's rounding instruction."""
+_PRODUCTS = {2.0: "a * a", 3.0: "a * a * a", 4.0: "(a * a) * (a * a)"}
 _INSTRUCTION_SETS = {16: "b", 32: "d", 64: "e"}
 """As they stand in the names of glibc's vector functions, by the bytes of a vector."""
 
@@ -32,6 +33,8 @@ def vector_call(ops: Operations, node: ir.Call, args: Sequence[Vector]) -> Vecto
     if intrinsic.is_hint:
         return args[0]
     wide = [ops.unpacked(arg) for arg in args]
+    if _is_in_library(intrinsic, dtype) and intrinsic.libm == "pow" and (power := _small_power(ops, node, wide[0])):
+        return ops.packed(power, dtype)
     if _is_in_library(intrinsic, dtype):
         return ops.packed(_from_library(ops, intrinsic, wide), dtype)
     return ops.packed(_FORMS[_spelling(intrinsic, dtype)](ops, intrinsic, wide), node.dtype.scalar)
@@ -43,6 +46,16 @@ def _spelling(intrinsic: ir.Intrinsic, dtype: ir.DType) -> str:
 
 def _is_in_library(intrinsic: ir.Intrinsic, dtype: ir.DType) -> bool:
     return intrinsic.is_inexact and not intrinsic.last and _spelling(intrinsic, dtype) == intrinsic.libm
+
+
+def _small_power(ops: Operations, node: ir.Call, base: Vector) -> Vector | None:
+    """Products are within 3 ulp. The library takes a hundred times as long, for a negative base."""
+    exponent = node.args[1].value if isinstance(node.args[1], ir.Broadcast) else node.args[1]
+    if not isinstance(exponent, ir.FloatImm) or exponent.value not in _PRODUCTS:
+        return None
+    return ops.call(
+        f"power_{exponent.value:.0f}", base.dtype, base.lanes, [base], f"return {_PRODUCTS[exponent.value]};"
+    )
 
 
 def _scalar_calls(ops: Operations, intrinsic: ir.Intrinsic, args: Sequence[Vector]) -> str:

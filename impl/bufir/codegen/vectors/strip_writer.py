@@ -27,10 +27,6 @@ _PAIRED_ORDER = (0, 1, 4, 5, 2, 3, 6, 7)
 _LONG = 4096
 """Trips of a loop that threads share, whose parts are then still worth unrolling."""
 _MAX_TAPS = 8
-_WORTH_MASKING = 80
-"""Operations, as in a window of 4 by 4."""
-_MASKED_BYTES = 64
-"""Of the vectors of AVX-512, whose loads can leave lanes out."""
 _REGISTERS = 16
 """That a local buffer may take."""
 _MAX_UNROLLED_COST = 16
@@ -56,7 +52,7 @@ class StripWriter:
             return stop
         is_whole &= all(each.is_exact for each in self.strip.reductions.values())
         if is_whole and isinstance(loop.start, ir.IntImm) and isinstance(loop.stop, ir.IntImm):
-            if self.is_one_ragged_vector:
+            if self.strip.is_masked:
                 count = trips(loop) or 0
                 self.write_piece("", [(start, f"{start} + 1")], 1 << count.bit_length(), "", used=count)
                 return stop
@@ -112,15 +108,6 @@ class StripWriter:
     @property
     def is_large(self) -> bool:
         return self.strip.variation.gain + self.strip.variation.loss * self.strip.lanes > _MAX_UNROLLED_COST
-
-    @property
-    def is_one_ragged_vector(self) -> bool:
-        """Whether a costly loop nearly fills a vector, and the target can mask off the rest."""
-        strip, variation, count = self.strip, self.strip.variation, trips(self.loop) or 0
-        if strip.planner.target.vector_bytes < _MASKED_BYTES or count >= strip.lanes or count.bit_count() == 1:
-            return False
-        is_plain = variation.steps.keys() == {1} and not (variation.loss or strip.reductions or strip.zipped)
-        return is_plain and variation.gain >= _WORTH_MASKING and strip.may_overlap
 
     @property
     def reads_every_other(self) -> bool:

@@ -25,6 +25,8 @@ _MAX_PRIVATE = 64
 """Elements of an allocation that each lane gets a copy of."""
 _MIN_REDUCED = 16
 _USUAL_TRIPS = 16
+_WORTH_MASKING, _WORTH_MASKING_SCALARS = 80, 16
+"""Operations, in place of two vectors as in a window of 4 by 4, and in place of three scalars."""
 
 
 class Strip:
@@ -56,6 +58,16 @@ class Strip:
         # Vectors that overlap would keep a local buffer out of registers.
         return read.isdisjoint(regions(each.data for each in stores)) and all(each.scope != "local" for each in stores)
 
+    @cached_property
+    def is_masked(self) -> bool:
+        """Whether a costly loop nearly fills one vector, and runs as that with the other lanes left out."""
+        variation, count = self.variation, trips(self.loop) or 0
+        if not self.planner.target.has_avx512 or not 0 < count < self.lanes or count.bit_count() == 1:
+            return False
+        is_plain = variation.steps.keys() == {1} and not (variation.loss or self.reductions or self.zipped)
+        least = _WORTH_MASKING if count > MIN_LANES else _WORTH_MASKING_SCALARS
+        return is_plain and variation.gain >= least and self.may_overlap
+
     def is_possible(self) -> bool:
         """Whether the strip would give the same result as the loop, and sooner."""
         loop, variation = self.loop, self.variation
@@ -76,7 +88,7 @@ class Strip:
         slots = [index for each in accesses(loop.body) if each.buffer in variation.private for index in each.indices]
         if any(variation.stride(each) != 0 for each in slots) or lets & variables(*slots):
             return False
-        return self.has_free_order()
+        return ((trips(loop) or MIN_LANES) >= MIN_LANES or self.is_masked) and self.has_free_order()
 
     def survey(self, stmt: Stmt, times: float) -> bool:
         """Count the cost, and say whether `stmt` has a vector form. All lanes must take the same path."""

@@ -11,8 +11,9 @@ from bufir.codegen.scope import Variable
 from bufir.codegen.syntax import Code, cast, infix, integer, memory_type, value_type
 from bufir.codegen.vectors.calls import vector_call
 from bufir.codegen.vectors.operations import Operations
+from bufir.codegen.vectors.picking import Source, merged, windows
 from bufir.codegen.vectors.registers import MIN_REGISTER_BYTES, Vector
-from bufir.codegen.vectors.variation import Form, Periodic, Variation
+from bufir.codegen.vectors.variation import DIVISIONS, Form, Periodic, Variation, constant
 from bufir.ir import BOOL, INT32, Buffer, Expr, Load, Var
 
 
@@ -81,6 +82,10 @@ class Values:
                 rest = vector(b)
                 settled = ops.constant(0 if isinstance(node, ir.And) else -1, rest)
                 return self.branch(a, *((rest, settled) if isinstance(node, ir.And) else (settled, rest)))
+            case ir.Binary(a, b) if isinstance(node, DIVISIONS) and dtype.is_integer and dtype.size == 1:
+                wide = ops.convert(vector(a), dtype, ir.INT16)  # gcc would divide bytes one at a time
+                result = ops.binary(type(node), ir.INT16, wide, ops.constant(constant(b) or 0, wide))
+                return ops.convert(result, ir.INT16, dtype)
             case ir.Binary(a, b):
                 return ops.binary(type(node), a.dtype.scalar, vector(a), vector(b))
             case ir.Not(value):
@@ -158,24 +163,17 @@ class Values:
         assert step is not None
         if self.used < self.lanes:
             return self.ops.load_first(self.used, element, node.dtype, self.lanes)
-        offsets = [lane * step for lane in self.order]
-        return self.picked(element, node.dtype.scalar, offsets, self.margins.get(node, (0, 0)))
+        if step == 1 and list(self.order) == sorted(self.order):
+            return self.at(element, node.dtype.scalar)
+        offsets, (below, above) = [lane * step for lane in self.order], self.margins.get(node, (0, 0))
+        low, high = min(offsets) - below, max(offsets) + above
+        return merged(self.holding(element, node.dtype.scalar, dict(enumerate(offsets)), low, high), self.ops)
 
-    def picked(self, element: str, dtype: ir.DType, offsets: Sequence[int], margins: tuple[int, int]) -> Vector:
-        """The elements at these offsets. Nothing is read further than the margins from the lowest and the highest."""
-        low, high, lanes = min(offsets) - margins[0], max(offsets) + margins[1], self.lanes
-        if list(offsets) == list(range(lanes)):
-            return self.at(element, dtype)
-        if high - low < 2 * lanes:
-            last = high - lanes + 1
-            picks = [each - low if each - low < lanes else lanes + each - last for each in offsets]
-            a, b = self.at(element, dtype, low), self.at(element, dtype, last)
-            if picks == [0, 2, 4, 6, 9, 11, 13, 15] and dtype.size == 4:
-                return self.ops.every_other(a, b)
-            return self.ops.shuffle(a, b, picks)
-        half = lanes // 2
-        halves = [self.picked(element, dtype, [*part, *part], margins) for part in (offsets[:half], offsets[half:])]
-        return self.ops.shuffle(halves[0], halves[1], [*range(half), *range(lanes + half, 2 * lanes)])
+    def holding(self, element: str, dtype: ir.DType, wanted: dict[int, int], low: int, high: int) -> list[Source]:
+        """Loads of the offsets from a C lvalue that lanes want. None reads past `high`, nor below `low` if it fits."""
+        return [
+            Source(self.at(element, dtype, start), picks) for start, picks in windows(wanted, low, high, self.lanes)
+        ]
 
     def stored(self, value: Expr) -> Vector:
         return self.ops.to_memory(self.vector(value), value.dtype.scalar)

@@ -20,7 +20,7 @@ MAX_SHUFFLED_STRIDE = 4
 MAX_PERIOD = 4
 _INTEGERS = [ir.dtype(f"{kind}{bits}") for kind in ("int", "uint") for bits in (8, 16, 32, 64)]
 _PLAIN_TYPES = {BOOL, FLOAT32, ir.FLOAT64, *_INTEGERS}
-_DIVISIONS = (ir.Div, ir.Mod, ir.FloorDiv, ir.FloorMod)
+DIVISIONS = (ir.Div, ir.Mod, ir.FloorDiv, ir.FloorMod)
 
 
 class Form(Enum):
@@ -38,6 +38,8 @@ class Variation:
     def __init__(self, speculation: Speculation, vector_math: bool) -> None:
         self.can_speculate = speculation
         self.vector_math = vector_math
+        # AVX-512 picks from two vectors in one instruction.
+        self.max_step = MAX_SHUFFLED_STRIDE * (2 if speculation.planner.target.has_avx512 else 1)
         self.strides: dict[Expr, int | None] = {}
         self.private: set[Buffer] = set()
         """Allocations of which each lane has its own."""
@@ -111,14 +113,12 @@ class Variation:
                 return True
             case Load():
                 step = self.step(node)
-                return node.buffer in self.private or (
-                    step is not None and -1 <= step <= MAX_SHUFFLED_STRIDE and step != 0
-                )
+                return node.buffer in self.private or (step is not None and -1 <= step <= self.max_step and step != 0)
             case ir.Logical(a, b):
                 return self.stride(a) == 0 or self.can_speculate(b, a, self.is_cheap)
             case ir.Binary(a, b) if a.dtype.is_bool:
                 return isinstance(node, (ir.BitAnd, ir.BitOr, ir.BitXor))
-            case ir.Binary(a, b) if isinstance(node, _DIVISIONS):
+            case ir.Binary(a, b) if isinstance(node, DIVISIONS):
                 return isinstance(node, ir.Div) if a.dtype.is_float else (constant(b) or 0) > 0
             case ir.IfThenElse(test, then, otherwise):
                 return self.stride(test) == 0 or all(
@@ -174,6 +174,8 @@ class Variation:
         """Count one use of `node` as a vector."""
         form = self.form(node)
         self.widen(node.dtype)
+        if isinstance(node, DIVISIONS) and form is Form.WHOLE:
+            self.widen(ir.INT16)
         if isinstance(node, Load) and form is Form.BY_LANE and self.has_vector_index(node):
             self.survey(node.indices[0], times)
         if form is Form.BY_LANE:
@@ -203,7 +205,7 @@ class Variation:
     def _gain(self, node: Expr) -> float:
         if isinstance(node, ir.Call):
             return vector_gain(node, self.vector_math)
-        return 4 if isinstance(node, _DIVISIONS) or (node.dtype.is_packed and not isinstance(node, Load)) else 1
+        return 4 if isinstance(node, DIVISIONS) or (node.dtype.is_packed and not isinstance(node, Load)) else 1
 
 
 class Periodic(Variation):
@@ -216,7 +218,7 @@ class Periodic(Variation):
     def _stride(self, node: Expr) -> int | None:
         if (stride := self.lanes.stride(node)) is not None:
             return stride * self.period
-        if isinstance(node, _DIVISIONS) and (divisor := constant(node.b) or 0) > 0:
+        if isinstance(node, DIVISIONS) and (divisor := constant(node.b) or 0) > 0:
             stride = self.stride(node.a)
             floors = isinstance(node, (ir.FloorDiv, ir.FloorMod)) or self.can_speculate.is_nonnegative(node.a)
             if stride is not None and stride % divisor == 0 and floors:

@@ -14,8 +14,9 @@ from bufir.analysis.integers.facts import Facts
 from bufir.analysis.memory.aliases import Aliases
 from bufir.analysis.memory.nests import MAX_ZIPPED, is_same_element, loads
 from bufir.codegen.scope import Variable
+from bufir.codegen.vectors.picking import Source, merged
 from bufir.codegen.vectors.registers import Vector
-from bufir.codegen.vectors.variation import MAX_SHUFFLED_STRIDE, Form, Variation, has_vectors, operands
+from bufir.codegen.vectors.variation import Form, Variation, has_vectors, operands
 from bufir.ir import Expr, Load, Store, Var
 from bufir.ir.layout import fits_layout
 
@@ -65,10 +66,6 @@ class _Operand(NamedTuple):
     others: dict[int, Expr]
 
 
-_Source = tuple[Vector, dict[int, int]]
-"""A vector, and which of its lanes some lanes of the result take."""
-
-
 class Zip:
     def __init__(self, stores: list[Store], variation: Variation) -> None:
         self.stores, self.variation = stores, variation
@@ -106,7 +103,7 @@ class Zip:
         variation, step = self.variation, self.variation.step(load)
         if load.buffer in variation.private or load in variation.columns or _distance(load, load) is None:
             return None
-        if not step or abs(step) > max(MAX_SHUFFLED_STRIDE, 2 * len(self.stores)):
+        if not step or abs(step) > max(variation.max_step, 2 * len(self.stores)):
             return None
         for run in runs:
             if _distance(run.first, load) in range(1 - abs(step), abs(step)):
@@ -130,14 +127,16 @@ class Zip:
             others = dict.fromkeys([node for each in self.operands.values() for node in each.others.values()])
             ahead = {node: values.held(values.stored(node)) for node in others}
             element = values.exprs.element(self.stores[0], values.first)
+            # gcc would swap some stores, and a processor then fetches their lines late.
+            order = "" if self.stores[0].buffer.scope == "local" else "volatile "
             for start in range(0, count * lanes, lanes):
                 places = [divmod(start + lane, count) for lane in range(lanes)]
                 for var, operand in self.operands.items():
                     sources = list(_sources(operand, places, ahead, values))
-                    text, dtype, _ = values.held(values.ops.from_memory(_merged(sources, values)))
+                    text, dtype, _ = values.held(values.ops.from_memory(merged(sources, values.ops)))
                     values.variables[var] = Variable(text, "", depth=writer.depth), dtype
                 value = values.stored(self.value)
-                writer.line(f"{values.at(element, value.dtype, start).text} = {value.text};")
+                writer.line(f"*({order}{values.ops.type_of(value)} *)(&{element} + {start}) = {value.text};")
 
 
 def _is_same_operation(a: Expr, b: Expr) -> bool:
@@ -161,37 +160,17 @@ def _with_operands(node: Expr, new: list[Expr]) -> Expr:
 
 def _sources(
     operand: _Operand, places: list[tuple[int, int]], ahead: dict[Expr, Vector], values: Values
-) -> Iterator[_Source]:
+) -> Iterator[Source]:
     """`places` has the iteration and the number of the store for each lane of the result."""
     for run in operand.runs:
         wanted = {lane: row * run.step + run.distances[n] for lane, (row, n) in enumerate(places) if n in run.distances}
-        yield from _windows(run, wanted, values)
+        last = max(run.distances.values()) + max(run.step, 0) * (values.lanes - 1)
+        element = values.exprs.element(run.first, values.first)
+        yield from values.holding(element, run.first.dtype, wanted, min(wanted.values(), default=last), last)
     for node in dict.fromkeys(operand.others.values()):
-        yield ahead[node], {lane: row for lane, (row, n) in enumerate(places) if operand.others.get(n) is node}
+        yield Source(ahead[node], {lane: row for lane, (row, n) in enumerate(places) if operand.others.get(n) is node})
     if uniform := {lane: operand.uniform[n] for lane, (_, n) in enumerate(places) if n in operand.uniform}:
         exprs, dtype = values.exprs, next(iter(uniform.values())).dtype
         texts = {lane: exprs.operators.to_memory(exprs.code(node), dtype).text for lane, node in uniform.items()}
         listed = values.ops.listed([texts.get(lane, "0") for lane in range(values.lanes)], dtype)
-        yield listed, {lane: lane for lane in uniform}
-
-
-def _windows(run: _Run, wanted: dict[int, int], values: Values) -> Iterator[_Source]:
-    """Vectors that hold the elements at the wanted offsets. None reaches past those that the strip reads."""
-    lanes, element = values.lanes, values.exprs.element(run.first, values.first)
-    last_start = max(run.distances.values()) + max(run.step, 0) * (lanes - 1) - (lanes - 1)
-    while wanted:
-        start = min(*wanted.values(), last_start)
-        held = {lane: offset - start for lane, offset in wanted.items() if offset < start + lanes}
-        yield values.at(element, run.first.dtype, start), held
-        wanted = {lane: offset for lane, offset in wanted.items() if lane not in held}
-
-
-def _merged(sources: list[_Source], values: Values) -> Vector:
-    (result, first), *rest = [(vector, taken) for vector, taken in sources if taken]
-    lanes = values.lanes
-    in_place = list(range(lanes))
-    kept = [first.get(lane, lane) for lane in in_place]
-    for vector, taken in rest:
-        picks = [lanes + taken[lane] if lane in taken else old for lane, old in enumerate(kept)]
-        kept, result = in_place, values.ops.shuffle(result, vector, picks)
-    return result if kept == in_place else values.ops.reordered(result, kept)
+        yield Source(listed, {lane: lane for lane in uniform})

@@ -25,6 +25,7 @@ from bufir.analysis.memory.nests import (
     loads,
     reorders_freely,
     shares_a_load,
+    stride,
     widest_stride,
 )
 from bufir.ir import Buffer, Expr, For, Function, IntImm, LoopKind, Seq, Stmt, Store, Var, instantiate
@@ -40,6 +41,8 @@ SCALAR_REGISTERS = 8
 HALF_LANES = 16
 ROWS = 16
 """Long rows that are reduced side by side. The code generator turns their columns into vectors."""
+RUN = 4
+"""Steps that it transposes at once, of elements of 4 bytes."""
 LONG_ROW = 64
 STREAM_BYTES = 4096
 """Of a strip that shares no loads, and so gains more from long runs of memory than from registers."""
@@ -90,7 +93,8 @@ class _Jammer(NestMutator):
         if not self.dependences.is_independent(stmt):
             return loop
         if reduction.steps <= SHORT_REDUCTION and not reduction.strips:
-            return _written_out(loop, reduction)
+            in_columns = _jammed(loop, ROWS, LoopKind.UNROLLED) if _has_short_rows(loop, reduction) else None
+            return in_columns or _written_out(loop, reduction)
         width, kind = _strip(loop, reduction)
         in_columns = _jammed(loop, ROWS, kind) if kind is LoopKind.UNROLLED and _has_rows(loop, reduction) else None
         return in_columns or (_jammed(loop, width, kind) if width > 1 else None) or loop
@@ -143,6 +147,15 @@ def _has_rows(loop: For, reduction: _Reduction) -> bool:
     is_long = (trips(along) or LONG_ROW) >= LONG_ROW and (trips(loop) or ROWS) >= ROWS
     is_plain = not reduction.strips and all(load.dtype.size in (4, 8) for load in loads(update))
     return is_long and is_plain and not reorders_freely(update, along) and widest_stride(update, along.var) == 1
+
+
+def _has_short_rows(loop: For, reduction: _Reduction) -> bool:
+    """Whether the rows lie too far apart for a vector to be picked from them, and hold whole runs of steps."""
+    update, along = reduction.update, reduction.repeats[-1]
+    is_plain = len(reduction.repeats) == 1 and all(load.dtype.size == 4 for load in loads(update))
+    is_whole = reduction.steps > NEAR and reduction.steps % RUN == 0 and (trips(loop) or ROWS) >= ROWS
+    is_far = any(stride(load, loop.var) > NEAR and stride(load, along.var) == 1 for load in loads(update))
+    return is_plain and is_whole and is_far and along in loop.body.stmts
 
 
 def _fitted(most: int, count: int | None) -> int:

@@ -113,9 +113,11 @@ def _is_one_vector(loop: For) -> bool:
 def _radices(loop: For) -> list[int]:
     """The extents of the loops that were fused, outermost first, or nothing."""
     count = trips(loop)
-    if not count or not is_const(loop.start, 0) or _is_one_vector(loop):
+    if not count or not is_const(loop.start, 0):
         return []
     cuts = {cut for each in subexpressions(loop.body) if (cut := _cut(each, loop.var))}
+    if _is_one_vector(loop) and min(cuts, default=0) <= NEAR:
+        return []
     radices = []
     for cut in sorted(cuts, reverse=True):
         if 1 < cut < count and count % cut == 0:

@@ -1,7 +1,5 @@
 """Reshape a nest that reads along one axis and writes along another, so both fill vectors [pass-tile-transposes]."""
 
-from math import inf, isfinite
-
 from bufir import ir
 from bufir.analysis.cost import trips
 from bufir.analysis.memory.nests import (
@@ -9,12 +7,12 @@ from bufir.analysis.memory.nests import (
     NEAR,
     NestMutator,
     certain_loads,
+    flat_step,
     has_nested_loops,
     is_rectangular,
     loads,
     nested,
     perfect_nest,
-    slope,
     sole_store,
     stride,
 )
@@ -67,6 +65,8 @@ class _Tiler(NestMutator):
         is_flat = all(_is_flat(each, rows, across) for each in accesses)
         if is_flat and len(accesses) > sum(across.var in variables(each) for each in loads(store.value)):
             return None  # `join-split-loops` makes one loop of the two
+        if across is nest[-1] and _is_gathered_vector(store, rows, across):
+            return None
         if across is not nest[-1] and not self.is_free(nest):
             return None
         return nested([*others, rows], _written_out(across, store))
@@ -90,22 +90,22 @@ def _are_rows_in_order(store: Store, rows: For, across: For) -> bool:
     if rows.var in variables(*tests) or store.buffer.scope == "local":  # a row of a local buffer is one register
         return False
     moving = [each for each in loads(store.value) if rows.var in variables(each)]
-    return all(abs(_step(each, rows)) <= 2 * count and abs(_step(each, across)) <= NEAR for each in moving)
+    is_near = all(abs(flat_step(each, across.var)) <= NEAR for each in moving) or count < MIN_SIDE
+    return is_near and all(abs(flat_step(each, rows.var)) <= 2 * count for each in moving)
+
+
+def _is_gathered_vector(store: Store, rows: For, across: For) -> bool:
+    """Whether a row is a vector as it stands, and comes from anywhere, as in a lookup."""
+    steps = [(abs(flat_step(each, rows.var)), flat_step(each, across.var)) for each in loads(store.value)]
+    return trips(across) == NEAR and any(far > 2 * NEAR and near == 1 for far, near in steps)
 
 
 def _is_flat(access: ir.Access, rows: For, across: For) -> bool:
     """Whether each row of `across` follows the last in memory."""
-    return (_step(access, rows), _step(access, across)) == (trips(across), 1) and rows.var.dtype.bits >= 32
-
-
-def _step(access: ir.Access, loop: For) -> float:
-    """How many elements the access moves in an iteration, over all its axes; infinite if that is no known constant."""
-    steps, size = [], inf if access.buffer.strides else 1.0
-    for index, extent in zip(reversed(access.indices), reversed(access.buffer.shape), strict=True):
-        if loop.var in variables(index):
-            steps.append(slope(index, loop.var) * size)
-        size *= extent.value if isinstance(extent, ir.IntImm) and extent.value else inf
-    return sum(steps) if all(map(isfinite, steps)) else inf
+    return (flat_step(access, rows.var), flat_step(access, across.var)) == (
+        trips(across),
+        1,
+    ) and rows.var.dtype.bits >= 32
 
 
 def _written_out(loop: For, store: Store) -> Seq:

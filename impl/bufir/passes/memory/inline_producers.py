@@ -24,6 +24,7 @@ from bufir.passes.manager import function_pass
 
 MAX_SIZE = 256
 """Nodes in a value that is moved, counted once for each place that it goes to."""
+MIN_PADDED_ROW = 8
 MAX_ATTEMPTS = 64
 """In one function. Each looks through all of it."""
 
@@ -128,7 +129,8 @@ def _pads_rows(store: Store) -> bool:
     """Whether each row is a copy or all one constant. `partition-loops` then takes the test out of the readers."""
     match store.value:
         case ir.IfThenElse(test, Load(indices=[*_, last]), ir.IntImm() | ir.FloatImm()) if fits_layout(test):
-            return last is store.indices[-1] and last not in variables(test)
+            is_long = not isinstance(row := store.buffer.shape[-1], ir.IntImm) or row.value >= MIN_PADDED_ROW
+            return is_long and last is store.indices[-1] and last not in variables(test)
     return False
 
 

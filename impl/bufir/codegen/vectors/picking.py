@@ -1,0 +1,37 @@
+"""Making a vector of lanes from several others, such as the whole vectors in which scattered elements lie."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from bufir import ir
+from bufir.codegen.vectors.registers import Registers, Vector
+
+_EVERY_OTHER = [0, 2, 4, 6, 9, 11, 13, 15]
+
+
+class Source(NamedTuple):
+    vector: Vector
+    picks: dict[int, int]
+    """For some lanes of the result, the lane of `vector` that each takes."""
+
+
+def windows(wanted: dict[int, int], low: int, high: int, lanes: int) -> Iterator[tuple[int, dict[int, int]]]:
+    """The start and the picks of each vector, from `low` up to `high`, that holds an offset which some lane wants."""
+    for start in range(low, high + 1, lanes):
+        first = min(start, high - lanes + 1)
+        if picks := {lane: offset - first for lane, offset in wanted.items() if start <= offset < start + lanes}:
+            yield first, picks
+
+
+def merged(sources: Sequence[Source], ops: Registers) -> Vector:
+    (result, first), *rest = [each for each in sources if each.picks]
+    in_place = list(range(result.lanes))
+    kept = [first.get(lane, lane) for lane in in_place]
+    for vector, picks in rest:
+        both = [result.lanes + picks[lane] if lane in picks else old for lane, old in enumerate(kept)]
+        is_every_other = both == _EVERY_OTHER and result.dtype.size == ir.FLOAT32.size
+        kept, result = (
+            in_place,
+            ops.every_other(result, vector) if is_every_other else ops.shuffle(result, vector, both),
+        )
+    return result if kept == in_place else ops.reordered(result, kept)
