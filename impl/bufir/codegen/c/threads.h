@@ -52,20 +52,20 @@ static void ir_run_chunk(uint64_t chunk) {
 }
 
 /* A thread starts on its own share, whose data its cache may still hold. In a long loop it then helps with the others. */
-static void ir_run_share(uint64_t seat) {
+static void ir_run_share(uint64_t own) {
   if (ir_pool.chunks == 1) {
-    ir_run_chunk(seat);
+    ir_run_chunk(own);
     return;
   }
   for (uint64_t turn = 0; turn < ir_pool.threads; turn++) {
-    uint64_t share = (seat + turn) % ir_pool.threads;
+    uint64_t share = (own + turn) % ir_pool.threads;
     for (uint64_t chunk; (chunk = ir_pool.shares[share].taken++) < ir_pool.chunks;) {
       ir_run_chunk(share * ir_pool.chunks + chunk);
     }
   }
 }
 
-/* The number of a share that nobody has begun, or 0. */
+/* The number, from 1, of a share that nobody has begun, or else 0. */
 static int ir_take_seat(void) {
   int seats = ir_pool.seats;
   while (seats && !atomic_compare_exchange_weak(&ir_pool.seats, &seats, seats - 1)) {}
@@ -103,7 +103,7 @@ static void *ir_help(void *unused) {
     if (idle > IR_EAGER) sched_yield();
     int seat = ir_take_seat();
     if (seat) {
-      ir_run_share((uint64_t)seat);
+      ir_run_share((uint64_t)seat - 1);
       ir_pool.finished++;
       last_job = ir_seconds();
     }
@@ -141,9 +141,10 @@ static int ir_parallel(ir_task *task, const void *shared, int64_t begin, int64_t
   ir_pool.task = task, ir_pool.shared = shared, ir_pool.begin = (uint64_t)begin, ir_pool.count = count;
   ir_pool.threads = (uint64_t)threads, ir_pool.chunks = chunks;
   atomic_store_explicit(&ir_pool.seats, threads - 1, memory_order_release);
-  ir_run_share(0);
+  /* A core fetches past the end of its share, which holds up the start of the next. The caller has time for that. */
+  ir_run_share((uint64_t)threads - 1);
   int joined = threads - 1;
-  for (int seat; (seat = ir_take_seat()); joined--) ir_run_share((uint64_t)seat);
+  for (int seat; (seat = ir_take_seat()); joined--) ir_run_share((uint64_t)seat - 1);
   ir_pool.was_alone = !joined;
   ir_pool.awaited += (unsigned)joined;
   for (double since = ir_seconds(); ir_pool.finished != ir_pool.awaited;) {
