@@ -13,7 +13,7 @@ from bufir.codegen.vectors.calls import vector_call
 from bufir.codegen.vectors.operations import Operations
 from bufir.codegen.vectors.picking import Source, merged, windows
 from bufir.codegen.vectors.registers import MIN_REGISTER_BYTES, Vector
-from bufir.codegen.vectors.variation import DIVISIONS, Form, Periodic, Variation, constant
+from bufir.codegen.vectors.variation import DIVISIONS, MAX_SHUFFLED_STRIDE, Form, Periodic, Variation, constant
 from bufir.ir import BOOL, INT32, Buffer, Expr, Load, Var
 
 
@@ -161,6 +161,8 @@ class Values:
             return Vector(self.column(self.variation.columns[node]), node.dtype, self.lanes)
         step, element = self.variation.step(node), self.exprs.element(node, self.first)
         assert step is not None
+        if step > max(MAX_SHUFFLED_STRIDE, self.lanes // 2):  # a whole vector would be loaded for each lane or two
+            return self.gathered(node)
         if self.used < self.lanes:
             return self.ops.load_first(self.used, element, node.dtype, self.lanes)
         if step == 1 and list(self.order) == sorted(self.order):
