@@ -129,6 +129,18 @@ def short_reductions(choose, dtype):
     return "\n".join([*rows, loop("i", [choose([19, 40, "n"])], first, reduction)])
 
 
+def images(choose, dtype):
+    grid = [choose([3, 7]), choose([5, 7, 14])]
+    shape = f'{grid[0]}, {grid[1]}), "{dtype}"'
+    buffers = [f"D = T.alloc_buffer(({shape})", f"E = T.alloc_buffer((4, {shape})"]
+    filled = loop(
+        "k", [4], loop("ij", grid, f"E[k, i, j] = {choose(['A[k, 0]', 'A[k, 0] + 1', 'A[k, 0] * 2', 'A[i, j]'])}")
+    )
+    reduced = loop("ij", grid, "D[i, j] = 1", loop("k", [4], "D[i, j] = D[i, j] * 2 - E[k, i, j]"))
+    used = choose(["C[0, 0] = C[0, 0] - D[i, j]"] * 3 + [f"C[0, 0] = C[0, 0] - D[i, {grid[1] - 1} - j]"])
+    return "\n".join([*buffers, filled, reduced, loop("ij", grid, used)])
+
+
 def recomputed(choose, dtype):
     twists = [""] * 9 + ["D[i] = 7", "A[0, 1] = D[2]", "C[i, 1] = D[i]", "E[0] = A[i, i]", "x: T.let = D[3]"]
     body = [f'{name} = T.alloc_buffer((20,), "{dtype}")' for name in "DE"]
@@ -198,6 +210,7 @@ def check(kind, seeds, target=FAST):
         (stages, "inline-producers"),
         (padded_rows, "inline-producers"),
         (short_reductions, "fold-reductions"),
+        (images, "merge-axes"),
         (recomputed, "hoist-stages"),
         (vectors, "devectorize"),
     ],

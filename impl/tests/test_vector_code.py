@@ -213,6 +213,7 @@ LOOPS = [
     "C[i] = A[T.truncdiv(i - 20, 2) + 10] + A[T.truncdiv(i, 2) + T.truncmod(i - 7, 2) * 9 + 9] + B[i] * i",
     "C[i] = A[2 * i + 1] - A[3 * i] * A[4 * i + 2] + B[69 - i]",
     "C[i] = A[5 * i + 1] - A[6 * i] * A[7 * i + 2] + B[i]",
+    'C[i] = A[T.min(T.Cast("int64", B[i]) * i + 9000, 499)] + A[i] * B[i] + A[B[i] & 7]',
     "C[3 * i] = A[7 * i] * B[i] + A[i] * A[i // 2] + B[A[i] & 7]",
     "C[i] = T.if_then_else(i > 2 and B[i - 3] > 0, A[i] // (B[i - 3] + 1), i * 3) + B[i]",
     "C[i] = T.if_then_else(B[i] != 0, A[i] // B[i], A[i + 1]) + A[i]",

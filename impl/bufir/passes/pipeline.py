@@ -25,6 +25,8 @@ OPTIMISED_LOWERING = (
     "split-fused-loops",
     "inline-lets",
     "simplify",
+    "merge-axes",
+    "join-split-loops",
     "fold-reductions",
     "pack-operands",
     "tile-transposes",

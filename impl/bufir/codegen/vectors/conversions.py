@@ -90,8 +90,7 @@ class Conversions(Registers):
         if dtype is not FLOAT16:
             return self._packed_by_format(value, dtype, step)
         otherwise = f"r = {self._packed_by_format(value._replace(text='a'), dtype, step).text};"
-        result = "*(double *)&r" if value.lanes * dtype.size == 8 else "r"
-        asm = f'"vcvtps2ph $0, %1, %0" : "=" IR_ANYWHERE({result}) : "v"(a)'
+        asm = f'"vcvtps2ph $0, %1, %0" : "=" IR_ANYWHERE({_whole("r", dtype, value.lanes)}) : "v"(a)'
         return self.instruction(step, dtype, [value], asm, otherwise)
 
     def _unpacked_by_format(self, value: Vector) -> Vector:
@@ -158,7 +157,9 @@ class Conversions(Registers):
         if mnemonic := _resizing_instruction(value.dtype, target, value.lanes):
             otherwise = f"r = {self._converted(value._replace(text='a'), target).text};"
             narrows = target.size < value.dtype.size
-            asm = f'"{mnemonic} %1, %0" : "=v"(r) : ' + ('"v"(a)' if narrows else _source(value))
+            asm = f'"{mnemonic} %1, %0" : "=v"({_whole("r", target, value.lanes)}) : ' + (
+                '"v"(a)' if narrows else _source(value)
+            )
             needs = " && IR_AVX == 64" * ((narrows and not value.dtype.is_float) or "qq" in mnemonic)
             return self.instruction("resize", target, [value], asm, otherwise, needs)
         return self._converted(value, target)
@@ -176,8 +177,13 @@ class Conversions(Registers):
 
 
 def _source(value: Vector) -> str:
-    """The operand `a` of an instruction that widens it. clang has no register for a vector of 8 bytes."""
-    return "IR_ANYWHERE(*(double *)&a)" if value.dtype.size * value.lanes == 8 else "IR_ANYWHERE(a)"
+    """The operand `a` of an instruction that widens it."""
+    return f"IR_ANYWHERE({_whole('a', value.dtype, value.lanes)})"
+
+
+def _whole(name: str, dtype: DType, lanes: int) -> str:
+    """A C variable as an instruction's operand. clang has no register for a vector of 8 bytes."""
+    return f"*(double *)&{name}" if dtype.size * lanes == 8 else name
 
 
 def _can_narrow_in_two_steps(value: Vector, target: DType) -> bool:
@@ -189,7 +195,10 @@ def _can_narrow_in_two_steps(value: Vector, target: DType) -> bool:
 
 def _resizing_instruction(source: DType, target: DType, lanes: int) -> str:
     """That of x86, from at least half a register to a whole one. gcc would convert each half apart."""
-    if source.size == target.size or min(2 * source.size, target.size) * lanes < MIN_REGISTER_BYTES:
+    is_to_bytes = source.size == 8 and source.is_integer and target.size * lanes == lanes == 8
+    if source.size == target.size or (
+        min(2 * source.size, target.size) * lanes < MIN_REGISTER_BYTES and not is_to_bytes
+    ):
         return ""
     if source.is_float and target.is_float:
         return f"vcvt{float_suffix(source)}2{float_suffix(target)}"

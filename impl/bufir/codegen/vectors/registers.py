@@ -126,7 +126,7 @@ class Registers:
         lanes = places.lanes
         body = f"return {self.listed([f'a[b[{lane}]]' for lane in range(lanes)], dtype).text};"
         parameters = f"const {memory_type(dtype)} *a, {self.type_of(places)} b"
-        name = self.define(f"gather_{_stem(dtype, lanes)}", dtype, lanes, parameters, body)
+        name = self.define(f"gather_{_stem(dtype, lanes)}_by_{places.dtype}", dtype, lanes, parameters, body)
         return Vector(f"{name}({array}, {places.text})", dtype, lanes)
 
     def load_first(self, count: int, element: str, dtype: DType, lanes: int) -> Vector:

@@ -40,6 +40,7 @@ class Variation:
         self.vector_math = vector_math
         # AVX-512 picks from two vectors in one instruction.
         self.max_step = MAX_SHUFFLED_STRIDE * (2 if speculation.planner.target.has_avx512 else 1)
+        self.index_types = (ir.INT32, ir.INT64) if speculation.planner.target.has_avx512 else (ir.INT32,)
         self.strides: dict[Expr, int | None] = {}
         self.private: set[Buffer] = set()
         """Allocations of which each lane has its own."""
@@ -139,7 +140,7 @@ class Variation:
         if (
             not is_plain
             or len(load.indices) != 1
-            or load.indices[0].dtype is not ir.INT32
+            or load.indices[0].dtype not in self.index_types
             or not has_vectors(load.dtype)
         ):
             return False
