@@ -83,9 +83,9 @@ class Values:
                 settled = ops.constant(0 if isinstance(node, ir.And) else -1, rest)
                 return self.branch(a, *((rest, settled) if isinstance(node, ir.And) else (settled, rest)))
             case ir.Binary(a, b) if isinstance(node, DIVISIONS) and dtype.is_integer and dtype.size == 1:
-                wide = ops.convert(vector(a), dtype, ir.INT16)  # gcc would divide bytes one at a time
-                result = ops.binary(type(node), ir.INT16, wide, ops.constant(constant(b) or 0, wide))
-                return ops.convert(result, ir.INT16, dtype)
+                wide = ops.convert(vector(a), dtype, ir.dtype(f"{dtype.kind}16"))  # gcc divides bytes one at a time
+                result = ops.binary(type(node), wide.dtype, wide, ops.constant(constant(b) or 0, wide))
+                return ops.convert(result, wide.dtype, dtype)
             case ir.Binary(a, b):
                 return ops.binary(type(node), a.dtype.scalar, vector(a), vector(b))
             case ir.Not(value):
