@@ -9,7 +9,7 @@ HEAVY = 20_000
 """Operations below which proofs and extra code would cost more than they save."""
 UNKNOWN_TRIPS = 1024
 """What a loop is taken to run if its bounds are not constants."""
-_CALL = 20
+_LIBRARY_CALL, _EXACT_CALL = 20, 4
 _MOST = 1e30
 
 
@@ -28,7 +28,8 @@ def _cost_of(value: ir.Expr) -> int:
         elif isinstance(part, ir.Load):
             cost += 1
         elif type(part) not in (ir.Var, IntImm, ir.FloatImm):
-            cost += _CALL * isinstance(part, ir.Call)
+            if isinstance(part, ir.Call):
+                cost += _LIBRARY_CALL if part.intrinsic.is_inexact else _EXACT_CALL
             parts += [part.then, part.otherwise] if isinstance(part, ir.IfThenElse) else held(part, Role.OPERAND)
     return cost
 

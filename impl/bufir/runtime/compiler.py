@@ -47,9 +47,10 @@ _REQUIRED = [
 ]
 _FOR_LONG_LOOPS = (
     "expensive-optimizations thread-jumps tree-dominator-opts tree-bit-ccp tree-pre code-hoisting gcse "
-    "rerun-cse-after-loop tree-loop-ivcanon move-loop-invariants forward-propagate dce dse schedule-insns2 ivopts"
+    "rerun-cse-after-loop tree-loop-ivcanon move-loop-invariants forward-propagate dce dse schedule-insns2 ivopts "
+    "tree-ch"
 )
-"""Passes that take a third of gcc's time at `-O2`, and save a light kernel a few microseconds at most."""
+"""Passes that take nearly half of gcc's time at `-O2`, and save a light kernel a few microseconds at most."""
 _INSTALL = (
     "install one (`apt install gcc`, `dnf install gcc` or `xcode-select --install`), or set CC to the command of one"
 )
@@ -83,7 +84,7 @@ class Compiler:
         return _is_clang(self.version)
 
     def for_light_kernels(self) -> Compiler:
-        fewer = () if self.is_clang else tuple([f"-fno-{name}" for name in _FOR_LONG_LOOPS.split()])
+        fewer = [] if self.is_clang else [*[f"-fno-{name}" for name in _FOR_LONG_LOOPS.split()], "-fira-region=one"]
         return replace(self, flags=(*fewer, *self.flags), identity="".join([self.identity, *fewer]))
 
     def compile(self, source: str) -> bytes:
