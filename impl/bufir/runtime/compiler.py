@@ -48,7 +48,8 @@ _REQUIRED = [
 _FOR_LONG_LOOPS = (
     "expensive-optimizations thread-jumps tree-dominator-opts tree-bit-ccp tree-pre code-hoisting gcse "
     "rerun-cse-after-loop tree-loop-ivcanon move-loop-invariants forward-propagate dce dse schedule-insns2 ivopts "
-    "tree-ch"
+    "tree-ch tree-loop-im tree-scev-cprop tree-sink tree-slsr tree-loop-distribute-patterns "
+    "reorder-blocks reorder-blocks-and-partition align-loops align-jumps shrink-wrap lra-remat cprop-registers"
 )
 """Passes that take nearly half of gcc's time at `-O2`, and save a light kernel a few microseconds at most."""
 _INSTALL = (
