@@ -44,6 +44,7 @@ class Generated(NamedTuple):
 _SECTIONS: dict[Callable[[Builder, int], None], float] = {
     kernels.kernel: 26,
     kernels.contraction: 5,
+    kernels.image: 4,
     tiles.tiles: 9,
     recurrences.recurrences: 12,
     displacements.wavefront: 4,

@@ -46,6 +46,16 @@ def contraction(b: Builder, budget: int) -> None:
     b.invite(*["pack-operands"] * 9)
 
 
+def image(b: Builder, budget: int) -> None:
+    """A few channels reduced into an image with short rows."""
+    sizes = b.dice.one_of(3, 9, 17), b.dice.randint(2, 7)
+    _Channels(
+        b, b.style.dtype(), [constant(each, b.style.index_type) for each in sizes], [], b.dice.randint(1, 3)
+    ).fill()
+    b.insist(b.dice.one_of("fold-reductions", "merge-axes"))
+    b.invite(*["fold-reductions", "merge-axes", "tile-transposes", "join-split-loops"] * 3)
+
+
 def product(b: Builder, rows: int, columns: int, steps: int) -> None:
     extents = [constant(each, b.style.index_type) for each in (rows, columns)]
     _Stage(b, b.style.dtype(), extents, [], steps).build(None)
@@ -251,6 +261,29 @@ class _Stage:
         b.invite("partition-loops", "partition-loops")
         inside = apply(ir.GE, moved, 0) if moved.low < 0 else apply(ir.LT, moved, self.extents[axis])
         return load._replace(expr=ir.IfThenElse(inside.expr, load.expr, build.const(0, self.dtype)))
+
+
+class _Channels(_Stage):
+    """Each row is set, and then reduced."""
+
+    def fill(self) -> None:
+        b, output = self.b, self._parameter()
+        with tiling.repeated(b, self.extents[0]) as (row, y):
+            with tiling.repeated(row, self.extents[1]) as (pixel, x):
+                places.store(pixel, self._place(output, [y, x]), self._start())
+            with (
+                tiling.repeated(row, self.extents[1]) as (pixel, x),
+                tiling.repeated(pixel, *self.reduced) as (step, k),
+            ):
+                step.is_exact, step.is_plain = output.storage.grade is not Grade.ROUGH, True
+                self._update(step, self._place(output, [y, x]), [y, x, k])
+
+    def _operands(self, b: Builder, points: list[Term]) -> list[Term]:
+        row, column, channel = zip(points, (*self.extents, *self.reduced), strict=True)
+        weight = self._input(self.dice.one_of([channel], [channel], [channel, column], [row]))
+        reads_itself = self.twin and not self.margin and self.dice.chance(0.5)
+        others = [self._near(b, self.twin, points[:2])] if self.twin and reads_itself else []
+        return [self._input([channel, row, column]), weight, *others]
 
 
 def _longer(extent: Term, amount: int) -> Term:

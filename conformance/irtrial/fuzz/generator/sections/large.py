@@ -23,7 +23,7 @@ def heavy_rows(b: Builder, budget: int) -> None:
     dice, signature, index_type = b.dice, b.entry, b.style.index_type
     dtype = dice.one_of(ir.FLOAT32, ir.FLOAT64, ir.UINT32, ir.UINT8)
     rows = dice.one_of(2, 3, 7, 16, 37, 61)
-    sizes = rows, 2600 // rows + dice.randint(1, 9)
+    sizes = rows, 11_000 // rows + dice.randint(1, 9)
     loops = [tiling.counting(b, b.extent(size, index_type)) for size in sizes]
     row, column = (loop.term for loop in loops)
     inner = tiling.inside(b, loops)
