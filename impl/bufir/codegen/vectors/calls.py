@@ -53,9 +53,8 @@ def _small_power(ops: Operations, node: ir.Call, base: Vector) -> Vector | None:
     exponent = node.args[1].value if isinstance(node.args[1], ir.Broadcast) else node.args[1]
     if not isinstance(exponent, ir.FloatImm) or exponent.value not in _PRODUCTS:
         return None
-    return ops.call(
-        f"power_{exponent.value:.0f}", base.dtype, base.lanes, [base], f"return {_PRODUCTS[exponent.value]};"
-    )
+    body = f"return {_PRODUCTS[exponent.value]};"
+    return ops.call(f"power_{exponent.value:.0f}", base.dtype, base.lanes, [base], body)
 
 
 def _scalar_calls(ops: Operations, intrinsic: ir.Intrinsic, args: Sequence[Vector]) -> str:

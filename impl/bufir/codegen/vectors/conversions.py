@@ -157,9 +157,8 @@ class Conversions(Registers):
         if mnemonic := _resizing_instruction(value.dtype, target, value.lanes):
             otherwise = f"r = {self._converted(value._replace(text='a'), target).text};"
             narrows = target.size < value.dtype.size
-            asm = f'"{mnemonic} %1, %0" : "=v"({_whole("r", target, value.lanes)}) : ' + (
-                '"v"(a)' if narrows else _source(value)
-            )
+            result, source = _whole("r", target, value.lanes), '"v"(a)' if narrows else _source(value)
+            asm = f'"{mnemonic} %1, %0" : "=v"({result}) : {source}'
             needs = " && IR_AVX == 64" * ((narrows and not value.dtype.is_float) or "qq" in mnemonic)
             return self.instruction("resize", target, [value], asm, otherwise, needs)
         return self._converted(value, target)
@@ -195,10 +194,9 @@ def _can_narrow_in_two_steps(value: Vector, target: DType) -> bool:
 
 def _resizing_instruction(source: DType, target: DType, lanes: int) -> str:
     """That of x86, from at least half a register to a whole one. gcc would convert each half apart."""
-    is_to_bytes = source.size == 8 and source.is_integer and target.size * lanes == lanes == 8
-    if source.size == target.size or (
-        min(2 * source.size, target.size) * lanes < MIN_REGISTER_BYTES and not is_to_bytes
-    ):
+    is_to_bytes = source.is_integer and (source.size, target.size, lanes) == (8, 1, 8)
+    is_wide = min(2 * source.size, target.size) * lanes >= MIN_REGISTER_BYTES
+    if source.size == target.size or not (is_wide or is_to_bytes):
         return ""
     if source.is_float and target.is_float:
         return f"vcvt{float_suffix(source)}2{float_suffix(target)}"

@@ -72,10 +72,8 @@ class Operations(Conversions):
             compare = f"vpcmp{'u' * (dtype.kind == 'uint')}{LETTERS[dtype.size]} ${_PREDICATES[kind.symbol]}"
         text = f'"{compare}, %3, %2, %1\\n\\tvpblendm{LETTERS[size]} %4, %5, %0%{{%1%}}"'
         asm = f'{text} : "=v"(r), "=Yk"((uint64_t){{0}}) : "v"(a), "v"(b), "v"(c), "v"(d)'
-        name = f"choose_{kind.__name__.lower()}"
-        return self.instruction(
-            name, then.dtype, [a, b, then, otherwise], asm, f"r = {portable.text};", " && IR_AVX == 64"
-        )
+        name, operands = f"choose_{kind.__name__.lower()}", [a, b, then, otherwise]
+        return self.instruction(name, then.dtype, operands, asm, f"r = {portable.text};", " && IR_AVX == 64")
 
     def dot(self, total: Vector, a: Vector, b: Vector) -> Vector:
         """Add two neighbouring products of int16 lanes to each int32 lane of `total`."""

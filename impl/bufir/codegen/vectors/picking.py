@@ -16,7 +16,7 @@ class Source(NamedTuple):
 
 
 def windows(wanted: dict[int, int], low: int, high: int, lanes: int) -> Iterator[tuple[int, dict[int, int]]]:
-    """The start and the picks of each vector, from `low` up to `high`, that holds an offset which some lane wants."""
+    """The start and the picks of each vector that holds a wanted offset. They tile from `low`, and end by `high`."""
     for start in range(low, high + 1, lanes):
         first = min(start, high - lanes + 1)
         if picks := {lane: offset - first for lane, offset in wanted.items() if start <= offset < start + lanes}:
@@ -30,8 +30,6 @@ def merged(sources: Sequence[Source], ops: Registers) -> Vector:
     for vector, picks in rest:
         both = [result.lanes + picks[lane] if lane in picks else old for lane, old in enumerate(kept)]
         is_every_other = both == _EVERY_OTHER and result.dtype.size == ir.FLOAT32.size
-        kept, result = (
-            in_place,
-            ops.every_other(result, vector) if is_every_other else ops.shuffle(result, vector, both),
-        )
+        result = ops.every_other(result, vector) if is_every_other else ops.shuffle(result, vector, both)
+        kept = in_place
     return result if kept == in_place else ops.reordered(result, kept)

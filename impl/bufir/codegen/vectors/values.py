@@ -172,10 +172,9 @@ class Values:
         return merged(self.holding(element, node.dtype.scalar, dict(enumerate(offsets)), low, high), self.ops)
 
     def holding(self, element: str, dtype: ir.DType, wanted: dict[int, int], low: int, high: int) -> list[Source]:
-        """Loads of the offsets from a C lvalue that lanes want. None reads past `high`, nor below `low` if it fits."""
-        return [
-            Source(self.at(element, dtype, start), picks) for start, picks in windows(wanted, low, high, self.lanes)
-        ]
+        """Loads of the `windows` round a C lvalue. A whole vector of elements must exist up to `high`."""
+        found = windows(wanted, low, high, self.lanes)
+        return [Source(self.at(element, dtype, start), picks) for start, picks in found]
 
     def stored(self, value: Expr) -> Vector:
         return self.ops.to_memory(self.vector(value), value.dtype.scalar)

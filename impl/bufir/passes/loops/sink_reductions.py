@@ -61,9 +61,8 @@ class _Sinker(_Reductions):
         last = spatial[-1].var
         is_long = (trips(spatial[-1]) or LONG_ROW) >= LONG_ROW
         streams = nest[-1].var is last and widest_stride(body, last) <= NEAR and not shares_a_load(body, last)
-        is_short = (
-            prod([trips(each) or inf for each in reducing]) <= SHORT_REDUCTION and len(accumulations(nest[0])) == 1
-        )
+        steps = prod([trips(each) or inf for each in reducing])
+        is_short = steps <= SHORT_REDUCTION and len(accumulations(nest[0])) == 1
         if is_long and streams and not is_short and prod([trips(each) or 0 for each in nest]) < MIN_SHARED:
             return None
         if not all(map(self.dependences.is_independent, spatial)) or not all(

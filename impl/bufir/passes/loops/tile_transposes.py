@@ -102,10 +102,8 @@ def _is_gathered_vector(store: Store, rows: For, across: For) -> bool:
 
 def _is_flat(access: ir.Access, rows: For, across: For) -> bool:
     """Whether each row of `across` follows the last in memory."""
-    return (flat_step(access, rows.var), flat_step(access, across.var)) == (
-        trips(across),
-        1,
-    ) and rows.var.dtype.bits >= 32
+    steps = flat_step(access, rows.var), flat_step(access, across.var)
+    return steps == (trips(across), 1) and rows.var.dtype.bits >= 32
 
 
 def _written_out(loop: For, store: Store) -> Seq:
