@@ -132,6 +132,12 @@ def test_anchors_and_merges():
     assert other.locate(Span(3, 4, 3, 8))[1:] == (8, 11)
 
 
+def test_one_path_needs_no_list(tmp_path, monkeypatch):
+    (tmp_path / "f.yaml").write_text(HEAD)
+    monkeypatch.chdir(tmp_path)
+    assert load("f.yaml") == load(tmp_path) == [Case("copy", PROGRAM)]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_a_file_as_windows_saves_it(tmp_path, encoding, newline):

@@ -29,8 +29,9 @@ _PROGRAM_KEY = re.compile(r"""\bprogram["']? *:""")
 _TVMSCRIPT = re.compile(rb"prim_?func|ir_module|\bT\.(Buffer|handle)\b", re.IGNORECASE)
 
 
-def load(paths: Iterable[str | Path] = ()) -> list[Case]:
+def load(paths: str | Path | Iterable[str | Path] = ()) -> list[Case]:
     """The cases in these files and folders, or with none, the built-in suite."""
+    paths = [paths] if isinstance(paths, (str, Path)) else paths
     by_file: dict[str, list[Case]] = {}
     for path, cases in [file for each in paths for file in _load_path(Path(each))] or _load_built_in():
         by_file.setdefault(os.path.realpath(path), cases)
