@@ -1,5 +1,7 @@
 """Roughly how many operations a statement does, for deciding what is worth optimising."""
 
+from functools import cached_property
+
 from bufir import ir
 from bufir.ir import For, IntImm, Stmt
 from bufir.ir.fields import Role, held
@@ -8,7 +10,7 @@ from bufir.ir.walk import statements
 HEAVY = 20_000
 """Operations below which proofs and extra code would cost more than they save."""
 UNKNOWN_TRIPS = 1024
-"""What a loop is taken to run if its bounds are not constants."""
+"""What a loop is taken to run if nothing shows it to be shorter."""
 _LIBRARY_CALL, _EXACT_CALL = 20, 4
 _MOST = 1e30
 
@@ -35,9 +37,10 @@ def _cost_of(value: ir.Expr) -> int:
 
 
 class CostTable:
-    """Each statement is counted once, however many loops round it are asked about."""
+    """Of the statements in `body`. Each is counted once, however many loops round it are asked about."""
 
-    def __init__(self) -> None:
+    def __init__(self, body: Stmt) -> None:
+        self._body = body
         self._counts: dict[Stmt, float] = {}
 
     def __getitem__(self, stmt: Stmt) -> float:
@@ -46,14 +49,35 @@ class CostTable:
             count = self._counts[stmt] = min(self._count(stmt), _MOST)
         return count
 
-    def may_be_heavy(self, stmt: Stmt) -> bool:
-        return self[stmt] >= HEAVY or any(isinstance(each, For) and trips(each) is None for each in statements(stmt))
+    def may_reach(self, stmt: Stmt, operations: int) -> bool:
+        loops = (each for each in statements(stmt) if isinstance(each, For))
+        return self[stmt] >= operations or any(self.most_trips(each) is None for each in loops)
+
+    def most_trips(self, loop: For) -> int | None:
+        """None for a loop of variable length that may be long."""
+        count = trips(loop)
+        return self._short_loops.get(loop) if count is None else count
+
+    @cached_property
+    def _short_loops(self) -> dict[For, int]:
+        """Such as a ragged tile, or a window of adaptive pooling."""
+        from bufir.analysis.integers.facts import Facts
+
+        facts, short = Facts(), {}
+        for stmt in statements(self._body):
+            if isinstance(stmt, ir.Bind):
+                facts.bind(stmt.var, stmt.value)
+            elif isinstance(stmt, For):
+                if (most := facts.bounds(facts.linear(stmt.stop) - facts.linear(stmt.start)).high) < UNKNOWN_TRIPS:
+                    short[stmt] = max(most, 1)
+                facts.bind_loop(stmt.var, stmt.start, stmt.stop)
+        return short
 
     def _count(self, stmt: Stmt) -> float:
         if isinstance(stmt, ir.Seq):
             return self[stmt.stmts[0]] if len(stmt.stmts) == 1 else sum([self[each] for each in stmt.stmts])
         if isinstance(stmt, (For, ir.While)):
-            count = trips(stmt) if isinstance(stmt, For) else None
+            count = self.most_trips(stmt) if isinstance(stmt, For) else None
             return (UNKNOWN_TRIPS if count is None else count) * self[stmt.body]
         if isinstance(stmt, ir.If):
             return max(self[stmt.then], self[stmt.otherwise])

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bufir import ir
+from bufir.analysis.cost import HEAVY
 from bufir.codegen.loops import LoopPlanner
 from bufir.codegen.names import identifier
 from bufir.codegen.program import ENTRY, Call, Parameter, Program, Signature
@@ -108,7 +109,7 @@ def _word(variable: Variable, slot: int) -> str:
 def _emit_function(planner: LoopPlanner, name: str, unit: Unit) -> Callee:
     function, is_entry, body = planner.function, planner.is_entry, Statements(planner, unit)
     writer = body.writer
-    unit.is_light = unit.is_light and unit.target.level == 2 and not planner.work.may_be_heavy(function.body)
+    unit.is_light = unit.is_light and unit.target.level == 2 and not planner.work.may_reach(function.body, HEAVY)
     # A raw handle may overlap anything, whatever the function promises of its buffers.
     exclusive = function.noalias and not any(param.dtype is ir.HANDLE for param in function.params)
     params = [_parameter(param, body, exclusive) for param in function.params]

@@ -57,7 +57,7 @@ class LoopPlanner:
         self.function = function
         self.target = target
         self.is_entry = is_entry
-        self.work = CostTable()
+        self.work = CostTable(function.body)
         self._is_heavy: dict[For, bool] = {}
         self._strips: dict[tuple[For, For], Strip | None] = {}
         self._column_strips: dict[For, Strip | None] = {}
@@ -83,7 +83,7 @@ class LoopPlanner:
         if self.target.level != 2 or outermost is None:
             return self.target.level == 3
         if outermost not in self._is_heavy:
-            self._is_heavy[outermost] = self.work.may_be_heavy(outermost)
+            self._is_heavy[outermost] = self.work.may_reach(outermost, HEAVY)
         return self._is_heavy[outermost]
 
     def wants_vectors(self, loop: For, outermost: For) -> bool:
@@ -172,7 +172,7 @@ class LoopPlanner:
         level, body = self.target.level, self.function.body
         loops = [each for each in statements(body) if isinstance(each, For)]
         asks = any(level == 3 or each.kind in _REORDERED for each in loops)
-        if level < 2 or not asks or not self.work.may_be_heavy(body):
+        if level < 2 or not asks or not self.work.may_reach(body, HEAVY):
             return False
         if level == 3:
             return True
@@ -184,7 +184,8 @@ class LoopPlanner:
         return any(plan.strip or plan.work for plan in plans)
 
     def wants_threads(self, loop: For) -> bool:
-        if self.target.threads == 1 or loop.var.dtype is ir.UINT64 or self.work[loop] < MIN_WORK * bool(trips(loop)):
+        is_short = self.work[loop] < MIN_WORK and self.work.most_trips(loop) is not None
+        if self.target.threads == 1 or loop.var.dtype is ir.UINT64 or is_short:
             return False
         if self.target.level < 3:
             return trips(loop) not in (0, 1) and loop.kind is LoopKind.PARALLEL
@@ -196,8 +197,7 @@ class LoopPlanner:
         body = self.function.body
         shapes = [each.buffer.shape for each in body.stmts if isinstance(each, ir.AllocBuffer)]
         has_temporary = any(isinstance(each, IntImm) and each.value >= _HANDED_ON for shape in shapes for each in shape)
-        is_known = all(trips(each) is not None for each in statements(body) if isinstance(each, For))
-        return has_temporary and is_known and self.work[body] < _WORTH_MOVING
+        return has_temporary and not self.work.may_reach(body, _WORTH_MOVING)
 
     def is_better_shared_within(self, loop: For) -> bool:
         """Whether `loop` has too few iterations to keep threads busy, and nearly all its work is in a longer one."""
@@ -229,7 +229,8 @@ class LoopPlanner:
         each: For | None = loop
         while each is not None:
             if trips(each) is None and (extent := _extent(each, inner)) is not None:
-                total = ir.Mul(total, ir.Div(extent, FloatImm(UNKNOWN_TRIPS, dtype=FLOAT64)))
+                counted = FloatImm(self.work.most_trips(each) or UNKNOWN_TRIPS, dtype=FLOAT64)
+                total = ir.Mul(total, ir.Div(extent, counted))
             each = max(
                 [s for s in _outer_statements(each.body) if isinstance(s, For)], key=self.work.__getitem__, default=None
             )

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bufir.analysis.cost import CostTable
+from bufir.analysis.cost import HEAVY, CostTable
 from bufir.ir import EMPTY, HANDLE, Function, Module, structural_equal
 
 _MARK = "bufir.disjoint_version_of"
@@ -25,7 +25,7 @@ def _copies(module: Module) -> list[Function]:
     """One copy of the entry, or none if it would not pay."""
     public = [function for function in module.functions if not function.private]
     entry = next((each for each in public if each.name == "main" or len(public) == 1), None)
-    if entry is None or not could_be_noalias(entry) or not CostTable().may_be_heavy(entry.body):
+    if entry is None or not could_be_noalias(entry) or not CostTable(entry.body).may_reach(entry.body, HEAVY):
         return []
     name, taken = f"{entry.name}_disjoint", {function.name for function in module.functions}
     while name in taken:
