@@ -28,7 +28,7 @@ from irtrial.runner.result import Kind, Result
 from irtrial.runner.workers.pool import Lost, Pool, ask, usable_cores
 
 _DEFAULTS = Options()
-_MAX_BATCH = 100
+_MAX_BATCH = 200
 """Past this many kernels, the compiler's start-up is too small a share to be worth saving."""
 _SPARE_SHARE = 0.25
 """Of the cases, the shortest. They go to whichever worker is ahead, and hardly change what its compiler has to do."""
