@@ -23,6 +23,10 @@ MAX_LOOPS = MAX_RANK
 """In such a nest. A buffer can have an axis for each."""
 NEAR = 4
 """The largest stride, in elements, at which vector code still pays."""
+MIN_LANES = 4
+"""In a vector that the code generator writes."""
+LONG_ROW = 128
+"""Elements of a row whose ragged end costs little."""
 SHORT_REDUCTION = 27
 """Steps in a reduction that is written out in full, so that the loop round it becomes the vector loop."""
 MAX_ZIPPED = 15
@@ -47,6 +51,11 @@ class NestMutator(LevelledMutator):
 
     def visit_nest(self, nest: For) -> Stmt:
         return each_loop(nest, self.rewritten)
+
+    def overlapping_loads(self, store: Store) -> list[Load]:
+        """Those in the value of `store` that may read its memory."""
+        aliases = self.dependences.footprints.aliases
+        return [each for each in loads(store.value) if aliases.may_alias(each.buffer.data, store.buffer.data)]
 
     def visit_expr(self, node: Expr) -> Expr:
         return node
@@ -110,6 +119,19 @@ def sole_store(loop: For) -> Store | None:
         case [Store(predicate=None) as store] if all(map(fits_layout, store.indices)):
             return store if all(each.dtype.lanes == 1 for each in subexpressions(store)) else None
     return None
+
+
+def init_of(first: For, loop: For, update: Store) -> Store | None:
+    """All of `first` in terms of `loop`, if it only sets to a constant the elements that `update` writes in `loop`."""
+    match first.body.stmts:
+        case [Store(value=ir.IntImm() | ir.FloatImm(), predicate=None)] if first.var.dtype is loop.var.dtype:
+            (init,) = ir.instantiate(first.body, {first.var: loop.var}).stmts
+        case _:
+            return None
+    if not isinstance(init, Store) or not is_same_element(init, update):
+        return None
+    has_same_range = ir.structural_equal(first.start, loop.start) and ir.structural_equal(first.stop, loop.stop)
+    return init if has_same_range and all(map(fits_layout, (first.start, first.stop, *init.indices))) else None
 
 
 def nested(loops: Sequence[For], body: Stmt) -> Stmt:
@@ -181,6 +203,17 @@ def flat_step(access: ir.Access, var: Var) -> float:
             steps.append(_slope(index, var) * size)
         size *= extent.value if isinstance(extent, ir.IntImm) and extent.value else inf
     return sum(steps) if all(map(isfinite, steps)) else inf
+
+
+def has_flat_rows(access: ir.Access, rows: For, across: For) -> bool:
+    """Whether each row of `across` follows the last in memory."""
+    steps = flat_step(access, rows.var), flat_step(access, across.var)
+    return steps == (trips(across), 1) and rows.var.dtype.bits >= 32
+
+
+def is_zippable(step: float, length: int) -> bool:
+    """Whether whole vectors pay for a load that moves by `step` with each row of `length` stores."""
+    return abs(step) <= 2 * length
 
 
 def _slope(index: Expr, var: Var) -> float:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from bufir import ir
 from bufir.analysis.cost import trips
-from bufir.analysis.memory.nests import is_same_element
+from bufir.analysis.memory.nests import MIN_LANES, is_same_element
 from bufir.codegen.expressions import Expressions
 from bufir.codegen.syntax import Code, infix, integer, value_type
 from bufir.codegen.vectors.operations import Operations
@@ -15,7 +15,7 @@ from bufir.codegen.vectors.registers import MIN_REGISTER_BYTES, Vector
 from bufir.codegen.vectors.speculation import certain_accesses
 from bufir.codegen.vectors.strip_writer import StripWriter
 from bufir.codegen.vectors.strips import Strip
-from bufir.codegen.vectors.variation import MIN_LANES, Variation, has_vectors
+from bufir.codegen.vectors.variation import Variation, has_vectors
 from bufir.ir import For, Load, Store
 from bufir.ir.build import is_const
 from bufir.ir.layout import fits_layout

@@ -13,7 +13,6 @@ from math import prod
 from bufir import ir
 from bufir.analysis.memory.nests import loads
 from bufir.codegen.expressions import Expressions
-from bufir.codegen.scope import Variable
 from bufir.codegen.syntax import Code
 from bufir.codegen.vectors.registers import Vector
 from bufir.codegen.vectors.strips import Strip
@@ -79,8 +78,7 @@ class Interleaved(Values):
         self.exprs.held[loop.var] = Code(f"({self.exprs.code(loop.var).text} + {self.copy} * {self.lanes})")
         for stmt in loop.body.stmts:
             if isinstance(stmt, ir.Bind):
-                text, dtype, _ = self.named(self.vector(stmt.value))
-                self.variables[stmt.var] = Variable(text, "", depth=self.writer.depth), dtype
+                self.stand_for(stmt.var, self.named(self.vector(stmt.value)))
             else:
                 assert isinstance(stmt, ir.Store)
                 value = self.stored(stmt.value)

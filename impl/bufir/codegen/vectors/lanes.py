@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from bufir import ir
+from bufir.analysis.memory.nests import MIN_LANES
 from bufir.codegen.expressions import Expressions
 from bufir.codegen.loops import LoopPlanner
 from bufir.codegen.syntax import Code
 from bufir.codegen.vectors.speculation import Speculation
 from bufir.codegen.vectors.values import Values
-from bufir.codegen.vectors.variation import MIN_LANES, Variation, has_vectors
+from bufir.codegen.vectors.variation import Variation, has_vectors
 from bufir.ir import Expr
 
 MAX_UNROLLED_STRIPS = 8

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 from bufir import ir
 from bufir.analysis.cost import trips
-from bufir.analysis.memory.nests import MAX_ZIPPED
+from bufir.analysis.memory.nests import MAX_ZIPPED, MIN_LANES
 from bufir.codegen.vectors.reductions import Reduction, float_extreme, reductions
 from bufir.codegen.vectors.speculation import Speculation
-from bufir.codegen.vectors.variation import MIN_LANES, Variation, has_vectors
+from bufir.codegen.vectors.variation import Variation, has_vectors
 from bufir.codegen.vectors.zipping import Zip, zipped_stores
 from bufir.ir import Buffer, For, IntImm, Load, Stmt, Store
 from bufir.ir.layout import fits_layout

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from bufir import ir
+from bufir.analysis.integers.folding import DIVISIONS
 from bufir.codegen.expressions import Expressions, Lane
 from bufir.codegen.scope import Variable
 from bufir.codegen.syntax import Code, cast, infix, integer, memory_type, value_type
@@ -13,7 +14,7 @@ from bufir.codegen.vectors.calls import vector_call
 from bufir.codegen.vectors.operations import Operations
 from bufir.codegen.vectors.picking import Source, merged, windows
 from bufir.codegen.vectors.registers import MIN_REGISTER_BYTES, Vector
-from bufir.codegen.vectors.variation import DIVISIONS, MAX_SHUFFLED_STRIDE, Form, Periodic, Variation, constant
+from bufir.codegen.vectors.variation import MAX_SHUFFLED_STRIDE, Form, Periodic, Variation, constant
 from bufir.ir import BOOL, INT32, Buffer, Expr, Load, Var
 
 
@@ -142,6 +143,10 @@ class Values:
         variable = self.writer.variable("values", self.ops.type_of(value))
         self.writer.line(f"{variable.ctype} {variable.name} = {value.text};")
         return value._replace(text=variable.name)
+
+    def stand_for(self, var: Var, named: Vector) -> None:
+        """From here on `var` is `named`, which the C already holds."""
+        self.variables[var] = Variable(named.text, "", depth=self.writer.depth), named.dtype
 
     # Memory
 

@@ -7,6 +7,7 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING
 
 from bufir import ir
+from bufir.analysis.integers.folding import DIVISIONS
 from bufir.codegen.operators import may_round_twice
 from bufir.codegen.vectors.calls import vector_gain
 from bufir.ir import BOOL, FLOAT32, Buffer, Expr, IntImm, Load, Var
@@ -14,13 +15,11 @@ from bufir.ir import BOOL, FLOAT32, Buffer, Expr, IntImm, Load, Var
 if TYPE_CHECKING:
     from bufir.codegen.vectors.speculation import Speculation
 
-MIN_LANES = 4
 MAX_STRIDE = 1 << 20
 MAX_SHUFFLED_STRIDE = 4
 MAX_PERIOD = 4
 _INTEGERS = [ir.dtype(f"{kind}{bits}") for kind in ("int", "uint") for bits in (8, 16, 32, 64)]
 _PLAIN_TYPES = {BOOL, FLOAT32, ir.FLOAT64, *_INTEGERS}
-DIVISIONS = (ir.Div, ir.Mod, ir.FloorDiv, ir.FloorMod)
 
 
 class Form(Enum):

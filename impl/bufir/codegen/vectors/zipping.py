@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from bufir import ir
 from bufir.analysis.integers.facts import Facts
 from bufir.analysis.memory.aliases import Aliases
-from bufir.analysis.memory.nests import MAX_ZIPPED, is_same_element, loads
-from bufir.codegen.scope import Variable
+from bufir.analysis.memory.nests import MAX_ZIPPED, is_same_element, is_zippable, loads
 from bufir.codegen.vectors.picking import Source, merged
 from bufir.codegen.vectors.registers import Vector
 from bufir.codegen.vectors.variation import Form, Variation, has_vectors, operands
@@ -43,10 +42,14 @@ def zipped_stores(stmts: Sequence[ir.Stmt], variation: Variation, aliases: Alias
 
 def _distance(a: ir.Access, b: ir.Access) -> int | None:
     """In elements of one flat buffer, if it is a constant."""
-    if a.buffer is not b.buffer or not all(len(each.indices) == 1 and fits_layout(each.indices[0]) for each in (a, b)):
+    if a.buffer is not b.buffer or not (_has_plain_index(a) and _has_plain_index(b)):
         return None
     facts = Facts()
     return (facts.linear(b.indices[0]) - facts.linear(a.indices[0])).value
+
+
+def _has_plain_index(access: ir.Access) -> bool:
+    return len(access.indices) == 1 and fits_layout(access.indices[0])
 
 
 class _Run(NamedTuple):
@@ -93,23 +96,18 @@ class Zip:
         for number, node in enumerate(nodes):
             if variation.stride(node) == 0:
                 operand.uniform[number] = node
-            elif isinstance(node, Load) and (run := self.run_of(node, operand.runs)):
-                run.distances[number] = _distance(run.first, node) or 0
+            elif isinstance(node, Load) and (step := self.short_step(node)):
+                _join(operand.runs, node, step, number)
             else:
                 operand.others[number] = node
         return operand
 
-    def run_of(self, load: Load, runs: list[_Run]) -> _Run | None:
-        variation, step = self.variation, self.variation.step(load)
-        if load.buffer in variation.private or load in variation.columns or _distance(load, load) is None:
-            return None
-        if not step or abs(step) > max(variation.max_step, 2 * len(self.stores)):
-            return None
-        for run in runs:
-            if _distance(run.first, load) in range(1 - abs(step), abs(step)):
-                return run
-        runs.append(_Run(load, step, {}))
-        return runs[-1]
+    def short_step(self, load: Load) -> int:
+        """Between the lanes of a load for which whole vectors are read, or else 0."""
+        variation, step = self.variation, self.variation.step(load) or 0
+        if load.buffer in variation.private or load in variation.columns or not _has_plain_index(load):
+            return 0
+        return step if abs(step) <= variation.max_step or is_zippable(step, len(self.stores)) else 0
 
     def survey(self, times: float) -> None:
         variation, count = self.variation, len(self.stores)
@@ -133,10 +131,18 @@ class Zip:
                 places = [divmod(start + lane, count) for lane in range(lanes)]
                 for var, operand in self.operands.items():
                     sources = list(_sources(operand, places, ahead, values))
-                    text, dtype, _ = values.held(values.ops.from_memory(merged(sources, values.ops)))
-                    values.variables[var] = Variable(text, "", depth=writer.depth), dtype
+                    values.stand_for(var, values.held(values.ops.from_memory(merged(sources, values.ops))))
                 value = values.stored(self.value)
                 writer.line(f"*({order}{values.ops.type_of(value)} *)(&{element} + {start}) = {value.text};")
+
+
+def _join(runs: list[_Run], load: Load, step: int, number: int) -> None:
+    """Add `load` to the first run within a step of it, or to a new one."""
+    for run in runs:
+        if (distance := _distance(run.first, load)) is not None and abs(distance) < abs(step):
+            run.distances[number] = distance
+            return
+    runs.append(_Run(load, step, {number: 0}))
 
 
 def _is_same_operation(a: Expr, b: Expr) -> bool:

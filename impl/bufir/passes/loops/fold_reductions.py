@@ -15,14 +15,17 @@ from bufir.analysis.memory.nests import (
     SHORT_REDUCTION,
     NestMutator,
     flat_step,
+    has_flat_rows,
     has_nested_loops,
+    init_of,
     is_same_element,
+    is_zippable,
     loads,
     perfect_nest,
     sole_store,
 )
 from bufir.analysis.size import size
-from bufir.ir import Expr, For, Function, Stmt, Store, instantiate
+from bufir.ir import Expr, For, Function, Stmt, Store
 from bufir.ir.build import const, is_const
 from bufir.ir.substitute import Replacer
 from bufir.ir.walk import holds, variables
@@ -42,31 +45,18 @@ def fold_reductions(function: Function) -> Function:
 class _Folder(NestMutator):
     def rewritten(self, rows: For) -> Stmt | None:
         match rows.body.stmts:
-            case [For() as first, For() as row] if 1 < (trips(row) or 0) <= MAX_ROW:
-                init, (_, *steps) = _init_of(first, row), perfect_nest(row)
+            case [For() as first, For() as row] if 1 < (trips(row) or 0) <= MAX_ROW and is_const(row.start, 0):
+                _, *steps = perfect_nest(row)
                 update = sole_store(steps[-1]) if steps else None
             case _:
                 return None
-        if not (init and update and is_same_element(init, update) and _pays(rows, row, steps, update)):
+        if not (update and (init := init_of(first, row, update)) and _pays(rows, row, steps, update)):
             return None
-        aliases = self.dependences.footprints.aliases
-        related = [each for each in loads(update.value) if aliases.may_alias(each.buffer.data, update.buffer.data)]
+        related = self.overlapping_loads(update)
         if len(related) != 1 or not is_same_element(related[0], update) or not self.dependences.is_independent(row):
             return None
         store = self.encoding.store(update.buffer, update.indices, _folded(init, steps, update), span=update.span)
         return replace(rows, body=ir.as_seq(replace(row, body=ir.as_seq(store))))
-
-
-def _init_of(first: For, row: For) -> Store | None:
-    """The store of a constant that is all of `first`, in terms of `row`."""
-    store = sole_store(first)
-    if store is None or not isinstance(store.value, (ir.IntImm, ir.FloatImm)) or first.var.dtype is not row.var.dtype:
-        return None
-    if trips(first) != trips(row) or not (is_const(first.start, 0) and is_const(row.start, 0)):
-        return None
-    (init,) = instantiate(store, {first.var: row.var}).stmts
-    assert isinstance(init, Store)
-    return init
 
 
 def _pays(rows: For, row: For, steps: list[For], update: Store) -> bool:
@@ -76,9 +66,8 @@ def _pays(rows: For, row: For, steps: list[For], update: Store) -> bool:
         return False
     if variables(*update.indices) & {each.var for each in steps} or holds(update, ir.IfThenElse, ir.Let):
         return False
-    is_flat = (flat_step(update, rows.var), flat_step(update, row.var)) == (length, 1)
-    is_near = all(abs(flat_step(each, rows.var)) <= 2 * length for each in loads(update.value))
-    return is_flat and is_near and count * length * size(update.value, MAX_SIZE) <= MAX_SIZE
+    is_near = all(is_zippable(flat_step(each, rows.var), length) for each in loads(update.value))
+    return has_flat_rows(update, rows, row) and is_near and count * length * size(update.value, MAX_SIZE) <= MAX_SIZE
 
 
 def _folded(init: Store, steps: list[For], update: Store) -> Expr:

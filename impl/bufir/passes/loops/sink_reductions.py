@@ -8,6 +8,7 @@ from math import inf, prod
 
 from bufir.analysis.cost import trips
 from bufir.analysis.memory.nests import (
+    LONG_ROW,
     MIN_SHARED,
     NEAR,
     SHORT_REDUCTION,
@@ -23,8 +24,6 @@ from bufir.analysis.memory.nests import (
 from bufir.ir import For, Function, LoopKind, Seq, Stmt
 from bufir.passes.loops.peeling import peel_init
 from bufir.passes.manager import function_pass
-
-LONG_ROW = 128
 
 
 @function_pass

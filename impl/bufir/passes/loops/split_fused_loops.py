@@ -6,6 +6,7 @@ from functools import reduce
 from bufir import ir
 from bufir.analysis.cost import trips
 from bufir.analysis.integers.facts import Facts
+from bufir.analysis.integers.folding import DIVISIONS
 from bufir.analysis.memory.nests import NEAR, NestMutator, each_loop, has_loops
 from bufir.ir import Expr, For, Function, IntImm, LoopKind, Seq, Stmt, Var
 from bufir.ir.build import is_const
@@ -15,8 +16,7 @@ from bufir.passes.manager import function_pass
 
 MIN_PERIODIC = 32
 MAX_LANES = 64
-_DIVISIONS = (ir.FloorDiv, ir.FloorMod)
-_DIGITS = (*_DIVISIONS, ir.Div, ir.Mod)
+_FLOORED = (ir.FloorDiv, ir.FloorMod)
 """A loop from 0 has no negative values, on which the two roundings would differ."""
 
 
@@ -58,7 +58,7 @@ class _Splitter(NestMutator):
             return None
         if not fits_layout(loop.stop) or not all(self.facts.is_nonnegative(self.facts.linear(e)) for e in factors):
             return None
-        divisors = [each.b for each in subexpressions(loop.body) if isinstance(each, _DIVISIONS) and each.a is var]
+        divisors = [each.b for each in subexpressions(loop.body) if isinstance(each, _FLOORED) and each.a is var]
         if isinstance(factors[-1], IntImm) and any(_is_product(each, factors[:-1]) for each in divisors):
             factors = [factors[-1], *factors[:-1]]  # TVM writes a constant last
         cuts = [at for at in range(1, len(factors)) if any(_is_product(each, factors[at:]) for each in divisors)]
@@ -80,7 +80,7 @@ class _Quotients(ir.Mutator):
         self.variables[var] = ir.Add(ir.Mul(high, reduce(ir.Mul, factors)), low)
 
     def visit_binary(self, node: ir.Binary) -> Expr:
-        if isinstance(node, _DIVISIONS) and node.a is self.var:
+        if isinstance(node, _FLOORED) and node.a is self.var:
             if _is_product(node.b, self.factors):
                 return self.high if isinstance(node, ir.FloorDiv) else self.low
             divides = any(_is_product(node.b, self.factors[at:]) for at in range(1, len(self.factors)))
@@ -139,10 +139,10 @@ def _whole_periods(loop: For) -> IntImm | None:
 
 def _cut(expr: ir.Expr, var: Var) -> int | None:
     """The place value at which `expr` cuts a digit out of `var`, as 12 in `var // 4 % 3` and in `var % 60 // 12`."""
-    if not isinstance(expr, _DIGITS) or not isinstance(expr.b, IntImm):
+    if not isinstance(expr, DIVISIONS) or not isinstance(expr.b, IntImm):
         return None
     scale, operand = expr.b.value, expr.a
-    while isinstance(operand, _DIGITS) and isinstance(operand.b, IntImm):
+    while isinstance(operand, DIVISIONS) and isinstance(operand.b, IntImm):
         scale *= operand.b.value if isinstance(operand, (ir.FloorDiv, ir.Div)) else 1
         operand = operand.a
     return scale if operand is var else None

@@ -8,8 +8,10 @@ from bufir.analysis.memory.nests import (
     NestMutator,
     certain_loads,
     flat_step,
+    has_flat_rows,
     has_nested_loops,
     is_rectangular,
+    is_zippable,
     loads,
     nested,
     perfect_nest,
@@ -62,7 +64,7 @@ class _Tiler(NestMutator):
         if (trips(rows) or MIN_SIDE) < MIN_SIDE:
             return None
         accesses = [store, *[each for each in loads(store.value) if rows.var in variables(each)]]
-        is_flat = all(_is_flat(each, rows, across) for each in accesses)
+        is_flat = all(has_flat_rows(each, rows, across) for each in accesses)
         if is_flat and len(accesses) > sum(across.var in variables(each) for each in loads(store.value)):
             return None  # `join-split-loops` makes one loop of the two
         if across is nest[-1] and _is_gathered_vector(store, rows, across):
@@ -84,26 +86,20 @@ def _reads_along(store: Store, along: For, across: For) -> bool:
 def _are_rows_in_order(store: Store, rows: For, across: For) -> bool:
     """Whether rows that fill no vector follow each other in memory, as do those that they read."""
     count = trips(across) or 0
-    if count > MAX_ZIPPED or count * store.value.dtype.size >= TILE_BYTES or not _is_flat(store, rows, across):
+    if count > MAX_ZIPPED or count * store.value.dtype.size >= TILE_BYTES or not has_flat_rows(store, rows, across):
         return False
     tests = [each.condition for each in subexpressions(store) if isinstance(each, ir.IfThenElse)]
     if rows.var in variables(*tests) or store.buffer.scope == "local":  # a row of a local buffer is one register
         return False
     moving = [each for each in loads(store.value) if rows.var in variables(each)]
     is_near = all(abs(flat_step(each, across.var)) <= NEAR for each in moving) or count < MIN_SIDE
-    return is_near and all(abs(flat_step(each, rows.var)) <= 2 * count for each in moving)
+    return is_near and all(is_zippable(flat_step(each, rows.var), count) for each in moving)
 
 
 def _is_gathered_vector(store: Store, rows: For, across: For) -> bool:
     """Whether a row is a vector as it stands, and comes from anywhere, as in a lookup."""
     steps = [(abs(flat_step(each, rows.var)), flat_step(each, across.var)) for each in loads(store.value)]
     return trips(across) == NEAR and any(far > 2 * NEAR and near == 1 for far, near in steps)
-
-
-def _is_flat(access: ir.Access, rows: For, across: For) -> bool:
-    """Whether each row of `across` follows the last in memory."""
-    steps = flat_step(access, rows.var), flat_step(access, across.var)
-    return steps == (trips(across), 1) and rows.var.dtype.bits >= 32
 
 
 def _written_out(loop: For, store: Store) -> Seq:

@@ -7,7 +7,7 @@ from collections import Counter
 
 from bufir import ir
 from bufir.analysis.cost import trips
-from bufir.analysis.memory.nests import accumulations, is_plain
+from bufir.analysis.memory.nests import LONG_ROW, accumulations, is_plain
 from bufir.ir import Buffer, For, Function, IntImm
 from bufir.ir.build import add, const, is_const, mul
 from bufir.ir.walk import accesses, statements, subexpressions
@@ -15,7 +15,6 @@ from bufir.passes.manager import function_pass
 
 WHOLE_ROW = 16
 """Rows of a multiple of this many elements fill their vectors as they are."""
-LONG_ROW = 128
 
 
 @function_pass

@@ -5,11 +5,13 @@ from math import prod
 from bufir import ir
 from bufir.analysis.cost import trips
 from bufir.analysis.memory.nests import (
+    MIN_LANES,
     NestMutator,
     accumulations,
     certain_loads,
     each_loop,
     has_loops,
+    init_of,
     is_rectangular,
     is_register_tile,
     is_same_element,
@@ -17,7 +19,7 @@ from bufir.analysis.memory.nests import (
     nested,
     perfect_nest,
 )
-from bufir.ir import Expr, For, Function, IntImm, LoopKind, Seq, Stmt, Store, instantiate, structural_equal
+from bufir.ir import Expr, For, Function, IntImm, LoopKind, Seq, Stmt, Store, instantiate
 from bufir.ir.build import add, all_of, const, is_const, mul, new_buffer
 from bufir.ir.layout import fits_layout
 from bufir.ir.substitute import Replacer
@@ -26,7 +28,6 @@ from bufir.passes.loops.tiling import new_loop
 from bufir.passes.manager import function_pass
 
 MAX_BYTES = 1024
-_FEWEST_LANES = 4
 
 
 @function_pass
@@ -93,8 +94,7 @@ class _Promoter(NestMutator):
 
     def is_sole_use(self, update: Store) -> bool:
         """Whether the update always reads the element that it writes, and nothing else that may overlap it."""
-        aliases = self.dependences.footprints.aliases
-        related = [each for each in loads(update.value) if aliases.may_alias(each.buffer.data, update.buffer.data)]
+        related = self.overlapping_loads(update)
         if not all(is_same_element(each, update) for each in related) or not _has_distinct_lanes(update):
             return False
         # An element that is read only under a condition may be uninitialised.
@@ -103,7 +103,7 @@ class _Promoter(NestMutator):
 
 def _is_ragged(row: For) -> bool:
     """Whether a short row would take more than two registers, as vectors of falling widths and then scalars."""
-    vectors, scalars = divmod(trips(row) or 0, _FEWEST_LANES)
+    vectors, scalars = divmod(trips(row) or 0, MIN_LANES)
     return row.kind is LoopKind.VECTORIZED and 0 < vectors < 4 and vectors.bit_count() + scalars > 2
 
 
@@ -120,21 +120,15 @@ def _in_overlapping_halves(row: For) -> tuple[list[For], Store]:
 
 def _after_init(first: Stmt, loop: Stmt) -> For | None:
     """Each iteration of `loop` updates the element that `first` sets, so if it is independent no other touches that."""
-    if not (isinstance(first, For) and isinstance(loop, For) and first.var.dtype is loop.var.dtype):
+    if not (isinstance(first, For) and isinstance(loop, For)):
         return None
     _, *steps = nest = perfect_nest(loop)
     if not steps or not all(each.kind is LoopKind.UNROLLED and trips(each) for each in steps):
         return None
-    match first.body.stmts, nest[-1].body.stmts:
-        case [Store(value=IntImm() | ir.FloatImm(), predicate=None)], [Store(predicate=None) as update]:
-            (init,) = instantiate(first.body, {first.var: loop.var}).stmts
-        case _:
-            return None
-    if not isinstance(init, Store) or init.buffer is not update.buffer:
-        return None
-    pairs = [(first.start, loop.start), (first.stop, loop.stop), *zip(init.indices, update.indices, strict=True)]
-    is_same = all(fits_layout(a) and structural_equal(a, b) for a, b in pairs)
-    return ir.updated(loop, body=Seq((init, loop.body))) if is_same else None
+    match nest[-1].body.stmts:
+        case [Store() as update] if init := init_of(first, loop, update):
+            return ir.updated(loop, body=Seq((init, loop.body)))
+    return None
 
 
 def _has_distinct_lanes(store: Store) -> bool:

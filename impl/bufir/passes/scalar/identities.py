@@ -28,7 +28,8 @@ def simplified(expr: Expr, facts: Facts) -> Expr:
         return const(values.low, expr.dtype)
     if not expr.dtype.is_integer or not isinstance(expr, (ir.Binary, ir.Cast)):
         return expr
-    return _kept_operand(expr, form, facts) or _respelt(expr, form, facts) or _merged_constants(expr) or expr
+    by_form = _kept_operand(expr, form, facts) or _respelt(expr, form, facts)
+    return by_form or _floored_remainder(expr) or _merged_constants(expr) or expr
 
 
 def is_constant(expr: Expr | None, value: int | None = None) -> bool:
@@ -104,11 +105,17 @@ def _respelt(expr: Expr, form: Linear, facts: Facts) -> Expr | None:
     return new if new is not None and size(new) < old_size and depth(new) <= depth(expr) else None
 
 
-def _merged_constants(expr: Expr) -> Expr | None:
-    """`x + 3` for `x + 1 + 2`, whatever `x` is. The one step left gives the result, so it cannot overflow."""
+def _floored_remainder(expr: Expr) -> Expr | None:
+    """`x % n` for C's way to write it, with two truncated remainders."""
     match expr:
         case ir.Mod(ir.Add(ir.Mod(x, IntImm(a)), IntImm(b)), IntImm(c)) if 0 < a == b == c <= expr.dtype.max_int // 2:
             return ir.FloorMod(x, expr.b, span=expr.span)
+    return None
+
+
+def _merged_constants(expr: Expr) -> Expr | None:
+    """`x + 3` for `x + 1 + 2`, whatever `x` is. The one step left gives the result, so it cannot overflow."""
+    match expr:
         case ir.Mul(ir.Mul(x, IntImm(a)), IntImm(b)) if expr.dtype.min_int <= a * b <= expr.dtype.max_int:
             return ir.Mul(x, const(a * b, expr.dtype), span=expr.span)
         case ir.Add(inner, IntImm(b)) | ir.Sub(inner, IntImm(b)) if isinstance(inner, (ir.Add, ir.Sub)):
