@@ -88,7 +88,9 @@ def operations():
     floats = f"{common};a / b;T.floor(a);T.ceil(a);T.trunc(a);T.round(a);T.sqrt(a);T.rsqrt(a);T.fma(a, b, a)"
     cases = [(text, each, each) for each in INTEGERS for text in integers.split(";")]
     cases += [(text, each, each) for each in FLOATS for text in (*floats.split(";"), "T.copysign(a, b)")]
-    cases += [(text, each, "bool") for each in FLOATS for text in ("T.isnan(a)", "a != b", "not a >= b")]
+    tests = ("T.isnan(a)", "a != b", "not a >= b", "a <= b and not T.isnan(b - a)", "not (a < 1 and b > a)")
+    cases += [(text, each, "bool") for each in FLOATS for text in tests]
+    cases += [("a >= b and a != 3", each, "bool") for each in INTEGERS]
     cases += [(text, "bool", "bool") for text in ("a and b", "a ^ b", "T.Select(a, b, not b)")]
     types = ["bool", "int8", "uint8", "uint16", "int32", "uint32", "int64", "uint64", *FLOATS]
     cases += [(f'T.Cast("{to}", a)', of, to) for of, to in itertools.permutations(types, 2)]
@@ -193,6 +195,24 @@ def test_loops_that_c_compilers_get_wrong(compiler, options):
     cases = [hard_loop(kind, seed) for kind in KINDS for seed in range(12)]
     with_vectors = check(cases, bufir.Target(f"c {options} {STRICT}", compiler))
     assert with_vectors or "-O2" in options
+
+
+PICKS = "[0, 1, 2, 4, 4, 5, 6, 7]"
+SHUFFLED_DOUBLES = [
+    f"v = A[0:8] * 2.0\nB[0:8] = T.Shuffle([v], {PICKS}) * v",
+    "v = A[0:8] * 2.0\nB[0:8] = v * v\nB[8:12] = T.Shuffle([v], [1, 0, 7, 3]) * 3.0",
+    "X = T.alloc_buffer((8,), 'float64')\nX[0:8] = A[0:8] * 2.0\n"
+    f"B[0:8] = X[T.Shuffle([T.Ramp(0, 1, 8)], {PICKS})] * X[0:8]",
+    "for i in range(16):\n"
+    + "".join(f"    B[i * 3 + {j}] = A[i * 3 + {1 + j // 2}] - A[i * 3 + {2 - j // 2}] - A[i * 3]\n" for j in range(3)),
+]
+
+
+@pytest.mark.parametrize("compiler", COMPILERS)
+def test_shuffles_of_eight_doubles_that_gcc_gets_wrong(compiler):
+    params = 'A: T.Buffer((48,), "float64"), B: T.Buffer((48,), "float64")'
+    cases = [(program(params, body), [np.arange(1.0, 49) ** 2, np.zeros(48)]) for body in SHUFFLED_DOUBLES]
+    assert check(cases, target_for("native", compiler)) >= 3
 
 
 @pytest.mark.skipif(not IS_X86, reason="reads x86 assembly")
@@ -305,6 +325,15 @@ def fenced(values, at_start):
     return copy
 
 
+def run_fenced(cases, target):
+    """A read outside an array ends the process. Returns the C of each case."""
+    programs = [generate(module, target) for module, _ in cases]
+    for (_, arrays), code, compiled in zip(cases, programs, compile_programs(programs, target), strict=True):
+        for at_start in (False, True):
+            load(code, compiled)(*[fenced(each, at_start) for each in arrays])
+    return [each.source for each in programs]
+
+
 @pytest.mark.parametrize("compiler", COMPILERS)
 @pytest.mark.parametrize("machine", ["plain", "native", "wide"])
 def test_the_taps_of_a_strided_window_read_nothing_outside_it(compiler, machine):
@@ -357,11 +386,40 @@ def test_short_rows_fill_whole_vectors_and_read_nothing_outside_their_arrays(com
     cases = [short_rows(value, seed) for seed, value in enumerate(SHORT_ROWS * 3)]
     target = target_for(machine, compiler)
     check(cases, target)
-    programs = [generate(module, target) for module, _ in cases]
-    assert sum("values = " in each.source for each in programs) >= 22
-    for (_, arrays), code, compiled in zip(cases, programs, compile_programs(programs, target), strict=True):
-        for at_start in (False, True):
-            load(code, compiled)(*[fenced(each, at_start) for each in arrays])
+    assert sum("values = " in each for each in run_fenced(cases, target)) >= 22
+
+
+def skipping_loads(seed):
+    """`A` ends with the last element that is read. Some neighbours are read in all iterations but the last."""
+    dice = random.Random(seed)
+    count, step, width = dice.choice([16, 32, 64, 75]), dice.randint(2, 8), dice.choice([1, 1, 2, 3])
+    dtype = dice.choice(["float32", "float32", "float64", "int8", "int16", "int32"])
+    read = dice.choice([step, step, dice.randint(1, step), step + 1])
+
+    def term(at):
+        load = f"A[i * {step} + {at}]"
+        return load if at < read else f"T.if_then_else(i < {count - 1}, {load}, T.{dtype}(1))"
+
+    if seed % 3:
+        terms = [" - ".join(map(term, dice.sample(range(max(step, read)), max(step, read)))) for _ in range(width)]
+        lines = [f"B[i * {width} + {at}] = {value}" for at, value in enumerate(terms)]
+    else:
+        tap = f"A[i * {step} + k]"
+        lines = [f"for k in T.unroll({read}):", f"    B[i] = T.Select(C[i] > 0 and {tap} > C[i], B[i], B[i] - {tap})"]
+        lines += [f"    C[i] = T.max(C[i], {tap})"]
+    sizes = {"A": (count - 1) * step + read, "B": count * width, "C": count}
+    params = ", ".join(f'{name}: T.Buffer(({size},), "{dtype}")' for name, size in sizes.items())
+    values = np.random.default_rng(seed)
+    module = program(params, "\n    ".join([f"for i in range({count}):", *lines]))
+    return module, [values.uniform(-9, 9, size).astype(dtype) for size in sizes.values()]
+
+
+@pytest.mark.parametrize("compiler", COMPILERS)
+@pytest.mark.parametrize("machine", ["plain", "native"])
+def test_loads_that_skip_elements_share_vectors_and_read_nothing_outside_their_array(compiler, machine):
+    cases, target = list(map(skipping_loads, range(45))), target_for(machine, compiler)
+    check(cases, target)
+    assert sum("] + -" in each for each in run_fenced(cases, target)) >= 10
 
 
 @pytest.mark.parametrize("compiler", COMPILERS)

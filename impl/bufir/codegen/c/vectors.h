@@ -25,6 +25,12 @@
 #else
 #define IR_SHUFFLE(picks, a, b, ...) __builtin_shuffle(a, b, (picks){__VA_ARGS__})
 #endif
+/* A scalar of which gcc cannot tell that it is a lane of some vector. */
+#if defined(__AVX512F__) && !defined(__clang__)
+#define IR_HIDDEN(type, value) ({ type ir_hidden = (value); __asm__("" : "+vr"(ir_hidden)); ir_hidden; })
+#else
+#define IR_HIDDEN(type, value) (value)
+#endif
 
 //: vector_type
 typedef T V __attribute__((vector_size(BYTES), aligned(sizeof(T))));

@@ -33,3 +33,18 @@ def merged(sources: Sequence[Source], ops: Registers) -> Vector:
         result = ops.every_other(result, vector) if is_every_other else ops.shuffle(result, vector, both)
         kept = in_place
     return result if kept == in_place else ops.reordered(result, kept)
+
+
+def column_of(vectors: list[Vector], column: int, order: Sequence[int], ops: Registers) -> Vector:
+    """One column of the rows that fill `vectors`, each as long as they are many. `order` has the row for each lane.
+
+    Halving takes no more shuffles than picking does, and the other columns share all but the last of them.
+    """
+    lanes = len(order)
+    while len(vectors) > 2 and len(vectors) % 2 == 0:
+        picks = range(column % 2, 2 * lanes, 2)
+        vectors = [ops.shuffle(a, b, picks) for a, b in zip(vectors[::2], vectors[1::2], strict=True)]
+        column //= 2
+    wanted = {lane: row * len(vectors) + column for lane, row in enumerate(order)}
+    found = windows(wanted, 0, len(vectors) * lanes - 1, lanes)
+    return merged([Source(vectors[start // lanes], picks) for start, picks in found], ops)

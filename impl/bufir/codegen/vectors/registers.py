@@ -13,6 +13,8 @@ from bufir.ir import FLOAT32, INT32, DType
 
 MIN_REGISTER_BYTES = 16
 LETTERS = {1: "b", 2: "w", 4: "d", 8: "q"}
+_MISPLACED = (2, 3)
+"""When gcc 12 shuffles eight doubles, it may get these lanes wrong if they come from the upper half."""
 
 
 class Vector(NamedTuple):
@@ -90,6 +92,12 @@ class Registers:
     def listed(self, values: Sequence[str], dtype: DType) -> Vector:
         return Vector(f"(({self.ctype(dtype, len(values))}){{{', '.join(values)}}})", dtype, len(values))
 
+    def of_scalars(self, values: Sequence[str], dtype: DType) -> Vector:
+        """As `listed`, for values that may be lanes of eight doubles, or casts of such: gcc would shuffle those."""
+        hidden = _MISPLACED if len(values) <= 8 and dtype.size >= 4 else ()
+        texts = [f"IR_HIDDEN({memory_type(dtype)}, {each})" if at in hidden else each for at, each in enumerate(values)]
+        return self.listed(texts, dtype)
+
     def bits_as(self, value: Vector, dtype: DType) -> Vector:
         if dtype is value.dtype:
             return value
@@ -97,6 +105,8 @@ class Registers:
         return Vector(f"(({self.ctype(dtype, lanes)}){value.text})", dtype, lanes)
 
     def shuffle(self, a: Vector, b: Vector, picks: Sequence[int]) -> Vector:
+        if (a.dtype, a.lanes) == (ir.FLOAT64, 8):  # see `_MISPLACED`
+            return self.bits_as(self.shuffle(self.bits_as(a, ir.INT64), self.bits_as(b, ir.INT64), picks), a.dtype)
         indices = self.ctype(signed(a.dtype), a.lanes)
         return a._replace(text=f"IR_SHUFFLE({indices}, {a.text}, {b.text}, {', '.join(map(str, picks))})")
 
@@ -124,7 +134,7 @@ class Registers:
 
     def gather(self, array: str, dtype: DType, places: Vector) -> Vector:
         lanes = places.lanes
-        body = f"return {self.listed([f'a[b[{lane}]]' for lane in range(lanes)], dtype).text};"
+        body = f"return {self.of_scalars([f'a[b[{lane}]]' for lane in range(lanes)], dtype).text};"
         parameters = f"const {memory_type(dtype)} *a, {self.type_of(places)} b"
         name = self.define(f"gather_{_stem(dtype, lanes)}_by_{places.dtype}", dtype, lanes, parameters, body)
         return Vector(f"{name}({array}, {places.text})", dtype, lanes)

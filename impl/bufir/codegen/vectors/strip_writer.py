@@ -8,18 +8,20 @@ from functools import cached_property
 
 from bufir import ir
 from bufir.analysis.cost import trips
-from bufir.analysis.memory.nests import sole_store
+from bufir.analysis.memory.nests import is_same_element, loads
 from bufir.codegen.expressions import Expressions
 from bufir.codegen.syntax import integer, value_type
 from bufir.codegen.vectors.copying import long_copy
 from bufir.codegen.vectors.interleaving import Interleaved, copies_for
 from bufir.codegen.vectors.lanes import MAX_UNROLLED_STRIPS, pieces
+from bufir.codegen.vectors.neighbours import Margin
 from bufir.codegen.vectors.reductions import Accumulator
 from bufir.codegen.vectors.speculation import certain_accesses
 from bufir.codegen.vectors.strips import Strip, private_size
 from bufir.codegen.vectors.values import Values
 from bufir.codegen.vectors.variation import Variation
 from bufir.ir.build import is_const
+from bufir.ir.layout import fits_layout
 from bufir.ir.walk import accesses, holds
 
 _PAIRED_ORDER = (0, 1, 4, 5, 2, 3, 6, 7)
@@ -177,22 +179,24 @@ class StripWriter:
 
     def taps_of(self, loop: ir.For) -> dict[ir.Load, int]:
         """The loads that skip the elements which the next steps of a short loop read, each with its stride."""
-        variation, store = self.strip.variation, sole_store(loop)
+        variation, stmts = self.strip.variation, loop.body.stmts
         is_short = loop.kind is ir.LoopKind.UNROLLED and is_const(loop.start, 0) and 1 < (trips(loop) or 0) <= _MAX_TAPS
-        if not is_short or store is None or self.strip.reductions or holds(store, ir.Let):
+        are_stores = all(isinstance(each, ir.Store) and all(map(fits_layout, each.indices)) for each in stmts)
+        if not (is_short and are_stores) or self.strip.reductions or any(holds(each, ir.Let) for each in stmts):
             return {}
         along = Variation(self.strip.can_speculate, vector_math=False)
         along.strides[loop.var] = 1
-        loads = [each for each in certain_accesses(store) if isinstance(each, ir.Load) and along.step(each) == 1]
-        return {each: step for each in loads if (step := variation.step(each) or 0) > 1}
+        certain = [each for store in stmts for each in certain_accesses(store) if isinstance(each, ir.Load)]
+        taps = [each for each in certain if along.step(each) == 1 and (variation.step(each) or 0) > 1]
+        alike = [each for each in loads(loop.body) if any(is_same_element(each, tap) for tap in taps)]
+        return {each: variation.step(each) or 0 for each in alike}
 
     def write_taps(self, loop: ir.For, taps: dict[ir.Load, int]) -> None:
         """Each step loads the same whole vectors as its neighbours, so the C compiler loads them once."""
         count = trips(loop) or 0
         for tap in range(count):
             self.exprs.held[loop.var] = integer(tap, loop.var.dtype)
-            for load, step in taps.items():
-                self.values.margins[load] = tap % step, min(step - 1 - tap % step, count - 1 - tap)
-            self.write_body(loop.body)
+            room = {load: Margin(tap % by, min(by - 1 - tap % by, count - 1 - tap)) for load, by in taps.items()}
+            with self.values.within(room):
+                self.write_body(loop.body)
         del self.exprs.held[loop.var]
-        self.values.margins.clear()

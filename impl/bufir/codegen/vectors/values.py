@@ -11,8 +11,9 @@ from bufir.codegen.expressions import Expressions, Lane
 from bufir.codegen.scope import Variable
 from bufir.codegen.syntax import Code, cast, infix, integer, memory_type, value_type
 from bufir.codegen.vectors.calls import vector_call
+from bufir.codegen.vectors.neighbours import Margin, margins
 from bufir.codegen.vectors.operations import Operations
-from bufir.codegen.vectors.picking import Source, merged, windows
+from bufir.codegen.vectors.picking import Source, column_of, merged, windows
 from bufir.codegen.vectors.registers import MIN_REGISTER_BYTES, Vector
 from bufir.codegen.vectors.variation import MAX_SHUFFLED_STRIDE, Form, Periodic, Variation, constant
 from bufir.ir import BOOL, INT32, Buffer, Expr, Load, Var
@@ -38,8 +39,7 @@ class Values:
         self.private: dict[Buffer, Variable] = {}
         self.column: Callable[[Load], str] | None = None
         """The C for one of the variation's columns."""
-        self.margins: dict[Load, tuple[int, int]] = {}
-        """How many elements below and above its own a load may read, because other loads do."""
+        self.margins: dict[Load, Margin] = {}
 
     def vector(self, node: Expr) -> Vector:
         ops, dtype, form = self.ops, node.dtype.scalar, self.variation.form(node)
@@ -124,6 +124,21 @@ class Values:
             return self.ops.choose(type(test), self.vector(test.a), self.vector(test.b), then, otherwise)
         return self.ops.blend(self.vector(test), then, otherwise)
 
+    def by_comparisons(self, test: Expr, then: Vector, otherwise: Vector) -> Vector | None:
+        """With AVX-512 a comparison picks bytes at once, where its mask would take two steps to narrow."""
+        if self.variation.form(test) is not Form.WHOLE or self.variation.has_narrow_counters(test):
+            return None
+        match test:
+            case ir.Compare(a) if not a.dtype.is_bool:
+                return self.chosen(test, then, otherwise)
+            case ir.Call(args=(a,)) if test.intrinsic.name == "isnan":
+                return self.ops.choose(ir.NE, self.vector(a), self.vector(a), then, otherwise)
+            case ir.Not(inner):
+                return self.by_comparisons(inner, otherwise, then)
+            case ir.And(a, b) if self.variation.stride(a) != 0 and (rest := self.by_comparisons(b, then, otherwise)):
+                return self.by_comparisons(a, rest, otherwise)
+        return None
+
     def branch(self, test: Expr, then: Vector, otherwise: Vector) -> Vector:
         return then._replace(text=f"(({self.exprs.code(test, self.first).text}) ? {then.text} : {otherwise.text})")
 
@@ -166,13 +181,17 @@ class Values:
             return Vector(self.column(self.variation.columns[node]), node.dtype, self.lanes)
         step, element = self.variation.step(node), self.exprs.element(node, self.first)
         assert step is not None
+        below, above = self.margins.get(node, Margin())
+        if below + above + 1 == step > 1:
+            rows = [self.at(element, node.dtype.scalar, each * self.lanes - below) for each in range(step)]
+            return column_of(rows, below, self.order, self.ops)
         if step > max(MAX_SHUFFLED_STRIDE, self.lanes // 2):  # a whole vector would be loaded for each lane or two
             return self.gathered(node)
         if self.used < self.lanes:
             return self.ops.load_first(self.used, element, node.dtype, self.lanes)
         if step == 1 and list(self.order) == sorted(self.order):
             return self.at(element, node.dtype.scalar)
-        offsets, (below, above) = [lane * step for lane in self.order], self.margins.get(node, (0, 0))
+        offsets = [lane * step for lane in self.order]
         low, high = min(offsets) - below, max(offsets) + above
         return merged(self.holding(element, node.dtype.scalar, dict(enumerate(offsets)), low, high), self.ops)
 
@@ -181,11 +200,23 @@ class Values:
         found = windows(wanted, low, high, self.lanes)
         return [Source(self.at(element, dtype, start), picks) for start, picks in found]
 
+    @contextmanager
+    def within(self, found: dict[Load, Margin]) -> Iterator[None]:
+        """With these margins too, for loads that have none yet."""
+        outer, self.margins = self.margins, found | self.margins
+        yield
+        self.margins = outer
+
     def stored(self, value: Expr) -> Vector:
+        if value.dtype is BOOL and self.variation.has_avx512 and self.lanes * self.variation.widest == 64:
+            one, zero = (self.ops.splat(Code(each), ir.INT8, self.lanes) for each in "10")
+            if picked := self.by_comparisons(value, one, zero):
+                return self.ops.bits_as(picked, BOOL)
         return self.ops.to_memory(self.vector(value), value.dtype.scalar)
 
     def store(self, node: ir.Store) -> None:
-        self.put(node, self.stored(node.value))
+        with self.within(margins([node], self.variation)):
+            self.put(node, self.stored(node.value))
 
     def put(self, node: ir.Store, value: Vector) -> None:
         writer = self.writer
@@ -224,7 +255,7 @@ class Values:
             array = self.writer.variable("lanes", memory_type(dtype)).name
             with self.each_lane() as (heading, counter, lane, scalar):
                 value = self.exprs.operators.to_memory(self.exprs.code(scalar(node), lane), dtype)
-        result = self.ops.listed([f"{array}[{each}]" for each in range(self.lanes)], dtype)
+        result = self.ops.of_scalars([f"{array}[{each}]" for each in range(self.lanes)], dtype)
         fill = f"{memory_type(dtype)} {array}[{self.lanes}]; {heading} {array}[{counter}] = {value.text};"
         return result._replace(text=f"({{ {fill} {result.text}; }})")
 

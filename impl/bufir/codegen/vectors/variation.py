@@ -37,9 +37,10 @@ class Variation:
     def __init__(self, speculation: Speculation, vector_math: bool) -> None:
         self.can_speculate = speculation
         self.vector_math = vector_math
+        self.has_avx512 = speculation.planner.target.has_avx512
         # AVX-512 picks from two vectors in one instruction.
-        self.max_step = MAX_SHUFFLED_STRIDE * (2 if speculation.planner.target.has_avx512 else 1)
-        self.index_types = (ir.INT32, ir.INT64) if speculation.planner.target.has_avx512 else (ir.INT32,)
+        self.max_step = MAX_SHUFFLED_STRIDE * (2 if self.has_avx512 else 1)
+        self.index_types = (ir.INT32, ir.INT64) if self.has_avx512 else (ir.INT32,)
         self.strides: dict[Expr, int | None] = {}
         self.private: set[Buffer] = set()
         """Allocations of which each lane has its own."""

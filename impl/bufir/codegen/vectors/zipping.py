@@ -10,14 +10,13 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from bufir import ir
-from bufir.analysis.integers.facts import Facts
 from bufir.analysis.memory.aliases import Aliases
 from bufir.analysis.memory.nests import MAX_ZIPPED, is_same_element, is_zippable, loads
+from bufir.codegen.vectors.neighbours import Margin, distance, has_plain_index, margins
 from bufir.codegen.vectors.picking import Source, merged
 from bufir.codegen.vectors.registers import Vector
 from bufir.codegen.vectors.variation import Form, Variation, has_vectors, operands
 from bufir.ir import Expr, Load, Store, Var
-from bufir.ir.layout import fits_layout
 
 if TYPE_CHECKING:
     from bufir.codegen.vectors.values import Values
@@ -33,23 +32,11 @@ def zipped_stores(stmts: Sequence[ir.Stmt], variation: Variation, aliases: Alias
     buffer = stores[0].buffer
     if buffer in variation.private or not has_vectors(buffer.dtype):
         return []
-    if [_distance(stores[0], each) for each in stores] != list(range(count)):
+    if [distance(stores[0], each) for each in stores] != list(range(count)):
         return []
     # No store may read what another writes, since they change their order.
     others = [load for each in stores for load in loads(each.value) if not is_same_element(load, each)]
     return [] if any(aliases.may_alias(load.buffer.data, buffer.data) for load in others) else stores
-
-
-def _distance(a: ir.Access, b: ir.Access) -> int | None:
-    """In elements of one flat buffer, if it is a constant."""
-    if a.buffer is not b.buffer or not (_has_plain_index(a) and _has_plain_index(b)):
-        return None
-    facts = Facts()
-    return (facts.linear(b.indices[0]) - facts.linear(a.indices[0])).value
-
-
-def _has_plain_index(access: ir.Access) -> bool:
-    return len(access.indices) == 1 and fits_layout(access.indices[0])
 
 
 class _Run(NamedTuple):
@@ -105,7 +92,7 @@ class Zip:
     def short_step(self, load: Load) -> int:
         """Between the lanes of a load for which whole vectors are read, or else 0."""
         variation, step = self.variation, self.variation.step(load) or 0
-        if load.buffer in variation.private or load in variation.columns or not _has_plain_index(load):
+        if load.buffer in variation.private or load in variation.columns or not has_plain_index(load):
             return 0
         return step if abs(step) <= variation.max_step or is_zippable(step, len(self.stores)) else 0
 
@@ -121,7 +108,7 @@ class Zip:
     def write(self, values: Values) -> None:
         writer, count, lanes = values.writer, len(self.stores), values.lanes
         values.exprs.memory(self.stores[0].buffer).written = True
-        with writer.block(""):
+        with writer.block(""), values.within(margins(self.stores, self.variation)):
             others = dict.fromkeys([node for each in self.operands.values() for node in each.others.values()])
             ahead = {node: values.held(values.stored(node)) for node in others}
             element = values.exprs.element(self.stores[0], values.first)
@@ -139,8 +126,8 @@ class Zip:
 def _join(runs: list[_Run], load: Load, step: int, number: int) -> None:
     """Add `load` to the first run within a step of it, or to a new one."""
     for run in runs:
-        if (distance := _distance(run.first, load)) is not None and abs(distance) < abs(step):
-            run.distances[number] = distance
+        if (apart := distance(run.first, load)) is not None and abs(apart) < abs(step):
+            run.distances[number] = apart
             return
     runs.append(_Run(load, step, {number: 0}))
 
@@ -170,13 +157,16 @@ def _sources(
     """`places` has the iteration and the number of the store for each lane of the result."""
     for run in operand.runs:
         wanted = {lane: row * run.step + run.distances[n] for lane, (row, n) in enumerate(places) if n in run.distances}
-        last = max(run.distances.values()) + max(run.step, 0) * (values.lanes - 1)
+        below, above = values.margins.get(run.first, Margin())
+        last = max(above, *run.distances.values()) + max(run.step, 0) * (values.lanes - 1)
+        # Other operands load the vectors that tile from the start of the row, so those win a tie.
+        lows = [min(-below, *wanted.values(), last)] * bool(below or above) + [min(wanted.values(), default=last)]
         element = values.exprs.element(run.first, values.first)
-        yield from values.holding(element, run.first.dtype, wanted, min(wanted.values(), default=last), last)
+        yield from min([values.holding(element, run.first.dtype, wanted, low, last) for low in lows], key=len)
     for node in dict.fromkeys(operand.others.values()):
         yield Source(ahead[node], {lane: row for lane, (row, n) in enumerate(places) if operand.others.get(n) is node})
     if uniform := {lane: operand.uniform[n] for lane, (_, n) in enumerate(places) if n in operand.uniform}:
         exprs, dtype = values.exprs, next(iter(uniform.values())).dtype
         texts = {lane: exprs.operators.to_memory(exprs.code(node), dtype).text for lane, node in uniform.items()}
-        listed = values.ops.listed([texts.get(lane, "0") for lane in range(values.lanes)], dtype)
+        listed = values.ops.of_scalars([texts.get(lane, "0") for lane in range(values.lanes)], dtype)
         yield Source(listed, {lane: lane for lane in uniform})
