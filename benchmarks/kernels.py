@@ -142,10 +142,16 @@ def print_table(
     """`pairs` has TVM's threads and ours for each comparison."""
     print_row("Program", *[f"{what}, {label}" for label in pairs for what in ("TVM", "Ours", "Ratio")])
     print_row("---", *["---:"] * 3 * len(pairs))
-    ratios = []
-    for program in chosen:
+
+    def times_of(program: Program) -> list[tuple[float, float]]:
         theirs, ours = measure(program, options, callers, {count for _, count in pairs.values()})
-        times = [(theirs[a], ours[b]) for a, b in pairs.values()]
+        return [(theirs[a], ours[b]) for a, b in pairs.values()]
+
+    # A shared host can take a core away for seconds, which is longer than all the rounds of one program.
+    earlier = [list(map(times_of, chosen)) for _ in range(options.sweeps - 1)]
+    ratios = []
+    for program, *before in zip(chosen, *earlier, strict=True):
+        times = np.min([*before, times_of(program)], axis=0)
         ratios.append([a / b for a, b in times])
         print_row(program.name, *[cell for a, b in times for cell in (f"{a:.2f}", f"{b:.2f}", f"{a / b:.2f}")])
     summaries: dict[str, Callable[[Sequence[float]], str]] = {
@@ -180,10 +186,11 @@ def main() -> None:
     parser.add_argument("--calls", action="store_true")
     parser.add_argument("-k", default="", help="only the programs whose name holds this text")
     parser.add_argument("--target", default="c -O3 -march=native")
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--sweeps", type=int, default=3, help="over all the programs")
+    parser.add_argument("--rounds", type=int, default=2, help="for a program in each sweep")
     options = parser.parse_args()
     if options.calls:
-        return print_calls(options.rounds)
+        return print_calls(options.sweeps * options.rounds)
     if options.paths:
         cases = [case for path in options.paths for case in cases_in(path) if options.k in case["id"]]
         tables = {"Given programs": list(map(program_of, cases))}
@@ -201,7 +208,7 @@ def main() -> None:
 
     callers, default = tvm_callers()
     pairs = {"1 thread": (1, 1)} | ({"defaults": (default, CORES)} if options.size == "large" else {})
-    print(f"The best of {options.rounds} rounds, in µs, at `{options.target}`. A ratio is TVM's time over ours.")
+    print(f"The best of {options.sweeps} sweeps, in µs, at `{options.target}`. A ratio is TVM's time over ours.")
     print(f"Threads by default: {default} for TVM {tvm.__version__}, {CORES} for ours.")
     for title, chosen in tables.items():
         if chosen:
