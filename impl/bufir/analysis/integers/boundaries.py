@@ -1,4 +1,4 @@
-"""Where, as a loop runs, the conditions in its body come to hold or cease to."""
+"""Where, as a loop runs, the conditions in its body come to hold or cease to, and its indices reach an edge."""
 
 from typing import NamedTuple
 
@@ -9,9 +9,12 @@ from bufir.analysis.integers.fact_mutator import FactMutator
 from bufir.analysis.integers.facts import NEGATED, Facts
 from bufir.analysis.integers.linear import Interval, Linear
 from bufir.ir import Expr, For, Stmt, Var
+from bufir.ir.walk import subexpressions
 
 MAX_SPREAD = 1 << 16
 """If inner loops move a compared value by more than this, it is as good as unknown."""
+MIN_PERIOD = 8
+"""Of a remainder that is taken for the wrapping of a row."""
 
 
 class Boundary(NamedTuple):
@@ -38,7 +41,7 @@ class Boundary(NamedTuple):
 
 
 def boundaries(loop: For, facts: Facts) -> list[Boundary]:
-    """One or two for each undecided comparison of integers in the conditions within `loop`."""
+    """One or two for each undecided comparison of integers in `loop`: in a condition, or implied by an index."""
     finder = _Finder(facts)
     finder.visit_for(loop)
     counter = facts.variable(loop.var).latest
@@ -76,6 +79,13 @@ class _Finder(FactMutator):
         self.note(node.condition)
         return super().visit_conditional(node)
 
+    def visit_expr(self, node: Expr) -> Expr:
+        if isinstance(node, ir.Load) and node.indices:
+            for part in subexpressions(node.indices[-1]):
+                if part.dtype.is_integer and part.dtype.lanes == 1:
+                    self.note_edges(part)
+        return super().visit_expr(node)
+
     def visit_region(self, node: ir.Region) -> ir.Region:
         return node
 
@@ -94,3 +104,16 @@ class _Finder(FactMutator):
                 is_equation = isinstance(condition, (ir.EQ, ir.NE))
                 op = ir.EQ if is_equation else type(condition) if usually else NEGATED[type(condition)]
                 self.constraints += [(form, a.dtype, is_equation) for form in constraints_of(op, difference)]
+
+    def note_edges(self, index: Expr) -> None:
+        """Usually an index that is clamped to a row, or wraps round it once, lies within it."""
+        match index:
+            case ir.Min(a, b) | ir.Max(a, b):
+                value, edge = (b, a) if isinstance(a, ir.IntImm) else (a, b)
+                self.note(ir.LE(value, edge) if isinstance(index, ir.Min) else ir.GE(value, edge))
+            case ir.FloorMod(value, ir.IntImm(period)) if period >= MIN_PERIOD:
+                low, high = self.facts.bounds(value)
+                turns = range(high // period * period, low, -period) if 2 * (high - low) < 3 * period else ()
+                for turn in turns:
+                    is_usually_past = low + high >= 2 * turn
+                    self.note((ir.GE if is_usually_past else ir.LT)(value, ir.IntImm(turn, dtype=value.dtype)))

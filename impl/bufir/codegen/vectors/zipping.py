@@ -64,7 +64,8 @@ class Zip:
 
     def shared(self, nodes: Sequence[Expr]) -> Expr:
         """One expression for all of `nodes`, with a new variable wherever they differ."""
-        first, variation = nodes[0], self.variation
+        nodes, variation = _evened(nodes), self.variation
+        first = nodes[0]
         if all(variation.stride(each) == 0 and ir.structural_equal(each, first) for each in nodes):
             return first
         is_whole = all(variation.form(each) is Form.WHOLE and not variation.has_narrow_counters(each) for each in nodes)
@@ -130,6 +131,14 @@ def _join(runs: list[_Run], load: Load, step: int, number: int) -> None:
             run.distances[number] = apart
             return
     runs.append(_Run(load, step, {number: 0}))
+
+
+def _evened(nodes: Sequence[Expr]) -> Sequence[Expr]:
+    """With the shift by 0 that a simplifier took from one of several bit fields."""
+    shifts = [each for each in nodes if isinstance(each, ir.ShiftRight)]
+    if len(shifts) != len(nodes) - 1 or len(shifts) < 2 or shifts[0].dtype.size < 4:  # narrower lanes all shift alike
+        return nodes
+    return [each if each in shifts else ir.ShiftRight(each, ir.IntImm(0, dtype=each.dtype)) for each in nodes]
 
 
 def _is_same_operation(a: Expr, b: Expr) -> bool:
