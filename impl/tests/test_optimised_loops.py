@@ -10,7 +10,7 @@ import pytest
 
 import bufir
 from bufir import codes
-from bufir.codegen import emit
+from bufir.codegen import emit, generate
 from bufir.passes import trace_passes
 from bufir.passes.pipeline import pass_names
 from bufir.runtime import compile_programs, load
@@ -251,3 +251,16 @@ def test_unrolled_loops_within_each_other_do_not_multiply_without_end():
     kernel(a)
     assert kernel.source.count("GCC unroll") == 1
     np.testing.assert_array_equal(a.ravel(), np.arange(a.size))
+
+
+@pytest.mark.parametrize(("stop", "is_long"), [("i % 3 + 2", False), ("T.min(n, 9)", False), ("n", True)])
+def test_a_loop_of_variable_length_is_priced_by_its_bound(stop, is_long):
+    text = f"""
+@T.prim_func
+def main(A: T.Buffer((8,), "int32"), n: T.int32):
+    for i in T.parallel(8):
+        for j, k in T.grid({stop}, {stop}):
+            A[i] = A[i] ^ (j + k)
+"""
+    code = generate(bufir.parse(text), "c -O2 -threads=2")
+    assert (code.uses_threads, code.is_light) == (is_long, not is_long)

@@ -150,6 +150,22 @@ def recomputed(choose, dtype):
     return loop("i", [choose([9, 9, 9, "n"])], *body)
 
 
+def per_column(choose, dtype):
+    shared = choose(
+        ["B[j, 1]", "T.abs(B[0, j]) + B[j, h]", "B[T.Cast('int32', Bytes[0, j]) % 9, 2]", "C[j, 2]", "B[j, i]"]
+    )
+    lazy = f"T.if_then_else(i + j < 4, B[j * 30, 0], T.{dtype}(1))"
+    value = f"A[i * 8 + h, j] * {choose([f'({shared})'] * 5 + [lazy])} - {choose(['j', 'T.abs(A[i, j])'])}"
+    return loop("ihj", [choose([1, 3, "n - 3"]), choose([2, 8]), choose([5, 16, 37])], f"C[i * 8 + h, j] = {value}")
+
+
+def edges(choose, dtype):
+    count, reach = choose([9, 20, 70]), choose([1, 2, 5])
+    clamped, wrapped = f"T.max(T.min(j + k - {reach}, {count - 1}), 0)", f"(j + k - {reach}) % {count}"
+    place = choose([clamped, wrapped, "T.min(j + k, n)", "j + k", "(j + k) % 3"])
+    return loop("ijk", [5, count, choose([1, 3])], f"C[i, j] = C[i, j] + A[T.max(i - 1, 0), {place}] * B[0, k]")
+
+
 def vectors(choose, dtype):
     lanes = choose([4, 8, 12, 16])
 
@@ -211,6 +227,8 @@ def check(kind, seeds, target=FAST):
         (padded_rows, "inline-producers"),
         (short_reductions, "fold-reductions"),
         (images, "merge-axes"),
+        (per_column, "tabulate-rows"),
+        (edges, "partition-loops"),
         (recomputed, "hoist-stages"),
         (vectors, "devectorize"),
     ],

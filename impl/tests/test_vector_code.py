@@ -389,6 +389,18 @@ def test_short_rows_fill_whole_vectors_and_read_nothing_outside_their_arrays(com
     assert sum("values = " in each for each in run_fenced(cases, target)) >= 22
 
 
+@pytest.mark.parametrize("dtype", ["int32", "uint32"])
+def test_the_bit_fields_of_a_word_are_shifted_all_at_once(dtype):
+    params = f'A: T.Buffer((37,), "{dtype}"), B: T.Buffer((296,), "{dtype}")'
+    module = program(params, f"for i in range(296):\n    B[i] = A[i // 8] >> T.Cast('{dtype}', i % 8 * 4) & 15")
+    words = np.random.default_rng(0).integers(-(2**31), 2**31, 37).astype(dtype)
+    kernel = bufir.build(module, "c -O3 -march=native")
+    kernel(words, fields := np.zeros(296, dtype))
+    assert fields.tolist() == [int(word) >> 4 * at & 15 for word in words for at in range(8)]
+    assert "values = " in kernel.source
+    assert ">> ir_splat" not in kernel.source
+
+
 def skipping_loads(seed):
     """`A` ends with the last element that is read. Some neighbours are read in all iterations but the last."""
     dice = random.Random(seed)

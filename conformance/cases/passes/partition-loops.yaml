@@ -317,3 +317,44 @@ cases:
     expect:
       ir: unchanged
       outputs: {B: [1, 1, 1, 1]}
+
+  - id: partition-loops/clamped-index
+    description: Only the ends repeat the edge.
+    clauses: [pass-partition-loops]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((3,), "int32"), B: T.Buffer((7,), "int32")):
+          for i in range(7):
+              B[i] = A[T.max(T.min(i - 2, 2), 0)]
+    inputs: {A: [1, 2, 3]}
+    passes: [partition-loops]
+    expect:
+      ir: |
+        @T.prim_func
+        def main(A: T.Buffer((3,), "int32"), B: T.Buffer((7,), "int32")):
+            for i in range(2):
+                B[i] = A[0]
+            for i in range(2, 5):
+                B[i] = A[i - 2]
+            for i in range(5, 7):
+                B[i] = A[2]
+      outputs: {B: [1, 1, 1, 2, 3, 3, 3]}
+
+  - id: partition-loops/wrapped-index
+    clauses: [pass-partition-loops]
+    program: |
+      @T.prim_func
+      def main(A: T.Buffer((8,), "int32"), B: T.Buffer((8,), "int32")):
+          for i in range(8):
+              B[i] = A[(i + 3) % 8]
+    inputs: {A: [0, 1, 2, 3, 4, 5, 6, 7]}
+    passes: [partition-loops]
+    expect:
+      ir: |
+        @T.prim_func
+        def main(A: T.Buffer((8,), "int32"), B: T.Buffer((8,), "int32")):
+            for i in range(5):
+                B[i] = A[i + 3]
+            for i in range(5, 8):
+                B[i] = A[i - 5]
+      outputs: {B: [3, 4, 5, 6, 7, 0, 1, 2]}

@@ -22,7 +22,7 @@ _BUILT_IN = {
     "lowering": "lower-init lower-match-buffer lower-extensions lower-blocks flatten",
     "scalar": "simplify inline-lets remove-no-op",
     "memory": "compact-buffers specialise-disjoint pack-operands promote-accumulators forward-stores inline-producers"
-    " merge-axes",
+    " merge-axes tabulate-rows",
     "loops": "partition-loops interchange split-fused-loops join-split-loops fuse-loops sink-reductions jam-loops"
     " devectorize tile-transposes hoist-stages fold-reductions",
     "optional": "cse hoist-invariants remove-dead-stores reuse-storage vectorize unroll",

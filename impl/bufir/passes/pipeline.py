@@ -31,6 +31,7 @@ OPTIMISED_LOWERING = (
     "pack-operands",
     "tile-transposes",
     "fuse-loops",
+    "tabulate-rows",
     "jam-loops",
     "simplify",
     "compact-buffers",

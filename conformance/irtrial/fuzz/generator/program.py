@@ -45,6 +45,7 @@ _SECTIONS: dict[Callable[[Builder, int], None], float] = {
     kernels.kernel: 26,
     kernels.contraction: 5,
     kernels.image: 4,
+    kernels.columns: 3,
     tiles.tiles: 9,
     recurrences.recurrences: 12,
     displacements.wavefront: 4,

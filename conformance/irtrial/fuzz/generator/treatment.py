@@ -12,7 +12,7 @@ from irtrial.fuzz.generator.state.dice import Dice
 
 _ON_PLAIN_LOOPS = ["split-fused-loops", "join-split-loops", "pack-operands", "fuse-loops", "sink-reductions"]
 _ON_PLAIN_LOOPS += ["jam-loops", "promote-accumulators", "inline-producers", "tile-transposes", "hoist-stages"]
-_ON_PLAIN_LOOPS += ["fold-reductions", "merge-axes"]
+_ON_PLAIN_LOOPS += ["fold-reductions", "merge-axes", "tabulate-rows"]
 """These leave blocks alone."""
 
 

@@ -17,6 +17,7 @@ from bufir.codegen.vectors.picking import Source, merged
 from bufir.codegen.vectors.registers import Vector
 from bufir.codegen.vectors.variation import Form, Variation, has_vectors, operands
 from bufir.ir import Expr, Load, Store, Var
+from bufir.ir.build import const
 
 if TYPE_CHECKING:
     from bufir.codegen.vectors.values import Values
@@ -134,11 +135,13 @@ def _join(runs: list[_Run], load: Load, step: int, number: int) -> None:
 
 
 def _evened(nodes: Sequence[Expr]) -> Sequence[Expr]:
-    """With the shift by 0 that a simplifier took from one of several bit fields."""
-    shifts = [each for each in nodes if isinstance(each, ir.ShiftRight)]
-    if len(shifts) != len(nodes) - 1 or len(shifts) < 2 or shifts[0].dtype.size < 4:  # narrower lanes all shift alike
-        return nodes
-    return [each if each in shifts else ir.ShiftRight(each, ir.IntImm(0, dtype=each.dtype)) for each in nodes]
+    """With the shift that `simplify` took from the lowest of several bit fields, or the mask from the highest."""
+    dtype = nodes[0].dtype
+    if len(nodes) > 2 and dtype.is_integer and dtype.size >= 4:  # narrower lanes all shift alike
+        for kind, neutral in ((ir.ShiftRight, 0), (ir.BitAnd, dtype.max_int if dtype.kind == "uint" else -1)):
+            if sum(isinstance(each, kind) for each in nodes) == len(nodes) - 1:
+                return [each if isinstance(each, kind) else kind(each, const(neutral, dtype)) for each in nodes]
+    return nodes
 
 
 def _is_same_operation(a: Expr, b: Expr) -> bool:

@@ -56,6 +56,14 @@ def image(b: Builder, budget: int) -> None:
     b.invite(*["fold-reductions", "merge-axes", "tile-transposes", "join-split-loops"] * 3)
 
 
+def columns(b: Builder, budget: int) -> None:
+    """Rows that each take the same costly value for a column, unless that lies in what they write."""
+    rows, dtype = b.dice.one_of(0, 7, 8, 8, 8, 9), b.style.index_type
+    _Columns(b, b.style.dtype(), [b.extent(rows, dtype), constant(b.dice.one_of(4, 5, 6), dtype)], []).fill()
+    b.insist("tabulate-rows")
+    b.invite(*["tabulate-rows"] * 6)
+
+
 def product(b: Builder, rows: int, columns: int, steps: int) -> None:
     extents = [constant(each, b.style.index_type) for each in (rows, columns)]
     _Stage(b, b.style.dtype(), extents, [], steps).build(None)
@@ -284,6 +292,29 @@ class _Channels(_Stage):
         reads_itself = self.twin and not self.margin and self.dice.chance(0.5)
         others = [self._near(b, self.twin, points[:2])] if self.twin and reads_itself else []
         return [self._input([channel, row, column]), weight, *others]
+
+
+class _Columns(_Stage):
+    """One operand goes down a column of a matrix as the stage goes along a row."""
+
+    def _reduced_extents(self) -> list[Term]:
+        return []
+
+    def fill(self) -> None:
+        output = self._parameter()
+        with tiling.repeated(self.b, self.extents[0]) as (row, y), tiling.repeated(row, self.extents[1]) as (step, x):
+            step.is_dead |= not self.extents[0].low
+            step.is_exact, step.is_plain = output.storage.grade is not Grade.ROUGH, True
+            self._update(step, self._place(output, [y, x]), [y, x])
+
+    def _operands(self, b: Builder, points: list[Term]) -> list[Term]:
+        row, column = zip(points, self.extents, strict=True)
+        fixed = constant(self.dice.randint(0, 2), points[1].dtype)
+        if self.twin and self.dice.chance(0.5):
+            shared = places.load(Place(self.twin, (points[1].expr, fixed.expr)))
+        else:
+            shared = self._input([column, (fixed, constant(3, fixed.dtype))])
+        return self.dice.shuffled([self._input([row, column]), shared])
 
 
 def _longer(extent: Term, amount: int) -> Term:
