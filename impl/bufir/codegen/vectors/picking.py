@@ -25,6 +25,9 @@ def windows(wanted: dict[int, int], low: int, high: int, lanes: int) -> Iterator
 
 def merged(sources: Sequence[Source], ops: Registers) -> Vector:
     (result, first), *rest = [each for each in sources if each.picks]
+    if (result.dtype, result.lanes) == (ir.FLOAT64, 8):  # gcc 12 gets some such shuffles wrong, but none of integers
+        words = [Source(ops.bits_as(vector, ir.INT64), picks) for vector, picks in sources]
+        return ops.bits_as(merged(words, ops), ir.FLOAT64)
     in_place = list(range(result.lanes))
     kept = [first.get(lane, lane) for lane in in_place]
     for vector, picks in rest:

@@ -14,7 +14,7 @@ from bufir.ir import FLOAT32, INT32, DType
 MIN_REGISTER_BYTES = 16
 LETTERS = {1: "b", 2: "w", 4: "d", 8: "q"}
 _MISPLACED = (2, 3)
-"""When gcc 12 shuffles eight doubles, it may get these lanes wrong if they come from the upper half."""
+"""When gcc 12 shuffles one vector of eight doubles, it may get these lanes wrong if they come from the upper half."""
 
 
 class Vector(NamedTuple):
@@ -94,7 +94,8 @@ class Registers:
 
     def of_scalars(self, values: Sequence[str], dtype: DType) -> Vector:
         """As `listed`, for values that may be lanes of eight doubles, or casts of such: gcc would shuffle those."""
-        hidden = _MISPLACED if len(values) <= 8 and dtype.size >= 4 else ()
+        has_doubles = dtype is ir.FLOAT64 or f"ir_{_stem(ir.FLOAT64, 8)}" in self.support.parts
+        hidden = _MISPLACED if has_doubles and len(values) <= 8 and dtype.size >= 4 else ()
         texts = [f"IR_HIDDEN({memory_type(dtype)}, {each})" if at in hidden else each for at, each in enumerate(values)]
         return self.listed(texts, dtype)
 
@@ -105,8 +106,6 @@ class Registers:
         return Vector(f"(({self.ctype(dtype, lanes)}){value.text})", dtype, lanes)
 
     def shuffle(self, a: Vector, b: Vector, picks: Sequence[int]) -> Vector:
-        if (a.dtype, a.lanes) == (ir.FLOAT64, 8):  # see `_MISPLACED`
-            return self.bits_as(self.shuffle(self.bits_as(a, ir.INT64), self.bits_as(b, ir.INT64), picks), a.dtype)
         indices = self.ctype(signed(a.dtype), a.lanes)
         return a._replace(text=f"IR_SHUFFLE({indices}, {a.text}, {b.text}, {', '.join(map(str, picks))})")
 

@@ -10,8 +10,8 @@ from typing import TypeGuard
 from bufir import ir
 from bufir.analysis.cost import UNKNOWN_TRIPS, trips
 from bufir.analysis.memory.effects import effects
-from bufir.analysis.memory.nests import MIN_LANES, NestMutator, each_loop, has_loops, has_nested_loops, loads, stride
-from bufir.ir import Expr, For, Function, LoopKind, Seq, Stmt, Var
+from bufir.analysis.memory.nests import MIN_LANES, NestMutator, each_loop, flat_step, has_loops, has_nested_loops, loads
+from bufir.ir import Expr, For, Function, LoopKind, Seq, Stmt
 from bufir.ir.build import is_const, new_buffer
 from bufir.ir.layout import fits_layout
 from bufir.ir.substitute import Replacer
@@ -64,7 +64,7 @@ class _Tabulator(NestMutator):
         found = []
         pending = [each.value for each in row.body.stmts if _has_certain_value(each)]
         for value in pending:
-            if not any(_is_costly(each, row.var) for each in subexpressions(value)):
+            if not any(_is_costly(each, row) for each in subexpressions(value)):
                 continue
             is_number = value.dtype.lanes == 1 and value.dtype is not ir.HANDLE
             if is_number and varying.isdisjoint(variables(value)) and all(map(is_steady, loads(value))):
@@ -98,11 +98,11 @@ def _looking_up(row: For, lookups: dict[Expr, Expr]) -> For:
     return replace(row, body=Seq(tuple(stmts)))
 
 
-def _is_costly(node: Expr, column: Var) -> bool:
-    if isinstance(node, ir.Load):
-        return stride(node, column) > 1
+def _is_costly(node: Expr, row: For) -> bool:
+    if isinstance(node, ir.Load):  # neighbouring stores share the vectors that such loads lie in
+        return abs(flat_step(node, row.var)) > 1 and len(row.body.stmts) == 1
     is_division = isinstance(node, ir.Div) and node.dtype.is_float
-    return (is_division or isinstance(node, ir.Call)) and column in variables(node)
+    return (is_division or isinstance(node, ir.Call)) and row.var in variables(node)
 
 
 def _eager_operands(node: Expr) -> tuple[Expr, ...]:
