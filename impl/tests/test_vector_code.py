@@ -84,12 +84,14 @@ def operations():
     common += ";T.Select(a < b, b, a);T.Select(a > b, b, a);T.Select(a == 3 or a != 1 and a > b, a, b)"
     common += "".join(f";T.Select(a {symbol} b, a, T.abs(b))" for symbol in ("<", "<=", "==", "!=", ">=", ">"))
     integers = f"{common};a << b;a >> b;~a & b;a // 7;a % 7;a // 4;T.truncdiv(a, 3);T.truncmod(a, 3)"
-    integers += ";T.truncmod(T.truncmod(a, 7) + 7, 7)"
+    integers += ";T.truncmod(T.truncmod(a, 7) + 7, 7);T.popcount(a)"
     floats = f"{common};a / b;T.floor(a);T.ceil(a);T.trunc(a);T.round(a);T.sqrt(a);T.rsqrt(a);T.fma(a, b, a)"
     cases = [(text, each, each) for each in INTEGERS for text in integers.split(";")]
     cases += [(text, each, each) for each in FLOATS for text in (*floats.split(";"), "T.copysign(a, b)")]
     tests = ("T.isnan(a)", "a != b", "not a >= b", "a <= b and not T.isnan(b - a)", "not (a < 1 and b > a)")
     cases += [(text, each, "bool") for each in FLOATS for text in tests]
+    cases += [(text, each, "bool") for each in FLOATS for text in ("T.isinf(a)", "T.isfinite(a)")]
+    cases += [("T.clz(a)", each, "int32") for each in INTEGERS]
     cases += [("a >= b and a != 3", each, "bool") for each in INTEGERS]
     cases += [(text, "bool", "bool") for text in ("a and b", "a ^ b", "T.Select(a, b, not b)")]
     types = ["bool", "int8", "uint8", "uint16", "int32", "uint32", "int64", "uint64", *FLOATS]

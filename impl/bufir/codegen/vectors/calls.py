@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from bufir import ir
 from bufir.codegen.headers import section
 from bufir.codegen.syntax import Code, call
+from bufir.codegen.vectors.counting import leading_zeros, popcount
 from bufir.codegen.vectors.operations import Operations
 from bufir.codegen.vectors.registers import Vector, each_lane, float_suffix, signed
 from bufir.ir import INTRINSICS
@@ -114,6 +115,10 @@ def _is_nan(ops: Operations, _: ir.Intrinsic, args: Sequence[Vector]) -> Vector:
     return ops.call("isnan", signed(a.dtype), a.lanes, args, f"return {ops.compare(a, '!=', a).text};")
 
 
+def _beside_infinity(ops: Operations, value: Vector, symbol: str) -> Vector:
+    return ops.compare(_magnitude(ops, value), symbol, ops.splat(Code("__builtin_inff()"), value.dtype, value.lanes))
+
+
 def _reciprocal(ops: Operations, value: Vector) -> Vector:
     return ops.infix(ops.constant(1, value), "/", value)
 
@@ -131,6 +136,10 @@ _FORMS: dict[str, Callable[[Operations, ir.Intrinsic, Sequence[Vector]], Vector]
     "fabs": lambda ops, _, args: _magnitude(ops, args[0]),
     "copysign": _copysign,
     "__builtin_isnan(a) != 0": _is_nan,
+    "__builtin_isinf(a) != 0": lambda ops, _, args: _beside_infinity(ops, args[0], "=="),
+    "__builtin_isfinite(a) != 0": lambda ops, _, args: _beside_infinity(ops, args[0], "<"),
+    "__builtin_popcountll((uint64_t)a & $mask)": lambda ops, _, args: popcount(ops, args[0]),
+    "a ? __builtin_clzll((uint64_t)a & $mask) + $bits - 64 : $bits": lambda ops, _, args: leading_zeros(ops, args[0]),
     "1 / $sqrt(a)": lambda ops, _, args: _reciprocal(ops, _instruction(ops, INTRINSICS["sqrt"], args)),
     "1 / (1 + $exp(-a))": _sigmoid,
 }

@@ -64,7 +64,8 @@ class _Tiler(NestMutator):
         if (trips(rows) or MIN_SIDE) < MIN_SIDE:
             return None
         accesses = [store, *[each for each in loads(store.value) if rows.var in variables(each)]]
-        is_flat = all(has_flat_rows(each, rows, across) for each in accesses)
+        alternates = (trips(across) or 0) < NEAR and _is_tested(across, store)
+        is_flat = not alternates and all(has_flat_rows(each, rows, across) for each in accesses)
         if is_flat and len(accesses) > sum(across.var in variables(each) for each in loads(store.value)):
             return None  # `join-split-loops` makes one loop of the two
         if across is nest[-1] and _is_gathered_vector(store, rows, across):
@@ -88,12 +89,15 @@ def _are_rows_in_order(store: Store, rows: For, across: For) -> bool:
     count = trips(across) or 0
     if count > MAX_ZIPPED or count * store.value.dtype.size >= TILE_BYTES or not has_flat_rows(store, rows, across):
         return False
-    tests = [each.condition for each in subexpressions(store) if isinstance(each, ir.IfThenElse)]
-    if rows.var in variables(*tests) or store.buffer.scope == "local":  # a row of a local buffer is one register
+    if _is_tested(rows, store) or store.buffer.scope == "local":  # a row of a local buffer is one register
         return False
     moving = [each for each in loads(store.value) if rows.var in variables(each)]
     is_near = all(abs(flat_step(each, across.var)) <= NEAR for each in moving) or count < MIN_SIDE
     return is_near and all(is_zippable(flat_step(each, rows.var), count) for each in moving)
+
+
+def _is_tested(loop: For, store: Store) -> bool:
+    return loop.var in variables(*[each.condition for each in subexpressions(store) if isinstance(each, ir.IfThenElse)])
 
 
 def _is_gathered_vector(store: Store, rows: For, across: For) -> bool:
