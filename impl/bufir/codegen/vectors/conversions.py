@@ -181,8 +181,9 @@ def _source(value: Vector) -> str:
 
 
 def _whole(name: str, dtype: DType, lanes: int) -> str:
-    """A C variable as an instruction's operand. clang has no register for a vector of 8 bytes."""
-    return f"*(double *)&{name}" if dtype.size * lanes == 8 else name
+    """A C variable as an instruction's operand. clang has no register for a vector of 4 or 8 bytes."""
+    scalar = {4: "float", 8: "double"}.get(dtype.size * lanes)
+    return f"*({scalar} *)&{name}" if scalar else name
 
 
 def _can_narrow_in_two_steps(value: Vector, target: DType) -> bool:
@@ -193,9 +194,9 @@ def _can_narrow_in_two_steps(value: Vector, target: DType) -> bool:
 
 
 def _resizing_instruction(source: DType, target: DType, lanes: int) -> str:
-    """That of x86, from at least half a register to a whole one. gcc would convert each half apart."""
+    """That of x86, from at least a quarter of a register to a whole one. gcc would convert each half apart."""
     is_to_bytes = source.is_integer and (source.size, target.size, lanes) == (8, 1, 8)
-    is_wide = min(2 * source.size, target.size) * lanes >= MIN_REGISTER_BYTES
+    is_wide = min(4 * source.size, target.size) * lanes >= MIN_REGISTER_BYTES
     if source.size == target.size or not (is_wide or is_to_bytes):
         return ""
     if source.is_float and target.is_float:
