@@ -128,6 +128,9 @@ TUNED: Operators = {
     "depth-to-space": lambda x: nn.depth_to_space(x(1, (4, 8, 32), IMAGE, IMAGE), 2),
     "depthwise": lambda x: nn.depthwise_conv2d_nchw(x(1, CHANNELS, IMAGE, IMAGE), x(CHANNELS, 1, 3, 3), 1, 1, 1),
     "depthwise-5x5": lambda x: nn.depthwise_conv2d_nchw(x(1, CHANNELS, IMAGE, IMAGE), x(CHANNELS, 1, 5, 5), 1, 2, 1),
+    "depthwise-int8": lambda x: nn.depthwise_conv2d_nhwc(
+        x(1, IMAGE, IMAGE, CHANNELS, dtype="int8"), x(3, 3, CHANNELS, 1, dtype="int8"), 1, 1, 1, out_dtype="int32"
+    ),
     "depthwise-nhwc": lambda x: nn.depthwise_conv2d_nhwc(x(1, IMAGE, IMAGE, CHANNELS), x(3, 3, CHANNELS, 1), 2, 1, 1),
     "dilate": lambda x: nn.dilate(x(ROWS, SIDE), [2, 2]),
     "divide-uint8": lambda x: topi.floor_divide(x(ROWS, COLUMNS, dtype="uint8"), tirx.const(3, "uint8")),
@@ -286,9 +289,6 @@ ASIDE: Operators = {
     "dense-relu": lambda x: nn.relu(nn.dense(x(SIDE, DEPTH), x(ROWS, DEPTH), x(ROWS))),
     "depthwise-dilated": lambda x: nn.depthwise_conv2d_nchw(
         x(1, CHANNELS, IMAGE, IMAGE), x(CHANNELS, 1, 3, 3), 1, 2, 2
-    ),
-    "depthwise-int8": lambda x: nn.depthwise_conv2d_nhwc(
-        x(1, IMAGE, IMAGE, CHANNELS, dtype="int8"), x(3, 3, CHANNELS, 1, dtype="int8"), 1, 1, 1, out_dtype="int32"
     ),
     "depthwise-strided": lambda x: nn.depthwise_conv2d_nchw(
         x(1, CHANNELS, IMAGE, IMAGE), x(CHANNELS, 1, 3, 3), 2, 1, 1
