@@ -27,9 +27,9 @@
 #endif
 /* A scalar of which gcc cannot tell that it is a lane of some vector. */
 #if defined(__AVX512F__) && !defined(__clang__)
-#define IR_HIDDEN(type, value) ({ type ir_hidden = (value); __asm__("" : "+vr"(ir_hidden)); ir_hidden; })
+#define IR_HIDDEN(type, ...) ({ type ir_hidden = (__VA_ARGS__); __asm__("" : "+vr"(ir_hidden)); ir_hidden; })
 #else
-#define IR_HIDDEN(type, value) (value)
+#define IR_HIDDEN(type, ...) (__VA_ARGS__)
 #endif
 
 //: vector_type

@@ -92,9 +92,9 @@ class Registers:
     def listed(self, values: Sequence[str], dtype: DType) -> Vector:
         return Vector(f"(({self.ctype(dtype, len(values))}){{{', '.join(values)}}})", dtype, len(values))
 
-    def of_scalars(self, values: Sequence[str], dtype: DType) -> Vector:
+    def of_scalars(self, values: Sequence[str], dtype: DType, may_be_casts: bool = True) -> Vector:
         """As `listed`, for values that may be lanes of eight doubles, or casts of such: gcc would shuffle those."""
-        has_doubles = dtype is ir.FLOAT64 or f"ir_{_stem(ir.FLOAT64, 8)}" in self.support.parts
+        has_doubles = dtype is ir.FLOAT64 or (may_be_casts and f"ir_{_stem(ir.FLOAT64, 8)}" in self.support.parts)
         hidden = _MISPLACED if has_doubles and len(values) <= 8 and dtype.size >= 4 else ()
         texts = [f"IR_HIDDEN({memory_type(dtype)}, {each})" if at in hidden else each for at, each in enumerate(values)]
         return self.listed(texts, dtype)
@@ -133,7 +133,8 @@ class Registers:
 
     def gather(self, array: str, dtype: DType, places: Vector) -> Vector:
         lanes = places.lanes
-        body = f"return {self.of_scalars([f'a[b[{lane}]]' for lane in range(lanes)], dtype).text};"
+        picked = self.of_scalars([f"a[b[{lane}]]" for lane in range(lanes)], dtype, may_be_casts=False)
+        body = f"return {picked.text};"
         parameters = f"const {memory_type(dtype)} *a, {self.type_of(places)} b"
         name = self.define(f"gather_{_stem(dtype, lanes)}_by_{places.dtype}", dtype, lanes, parameters, body)
         return Vector(f"{name}({array}, {places.text})", dtype, lanes)

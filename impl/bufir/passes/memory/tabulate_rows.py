@@ -56,6 +56,7 @@ class _Tabulator(NestMutator):
         inner, aliases = statements(loop), self.dependences.footprints.aliases
         varying = {each.var for each in inner if isinstance(each, (For, ir.Bind))} - {row.var}
         own = {each.buffer for each in inner if isinstance(each, (ir.AllocBuffer, ir.DeclBuffer))}
+        varying |= {each.buffer.data for each in inner if isinstance(each, ir.AllocBuffer)}
         written = effects(loop).writes
 
         def is_steady(load: ir.Load) -> bool:
