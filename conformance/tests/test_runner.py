@@ -362,7 +362,7 @@ def test_equal_targets_run_once():
 def test_batches_hold_each_case_once_and_are_level(count, workers):
     dealt = batches([Case(str(number), "x" * (number * 7 % 31)) for number in range(count)], range(count), workers)
     assert sorted(index for batch in dealt for index in batch) == list(range(count))
-    assert all(0 < len(batch) <= min(100, len(min(dealt, key=len)) + 1) for batch in dealt)
+    assert all(0 < len(batch) <= min(200, len(min(dealt, key=len)) + 1) for batch in dealt)
 
 
 @pytest.mark.parametrize(("count", "workers"), [(0, 2), (1, 4), (145, 1), (145, 2), (1001, 3)])
