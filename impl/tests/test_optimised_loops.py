@@ -264,3 +264,14 @@ def main(A: T.Buffer((8,), "int32"), n: T.int32):
 """
     code = generate(bufir.parse(text), "c -O2 -threads=2")
     assert (code.uses_threads, code.is_light) == (is_long, not is_long)
+
+
+@pytest.mark.parametrize(("index", "has_threads"), [("I[i] % 8", True), ("i % 7", False)])
+def test_a_gather_gets_threads_sooner_than_a_stream(index, has_threads):
+    text = f"""
+@T.prim_func
+def main(A: T.Buffer((8,), "int32"), I: T.Buffer((50000,), "int32"), B: T.Buffer((50000,), "int32")):
+    for i in range(50000):
+        B[i] = A[{index}]
+"""
+    assert generate(bufir.parse(text), "c -O3 -threads=2").uses_threads == has_threads

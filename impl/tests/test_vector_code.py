@@ -403,6 +403,17 @@ def test_the_bit_fields_of_a_word_are_shifted_all_at_once(dtype):
     assert ">> ir_splat" not in kernel.source
 
 
+@pytest.mark.parametrize("count", [80, 87, 112, 127])
+def test_what_is_left_of_a_sum_takes_a_narrower_vector(count):
+    params = f'A: T.Buffer(({count},), "int8"), S: T.Buffer((1,), "int8")'
+    module = program(params, f"for i in range({count}):\n    S[0] = S[0] + A[i]")
+    target, values = target_for("wide", COMPILERS[0]), np.arange(count, dtype="int8")
+    kernel = bufir.build(module, target)
+    kernel(values, total := np.ones(1, "int8"))
+    assert total[0] == np.int64(1 + count * (count - 1) // 2).astype("int8")
+    assert f"i = {count - count % 16 - 16}; i < {count - count % 16}; i += 16" in kernel.source
+
+
 def skipping_loads(seed):
     """`A` ends with the last element that is read. Some neighbours are read in all iterations but the last."""
     dice = random.Random(seed)

@@ -5,13 +5,14 @@ from functools import cached_property
 from bufir import ir
 from bufir.ir import For, IntImm, Stmt
 from bufir.ir.fields import Role, held
+from bufir.ir.layout import fits_layout
 from bufir.ir.walk import statements
 
 HEAVY = 20_000
 """Operations below which proofs and extra code would cost more than they save."""
 UNKNOWN_TRIPS = 1024
 """What a loop is taken to run if nothing shows it to be shorter."""
-_LIBRARY_CALL, _EXACT_CALL = 20, 4
+_LIBRARY_CALL, _EXACT_CALL, _GATHER = 20, 4, 6
 _MOST = 1e30
 
 
@@ -21,14 +22,14 @@ def trips(loop: For) -> int | None:
     return None
 
 
-def _cost_of(value: ir.Expr) -> int:
-    """Its loads and calls. Those in an index are few, and indices are most of a tree."""
+def _cost_of(value: ir.Expr, finds_gathers: bool) -> int:
+    """Its loads and calls."""
     cost, parts = 0, [value]
     for part in parts:
         if isinstance(part, ir.Binary):
             parts += part.a, part.b
         elif isinstance(part, ir.Load):
-            cost += 1
+            cost += _GATHER if finds_gathers and not all(map(fits_layout, part.indices)) else 1
         elif type(part) not in (ir.Var, IntImm, ir.FloatImm):
             if isinstance(part, ir.Call):
                 cost += _LIBRARY_CALL if part.intrinsic.is_inexact else _EXACT_CALL
@@ -39,8 +40,9 @@ def _cost_of(value: ir.Expr) -> int:
 class CostTable:
     """Of the statements in `body`. Each is counted once, however many loops round it are asked about."""
 
-    def __init__(self, body: Stmt) -> None:
-        self._body = body
+    def __init__(self, body: Stmt, finds_gathers: bool = False) -> None:
+        """Finding gathers takes a look at the indices, which are most of a tree."""
+        self._body, self._finds_gathers = body, finds_gathers
         self._counts: dict[Stmt, float] = {}
 
     def __getitem__(self, stmt: Stmt) -> float:
@@ -84,5 +86,5 @@ class CostTable:
         if isinstance(stmt, ir.Block):
             return self[stmt.body]
         if isinstance(stmt, (ir.Store, ir.Bind)):
-            return (1 + _cost_of(stmt.value)) * stmt.value.dtype.lanes
+            return (1 + _cost_of(stmt.value, self._finds_gathers)) * stmt.value.dtype.lanes
         return sum([self[body] for body in ir.bodies(stmt)])

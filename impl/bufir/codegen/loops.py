@@ -31,7 +31,7 @@ _FEW = 8
 _HANDED_ON = 4096
 """Elements of a flat temporary, below which moving it costs little."""
 _WORTH_MOVING = 8 * MIN_WORK
-_WORTH_SHARING_AGAIN = 25 * MIN_WORK
+_WORTH_SHARING_AGAIN, _WORTH_MOVING_AGAIN = 4 * MIN_WORK, 25 * MIN_WORK
 _LONG = 8
 """Trips of an inner loop that is better made into vectors than the loop round it."""
 
@@ -57,7 +57,7 @@ class LoopPlanner:
         self.function = function
         self.target = target
         self.is_entry = is_entry
-        self.work = CostTable(function.body)
+        self.work = CostTable(function.body, finds_gathers=target.level == 3)
         self._is_heavy: dict[For, bool] = {}
         self._strips: dict[tuple[For, For], Strip | None] = {}
         self._column_strips: dict[For, Strip | None] = {}
@@ -204,7 +204,8 @@ class LoopPlanner:
         if (trips(loop) or _FEW) >= _FEW:
             return False
         inner = [each for each in loop.body.stmts if isinstance(each, For) and (trips(each) or 0) >= 2 * _FEW]
-        least = max(0.95 * self.work[loop.body], _WORTH_SHARING_AGAIN)
+        packs = any(isinstance(each, ir.AllocBuffer) and each.buffer.scope != "local" for each in loop.body.stmts)
+        least = max(0.95 * self.work[loop.body], _WORTH_MOVING_AGAIN if packs else _WORTH_SHARING_AGAIN)
         return any(self.work[each] >= least and self.can_reorder(each) for each in inner)
 
     def can_reorder(self, loop: For) -> bool:

@@ -17,7 +17,7 @@ from bufir.codegen.vectors.lanes import MAX_UNROLLED_STRIPS, pieces
 from bufir.codegen.vectors.neighbours import Margin
 from bufir.codegen.vectors.reductions import Accumulator
 from bufir.codegen.vectors.speculation import certain_accesses
-from bufir.codegen.vectors.strips import Strip, private_size
+from bufir.codegen.vectors.strips import MIN_REDUCED, Strip, private_size
 from bufir.codegen.vectors.values import Values
 from bufir.codegen.vectors.variation import Variation
 from bufir.ir.build import is_const
@@ -71,8 +71,8 @@ class StripWriter:
                 texts = [(integer(a, loop.var.dtype).text, integer(b, loop.var.dtype).text) for a, b in spans]
                 self.write_piece("", texts, piece.lanes, "" if self.is_large else piece.pragma(most))
                 start = texts[-1][1]
-                if self.strip.reductions:  # a narrower piece would cost a reduction more than it saves
-                    break
+                if self.strip.reductions and loop.stop.value - spans[-1][1] < MIN_REDUCED:
+                    break  # a narrower piece would cost a reduction more than it saves
             return start
         if self.copies > 1:
             start = self.write_interleaved(start, self.first_left_over(loop, start, stop, self.copies * lanes))

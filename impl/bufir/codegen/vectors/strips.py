@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 _MAX_PRIVATE = 64
 """Elements of an allocation that each lane gets a copy of."""
-_MIN_REDUCED = 16
+MIN_REDUCED = 16
 _USUAL_TRIPS = 16
 _WORTH_MASKING, _WORTH_MASKING_SCALARS = 80, 16
 """Operations, in place of two vectors as in a window of 4 by 4, and in place of three scalars."""
@@ -74,7 +74,7 @@ class Strip:
         parts = subexpressions(loop.body)
         if loop.var.dtype.wraps or any(each.dtype.lanes > 1 or each.dtype is ir.HANDLE for each in parts):
             return False
-        if (trips(loop) or _MIN_REDUCED) >= _MIN_REDUCED:
+        if (trips(loop) or MIN_REDUCED) >= MIN_REDUCED:
             found = [*reductions(loop.body), *float_extreme(loop)]
             self.reductions = {each.store: each for each in found if self.stays_in_place(each)}
         if not self.survey(loop.body, 1) or variation.gain <= 0 or variation.gain < variation.loss:
